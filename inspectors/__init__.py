@@ -1,0 +1,54 @@
+"""Servescope's Python API. docs/python-api.md lists all that is public; the subpackages are not."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from inspectors.facts.errors import InputError
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from pathlib import Path
+
+    from inspectors.facts.budget import KvBudget, Sharding
+    from inspectors.facts.report import Report
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "check", "gpu", "kv", "shard", "to_json"]
+
+# The functions import what they need, so that `servescope --help` does not pay for it.
+
+
+def check(
+    *sources: str | Path, metrics: Mapping[str, str] | None = None, gpu: bool = False, timeout: float = 3.0
+) -> Report:
+    """Diagnose files, folders and servers. `metrics` maps a server's address to its metrics page."""
+    from inspectors.analysis import checking
+
+    return checking.check(sources, metrics or {}, gpu, timeout)
+
+
+def gpu(*, timeout: float = 3.0) -> Report:
+    """This machine's GPUs and their processes."""
+    return check(gpu=True, timeout=timeout)
+
+
+def kv(model: str | Path, *, runtime: str | None = None, **settings: object) -> KvBudget:
+    """One GPU's KV budget. Settings are named as the `kv` command's flags are. Raises InputError."""
+    from inspectors.analysis import sizing
+
+    return sizing.size_kv(sizing.describe(model, runtime, sizing.named_settings(settings)))
+
+
+def shard(model: str | Path, *, runtime: str | None = None, **settings: object) -> Sharding:
+    """What each rank holds. Settings are named as the `shard` command's flags are. Raises InputError."""
+    from inspectors.analysis import sizing
+
+    return sizing.size_shards(sizing.describe(model, runtime, sizing.named_settings(settings)))
+
+
+def to_json(result: Report | KvBudget | Sharding) -> dict[str, Any]:
+    """The object that `--json` prints."""
+    from inspectors.facts.to_json import to_json
+
+    return to_json(result)

@@ -1,0 +1,1 @@
+"""From sources to readings, to deployments, to the Report."""

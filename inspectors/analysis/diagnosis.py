@@ -1,0 +1,154 @@
+"""Runs the rules, folds follow-on errors under their causes, and orders the findings."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from inspectors.analysis.patches import make_patch
+from inspectors.facts.deployment import Deployment
+from inspectors.facts.fact import Evidence, Fact, Standing
+from inspectors.facts.finding import Certainty, Finding, Severity
+from inspectors.facts.readings import Machine
+from inspectors.facts.report import Source, Status
+from inspectors.facts.safe_text import safe
+from inspectors.facts.symptom import NOT_FAILURES, Sign, Symptom
+from inspectors.rules import catalogue
+from inspectors.rules.rule import Alarm, Rule, Scope, Subject
+
+MOST_LOG_QUOTES = 2
+MOST_QUOTES = 8
+
+
+@dataclass
+class _Raised:
+    rule: Rule
+    alarm: Alarm
+    folded: list[Symptom] = field(default_factory=list)
+
+    @property
+    def logged(self) -> list[Symptom]:
+        return [item for item in self.alarm.evidence if isinstance(item, Symptom) and item.logged]
+
+
+class Diagnosis:
+    def __init__(self, originals: Mapping[str, bytes]) -> None:
+        self._originals = originals
+        self.rules_run: set[str] = set()
+        self.faults: list[Source] = []
+        """Rules that raised. Each costs its own findings alone."""
+
+    def findings(self, deployments: Iterable[Deployment], machine: Machine | None = None) -> list[Finding]:
+        """Most important first."""
+        found = (
+            [self._finding(raised, None) for raised in self._run(Scope.MACHINE, Subject(machine=machine))]
+            if machine
+            else []
+        )
+        for deployment in deployments:
+            now = [self._finding(raised, deployment.id) for raised in self._judge(deployment)]
+            found += now + list(self._history(deployment, {finding.rule for finding in now}))
+        # A config that two servers share has its fault once.
+        unique: dict[object, Finding] = {}
+        for finding in found:
+            unique.setdefault((finding.rule, finding.title, finding.evidence), finding)
+        return sorted(unique.values(), key=lambda f: (not f.current, list(Severity).index(f.severity)))
+
+    def _history(self, deployment: Deployment, current_rules: set[str]) -> Iterator[Finding]:
+        seen = set()
+        for earlier in reversed(deployment.earlier):
+            for raised in self._judge(earlier):
+                repeats = raised.rule.id in current_rules and raised.rule.scope is not Scope.LEFTOVERS
+                if raised.logged and not repeats and raised.alarm.title not in seen:
+                    seen.add(raised.alarm.title)
+                    finding = self._finding(raised, deployment.id)
+                    yield replace(
+                        finding, severity=Severity.INFO, current=False, title=f"An earlier start: {finding.title}"
+                    )
+
+    def _run(self, scope: Scope, subject: Subject) -> Iterator[_Raised]:
+        for rule in catalogue().values():
+            if rule.scope is scope:
+                self.rules_run.add(rule.id)
+                try:
+                    yield from [_Raised(rule, alarm, list(alarm.folds)) for alarm in rule.check(subject)]
+                except Exception as error:
+                    message = f"Servescope failed while running it ({type(error).__name__}: {error})"
+                    self.faults.append(Source(f"rule {rule.id}", "rule", Status.FAILED, message))
+
+    def _judge(self, deployment: Deployment) -> list[_Raised]:
+        raised = [
+            item for engine in deployment.engines for item in self._run(Scope.ENGINE, Subject(deployment, engine))
+        ]
+        raised = _best_engine_only(raised) + list(self._run(Scope.DEPLOYMENT, Subject(deployment)))
+        leftovers = replace(deployment, symptoms=_fold(deployment.symptoms, raised))
+        raised += self._run(Scope.LEFTOVERS, Subject(leftovers))
+
+        position = {symptom: index for index, symptom in enumerate(deployment.symptoms)}
+
+        def order(item: _Raised) -> tuple[int, int]:
+            """What the log shows, in the log's order, before what is only predicted."""
+            first = min((position[symptom] for symptom in item.logged), default=len(position))
+            return first, list(Certainty).index(item.alarm.certainty)
+
+        return sorted(raised, key=order)
+
+    def _finding(self, raised: _Raised, deployment: str | None) -> Finding:
+        alarm, unquoted = raised.alarm, raised.logged[MOST_LOG_QUOTES:]
+        quotes: dict[Evidence, None] = {}
+        for item in alarm.evidence:
+            if isinstance(item, Evidence):
+                quotes[item] = None
+            elif item and item not in unquoted and not (isinstance(item, Fact) and item.standing is Standing.DEFAULT):
+                quotes[item.evidence] = None
+        lines = sum(symptom.count for symptom in {*raised.logged, *raised.folded} if symptom.logged)
+        return Finding(
+            rule=raised.rule.id,
+            severity=alarm.severity,
+            certainty=alarm.certainty,
+            title=safe(alarm.title),
+            explanation=safe(alarm.explanation),
+            fix=safe(alarm.fix),
+            evidence=tuple(quotes)[:MOST_QUOTES],
+            patch=make_patch(alarm.edit, self._originals.get(alarm.edit.at.source)) if alarm.edit else None,
+            deployment=deployment,
+            folded=lines - len(raised.logged) + len(unquoted),
+        )
+
+
+def _best_engine_only(raised: list[_Raised]) -> list[_Raised]:
+    """A log line does not say which engine it is about. It goes to the one whose own facts bear it out."""
+
+    def support(item: _Raised) -> tuple[bool, int]:
+        return item.alarm.edit is not None, sum(evidence is not None for evidence in item.alarm.evidence)
+
+    best: dict[object, _Raised] = {}
+    for index, item in enumerate(raised):
+        key = (item.rule.id, item.logged[0]) if item.logged else index
+        if key not in best or support(item) > support(best[key]):
+            best[key] = item
+    return list(best.values())
+
+
+def _fold(symptoms: list[Symptom], raised: list[_Raised]) -> list[Symptom]:
+    """Puts vague errors under the known cause that comes before them, and returns what is left."""
+    explained = {item for each in raised for item in (*each.alarm.evidence, *each.folded) if isinstance(item, Symptom)}
+    causes = [item for item in raised if item.alarm.severity is Severity.ERROR and item.logged]
+    left = []
+    for symptom in symptoms:
+        if symptom in explained or symptom.sign in NOT_FAILURES:
+            continue
+        cause = next((cause for cause in causes if _follows(symptom, cause.logged)), None)
+        if cause:
+            cause.folded.append(symptom)
+        else:
+            left.append(symptom)
+    return left
+
+
+def _follows(symptom: Symptom, cause: list[Symptom]) -> bool:
+    if symptom.sign is Sign.FOLLOW_ON:
+        return True
+    first, model = cause[0].evidence, symptom.details.get("model")
+    models = {item.details["model"] for item in cause if item.details.get("model")}
+    if symptom.sign is not Sign.ERROR or (model and models and model not in models):
+        return False
+    return symptom.evidence.source == first.source and (symptom.evidence.line or 0) > (first.line or 0)

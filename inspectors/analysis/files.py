@@ -1,0 +1,110 @@
+"""Files, folders and pipes on this machine."""
+
+import os
+import re
+import stat
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from inspectors.analysis.content import Inputs, failed, read_bytes, read_stream, skipped
+from inspectors.facts.errors import InputError
+from inspectors.facts.units import format_bytes
+
+MOST_ENTRIES = 50_000
+
+_SKIPPED_FOLDERS = re.compile(r"\.git|\.cache|\.?venv|__pycache__|node_modules|site-packages|\.\w+_cache")
+_MEASURED_ONLY = re.compile(
+    r".*\.(?:engine|plan|safetensors|bin|pth?|ckpt|onnx|gguf|npy|npz|model|tiktoken|pdparams|index\.json)"
+    r"|(?:tokenizer|vocab|tekken)\.(?:json|txt)|merges\.txt"
+)
+# A model card's example command, or an error message in source code, is not something that happened here.
+_NOT_ABOUT_THIS_DEPLOYMENT = re.compile(
+    r"(?:readme|license|notice|changelog|contributing)\b.*|.*\.(?:pyc?|pyi|ipynb|c|cc|cpp|cuh?|h|hpp|rs|go|js|so|jinja)"
+    r"|\.git\w+|\.keep|\.ds_store"
+)
+
+
+def why_not_read(name: str, size: int) -> str | None:
+    """Why a file inside a folder is left alone."""
+    *folders, base = PurePosixPath(name.lower()).parts
+    if _MEASURED_ONLY.fullmatch(base):
+        return f"weights, engines and tokenizers are not read ({format_bytes(size)})"
+    if _NOT_ABOUT_THIS_DEPLOYMENT.fullmatch(base) or any(map(_SKIPPED_FOLDERS.fullmatch, folders)):
+        return "documentation and program code are read only when named"
+    return None
+
+
+def read_uploaded_folder(files: dict[str, bytes]) -> Inputs:
+    inputs = Inputs()
+    for name, data in sorted(files.items()):
+        reason = why_not_read(name, len(data))
+        inputs += skipped(name, reason) if reason else read_bytes(name, data, named=False)
+    return inputs
+
+
+def read_path(path: Path, name: str | None = None) -> Inputs:
+    """A file, a named pipe or a folder. `name` is what to call it, if not its path."""
+    name = name or str(path)
+    if not os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
+        return _read_file(path, name, named=True)
+    try:
+        entries = list(_walk(path))
+    except InputError as error:
+        return failed(name, str(error), "folder")
+    inputs = Inputs()
+    for entry, size in entries:
+        relative = entry.relative_to(path).as_posix()
+        inner = str(PurePosixPath(name, relative))
+        if isinstance(size, OSError):
+            inputs += (skipped if isinstance(size, FileNotFoundError) else failed)(inner, _explain(size))
+        elif reason := why_not_read(relative, size):
+            inputs += skipped(inner, reason)
+        else:
+            inputs += _read_file(entry, inner, named=False)
+    return inputs if inputs.sources else failed(name, "the folder holds no files", "folder")
+
+
+def fingerprint(path: Path) -> int:
+    """Changes when a file under `path` does."""
+    try:
+        files = [entry for entry, _ in _walk(path)] if path.is_dir() else [path]
+        return hash(tuple((file, (info := file.stat()).st_ctime_ns, info.st_size) for file in files if file.exists()))
+    except (OSError, ValueError):
+        return 0
+
+
+def _read_file(path: Path, name: str, named: bool) -> Inputs:
+    try:
+        with path.open("rb") as stream:
+            return read_stream(name, stream, named)
+    except OSError as error:
+        return failed(name, _explain(error))
+    except ValueError:
+        return failed(name, "that is not a valid path")
+
+
+def _explain(error: OSError) -> str:
+    if isinstance(error, FileNotFoundError):
+        return "there is no such file or folder"
+    return f"it could not be read: {(error.strerror or str(error)).lower()}"
+
+
+def _walk(root: Path) -> Iterator[tuple[Path, int | OSError]]:
+    """Regular files with their sizes, in name order. Links are followed, and no folder is entered twice."""
+    entered: set[tuple[int, int]] = set()
+    pending, entries = [root], 0
+    while pending:
+        path = pending.pop()
+        try:
+            info = path.stat()
+            if stat.S_ISREG(info.st_mode):
+                yield path, info.st_size
+            elif stat.S_ISDIR(info.st_mode) and (info.st_dev, info.st_ino) not in entered:
+                entered.add((info.st_dev, info.st_ino))
+                children = [child for child in path.iterdir() if not _SKIPPED_FOLDERS.fullmatch(child.name)]
+                if (entries := entries + len(children)) > MOST_ENTRIES:
+                    raise InputError(f"it has more than {MOST_ENTRIES:,} entries, which is the limit; name a subfolder")
+                pending += sorted(children, reverse=True)
+        except OSError as error:
+            if not path.is_symlink() or isinstance(error, FileNotFoundError | PermissionError):  # else a loop of links
+                yield path, error

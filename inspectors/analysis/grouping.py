@@ -1,0 +1,116 @@
+"""Decides which readings describe the same server instance."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from os.path import commonprefix
+from pathlib import PurePosixPath
+
+from inspectors.facts.deployment import Outcome
+from inspectors.runtimes import get_runtime
+from inspectors.runtimes.reading import Kind, Reading
+
+
+@dataclass
+class Group:
+    family: str
+    readings: list[Reading]
+
+
+def closeness(one: str, other: str) -> int:
+    """How many leading parts two paths share."""
+    return len(commonprefix([PurePosixPath(one).parts, PurePosixPath(other).parts]))  # noqa: RUF071
+
+
+def nearest(source: str, places: Iterable[str]) -> list[str]:
+    scores = {place: closeness(source, place) for place in places}
+    return [place for place, score in scores.items() if score == max(scores.values())]
+
+
+def _families(runtimes: Iterable[str]) -> set[str]:
+    return {get_runtime(runtime).family for runtime in runtimes}
+
+
+def _belongs_to(reading: Reading) -> set[str]:
+    """Empty for a neutral reading. A request hints at a runtime, and is neutral all the same."""
+    return _families(reading.hints if reading.kind is Kind.MENTION else reading.runtimes)
+
+
+def group_readings(readings: list[Reading]) -> list[Group]:
+    files = [reading for reading in readings if reading.kind is not Kind.SERVER]
+    families = _families(runtime for reading in readings for runtime in reading.runtimes)
+    if not families:
+        # Names count only when nothing shows a runtime at work, and only when they agree: "it works in vLLM".
+        hinted = _families(runtime for reading in files for runtime in reading.hints)
+        families = hinted if len(hinted) == 1 else {""}
+    groups = [group for family in sorted(families) for group in _split(family, files)]
+    _share_neutral(groups, [reading for reading in files if not _belongs_to(reading)])
+    order = {reading: index for index, reading in enumerate(files)}
+    for group in groups:
+        group.readings.sort(key=order.__getitem__)
+    _join_servers(groups, [reading for reading in readings if reading.kind is Kind.SERVER])
+    return [group for group in groups if group.readings]
+
+
+def _server_log(reading: Reading) -> str | None:
+    whole = any(run.startups or (run.hosted and run.outcome is not Outcome.UNKNOWN) for run in reading.runs)
+    return reading.source if whole else None
+
+
+def _repository(reading: Reading) -> str | None:
+    path = PurePosixPath(reading.source)
+    in_repository = reading.model and reading.model.name == path.parent.name
+    return str(path.parent.parent) if in_repository else None
+
+
+def _launch(reading: Reading) -> str | None:
+    is_script = reading.kind is Kind.LAUNCH and reading.source.endswith(".sh") and reading.facts
+    return reading.source if is_script else None
+
+
+_ANCHORS: tuple[Callable[[Reading], str | None], ...] = (_server_log, _repository, _launch)
+
+
+def _split(family: str, files: list[Reading]) -> list[Group]:
+    """Several server logs are several servers; failing that, so are several repositories or launch scripts.
+
+    Any other file goes with the nearest of those by path, and with all that are equally near.
+    """
+    own = [reading for reading in files if family in _belongs_to(reading)]
+    for anchor in _ANCHORS:
+        groups = {place: Group(family, []) for reading in own if (place := anchor(reading))}
+        if len(groups) > 1:
+            for reading in own:
+                itself = anchor(reading)
+                for near in [itself] if itself else nearest(reading.source, groups):
+                    groups[near].readings.append(reading)
+            return list(groups.values())
+    return [Group(family, own)]
+
+
+def _share_neutral(groups: list[Group], neutral: list[Reading]) -> None:
+    sources = [{reading.source for reading in group.readings} for group in groups]
+    for reading in neutral:
+        scores = [max((closeness(reading.source, source) for source in own), default=0) for own in sources]
+        for group, score in zip(groups, scores, strict=True):
+            if score == max(scores):
+                group.readings.append(reading)
+
+
+def _model_names(readings: list[Reading]) -> set[str]:
+    configured = {reading.model.name for reading in readings if reading.model and reading.model.name}
+    return configured | {load.model for reading in readings for run in reading.runs for load in run.loads}
+
+
+def _join_servers(groups: list[Group], answers: list[Reading]) -> None:
+    """Files describe a live server when there is one of each, and their model names do not tell them apart."""
+    addresses = list(dict.fromkeys(reading.source for reading in answers))
+    for address in addresses:
+        own = [reading for reading in answers if reading.source == address]
+        family = min(_families(own[-1].runtimes))
+        candidates = [group for group in groups if group.family == family]
+        if len(addresses) == len(candidates) == 1:
+            ours, theirs = _model_names(own), _model_names(candidates[0].readings)
+            if not ours or not theirs or ours & theirs:
+                candidates[0].readings += own
+                continue
+        groups.append(Group(family, own))

@@ -1,0 +1,58 @@
+"""Which model an engine runs, and what follows from a name alone."""
+
+import re
+from pathlib import PurePosixPath
+
+from inspectors.calculators.known_models import KnownModel, named_in
+from inspectors.facts.fact import Evidence, Fact, Facts, Standing
+from inspectors.facts.keys import Key
+
+_SHAPE = (Key.LAYERS, Key.HIDDEN_SIZE, Key.HEADS, Key.KV_HEADS, Key.HEAD_SIZE)
+_SAMPLING = (Key.SHIPPED_TEMPERATURE, Key.SHIPPED_TOP_P, Key.SHIPPED_TOP_K, Key.SHIPPED_PENALTY)
+
+
+def with_named_model(facts: Facts) -> Facts:
+    """Adds, as assumed, what the built-in table knows and the inputs leave out."""
+    plain = facts.without(Key.MODEL_NAME)
+    if not (named := _named_model(facts)):
+        return plain
+    model, evidence = named
+    assumed = [fact for fact in model.shape_facts(evidence) if fact.key not in facts]
+    if facts.stated(Key.HEADS):
+        assumed = [fact for fact in assumed if fact.key in _SHAPE]
+    if not any(key in facts for key in _SAMPLING):
+        assumed += model.sampling_facts(evidence)
+    return Facts(plain, [Fact(Key.MODEL_NAME, model.name, Standing.ASSUMED, evidence)], assumed)
+
+
+def _named_model(facts: Facts) -> tuple[KnownModel, Evidence] | None:
+    """The one known model that fits. A path that the server loads counts before a mention anywhere else."""
+    paths = [(str(fact), fact.evidence) for key in (Key.MODEL_PATH, Key.ENGINE_PATH) for fact in facts.all(key)]
+    configs = [fact.evidence.source for fact in facts.all(Key.LAYERS)]
+    folders = [(source, Evidence(source, None, source)) for source in configs]
+    mentions = [(str(fact), fact.evidence) for fact in reversed(facts.all(Key.MODEL_NAME))]
+    for names in (paths + folders, mentions):
+        found: dict[KnownModel, Evidence] = {}
+        for text, evidence in names:
+            for model in named_in(text)[-1:]:  # the innermost folder is the nearest name
+                found.setdefault(model, evidence)
+        if fitting := [item for item in found.items() if _fits(item[0], item[1], facts)]:
+            return fitting[0] if len(fitting) == 1 else None
+    return None
+
+
+def _fits(model: KnownModel, evidence: Evidence, facts: Facts) -> bool:
+    shape = Facts(model.shape_facts(evidence))
+    same_shape = all(facts.count(key) in (None, shape.count(key)) for key in _SHAPE)
+    return same_shape and facts.count(Key.ATTENTION_LAYERS) in (None, model.layers) and Key.UNSIZED not in facts
+
+
+def model_label(facts: Facts) -> str | None:
+    """The most telling name. A folder called `model` or `1` tells nothing."""
+    layers = facts.get(Key.LAYERS, Standing.DECLARED)
+    folders = [PurePosixPath(facts.text(Key.MODEL_PATH) or "").name]
+    folders += [PurePosixPath(layers.evidence.source).parent.name] if layers else []
+    telling = (
+        name for name in folders if re.search(r"[A-Za-z].*\d", name) and not re.fullmatch(r"[0-9a-f]{12,}", name)
+    )
+    return facts.text(Key.MODEL_NAME) or next(telling, None) or facts.text(Key.ARCHITECTURE)

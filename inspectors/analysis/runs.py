@@ -1,0 +1,151 @@
+"""Splits one runtime's log lines into runs and engine start-ups."""
+
+from collections import Counter
+from dataclasses import replace
+
+from inspectors.facts.deployment import ModelLoad, Outcome, Run, Startup
+from inspectors.facts.fact import Evidence, Fact, Facts
+from inspectors.facts.keys import Key
+from inspectors.facts.symptom import NOT_FAILURES, Sign, Symptom
+from inspectors.runtimes.signature import Mark, Signature
+
+# Bounds that keep a log of any length in constant memory.
+MOST_RUNS = 20
+MOST_STARTUPS = 16
+MOST_LOADS = 500
+MOST_QUOTES = 8
+"""Lines kept for each kind of symptom. Further ones are only counted."""
+
+ENGINE_MARKS = (Mark.ENGINE_LOADING, Mark.ENGINE_POOL, Mark.ENGINE_DETAIL)
+_TIGHTEST_RANK_DECIDES = (Key.FREE_MEMORY, Key.KV_BUDGET)
+_SAME_ON_ALL_RANKS = (Key.MAX_BATCH_SIZE, Key.MAX_SEQ_LEN, Key.MAX_BATCHED_TOKENS, Key.WINDOWS, Key.ATTENTION_LAYERS)
+_DAY = 86400
+
+
+class RunTracker:
+    def __init__(self) -> None:
+        self.runs = [Run()]
+        self._kept: dict[object, list[Symptom]] = {}
+        self._loading: Counter[Signature] = Counter()
+        self._before_launch: list[Symptom] = []
+        self._serving = False
+
+    @property
+    def run(self) -> Run:
+        return self.runs[-1]
+
+    @property
+    def _has_errors(self) -> bool:
+        return any(s.sign not in NOT_FAILURES and s not in self._before_launch for s in self.run.symptoms)
+
+    def _begin_run(self, hosted: bool) -> None:
+        self._close_run()
+        self.runs = [*self.runs[1 - MOST_RUNS :], Run(hosted)]
+        self._kept, self._before_launch = {}, []
+
+    def _close_run(self) -> None:
+        run = self.run
+        # A script has no "started" line: it got as far as its KV pool, or it printed an error.
+        if not run.hosted and run.startups and run.outcome is Outcome.UNKNOWN:
+            run.outcome = (
+                Outcome.FAILED if self._has_errors else Outcome.STARTED if run.startups[-1].pools else run.outcome
+            )
+        for startup in [s for s in run.startups if all(fact.key is Key.WORLD_SIZE for fact in s.facts)]:
+            run.startups.remove(startup)
+            run.facts += startup.facts
+
+    def finish(self) -> list[Run]:
+        self._close_run()
+        return self.runs
+
+    def mark(self, signature: Signature, groups: dict[str, str], evidence: Evidence) -> None:
+        run = self.run
+        if signature.mark is Mark.LAUNCHED:
+            self._launch()
+        elif signature.mark is Mark.STARTED:
+            self._serving = True
+            if run.outcome is Outcome.UNKNOWN:
+                run.outcome = Outcome.STARTED
+                for symptom in run.symptoms:
+                    symptom.survived = run.hosted and symptom not in self._before_launch
+        elif signature.mark is Mark.STOPPED:
+            run.outcome = Outcome.FAILED
+        elif signature.mark in ENGINE_MARKS:
+            self._engine_line(signature, evidence)
+        elif signature.mark:
+            self._model_line(signature.mark, groups["model"], groups["clock"])
+
+    def _launch(self) -> None:
+        """Every rank prints the launch lines, so they begin a run only after the last one got somewhere."""
+        run = self.run
+        ended = run.outcome is not Outcome.UNKNOWN or (self._has_errors and (run.loads or run.startups))
+        if ended or (run.startups and (not run.hosted or run.startups[-1].pools)):
+            self._begin_run(hosted=True)
+        elif not run.hosted:
+            # Errors with no start of their own, such as a client's pasted above the server's log, are not history.
+            run.hosted, self._before_launch = True, list(run.symptoms)
+        self._serving = False
+
+    def _engine_line(self, signature: Signature, evidence: Evidence) -> None:
+        startup = self.run.startups[-1] if self.run.startups else None
+        if startup and signature.mark is Mark.ENGINE_LOADING:
+            ranks = Facts(startup.facts).count(Key.WORLD_SIZE) or 1
+            all_ranks_said_it = self._loading[signature] >= ranks
+            if startup.pools >= ranks or (all_ranks_said_it and (startup.pools or self._has_errors)):
+                startup = None
+                if not self.run.hosted:
+                    self._begin_run(hosted=False)
+        if startup is None:
+            startup, self._loading = Startup(evidence, self.run.hosted), Counter()
+            self.run.startups = [*self.run.startups[1 - MOST_STARTUPS :], startup]
+        self._loading[signature] += 1
+        startup.pools += signature.mark is Mark.ENGINE_POOL
+
+    def _model_line(self, mark: Mark, model: str, clock: str) -> None:
+        hours, minutes, seconds = map(float, clock.split(":"))
+        time = hours * 3600 + minutes * 60 + seconds
+        failed = {load.model for load in self.run.loads if load.failed}
+        if mark is Mark.MODEL_LOADING and self._serving and failed == {model}:
+            self._begin_run(hosted=True)  # a running server tries its one failed model again
+        run = self.run
+        run.hosted = True
+        load = next((load for load in run.loads if load.model == model), None)
+        if mark is Mark.MODEL_LOADING and load is None and len(run.loads) < MOST_LOADS:
+            run.loads.append(ModelLoad(model, time + _DAY * bool(run.loads and time < run.loads[0].began - 60)))
+        elif mark is not Mark.MODEL_LOADING and load and load.ended is None:
+            load.ended, load.failed = load.began + (time - load.began) % _DAY, mark is Mark.MODEL_FAILED
+        if mark is Mark.MODEL_FAILED:
+            run.outcome = Outcome.FAILED
+        elif mark is Mark.MODEL_LOADED and self._serving and run.outcome is Outcome.UNKNOWN:
+            run.outcome = Outcome.STARTED
+
+    def add_fact(self, fact: Fact, of_startup: bool) -> None:
+        """One fact is kept for each key and standing: the last, except as the ranks of a start-up demand."""
+        facts = self.run.startups[-1].facts if of_startup else self.run.facts
+        for index, old in enumerate(facts):
+            if (old.key, old.standing) != (fact.key, fact.standing):
+                continue
+            if old.value == fact.value:
+                return
+            if of_startup and fact.key in _SAME_ON_ALL_RANKS:
+                fact = replace(old, value=None)  # two engines are loading at once, and their lines interleave
+            elif fact.key in _TIGHTEST_RANK_DECIDES and isinstance(old.value, int) and isinstance(fact.value, int):
+                fact = old if old.value < fact.value else fact
+            facts[index] = fact
+            return
+        facts.append(fact)
+
+    def count_repeat(self, signature: Signature) -> bool:
+        """Count the line and return True, if enough of its kind are already kept."""
+        kept = self._kept.get(self._kind(signature), [])
+        if len(kept) < (1 if signature.sign is Sign.HARMLESS else MOST_QUOTES):
+            return False
+        kept[-1].count += 1
+        return True
+
+    def add_symptom(self, signature: Signature, symptom: Symptom) -> None:
+        self._kept.setdefault(self._kind(signature), []).append(symptom)
+        self.run.symptoms.append(symptom)
+
+    def _kind(self, signature: Signature) -> object:
+        return signature.why or (signature.sign, self.run.outcome is Outcome.STARTED)

@@ -1,0 +1,48 @@
+"""An engine's facts side by side: built, configured and observed."""
+
+from dataclasses import dataclass
+
+from inspectors.facts.fact import Fact, Facts, Standing
+from inspectors.facts.keys import Key
+
+COLUMNS = {
+    "Model or build": (Standing.BUILT, Standing.REQUESTED, Standing.DECLARED),
+    "Configured": (Standing.CONFIGURED,),
+    "Observed": (Standing.OBSERVED,),
+}
+
+_ORDER = list(Key)
+_SECTIONS = (
+    ("Limits and switches", Key.MAX_BATCH_SIZE, Key.EXCLUDE_INPUT),
+    ("KV cache", Key.KV_DTYPE, Key.POOL_BYTES),
+    ("Layout", Key.TP, Key.SPLIT_ROLE),
+    ("Model", Key.MODEL_NAME, Key.QUANTIZATION),
+    ("Software", Key.RUNTIME_VERSION, Key.WSL),
+    ("Memory at start-up, per GPU", Key.TOTAL_MEMORY, Key.TRANSFER_BYTES),
+    ("Sampling", Key.SHIPPED_BY, Key.SAVE_SYSTEM_PROMPT),
+)
+# Two of these can differ and both be right: one path is inside a container, and names have several spellings.
+_NEVER_CONFLICT = (Key.MODEL_PATH, Key.ENGINE_PATH, Key.SETTINGS_FILE, Key.ARCHITECTURE, Key.QUANTIZATION)
+
+
+@dataclass(frozen=True)
+class Row:
+    key: Key
+    cells: tuple[Fact | None, ...]
+    """One for each of COLUMNS."""
+    in_effect: Fact
+    differs: bool
+
+
+def settings_table(facts: Facts) -> dict[str, list[Row]]:
+    sections = {}
+    for title, first, last in _SECTIONS:
+        rows = []
+        for key in _ORDER[_ORDER.index(first) : _ORDER.index(last) + 1]:
+            if in_effect := facts.get(key):
+                cells = tuple(facts.get(key, *standings) for standings in COLUMNS.values())
+                values = {cell.value for cell in cells if cell and cell.value not in (None, "auto")}
+                rows.append(Row(key, cells, in_effect, len(values) > 1 and key not in _NEVER_CONFLICT))
+        if rows:
+            sections[title] = rows
+    return sections

@@ -1,0 +1,1 @@
+"""Pure arithmetic, and the built-in table of models."""

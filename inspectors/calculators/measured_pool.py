@@ -1,0 +1,27 @@
+"""What a logged KV pool says about the model, with no config at hand."""
+
+from inspectors.facts.fact import Fact, Facts, Standing
+from inspectors.facts.keys import Key
+from inspectors.facts.units import ceil_div
+
+# K and V, times head sizes that are multiples of 8: one layer's bytes per token are a multiple of this.
+LAYER_GRAIN = 16
+
+
+def measured_token_bytes(facts: Facts) -> Fact | None:
+    """Pool bytes ÷ pool tokens. The bytes are rounded in the log, so this is exact only when one size fits."""
+    pool, tokens = facts.get(Key.POOL_BYTES), facts.count(Key.POOL_TOKENS)
+    if not pool or not isinstance(pool.value, int) or not pool.value or not tokens:
+        return None
+    # Old releases print the token count before they round it up to whole blocks.
+    block = facts.stated(Key.BLOCK_SIZE)
+    most_tokens = ceil_div(tokens, block.value) * block.value if block and isinstance(block.value, int) else tokens
+    low, high = ceil_div(pool.value - pool.slack, most_tokens), (pool.value + pool.slack) // tokens
+    layers = facts.count(Key.ATTENTION_LAYERS) if facts.count(Key.WORLD_SIZE) == 1 else None
+    for grain in (LAYER_GRAIN * (layers or 1), LAYER_GRAIN):
+        first, last = ceil_div(low, grain) * grain, high // grain * grain
+        if 0 < first <= last:
+            return Fact(
+                Key.TOKEN_BYTES, (first + last) // 2, Standing.DERIVED, pool.evidence, slack=(last - first) // 2
+            )
+    return None

@@ -1,0 +1,50 @@
+"""The `servescope` command."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+
+from inspectors.cli.arguments import parse_arguments
+from inspectors.facts.errors import InputError
+
+USAGE_STATUS = 2
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    try:
+        arguments = parse_arguments(words)
+        if arguments.command == "ui":
+            from inspectors.cli.dashboard import launch
+
+            return launch(arguments)
+        from inspectors.cli.commands import COMMANDS
+
+        status = COMMANDS[arguments.command](arguments)
+        sys.stdout.flush()
+        return status
+    except InputError as error:
+        print(f"servescope: {error}", file=sys.stderr)
+        if "--json" in words:
+            print(json.dumps(_refusal(words[0], str(error)), indent=2))
+        return USAGE_STATUS
+    except BrokenPipeError:  # as in `servescope rules | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+
+
+def _refusal(command: str, message: str) -> dict[str, object]:
+    """The command's usual keys, all unknown, so that a script can read any answer the same way."""
+    from inspectors.facts.budget import KvBudget
+    from inspectors.facts.report import Report
+    from inspectors.facts.to_json import SCHEMA, to_json
+
+    if command == "shard":
+        return {"schema": SCHEMA, "valid": None, "kv_copies": None, "ranks": [], "findings": [], "error": message}
+    return {**to_json(KvBudget() if command == "kv" else Report()), "error": message}

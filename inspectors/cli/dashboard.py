@@ -1,0 +1,62 @@
+"""Starts the dashboard, and tells it what to open."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from argparse import Namespace
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from inspectors.facts.errors import InputError
+from inspectors.live import DEFAULT_TIMEOUT
+
+_VARIABLE = "SERVESCOPE_LAUNCH"
+
+
+@dataclass(frozen=True)
+class Launch:
+    """The defaults are those of a plain `streamlit run app.py`."""
+
+    sources: list[str] = field(default_factory=list)
+    metrics: dict[str, str] = field(default_factory=dict)
+    timeout: float = DEFAULT_TIMEOUT
+    require_token: bool = False
+    open_browser: bool = False
+
+    @classmethod
+    def current(cls) -> "Launch":
+        return cls(**json.loads(os.environ.get(_VARIABLE, "{}")))
+
+
+def _app_script() -> Path:
+    """A wheel carries the dashboard inside the package. In a checkout it lies beside it."""
+    package = Path(__file__).resolve().parent.parent
+    return package / "_ui" / "app.py" if (package / "_ui").is_dir() else package.parent / "app.py"
+
+
+def _check_address(host: str, port: int) -> None:
+    try:
+        with socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET):
+            pass
+    except (OSError, ValueError, TypeError) as error:
+        number = getattr(error, "errno", None) or 0
+        cause = os.strerror(number) if number > 0 else "unknown address"
+        raise InputError(f"cannot listen on {host}{f' port {port}' if port else ''}: {cause.lower()}") from None
+
+
+def launch(arguments: Namespace) -> int:
+    if not arguments.host:
+        raise InputError("--host needs an address")
+    _check_address(arguments.host, arguments.port or 0)
+    request = Launch(
+        arguments.sources, arguments.metrics, arguments.timeout, arguments.require_token, not arguments.no_browser
+    )
+    # -P keeps the working directory off the import path: it may be a model's folder, with code of its own.
+    command = [sys.executable, "-P", "-m", "streamlit", "run", str(_app_script()), "--server.address", arguments.host]
+    command += ["--server.port", str(arguments.port)] if arguments.port else []
+    environment = {**os.environ, _VARIABLE: json.dumps(asdict(request))}
+    if os.name == "posix":  # become the server, so that signals and pipes reach it
+        os.execve(sys.executable, command, environment)
+    return subprocess.call(command, env=environment)

@@ -1,0 +1,137 @@
+"""A fact, where it came from, and which of several wins."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from inspectors.facts.keys import Key, Unit, Value
+from inspectors.facts.safe_text import safe, shorten
+from inspectors.facts.units import parse_size
+from inspectors.facts.versions import Span
+
+LONGEST_QUOTE = 420
+
+
+@dataclass(frozen=True)
+class Evidence:
+    source: str
+    line: int | None
+    text: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "source", safe(self.source))
+        object.__setattr__(self, "text", shorten(self.text.strip(), LONGEST_QUOTE))
+
+    @property
+    def place(self) -> str:
+        return f"{self.source}:{self.line}" if self.line else self.source
+
+
+class Standing(StrEnum):
+    """How a fact is known. This order is the precedence between sources, strongest first."""
+
+    CHOSEN = "chosen"  # a what-if control, or a setting on Servescope's own command line
+    OBSERVED = "observed"  # printed by the runtime, or read from the live server
+    CONFIGURED = "configured"  # config.pbtxt, a launch command, a request
+    BUILT = "built"  # an engine's config.json, or what the builder logged
+    REQUESTED = "requested"  # a build command; the builder may have overruled it
+    DECLARED = "declared"  # the model's or the checkpoint's own config
+    DERIVED = "derived"  # follows from other facts
+    ASSUMED = "assumed"  # taken from a name
+    DEFAULT = "default"  # the runtime's default for its version
+
+    @property
+    def stated(self) -> bool:
+        """Whether an input says so outright."""
+        return self not in (Standing.DERIVED, Standing.ASSUMED, Standing.DEFAULT)
+
+
+_RANK = {standing: rank for rank, standing in enumerate(Standing)}
+
+
+@dataclass(frozen=True)
+class Fact:
+    key: Key
+    value: Value
+    """None: the input sets it, to something that cannot be known here. No default applies then."""
+    standing: Standing
+    evidence: Evidence
+    name: str | None = None
+    """The setting as the input spells it."""
+    slack: int = 0
+    """For a rounded size, how many bytes it may be off either way."""
+
+    @classmethod
+    def read(cls, key: Key, raw: object, standing: Standing, evidence: Evidence, name: str | None = None) -> "Fact":
+        """A fact from unchecked input. Raises InputError when `raw` is no value for `key`."""
+        slack = parse_size(raw).slack if key.unit is Unit.BYTES and isinstance(raw, str) else 0
+        return cls(key, None if raw is None else key.coerce(raw), standing, evidence, name, slack)
+
+    def __str__(self) -> str:
+        return self.key.format(self.value)
+
+
+class Facts:
+    """Everything known about one thing. Disagreeing facts are all kept; among equals the later one wins."""
+
+    def __init__(self, *groups: Iterable[Fact]) -> None:
+        self._by_key: dict[Key, list[Fact]] = {}
+        for group in groups:
+            for fact in group:
+                self._by_key.setdefault(fact.key, []).append(fact)
+
+    def __iter__(self) -> Iterator[Fact]:
+        return (fact for key in Key for fact in self._by_key.get(key, ()))
+
+    def __contains__(self, key: Key) -> bool:
+        return key in self._by_key
+
+    def all(self, key: Key) -> list[Fact]:
+        """Strongest first."""
+        latest_first = self._by_key.get(key, [])[::-1]
+        return sorted(latest_first, key=lambda fact: _RANK[fact.standing])
+
+    def get(self, key: Key, *standings: Standing) -> Fact | None:
+        """The fact in effect, or the strongest of the given standings."""
+        return next((fact for fact in self.all(key) if not standings or fact.standing in standings), None)
+
+    def stated(self, key: Key) -> Fact | None:
+        """The fact in effect, unless it is only derived, assumed or a default."""
+        fact = self.get(key)
+        return fact if fact and fact.standing.stated and fact.value is not None else None
+
+    def without(self, *keys: Key) -> "Facts":
+        return Facts(fact for fact in self if fact.key not in keys)
+
+    def value(self, key: Key) -> Value:
+        fact = self.get(key)
+        return fact.value if fact else None
+
+    def count(self, key: Key) -> int | None:
+        return value if isinstance(value := self.value(key), int) else None
+
+    def number(self, key: Key) -> float | None:
+        return value if isinstance(value := self.value(key), float) else None
+
+    def flag(self, key: Key) -> bool | None:
+        return value if isinstance(value := self.value(key), bool) else None
+
+    def text(self, key: Key) -> str | None:
+        return value if isinstance(value := self.value(key), str) else None
+
+    def counts(self, key: Key) -> tuple[int, ...]:
+        return value if isinstance(value := self.value(key), tuple) else ()
+
+    @property
+    def version_fact(self) -> Fact | None:
+        """The runtime's version. An engine runs only on the release that built it, so that beats a mere hint."""
+        return self.stated(Key.RUNTIME_VERSION) or self.get(Key.ENGINE_VERSION) or self.get(Key.RUNTIME_VERSION)
+
+    @property
+    def version(self) -> str | None:
+        return str(fact) if (fact := self.version_fact) else None
+
+    @property
+    def releases(self) -> Span:
+        """Every release that the runtime could be."""
+        return Span.of(self.version) if self.version else Span(before=self.text(Key.RUNTIME_BEFORE))

@@ -1,0 +1,35 @@
+"""What a rule reports."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from inspectors.facts.fact import Evidence
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+
+
+class Certainty(StrEnum):
+    CERTAIN = "certain"
+    LIKELY = "likely"
+    POSSIBLE = "possible"
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    severity: Severity
+    certainty: Certainty
+    title: str
+    explanation: str
+    fix: str
+    evidence: tuple[Evidence, ...] = ()
+    patch: str | None = None
+    deployment: str | None = None
+    current: bool = True
+    """False for the failure of a start that a later one replaced."""
+    folded: int = 0
+    """How many more log lines repeat this, or follow from it."""

@@ -1,0 +1,70 @@
+"""The one Report that pages, terminal and JSON all draw."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from inspectors.facts.deployment import Deployment
+from inspectors.facts.finding import Finding, Severity
+from inspectors.facts.readings import Gpu, Machine, Server
+from inspectors.facts.safe_text import safe
+
+
+class Status(StrEnum):
+    OK = "ok"
+    PARTIAL = "partial"
+    SKIPPED = "skipped"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    kind: str
+    status: Status
+    message: str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", safe(self.name))
+        object.__setattr__(self, "message", self.message and safe(self.message))
+
+
+@dataclass
+class Report:
+    findings: list[Finding] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)
+    deployments: list[Deployment] = field(default_factory=list)
+    servers: list[Server] = field(default_factory=list)
+    machine: Machine | None = None
+    rules_run: int = 0
+    missing: list[str] = field(default_factory=list)
+    """Inputs that would let more be checked."""
+    fail_on: Severity = Severity.ERROR
+
+    @property
+    def gpus(self) -> tuple[Gpu, ...]:
+        return self.machine.gpus if self.machine else ()
+
+    def count(self, severity: Severity) -> int:
+        return sum(finding.current and finding.severity is severity for finding in self.findings)
+
+    @property
+    def failing(self) -> bool:
+        """Whether a finding is at the failing level."""
+        return bool(self.count(Severity.ERROR) or self.count(self.fail_on))
+
+    @property
+    def incomplete(self) -> bool:
+        """Whether a source could not be read."""
+        return any(source.status is Status.FAILED for source in self.sources)
+
+    @property
+    def verdict(self) -> str:
+        if self.count(Severity.ERROR):
+            return "error"
+        if self.incomplete and not self.failing:
+            return "unknown"
+        if self.count(Severity.WARNING):
+            return "warning"
+        only_gpus = self.gpus and all(source.kind == "gpus" for source in self.sources)
+        examined = only_gpus or any(deployment.runtime and deployment.kinds for deployment in self.deployments)
+        return "ok" if examined else "unknown"

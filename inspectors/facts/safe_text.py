@@ -1,0 +1,48 @@
+"""Makes users' text fit to show: no secrets, no terminal escapes."""
+
+import re
+
+MASK = "***"
+
+_ESCAPES = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]{0,2000}(?:\x07|\x1b\\)")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+# "token" alone is mostly a unit here (max_tokens, eos_token), so it counts only in these spellings.
+_SECRET_NAME = (
+    r"(?:api[-_]?key|admin[-_]key|secret(?:[-_]?(?:access)?[-_]?key)?|passw(?:or)?d|credentials?"
+    r"|(?:hf|hub|auth|access|api|ngc|bearer|session|github|gitlab)[-_]?token)"
+)
+_VALUE = r"""(?:"[^"\n]+"|'[^'\n]+'|[^\s"',;&)}\]]+)"""
+_SECRETS = re.compile(
+    rf"""
+      (?P<label>
+          --[\w-]{{0,40}}?{_SECRET_NAME}[ =]+ | --token[ =]+ | [?&](?:token|key|sig)=
+        | {_SECRET_NAME}"\s*(?:…\s*|value\s*:?\s*\{{\s*)string_value\s*:\s*
+        | {_SECRET_NAME}\\?["']?\s?[=:]\s?\[?\\?
+        | \b(?-i:(?:[A-Z]+_)?TOKEN)= | \bBearer[ ] | \bAuthorization:[ ]Basic[ ]
+      ) (?!None\b|null\b|\$) {_VALUE}
+    | (?P<user>://[^/\s:@]{{0,200}}:) [^/\s]{{1,400}} (?=@)
+    | (?-i:\b(?:hf_[A-Za-z0-9]{{20,}} | nvapi-[\w-]{{16,}} | sk-[\w-]{{16,}}
+            | gh[pousr]_\w{{20,}} | AKIA[A-Z0-9]{{16}}))
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def strip_escapes(text: str) -> str:
+    """Remove colour codes and other terminal sequences."""
+    return _ESCAPES.sub("", text) if "\x1b" in text else text
+
+
+def mask_secrets(text: str) -> str:
+    return _SECRETS.sub(lambda found: (found["label"] or found["user"] or "") + MASK, text)
+
+
+def safe(text: str) -> str:
+    return mask_secrets(_CONTROLS.sub("", strip_escapes(text)))
+
+
+def shorten(text: str, limit: int) -> str:
+    """Safe text of at most `limit` characters. Masking comes first: a cut could hide a secret's label."""
+    text = safe(text)
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"

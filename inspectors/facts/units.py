@@ -1,0 +1,62 @@
+"""Sizes and shares, as runtimes print them and as people type them."""
+
+import re
+from typing import NamedTuple
+
+from inspectors.facts.errors import InputError
+
+KIB, MIB, GIB, TIB = 2**10, 2**20, 2**30, 2**40
+
+_SIZE = re.compile(r"(\d{1,20})(?:\.(\d{1,20})|,(\d{1,2}))?\s*(?:([kmgt])i?b?|b|bytes)?", re.IGNORECASE)
+_UNITS = {"": 1, "k": KIB, "m": MIB, "g": GIB, "t": TIB}
+
+
+class Size(NamedTuple):
+    bytes: int
+    slack: int
+    """How far the true size can be from `bytes`, given the decimals that were printed."""
+
+
+def parse_size(text: str) -> Size:
+    """Read `20.58 GiB`, `24G` or a number of bytes. GB means GiB, as it does in every runtime's log."""
+    found = _SIZE.fullmatch(text.strip())
+    if not found:
+        raise InputError(f"{text!r} is not a size; write it like 20.58GiB")
+    decimals, unit = found[2] or found[3] or "", _UNITS[(found[4] or "").lower()]
+    scale = 10 ** len(decimals)
+    return Size(int(found[1] + decimals) * unit // scale, unit // (2 * scale) if decimals else 0)
+
+
+def parse_number(text: str) -> float:
+    """Read `0.9`, `0,9` or `90%`."""
+    text = text.strip().replace(",", ".")
+    try:
+        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        raise InputError(f"{text!r} is not a number") from None
+
+
+def format_bytes(size: float | None) -> str:
+    if size is None:
+        return "unknown"
+    for unit, name in ((GIB, "GiB"), (MIB, "MiB"), (KIB, "KiB")):
+        if abs(size) >= unit:
+            return f"{size / unit:,.2f}".removesuffix(".00") + f" {name}"
+    return f"{size:,.0f} B"
+
+
+def format_share(share: float) -> str:
+    return f"{share:.2%}" if 0 < share < 0.01 else f"{share:.0%}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def listed(items: list[str], word: str = "and") -> str:
+    """`a, b and c`."""
+    return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def ceil_div(a: int, b: int) -> int:
+    return -(-a // b)

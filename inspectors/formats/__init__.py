@@ -1,0 +1,1 @@
+"""Readers of file formats. They know syntax, and nothing of any runtime."""

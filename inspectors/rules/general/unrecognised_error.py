@@ -1,0 +1,45 @@
+"""The log has an error that no rule knows.
+
+The first such line is shown, since later errors usually follow from it. Errors that come after a cause that is known
+are folded under that cause, unless they name another model. If the server went on to start, it is a warning.
+"""
+
+from collections.abc import Iterator
+
+from inspectors.facts.safe_text import shorten
+from inspectors.facts.symptom import Sign
+from inspectors.rules.examples import triton_log
+from inspectors.rules.rule import CERTAIN, ERROR, WARNING, Alarm, Scope, Subject, rule
+
+_STARTED = triton_log("Started HTTPService at 0.0.0.0:8000", level="I")
+
+
+@rule(
+    Scope.LEFTOVERS,
+    fires=[
+        triton_log("failed to load 'llm' version 1: Internal: the moon is full"),
+        "Segmentation fault (core dumped)",
+    ],
+    silent=[_STARTED, "[TRT] [E] Error Code: 9: Skipping tactic 0x0 due to exception\n" + _STARTED],
+)
+def check(subject: Subject) -> Iterator[Alarm]:
+    left = [symptom for symptom in subject.deployment.symptoms if symptom.logged]
+    causes = [symptom for symptom in left if symptom.sign is not Sign.FOLLOW_ON] or left
+    if not causes:
+        return
+    fatal = [symptom for symptom in causes if not symptom.survived]
+    first = (fatal or causes)[0]
+    yield Alarm(
+        ERROR if fatal else WARNING,
+        CERTAIN,
+        f"Unrecognised error: {shorten(first.details.get('message') or first.evidence.text, 170)}",
+        "No rule knows this error, so its cause is unknown. "
+        + (
+            "It is the first one that is not explained."
+            if fatal
+            else "The server started after it, so it may be harmless."
+        ),
+        "Read the lines before it, and search the runtime's issue tracker for its wording.",
+        (fatal or causes)[:3],
+        folds=left,
+    )

@@ -1,0 +1,47 @@
+"""Python models cannot pass GPU tensors to each other, because CUDA IPC fails.
+
+Each Python model runs in its own process, and a GPU tensor crosses to it through CUDA IPC. Every model loads, and the
+first request fails. PyTorch then reports `invalid resource handle` from unrelated lines. Most reports come from WSL2;
+the rule says that the host is WSL2 only when an input shows it.
+
+`FORCE_CPU_ONLY_INPUT_TENSORS` is already the default and covers only a model's own inputs, and `--ipc=host` has
+been reported not to help.
+"""
+
+from collections.abc import Iterator
+
+from inspectors.facts.keys import Key
+from inspectors.facts.symptom import Sign
+from inspectors.rules.examples import triton_log
+from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+
+_FAILED = "Failed to open the cudaIpcHandle. error: invalid resource handle"
+
+
+@rule(
+    Scope.DEPLOYMENT,
+    fires=[triton_log(f"An error occurred while trying to load GPU buffers in the Python backend stub: {_FAILED}")],
+    silent=[triton_log("RuntimeError: CUDA error: invalid resource handle")],
+    sources=["https://github.com/QwenAudio/CosyVoice/issues/1599"],
+)
+def check(subject: Subject) -> Iterator[Alarm]:
+    if not (seen := subject.symptoms(Sign.CUDA_IPC_FAILED)):
+        return
+    wsl = subject.facts.get(Key.WSL)
+    host = (
+        "This host is WSL2, where that is known to fail."
+        if wsl
+        else ("This is most often reported under WSL2; the inputs do not say what this host is.")
+    )
+    yield Alarm(
+        ERROR,
+        CERTAIN,
+        "CUDA IPC fails, so Python models cannot pass GPU tensors to each other",
+        "Each Python model runs in its own process and receives GPU tensors through CUDA IPC, so models load and then "
+        f'requests fail. {host} Any "invalid resource handle" errors after it follow from this.',
+        "Keep tensors on the CPU between Python models: call .cpu() on what a model returns or passes on, and give BLS "
+        "requests preferred_memory=pb_utils.PreferredMemory(pb_utils.TRITONSERVER_MEMORY_CPU). "
+        + ("Or run on native Linux." if wsl else "If the host is WSL2, native Linux also avoids it."),
+        [*seen, wsl],
+        folds=subject.symptoms(Sign.CUDA_INVALID_HANDLE),
+    )

@@ -1,0 +1,1 @@
+"""The KV cache: its size, and the features that build on it."""

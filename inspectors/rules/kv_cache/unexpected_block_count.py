@@ -1,0 +1,61 @@
+"""The logged block count is not what the model, the settings and the free memory give.
+
+The rule shows both counts, and each single change that would explain the gap. It does not pick one: a log that has
+only the memory line and the block count cannot tell them apart.
+
+It stays silent when a round fraction gives exactly the logged count and no settings were handed over, and when the
+gap is under 5%.
+"""
+
+from collections.abc import Iterator
+
+from inspectors.facts.fact import Standing
+from inspectors.facts.keys import Key
+from inspectors.facts.units import format_bytes
+from inspectors.rules.examples import engine, pbtxt, pool_log
+from inspectors.rules.rule import INFO, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+
+TOLERANCE = 0.05
+
+
+@rule(
+    Scope.ENGINE,
+    fires=[
+        engine() + pool_log(20.58, 664),
+        engine() + pbtxt(kv_cache_free_gpu_mem_fraction=0.9) + pool_log(28.59, 4182),
+    ],
+    silent=[engine() + pool_log(28.59, 7528), engine() + pool_log(28.59, 4182), pool_log(20.58, 664)],
+    sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/2260"],
+)
+def check(subject: Subject) -> Iterator[Alarm]:
+    facts, kv = subject.facts, subject.engine and subject.engine.kv
+    if not (kv and kv.candidates and kv.logged_blocks and kv.expected_blocks and kv.block_size and kv.bytes_per_token):
+        return
+    if abs(kv.logged_blocks / kv.expected_blocks - 1) < TOLERANCE:
+        return
+
+    inputs = [fact for step in kv.steps for fact in step.inputs]
+    guessed = [fact for fact in inputs if fact.standing is Standing.ASSUMED]
+    fraction = facts.get(Key.FRACTION)
+    share = f"the default fraction of {fraction}" if not facts.stated(Key.FRACTION) else f"a fraction of {fraction}"
+    memory = f"{format_bytes(kv.free_bytes)} free at {share}" if kv.free_bytes else "The memory given to the pool"
+    note = ", from a shape or layout that is assumed" if guessed else ""
+    fix = (
+        f"Check {subject.spell(Key.MAX_KV_TOKENS)} and {subject.spell(Key.FRACTION)} in the settings that "
+        "this start used."
+    )
+    if Key.POOL_BYTES not in facts:
+        pool = format_bytes(kv.logged_blocks * kv.block_size * kv.bytes_per_token)
+        fix += (
+            f' The log line "Allocated … GiB for max tokens in paged KV cache" narrows it down: {pool} means a cap, '
+            "a fraction or a starved rank, and any other size means another shape."
+        )
+    yield Alarm(
+        WARNING if kv.logged_blocks < kv.expected_blocks else INFO,
+        POSSIBLE,
+        f"The log shows {kv.logged_blocks:,} KV blocks where about {kv.expected_blocks:,} are expected",
+        f"{memory} holds that many blocks of {kv.block_size} tokens, at {kv.bytes_per_token:,} bytes per token{note}. "
+        f"The inputs do not show why they differ. Any one of these would do it: {'; '.join(kv.candidates)}.",
+        fix,
+        [facts.get(Key.POOL_BLOCKS), facts.get(Key.FREE_MEMORY), facts.stated(Key.FRACTION), facts.get(Key.KV_HEADS)],
+    )

@@ -1,0 +1,43 @@
+"""The attention window is shorter than the longest sequence, and the model is not known to be trained that way.
+
+Tokens older than the window are no longer attended to. Nothing fails: long conversations just lose their beginning.
+The value 2560 is often copied from an example.
+
+This is a warning when the model's own config shows no sliding window, and information when that config is not at hand.
+"""
+
+from collections.abc import Iterator
+
+from inspectors.facts.fact import Standing
+from inspectors.facts.keys import Key
+from inspectors.rules.examples import engine, pbtxt
+from inspectors.rules.rule import INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+
+
+@rule(
+    Scope.ENGINE,
+    fires=[engine() + pbtxt(max_attention_window_size=2560)],
+    silent=[
+        engine() + pbtxt(max_attention_window_size=4096),
+        engine() + pbtxt(max_attention_window_size=1024) + '{"num_hidden_layers": 28, "sliding_window": 1024}',
+    ],
+)
+def check(subject: Subject) -> Iterator[Alarm]:
+    facts = subject.facts
+    window, longest = max(facts.counts(Key.WINDOWS), default=0), facts.count(Key.MAX_SEQ_LEN)
+    if not (window and longest and facts.stated(Key.MAX_SEQ_LEN)) or window >= longest or Key.SLIDING_WINDOW in facts:
+        return
+    declared = facts.get(Key.LAYERS, Standing.DECLARED)
+    yield Alarm(
+        WARNING if declared else INFO,
+        LIKELY if declared else POSSIBLE,
+        f"Attention sees only the last {window:,} tokens of sequences that may reach {longest:,}",
+        "Older tokens are dropped without an error. "
+        + (
+            "The model's config has no sliding window."
+            if declared
+            else "That is right only for a sliding-window model."
+        ),
+        f"Remove {subject.spell(Key.WINDOWS)}, unless the model was trained with that window.",
+        [facts.get(Key.WINDOWS), facts.get(Key.MAX_SEQ_LEN)],
+    )

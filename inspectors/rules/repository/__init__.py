@@ -1,0 +1,1 @@
+"""A model repository and the states of its models."""

@@ -1,0 +1,43 @@
+"""A config.pbtxt does not parse, or does not fit Triton's schema.
+
+Fields, types and enum values are checked against the ModelConfig schema in the installed tritonclient. A server
+newer than that may know more fields, and an older one fewer.
+"""
+
+from collections.abc import Iterator
+
+from inspectors.facts.safe_text import shorten
+from inspectors.facts.symptom import Sign, Symptom
+from inspectors.facts.units import plural
+from inspectors.rules.examples import pbtxt
+from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+
+
+@rule(
+    Scope.DEPLOYMENT,
+    fires=[
+        pbtxt(extra="max_batchsize: 8\ndynamic_batching { }"),
+        pbtxt(extra='max_batch_size: "8"'),
+        pbtxt(extra="model_transaction_policy { decoupled: TRUE }"),
+        "Error parsing text-format inference.ModelConfig: 3:1: Expected identifier, got: ]",
+    ],
+    silent=[pbtxt(extra="max_batch_size: 8\nmodel_transaction_policy { decoupled: True }")],
+)
+def check(subject: Subject) -> Iterator[Alarm]:
+    logged = [s for s in subject.symptoms(Sign.CONFIG_UNREADABLE) if not s.details["problem"].rstrip('"').endswith("$")]
+    by_file: dict[tuple[str, str], list[Symptom]] = {}
+    for symptom in subject.symptoms(Sign.CONFIG_INVALID):
+        by_file.setdefault((symptom.evidence.source, symptom.details["model"]), []).append(symptom)
+
+    for (_, model), own in (by_file or ({("", ""): logged} if logged else {})).items():
+        problem = shorten(own[0].details["problem"], 260)
+        more = f" It has {plural(len(own) - 1, 'more problem')}, quoted below." if own[1:] else ""
+        yield Alarm(
+            ERROR,
+            CERTAIN if logged or "has no field" not in problem else LIKELY,
+            f"Triton cannot read {f'the config of {model}' if model else 'a config.pbtxt'}: {problem}",
+            f"One bad line makes Triton reject the whole file, so the model does not load.{more}",
+            f"Correct line {own[0].details.get('line') or own[0].evidence.line} of that config.",
+            [*own, *(logged if len(by_file) == 1 else ())],
+            folds=logged,
+        )

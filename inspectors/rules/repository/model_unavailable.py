@@ -1,0 +1,31 @@
+"""A live server reports a model as unavailable, for a reason that no other rule knows.
+
+A model that was unloaded on purpose, or never loaded, is not reported.
+"""
+
+from collections.abc import Iterator
+
+from inspectors.facts.readings import LiveModel, Server
+from inspectors.facts.safe_text import shorten
+from inspectors.facts.symptom import Sign
+from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+
+
+def _server(reason: str) -> Server:
+    return Server(
+        "http://localhost:8000", 0, "not ready", "triton", models=[LiveModel("llm", "1", "UNAVAILABLE", reason)]
+    )
+
+
+@rule(Scope.DEPLOYMENT, fires=[_server("Internal: engine file not found")], silent=[_server("unloaded")])
+def check(subject: Subject) -> Iterator[Alarm]:
+    for symptom in subject.symptoms(Sign.MODEL_UNAVAILABLE):
+        yield Alarm(
+            ERROR,
+            CERTAIN,
+            f"{symptom.details['model']} did not load: {shorten(symptom.details['reason'], 200)}",
+            "Requests for it fail, and with strict readiness the whole server reports not ready.",
+            "Correct what the reason names, then load the model again or restart the server. The log has the "
+            "lines before it.",
+            [symptom],
+        )

@@ -1,0 +1,37 @@
+"""A backend parameter is not read the way it is written.
+
+The C++ backend takes only `true`, `True`, `TRUE`, `1` and their opposites as booleans, and uses its default for
+anything else. It reads a number up to the first odd character: `100,000` is 100, and `1e5` is 1. It logs at most that
+the parameter "is not specified".
+"""
+
+from collections.abc import Iterator
+
+from inspectors.facts.keys import Key, Unit
+from inspectors.facts.safe_text import shorten
+from inspectors.facts.symptom import Sign
+from inspectors.rules.examples import pbtxt
+from inspectors.rules.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
+
+
+@rule(
+    Scope.DEPLOYMENT,
+    fires=[pbtxt(max_tokens_in_paged_kv_cache="100,000"), pbtxt(enable_kv_cache_reuse="no")],
+    silent=[pbtxt(max_tokens_in_paged_kv_cache="100000", enable_kv_cache_reuse="False", max_beam_width="")],
+)
+def check(subject: Subject) -> Iterator[Alarm]:
+    for symptom in subject.symptoms(Sign.PARAMETER_MISREAD):
+        key, written, read_as = Key(symptom.details["key"]), symptom.details["written"], symptom.details["read_as"]
+        if key is Key.FRACTION and read_as and not 0 < float(read_as) < 1:
+            continue  # fatal, and reported as such by its own rule
+        setting = subject.spell(key)
+        yield Alarm(
+            WARNING,
+            CERTAIN,
+            f'{setting} is "{shorten(written, 60)}", which the backend '
+            + (f"reads as {read_as}" if read_as else "ignores"),
+            "It gives no error for that" + ("." if read_as else ", and uses its default."),
+            f"Write {setting} as "
+            + ('"true" or "false".' if key.unit is Unit.FLAG else "plain digits, with no unit or separator."),
+            [symptom],
+        )

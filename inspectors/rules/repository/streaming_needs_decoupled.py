@@ -1,0 +1,40 @@
+"""A request asks for streaming, and the model is not decoupled.
+
+Only a decoupled model may send several responses to one request.
+"""
+
+from collections.abc import Iterator
+
+from inspectors.facts.keys import Key
+from inspectors.facts.symptom import Sign
+from inspectors.rules.examples import pbtxt, trt_log
+from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+
+_COUPLED = pbtxt(extra="model_transaction_policy { decoupled: False }")
+
+
+@rule(
+    Scope.DEPLOYMENT,
+    fires=[
+        _COUPLED + '{"text_input": "Hi", "stream": true}',
+        trt_log("Streaming is only supported if model is deployed using decoupled mode.", level="ERROR"),
+    ],
+    silent=[
+        _COUPLED + '{"text_input": "Hi", "stream": false}',
+        _COUPLED.replace("False", "True") + '{"text_input": "Hi", "stream": true}',
+    ],
+)
+def check(subject: Subject) -> Iterator[Alarm]:
+    seen, stream = subject.symptoms(Sign.STREAMING_REFUSED), subject.facts.get(Key.STREAM)
+    llms = [model for model in subject.deployment.models if model.serves_llm]
+    if not (seen or (stream and stream.value and llms and all(model.decoupled is False for model in llms))):
+        return
+    yield Alarm(
+        ERROR,
+        CERTAIN if seen else LIKELY,
+        "The request asks for streaming, but the model is not in decoupled mode",
+        "Only a decoupled model may send several responses to one request, so the request fails.",
+        "Set model_transaction_policy { decoupled: true } in the LLM's config, and in a BLS model that calls it. "
+        "Or send stream: false.",
+        [*seen, stream, *(model.decoupled_evidence or model.evidence for model in llms if not model.decoupled)],
+    )

@@ -1,0 +1,53 @@
+"""A config.pbtxt still has a template placeholder where a value is required.
+
+Outside quotes, `${…}` is a syntax error. Inside quotes it is fatal only for the backend, the model type, the engine
+path and the tokenizer folder. Any other quoted placeholder just leaves the default, which is normal and not reported.
+"""
+
+from collections.abc import Iterator
+
+from inspectors.facts.symptom import Sign, Symptom
+from inspectors.facts.units import listed
+from inspectors.rules.examples import pbtxt
+from inspectors.rules.rule import CERTAIN, ERROR, INFO, Alarm, Scope, Subject, rule
+
+
+@rule(
+    Scope.DEPLOYMENT,
+    fires=[
+        pbtxt(extra="max_batch_size: ${triton_max_batch_size}"),
+        pbtxt("${triton_backend}", gpt_model_type="inflight_fused_batching"),
+        pbtxt(gpt_model_path="${engine_dir}"),
+    ],
+    silent=[pbtxt(max_tokens_in_paged_kv_cache="${max_tokens_in_paged_kv_cache}")],
+)
+def check(subject: Subject) -> Iterator[Alarm]:
+    found = subject.symptoms(Sign.PLACEHOLDER)
+    logged = [symptom for symptom in found if symptom.logged]
+    by_model: dict[str, list[Symptom]] = {}
+    for symptom in found:
+        if not symptom.logged:
+            by_model.setdefault(symptom.details["model"], []).append(symptom)
+    parse_errors = [
+        s for s in subject.symptoms(Sign.CONFIG_UNREADABLE) if s.details["problem"].rstrip('"').endswith("$")
+    ]
+    # Templates are often filled in by the start script, after the copy that was handed over.
+    started = subject.deployment.outcome == "started" and not logged and not parse_errors
+
+    for model, own in (by_model or ({"": []} if logged or parse_errors else {})).items():
+        lines, names = {str(s.evidence.line) for s in own}, {s.details["placeholder"] for s in own}
+        confirming = [s for s in logged if not own or s.details["placeholder"] in names]
+        confirming += [s for s in parse_errors if not own or s.details["line"] in lines]
+        names = names or {s.details["placeholder"] for s in logged}
+        shown = listed([*sorted(names)[:4], *([f"{len(names) - 4} more"] if len(names) > 4 else [])])
+        hint = ' The backend is "tensorrtllm".' if "${triton_backend}" in names else ""
+        yield Alarm(
+            INFO if started else ERROR,
+            CERTAIN,
+            f"{f'The config of {model}' if model else 'A config.pbtxt'} still has {shown or 'a placeholder'} unfilled",
+            "The server started, so it runs on a filled-in copy; its real values are unknown."
+            if started
+            else "A value is required there, so the model does not load from this template.",
+            f"Fill it in by hand, or with tools/fill_template.py -i.{hint}",
+            [*confirming, *own],
+        )

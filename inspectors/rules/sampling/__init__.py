@@ -1,0 +1,1 @@
+"""Requests, and what the model answers."""

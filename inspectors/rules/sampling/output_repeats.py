@@ -1,0 +1,87 @@
+"""The output loops, and the request does not sample as the model's authors intend.
+
+Transformers applies the model's generation_config.json to every call. TensorRT-LLM and Triton do not read its
+sampling values, so a request that leaves them out runs with no repetition penalty. A model that behaves in
+Transformers can then repeat itself until the token limit.
+
+Sampling is one cause among several: a base model, a missing chat template or a missing stop token also make loops.
+"""
+
+from collections.abc import Iterator
+
+from inspectors.calculators.loops import find_loop
+from inspectors.facts.keys import Key
+from inspectors.rules.rule import LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.runtimes.runtime import Trait
+
+_LOOP = '{"text_output": "' + "Try a travel book, it is light and fun. " * 6 + '"}\n'
+_NAMED = "Serving Qwen2-7B-Instruct with TensorRT-LLM.\n"
+
+_SETTINGS = (
+    ("repetition_penalty", Key.SHIPPED_PENALTY, Key.PENALTY),
+    ("temperature", Key.SHIPPED_TEMPERATURE, Key.TEMPERATURE),
+    ("top_p", Key.SHIPPED_TOP_P, Key.TOP_P),
+    ("top_k", Key.SHIPPED_TOP_K, Key.TOP_K),
+)
+_OTHER_CAUSES = "check that it is the chat model, and that the prompt has its chat template and stop token."
+
+
+@rule(
+    Scope.ENGINE,
+    fires=[_NAMED + '{"text_input": "A book?", "temperature": 0.1}\n' + _LOOP, _LOOP],
+    silent=[
+        _NAMED + '{"text_output": "Try a travel book, it is light and fun."}',
+        _NAMED + '{"text_input": "A book?"}',
+    ],
+    sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/2260"],
+)
+def check(subject: Subject) -> Iterator[Alarm]:
+    facts = subject.facts
+    looping = ((output, loop) for output in subject.deployment.outputs if (loop := find_loop(output.text)))
+    if not (found := next(looping, None)):
+        return
+    output, loop = found
+    title = f"The output repeats one passage {loop.times} times"
+    shipped = {name: fact for name, key, _ in _SETTINGS if (fact := facts.get(key)) and fact.value is not None}
+    sent = {name: fact for name, _, key in _SETTINGS if (fact := facts.get(key)) and fact.value is not None}
+    ignored = subject.has(Trait.IGNORES_GENERATION_CONFIG)
+    evidence = [output.evidence, sent.get("repetition_penalty"), sent.get("temperature")]
+
+    def lower(name: str, unset: float | None) -> bool:
+        """Whether the request's value, which is `unset` when it sends none, is below the model's."""
+        ours, theirs = sent[name].value if name in sent else unset if ignored else None, shipped.get(name)
+        return (
+            isinstance(ours, float) and theirs is not None and isinstance(theirs.value, float) and ours < theirs.value
+        )
+
+    # With no top_k and no top_p the runtime is greedy, whatever the temperature.
+    if not (lower("repetition_penalty", 1.0) or lower("temperature", None if sent else 0.0)):
+        explanation = "The inputs do not show why. Greedy or near-greedy sampling with no penalty is the usual cause."
+        fix = (
+            "Send the sampling values of the model's generation_config.json, or a repetition_penalty above 1. Also "
+            f"{_OTHER_CAUSES}"
+        )
+        yield Alarm(WARNING, POSSIBLE, title, explanation, fix, evidence)
+        return
+
+    values = ", ".join(f"{name} {fact}" for name, fact in shipped.items())
+    owner = facts.text(Key.SHIPPED_BY)
+    explanation = (
+        f"{owner} ships {values} (assumed from the model's name). " if owner else f"The model ships {values}. "
+    )
+    if ignored:
+        explanation += f"{subject.runtime} does not apply generation_config.json, so only what a request sends counts. "
+    if sent:
+        penalty = sent.get("repetition_penalty")
+        explanation += f"This request has {f'repetition_penalty {penalty}' if penalty else 'no repetition penalty'}"
+        explanation += f" and temperature {sent['temperature']}." if "temperature" in sent else "."
+    else:
+        explanation += "The request was not handed over; if it sends none of these, decoding is greedy with no penalty."
+    yield Alarm(
+        WARNING,
+        LIKELY if sent else POSSIBLE,
+        f"{title}, {'likely' if sent else 'possibly'} because the model's sampling defaults are not used",
+        explanation,
+        f"Send {values} with each request. If it still loops, {_OTHER_CAUSES}",
+        [*evidence, shipped.get("repetition_penalty") or shipped.get("temperature")],
+    )

@@ -1,0 +1,1 @@
+"""Parts from releases that do not go together."""

@@ -1,0 +1,33 @@
+"""Lines that CUDA, Python and the shell print, whatever the runtime."""
+
+from inspectors.facts.keys import Key
+from inspectors.facts.symptom import Sign
+from inspectors.runtimes.signature import Mark, Signature, harmless
+
+_EXCEPTION = r"(?:^|[\s|:\]])(?:[a-z_]\w*\.)*[A-Z]\w*(?:Error|Exception): \S"
+
+SIGNATURES = (
+    Signature("microsoft-standard-WSL2", sets={Key.WSL: True}),
+    Signature("/usr/lib/wsl/", sets={Key.WSL: True}),
+    Signature("Application startup complete", mark=Mark.STARTED),
+    Signature("Failed to open the cudaIpcHandle", sign=Sign.CUDA_IPC_FAILED),
+    Signature("invalid resource handle", sign=Sign.CUDA_INVALID_HANDLE),
+    Signature("an illegal memory access was encountered", sign=Sign.CUDA_ILLEGAL_ACCESS),
+    Signature("out of memory", r"CUDA out of memory|(?i:cuda)\b.{0,300}(?:: |\()out of memory", Sign.OUT_OF_GPU_MEMORY),
+    Signature("OutOfMemory", r"OutOfMemory\b", Sign.OUT_OF_GPU_MEMORY),
+    Signature("Error: ", _EXCEPTION, Sign.ERROR),
+    Signature("Exception: ", _EXCEPTION, Sign.ERROR),
+    Signature("AssertionError", r"AssertionError\s*$", Sign.ERROR),
+    Signature("what():", sign=Sign.ERROR),
+    Signature("Error response from daemon", sign=Sign.ERROR),
+    Signature("Failed to initialize NVML: ", sign=Sign.ERROR),
+    Signature("terminate called", sign=Sign.FOLLOW_ON, mark=Mark.STOPPED),
+    Signature("(core dumped)", sign=Sign.FOLLOW_ON, mark=Mark.STOPPED),
+    Signature("Segmentation fault", sign=Sign.FOLLOW_ON, mark=Mark.STOPPED),
+    Signature("MPI_ABORT was invoked", sign=Sign.FOLLOW_ON, mark=Mark.STOPPED),
+    Signature("processes exited with non-zero status", sign=Sign.FOLLOW_ON, mark=Mark.STOPPED),
+    harmless("Skipping tactic", "TensorRT rejected one candidate kernel and went on with the others."),
+    harmless("TORCH_CUDA_ARCH_LIST is not set", "PyTorch compiles for the GPUs that it sees."),
+    harmless("Prebuilt kernels not found, using JIT", "FlashInfer compiles its kernels on first use."),
+    harmless("module is deprecated and will be removed", "A deprecation notice from a dependency."),
+)

@@ -1,0 +1,31 @@
+"""Edge-LLM's log lines."""
+
+from inspectors.facts.symptom import Sign
+from inspectors.runtimes.signature import VERSION, Mark, Signature, after, mentions
+
+_PREFIX = r"\[\d\d:\d\d:\d\d\.\d{3}\] "
+
+SIGNATURES = (
+    *mentions("Edge-LLM", "edge-llm", "EdgeLLM", "edgellm", packages=("tensorrt-edgellm",)),
+    Signature("[llmInferenceRuntime.cpp:"),
+    Signature("[llm_inference.cpp:"),
+    Signature("Start loading tokenizer from model directory: ", mark=Mark.LAUNCHED),
+    Signature(" batched requests...", r"Processing \d+ batched requests\.\.\.", mark=Mark.STARTED),
+    after("does not match runtime version ", rf"(?P<runtime_version>{VERSION})\. Consider re-exporting"),
+    after(
+        " numDecoderLayers: ",
+        r"(?P<layers>\d+)\s+numKVHeads: (?P<kv_heads>\d+)\s+headDim: (?P<head_size>\d+).*?"
+        r"maxSupportedBatchSize: (?P<max_batch_size>\d+)\s+maxSupportedInputLength: (?P<max_input_len>\d+)\s+"
+        r"maxKVCacheCapacity: (?P<max_seq_len>\d+)",
+    ),
+    after(
+        "LLMEngineConfig{",
+        r".*?numDecoderLayers=(?P<layers>\d+) numAttentionLayers=(?P<attention_layers>\d+) "
+        r"numKVHeads=(?P<kv_heads>\d+) headDim=(?P<head_size>\d+).*?maxBatch=(?P<max_batch_size>\d+) "
+        r"maxInputLen=(?P<max_input_len>\d+) maxKVCapacity=(?P<max_seq_len>\d+)",
+    ),
+    after("KVCache(dtype=", r"(?P<kv_dtype>kHALF|kFP8)\).*with size: (?P<pool_bytes>\d+) bytes"),
+    after("KVCacheManager(dtype=", r"(?P<kv_dtype>kHALF|kFP8)"),
+    Signature("FP8 system-prompt cache is not implemented", sign=Sign.SYSTEM_PROMPT_CACHE_REFUSED),
+    Signature("] [ERROR] [", _PREFIX + r"\[ERROR\] \[(?:\w+\.c(?:pp|u):\d+|TensorRT\])", Sign.ERROR),
+)

@@ -1,0 +1,116 @@
+"""What a reader makes of one piece of one source."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from inspectors.facts.deployment import Output, Run, ServedModel
+from inspectors.facts.errors import InputError
+from inspectors.facts.fact import Evidence, Fact, Standing
+from inspectors.facts.keys import Key, Unit
+from inspectors.facts.symptom import Symptom
+from inspectors.formats.json_text import JsonDocument
+from inspectors.formats.shell import Command
+
+
+class Kind(StrEnum):
+    ENGINE = "engine config"
+    CHECKPOINT = "checkpoint config"
+    MODEL = "model config"
+    GENERATION = "generation config"
+    REPOSITORY = "config.pbtxt"
+    BUILD = "build command"
+    LAUNCH = "launch command"
+    REQUEST = "request"
+    RESPONSE = "response"
+    LOG = "log"
+    SERVER = "server"
+    MENTION = "mention"
+
+
+@dataclass(eq=False)
+class Reading:
+    source: str
+    kind: Kind
+    runtimes: frozenset[str] = frozenset()
+    """The runtimes that it shows to be in use. Empty for a neutral input."""
+    hints: frozenset[str] = frozenset()
+    """The runtimes that it only names."""
+    facts: list[Fact] = field(default_factory=list)
+    symptoms: list[Symptom] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)
+    outputs: list[Output] = field(default_factory=list)
+    model: ServedModel | None = None
+    problems: list[str] = field(default_factory=list)
+    """Parts that could not be read."""
+
+    def add(self, key: Key, raw: object, standing: Standing, evidence: Evidence, name: str | None = None) -> None:
+        """Record a fact. A value of the wrong kind is a problem, and leaves the key unknown."""
+        try:
+            self.facts.append(Fact.read(key, raw, standing, evidence, name))
+        except InputError as error:
+            self.problems.append(f"line {evidence.line}: {name or key.label}: {error}")
+            self.facts.append(Fact(key, None, standing, evidence, name))
+
+    def add_json(
+        self, document: JsonDocument, section: tuple[str, ...], names: Mapping[Key, str], standing: Standing
+    ) -> None:
+        """Record each key that `section` has under one of its space-separated `names`. Null counts as absent."""
+        for key, spellings in names.items():
+            for name in spellings.split():
+                if (value := document.get(*section, name)) is not None:
+                    self.add(key, value, standing, document.quote(*section, name), name)
+                    break
+
+    def add_options(self, command: Command, names: Mapping[Key, str], standing: Standing) -> None:
+        """Record each key that the command sets under one of its space-separated `names`."""
+        keys = {name: key for key, spellings in names.items() for name in spellings.split()}
+        for option in command.options:
+            key = keys.get(option.name)
+            negated = keys.get(option.name.removeprefix("no_"))
+            if key is None and negated and negated.unit is Unit.FLAG:
+                self.add(negated, False, standing, option.evidence, option.spelling)
+            elif key and option.value and "$" in option.value and key.unit is not Unit.TEXT:
+                self.add(key, None, standing, option.evidence, option.spelling)
+            elif key and key.unit is Unit.FLAG:
+                off = (option.value or "").lower() in ("false", "0", "disable", "off")
+                self.add(key, not off, standing, option.evidence, option.spelling)
+            elif key:
+                self.add(key, option.value, standing, option.evidence, option.spelling)
+
+    def has(self, key: Key) -> bool:
+        return any(fact.key is key for fact in self.facts)
+
+    def count(self, key: Key) -> int | None:
+        value = next((fact.value for fact in reversed(self.facts) if fact.key is key), None)
+        return value if isinstance(value, int) else None
+
+    def complete_shape(self, standing: Standing) -> None:
+        """Fill in what a whole config leaves to the usual conventions."""
+        heads, hidden = self.count(Key.HEADS), self.count(Key.HIDDEN_SIZE)
+        evidence = {fact.key: fact.evidence for fact in self.facts}
+        if heads and not self.has(Key.KV_HEADS):
+            self.add(Key.KV_HEADS, heads, standing, evidence[Key.HEADS])
+        if heads and hidden and not self.has(Key.HEAD_SIZE):
+            self.add(Key.HEAD_SIZE, hidden // heads, standing, evidence[Key.HIDDEN_SIZE])
+
+
+def read_launch(
+    command: Command, runtime: str, names: Mapping[Key, str], model_at: int | None = None
+) -> Reading | None:
+    """A server's launch command. With no option and no model path, it is only being talked about."""
+    model = command.arguments[model_at] if model_at is not None and len(command.arguments) == model_at + 1 else None
+    if not command.options and not (model and "/" in model):
+        return None
+    reading = Reading(command.evidence.source, Kind.LAUNCH, frozenset({runtime}))
+    if model:
+        reading.add(Key.MODEL_PATH, model, Standing.CONFIGURED, command.evidence)
+    reading.add_options(command, names, Standing.CONFIGURED)
+    if settings := command.option("config") or command.option("extra_llm_api_options"):
+        # That file is not read, so what the flags leave out has no known value.
+        for key in names:
+            if key.unit is not Unit.TEXT and not reading.has(key):
+                reading.add(key, None, Standing.DERIVED, settings.evidence)
+    else:
+        reading.add(Key.SETTINGS_FILE, command.evidence.source, Standing.CONFIGURED, command.evidence)
+    return reading

@@ -1,0 +1,79 @@
+"""One row of a runtime's table of log lines."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+
+from inspectors.facts.fact import Standing
+from inspectors.facts.keys import Key
+from inspectors.facts.symptom import Sign
+
+VERSION = r"\d+\.\d+(?:\.\d+)?(?:\.?(?:dev|rc|post|a|b)\d+)*"
+SIZE = r"\d+(?:\.\d+)? ?(?:[KMG]i?)?B"
+
+
+class Mark(Enum):
+    """Where a line stands in the life of a server."""
+
+    LAUNCHED = auto()  # the first lines of a model server
+    STARTED = auto()
+    STOPPED = auto()  # it gave up
+    ENGINE_LOADING = auto()  # printed before the KV pool is sized
+    ENGINE_POOL = auto()  # printed once by each rank that has sized its pool
+    ENGINE_DETAIL = auto()  # any other line of that start-up
+    MODEL_LOADING = auto()
+    MODEL_LOADED = auto()
+    MODEL_FAILED = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Signature:
+    """A line holds `anchor` literally, and then matches `pattern`.
+
+    A named group whose name is a Key becomes a fact. Every named group is a detail of the symptom.
+    """
+
+    anchor: str
+    pattern: str = ""
+    sign: Sign | None = None
+    mark: Mark | None = None
+    sets: Mapping[Key, object] = field(default_factory=dict)
+    standing: Standing = Standing.OBSERVED
+    why: str = ""
+    """For a harmless line: why it is."""
+    proves: bool = True
+    """False when the line only names the runtime, as prose or a path might."""
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return re.compile(self.pattern or re.escape(self.anchor))
+
+
+def after(anchor: str, rest: str, mark: Mark | None = None, sign: Sign | None = None) -> Signature:
+    """The common case: the pattern is the anchor, then `rest`."""
+    return Signature(anchor, re.escape(anchor) + rest, sign, mark)
+
+
+def harmless(anchor: str, why: str, pattern: str = "") -> Signature:
+    return Signature(anchor, pattern, Sign.HARMLESS, why=why)
+
+
+def mentions(*names: str, packages: tuple[str, ...] = ()) -> tuple[Signature, ...]:
+    """The runtime's name in prose or a path, with its version if one follows; and pinned package versions."""
+    version = rf"(?:[-_ :=/]{{1,3}}(?:[Vv]ersion[ :]{{1,3}})?v?(?P<runtime_version>(?=[0-2]\.){VERSION})(?![\dBb]))?"
+    named = (
+        Signature(name, rf"(?<![A-Za-z]){re.escape(name)}{version}", standing=Standing.ASSUMED, proves=False)
+        for name in names
+    )
+    pinned = (
+        Signature(
+            f"{package}==",
+            rf"^[^#]*?\b{re.escape(package)}==(?P<runtime_version>{VERSION})",
+            standing=Standing.CONFIGURED,
+            proves=False,
+        )
+        for package in packages
+    )
+    return (*named, *pinned)

@@ -1,0 +1,53 @@
+"""NVIDIA TensorRT-LLM."""
+
+from inspectors.facts.keys import Key
+from inspectors.facts.versions import Span
+from inspectors.runtimes.reading import Kind
+from inspectors.runtimes.runtime import Runtime, Trait
+from inspectors.runtimes.tensorrt_llm.commands import COMMANDS
+from inspectors.runtimes.tensorrt_llm.configs import read_config
+from inspectors.runtimes.tensorrt_llm.defaults import defaults
+from inspectors.runtimes.tensorrt_llm.kv_budget import kv_budget
+from inspectors.runtimes.tensorrt_llm.signatures import SIGNATURES
+
+RUNTIME = Runtime(
+    id="tensorrt-llm",
+    title="TensorRT-LLM",
+    host="triton",
+    signatures=SIGNATURES,
+    commands=COMMANDS,
+    read_json=read_config,
+    defaults=defaults,
+    kv_budget=kv_budget,
+    spellings={
+        Key.TP: "--tp_size",
+        Key.PP: "--pp_size",
+        Key.FRACTION: "free_gpu_memory_fraction",
+        Key.MAX_KV_TOKENS: "max_tokens",
+        Key.KV_REUSE: "enable_block_reuse",
+        Key.CHUNKED_CONTEXT: "enable_chunked_prefill",
+        Key.WINDOWS: "max_attention_window",
+        Key.PAGED_FMHA: "--use_paged_context_fmha",
+        Key.BLOCK_SIZE: "--tokens_per_block",
+        Key.MAX_SEQ_LEN: "--max_seq_len",
+        Key.MAX_BATCH_SIZE: "--max_batch_size",
+        Key.MAX_BATCHED_TOKENS: "--max_num_tokens",
+        Key.WORLD_SIZE: "mpirun -n",
+    },
+    traits={
+        Trait.REUSE_NEEDS_PAGED_FMHA: Span(),
+        # The assertion is in the 0.12 source and gone from 0.17's. The releases between are closed source.
+        Trait.STOPS_WITHOUT_PAGED_FMHA: Span(before="0.13"),
+        Trait.WARNS_WITHOUT_PAGED_FMHA: Span(since="0.17"),
+        Trait.BUILD_LACKS_PAGED_FMHA_FLAG: Span(before="0.8"),
+        Trait.STOPS_WHEN_POOL_TOO_SMALL: Span(before="0.7"),
+        Trait.FRACTION_MUST_BE_BELOW_ONE: Span(),
+        Trait.DROPS_REMAINDER_LAYERS: Span(before="0.15"),
+        Trait.ENGINE_NEEDS_ITS_RELEASE: Span(),
+        Trait.IGNORES_GENERATION_CONFIG: Span(),
+    },
+    wants={
+        Kind.ENGINE: "the engine's config.json, to compare what was built with how it is run",
+        Kind.LOG: "the start-up log, for the free memory and the real block count",
+    },
+)

@@ -1,0 +1,69 @@
+"""Checkpoint conversion, engine builds and `trtllm-serve`."""
+
+from inspectors.facts.fact import Standing
+from inspectors.facts.keys import Key
+from inspectors.formats.shell import Command
+from inspectors.runtimes.reading import Kind, Reading, read_launch
+from inspectors.runtimes.tensorrt_llm.configs import RUNTIMES
+
+_LIMITS = {
+    Key.TP: "tp_size tensor_parallel_size",
+    Key.PP: "pp_size pipeline_parallel_size",
+    Key.MAX_BATCH_SIZE: "max_batch_size",
+    Key.MAX_BEAM_WIDTH: "max_beam_width",
+    Key.MAX_SEQ_LEN: "max_seq_len",
+    Key.MAX_BATCHED_TOKENS: "max_num_tokens",
+}
+_BUILD = {
+    **_LIMITS,
+    Key.MODEL_PATH: "model_dir hf_model_dir",
+    Key.DTYPE: "dtype",
+    Key.KV_DTYPE: "kv_cache_dtype",
+    Key.QUANTIZATION: "qformat weight_only_precision",
+    Key.MAX_INPUT_LEN: "max_input_len",
+    Key.BLOCK_SIZE: "tokens_per_block",
+    Key.PAGED_KV: "paged_kv_cache",
+    Key.PAGED_FMHA: "use_paged_context_fmha",
+}
+_SERVE = {
+    **_LIMITS,
+    Key.BACKEND: "backend",
+    Key.FRACTION: "kv_cache_free_gpu_memory_fraction free_gpu_memory_fraction",
+    Key.KV_DTYPE: "kv_cache_dtype",
+    Key.CHUNKED_CONTEXT: "enable_chunked_prefill",
+}
+
+# Many projects have a build.py or a quantize.py. These flags tell TensorRT-LLM's apart.
+_TELLING = {
+    "build.py": ("use_gpt_attention_plugin", "use_gemm_plugin", "use_inflight_batching", "remove_input_padding"),
+    "quantize.py": ("qformat",),
+    "convert_checkpoint.py": ("model_dir",),
+    "trtllm-build": ("checkpoint_dir", "output_dir", "model_config", *(" ".join(_BUILD.values()).split())),
+}
+
+
+def read_build(command: Command) -> Reading | None:
+    if not any(command.option(name) for name in _TELLING[command.program]):
+        return None
+    reading, requested = Reading(command.evidence.source, Kind.BUILD, RUNTIMES), Standing.REQUESTED
+    reading.add(Key.BACKEND, "engine", requested, command.evidence)
+    reading.add_options(command, _BUILD, requested)
+    reading.facts = [fact for fact in reading.facts if (fact.key, fact.value) != (Key.DTYPE, "auto")]
+    for cache in ("int8", "fp8"):
+        if option := command.option(f"{cache}_kv_cache"):
+            reading.add(Key.KV_DTYPE, cache, requested, option.evidence, option.spelling)
+    output, longest_input = command.option("max_output_len"), reading.count(Key.MAX_INPUT_LEN)
+    if output and longest_input and (output.value or "").isdecimal() and not reading.has(Key.MAX_SEQ_LEN):
+        reading.add(Key.MAX_SEQ_LEN, longest_input + int((output.value or "")[:18]), requested, output.evidence)
+    if command.program == "build.py":
+        reading.add(Key.RUNTIME_BEFORE, "0.11", Standing.DERIVED, command.evidence)
+    if command.program in ("build.py", "trtllm-build"):
+        reading.add(Key.BUILD_COMMAND, command.program, requested, command.evidence)
+    return reading
+
+
+def read_serve(command: Command) -> Reading | None:
+    return read_launch(command, "tensorrt-llm", _SERVE, model_at=int(command.arguments[:1] == ("serve",)))
+
+
+COMMANDS = {**dict.fromkeys(_TELLING, read_build), "trtllm-serve": read_serve}

@@ -1,0 +1,137 @@
+"""TensorRT-LLM's log lines."""
+
+from inspectors.facts.fact import Standing
+from inspectors.facts.keys import Key
+from inspectors.facts.symptom import Sign
+from inspectors.runtimes.signature import SIZE, VERSION, Mark, Signature, after, harmless, mentions
+
+LOADING, POOL, DETAIL = Mark.ENGINE_LOADING, Mark.ENGINE_POOL, Mark.ENGINE_DETAIL
+
+
+def _built(name: str, group: str) -> Signature:
+    return Signature(f"] Set {name} to ", rf"Set {name} to {group}\.", standing=Standing.BUILT)
+
+
+_VERSIONS = (
+    *mentions(
+        *("TensorRT-LLM", "TensorRT LLM", "tensorrt-llm", "tensorrt_llm", "TRT-LLM", "trt-llm", "TRTLLM", "trtllm"),
+        packages=("tensorrt_llm", "tensorrt-llm"),
+    ),
+    Signature("LLM version: ", rf"\] TensorRT[- ]LLM version: (?P<runtime_version>{VERSION})"),
+    after("Engine version ", rf"(?P<engine_version>(?=[01]\.){VERSION})"),
+    Signature("/LLM/release-", r"/LLM/release-(?P<runtime_version>\d+\.\d+)/", standing=Standing.DERIVED),
+    _built("tokens_per_block", r"(?P<block_size>\d+)"),
+    _built("use_paged_context_fmha", r"(?P<paged_fmha>True|False)"),
+    _built("paged_kv_cache", r"(?P<paged_kv>True|False)"),
+    _built("dtype", r"(?P<dtype>b?float\d+)"),
+)
+
+_STARTUP = (
+    after("MPI size: ", r"(?P<world_size>\d+)", LOADING),
+    after("TRTGptModel maxNumSequences", "", LOADING),
+    after("TRTGptModel maxBatchSize: ", r"(?P<max_batch_size>\d+)", LOADING),
+    after("TRTGptModel maxBeamWidth: ", r"(?P<max_beam_width>\d+)", DETAIL),
+    after("TRTGptModel maxSequenceLen: ", r"(?P<max_seq_len>\d+)", DETAIL),
+    after("TRTGptModel maxNumTokens: ", r"(?P<max_batched_tokens>\d+)", DETAIL),
+    after("TRTGptModel maxInputLen: ", r"(?P<input_limit>\d+)", DETAIL),
+    after(
+        "TRTGptModel mMaxAttentionWindowSize: ",
+        r"\(?(?P<windows>\d+(?:, \d+)*)",
+        DETAIL,
+    ),
+    after("mMaxAttentionWindowSize: ", r"\(\d+\) \* (?P<attention_layers>\d+)(?! \+|\d)", DETAIL),
+    Signature("since chunked context is enabled", mark=DETAIL, sets={Key.CHUNKED_CONTEXT: True}),
+    after("Capacity Scheduler Policy: ", r"(?P<scheduler>\w+)", DETAIL),
+    # Other TensorRT engines in the same server print this line too, under another prefix.
+    Signature(
+        "Loaded engine size: ",
+        rf"\[TensorRT-LLM\]\[INFO\](?:\[\d+\])? Loaded engine size: (?P<engine_bytes>{SIZE})",
+        mark=DETAIL,
+    ),
+    Signature(" for execution context memory", rf"Allocated (?P<context_bytes>{SIZE}) for", mark=DETAIL),
+    Signature(" GPU memory for runtime buffers", rf"Allocated (?P<buffer_bytes>{SIZE}) GPU", mark=DETAIL),
+    Signature(" GPU memory for decoder", rf"Allocated (?P<decoder_bytes>{SIZE}) GPU", mark=DETAIL),
+    after(
+        "max tokens in paged kv cache: total: ",
+        rf"(?P<total_memory>{SIZE}), available: (?P<free_memory>{SIZE})"
+        rf"(?:, extraCostMemory: (?P<transfer_bytes>{SIZE}))?",
+        LOADING,
+    ),
+    Signature(
+        "available KV cache memory when calculating max tokens: ",
+        rf"max tokens: (?P<kv_budget>{SIZE})(?:, fraction is set (?P<fraction>[\d.]*\d))?",
+        mark=DETAIL,
+        sets={Key.BACKEND: "pytorch"},
+    ),
+    after("Both freeGpuMemoryFraction", r".*\(to (?P<fraction>[\d.]+) and (?P<max_kv_tokens>\d+), resp", DETAIL),
+    after("Maximum kv-cache token overridden by configuration as '", r"(?P<max_kv_tokens>\d+)'", DETAIL),
+    after("Number of blocks in KV cache primary pool: ", r"(?P<pool_blocks>\d+)", POOL),
+    after("{.primaryBlocks=", r"(?P<pool_blocks>\d+),", POOL),
+    after(", tokens per block=", r"(?P<block_size>\d+), primary blocks=(?P<pool_blocks>\d+),", DETAIL),
+    after("Number of tokens per block: ", r"(?P<block_size>\d+)", DETAIL),
+    Signature(
+        " for max tokens in paged KV cache (",
+        rf"Allocated (?P<pool_bytes>{SIZE}) for max tokens in paged KV cache \((?P<pool_tokens>\d+)\)",
+        mark=DETAIL,
+    ),
+    Signature(" bytes for k/v cache", r"Allocate (?P<pool_bytes>\d+) bytes", mark=DETAIL),
+    Signature(" tokens in paged KV cache", r"Using (?P<pool_tokens>\d+) (?:total )?tokens in paged", mark=POOL),
+    after("Max tokens in paged KV cache: ", r"(?P<pool_tokens>\d+)\. Allocating (?P<pool_bytes>\d+) bytes", POOL),
+)
+
+_SYMPTOMS = (
+    Signature("When KV cache block reuse is set, model has to be built with paged", sign=Sign.REUSE_REFUSED),
+    Signature("KV cache reuse disabled because model was not built with paged", sign=Sign.REUSE_DISABLED),
+    Signature("Chunked context requires the engine to be built with paged FMHA", sign=Sign.CHUNKING_REFUSED),
+    Signature("Chunked context is not supported for this configuration", sign=Sign.CHUNKING_DISABLED),
+    Signature("maxTokensInPagedKvCache must be large", sign=Sign.POOL_TOO_SMALL),
+    after("maxSequenceLen are too large", r".*reduced to (?P<reduced_to>\d+)", sign=Sign.POOL_SHRANK_LIMITS),
+    after("maxSequenceLen is reduced to maxAttentionWindow: ", r"(?P<reduced_to>\d+)", sign=Sign.POOL_SHRANK_LIMITS),
+    Signature("freeGpuMemoryFraction < 1.F", sign=Sign.FRACTION_REFUSED),
+    Signature("Invalid freeMemFraction", sign=Sign.FRACTION_REFUSED),
+    Signature("num_attention_heads must be divisible by tp_size", sign=Sign.HEADS_DO_NOT_DIVIDE),
+    Signature("MPI worldSize is expected to be equal to tp*pp", sign=Sign.WORLD_SIZE_REFUSED),
+    Signature(" != TP size ", r"MPI size \d+ != TP size", Sign.WORLD_SIZE_REFUSED),
+    Signature("Assertion failed: mpiSize == tp * pp", sign=Sign.WORLD_SIZE_REFUSED),
+    Signature("Version tag does not match", sign=Sign.ENGINE_INCOMPATIBLE),
+    Signature("Assertion failed: d == a + length", sign=Sign.ENGINE_INCOMPATIBLE),
+    Signature(") != real length (", sign=Sign.ENGINE_INCOMPATIBLE),
+    Signature("Failed to deserialize cuda engine", sign=Sign.FOLLOW_ON),
+    Signature(
+        "exceeds maximum input length (",
+        r"Prompt length \((?P<prompt>\d+)\) exceeds maximum input length \((?P<limit>\d+)\)",
+        Sign.PROMPT_TOO_LONG,
+    ),
+    Signature(
+        "should not exceed max_num_tokens (",
+        r"prompt length \((?P<prompt>\d+).*should not exceed max_num_tokens \((?P<limit>\d+)\)",
+        Sign.PROMPT_TOO_LONG,
+    ),
+    Signature("Streaming is only supported if model is deployed using decoupled mode", sign=Sign.STREAMING_REFUSED),
+    Signature("[TensorRT-LLM][ERROR]", sign=Sign.ERROR),
+    Signature("[TRT-LLM] [E]", sign=Sign.ERROR),
+    Signature("[TRT] [E]", sign=Sign.ERROR, proves=False),
+    Signature("Engine building failed, please check", sign=Sign.FOLLOW_ON, mark=Mark.STOPPED),
+)
+
+_UNSET = "An optional parameter was left out, and its default applies."
+_OPTIONAL_KEY = "An optional key is absent from the engine's config.json."
+_BUILD_NOISE = "Usual output of an engine build."
+
+_NOISE = (
+    harmless(" is not specified, ", _UNSET, r"\[TensorRT-LLM\].* is not specified, "),
+    harmless(" not set, defaulting to ", _UNSET, r"\[TensorRT-LLM\].* not set, defaulting"),
+    harmless("batch_scheduler_policy parameter was not found", _UNSET),
+    harmless("decoding_mode parameter is invalid or not specified", _UNSET),
+    harmless("[json.exception.", _OPTIONAL_KEY, r"\[TensorRT-LLM\]\[WARNING\] \[json\.exception\."),
+    harmless("Optional value for parameter ", _OPTIONAL_KEY),
+    harmless(" cannot be read from json", _OPTIONAL_KEY),
+    harmless("[W] Implicitly setting ", _BUILD_NOISE),
+    harmless("Provided but not required tensors", _BUILD_NOISE),
+    harmless("Overriding paged_state to False", _BUILD_NOISE),
+    harmless("max_input_len is not required and will be ignored", _BUILD_NOISE),
+    harmless("FP8 Context FMHA is disabled because it must be used together", _BUILD_NOISE),
+    harmless("The profiling verbosity of the engine does not allow", "An optional self-check was skipped."),
+)
+
+SIGNATURES = (*_VERSIONS, *_STARTUP, *_SYMPTOMS, *_NOISE)

@@ -1,0 +1,22 @@
+"""NVIDIA Triton Inference Server."""
+
+from inspectors.facts.keys import Key
+from inspectors.runtimes.reading import Kind
+from inspectors.runtimes.runtime import Runtime
+from inspectors.runtimes.triton.commands import COMMANDS
+from inspectors.runtimes.triton.containers import defaults
+from inspectors.runtimes.triton.model_config import read_model_configs
+from inspectors.runtimes.triton.parameters import PARAMETERS
+from inspectors.runtimes.triton.signatures import SIGNATURES
+
+RUNTIME = Runtime(
+    id="triton",
+    title="Triton",
+    serves_llm=False,
+    signatures=SIGNATURES,
+    commands=COMMANDS,
+    read_text=read_model_configs,
+    defaults=defaults,
+    spellings={**{key: name for name, key in PARAMETERS.items()}, Key.WORLD_SIZE: "--world_size"},
+    wants={Kind.REPOSITORY: "the model repository (each config.pbtxt), to check its settings and ensembles"},
+)

@@ -1,0 +1,53 @@
+"""The TensorRT-LLM backend's `parameters`, converted as the backend converts them."""
+
+import re
+
+from inspectors.facts.keys import Key, Unit
+
+PARAMETERS = {
+    "gpt_model_type": Key.BATCHING,
+    "gpt_model_path": Key.ENGINE_PATH,
+    "max_beam_width": Key.MAX_BEAM_WIDTH,
+    "max_tokens_in_paged_kv_cache": Key.MAX_KV_TOKENS,
+    "kv_cache_free_gpu_mem_fraction": Key.FRACTION,
+    "max_attention_window_size": Key.WINDOWS,
+    "enable_kv_cache_reuse": Key.KV_REUSE,
+    "enable_chunked_context": Key.CHUNKED_CONTEXT,
+    "batch_scheduler_policy": Key.SCHEDULER,
+    "exclude_input_in_output": Key.EXCLUDE_INPUT,
+}
+
+# Any other quoted placeholder fails to convert, and the backend quietly uses its default.
+REQUIRED_BY_LLM = ("gpt_model_type", "gpt_model_path")
+REQUIRED_BY_TOKENIZER = ("tokenizer_dir",)
+
+_BOOLEANS = {
+    **dict.fromkeys(("True", "true", "TRUE", "1"), True),
+    **dict.fromkeys(("False", "false", "FALSE", "0"), False),
+}
+_INTEGER = re.compile(r"\s*[-+]?\d{1,30}")
+_FLOAT = re.compile(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?")
+_INT32 = 2**31
+
+
+def convert(key: Key, text: str, python_backend: bool) -> tuple[object, bool]:
+    """The value that the backend gets (None for its default), and whether that is what the text says.
+
+    The C++ backend reads as much of a number as it can: `100,000` is 100. The Python one takes all or nothing.
+    """
+    if key.unit is Unit.TEXT:
+        return text, True
+    if key.unit is Unit.FLAG:
+        if python_backend:
+            return text.lower() in ("1", "true"), text.lower() in ("1", "true", "0", "false")
+        return _BOOLEANS.get(text), text in _BOOLEANS
+    if key.unit is Unit.LIST:
+        items = [_INTEGER.fullmatch(item.strip()) for item in text.split(",")]
+        return ([int(item[0]) for item in items if item], True) if all(items) else (None, False)
+    is_float = key.unit is Unit.NUMBER
+    if not (found := (_FLOAT if is_float else _INTEGER).match(text)):
+        return None, False
+    value, rest = float(found[0]) if is_float else int(found[0]), text[found.end() :].strip()
+    if (python_backend and rest) or abs(value) >= _INT32:
+        return None, False
+    return value, not rest or bool(re.fullmatch(r"\.0*|f", rest))
