@@ -1,0 +1,1 @@
+"""The Plotly figures. They draw records of the Report, and work nothing out themselves."""

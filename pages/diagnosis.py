@@ -1,0 +1,62 @@
+"""What is wrong, and what do I change?"""
+
+from inspectors.analysis.summaries import deployment_labels, verdict_line
+from inspectors.facts.report import Report, Status
+from inspectors.facts.symptom import Sign
+from inspectors.facts.units import plural
+from pages.state.view import current_view
+from pages.widgets.add_sources import ask_for_sources
+from pages.widgets.findings import quote, show_findings
+from pages.widgets.header import header, source_notices
+from pages.widgets.markup import Html, badge, muted, noted, row, section, show, table, tag
+
+MOST_SOURCES = 200
+_LEVELS = {Status.OK: "ok", Status.PARTIAL: "warning", Status.SKIPPED: "unknown", Status.FAILED: "error"}
+
+
+def checked(report: Report) -> Html:
+    read = sum(source.status in (Status.OK, Status.PARTIAL) for source in report.sources)
+    wants = tag("ul", *(tag("li", want) for want in report.missing))
+    return tag(
+        "div",
+        section("What was checked"),
+        tag(
+            "p",
+            f"{plural(report.rules_run, 'rule')} ran on {plural(read, 'source')}.",
+            " To check more, add:" if report.missing else None,
+        ),
+        wants if report.missing else None,
+    )
+
+
+def noise(report: Report) -> Html | None:
+    lines = [symptom for d in report.deployments for symptom in d.symptoms if symptom.sign is Sign.HARMLESS]
+    rows = (row((plural(line.count, "line"), tag("div", line.details["why"], quote(line.evidence)))) for line in lines)
+    summary = f"{plural(sum(line.count for line in lines), 'log line')} that can look alarming and are harmless"
+    return tag("details", tag("summary", summary), table((), rows)) if lines else None
+
+
+def sources(report: Report) -> Html:
+    ordered = sorted(report.sources, key=lambda source: source.status is Status.SKIPPED)[:MOST_SOURCES]
+    rows = (row((badge(_LEVELS[s.status], s.status), noted(s.name, s.message), muted(s.kind))) for s in ordered)
+    opened = {} if report.findings else {"open": ""}
+    return tag("details", tag("summary", f"Sources ({len(report.sources):,})"), table((), rows), **opened)
+
+
+view = current_view()
+report = view.report
+if view.empty and not report.findings:
+    header(view, "Diagnosis", "What is wrong with your LLM server?")
+    ask_for_sources(
+        "Hand over what you have: a log, a model repository, an engine's config.json, a launch command, or a running "
+        "Triton. It stays on the machine that runs this dashboard.",
+        "failed-start",
+        "starved-cache",
+        "before-launch",
+    )
+else:
+    labels = dict.fromkeys(label for deployment in report.deployments for label in deployment_labels(deployment))
+    header(view, "Diagnosis", verdict_line(report), labels, report.verdict)
+    source_notices(report.sources)
+    show_findings(report.findings)
+    show(checked(report), noise(report), sources(report))

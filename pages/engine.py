@@ -1,0 +1,78 @@
+"""What was built, and how is it run?"""
+
+import streamlit as st
+
+from inspectors.analysis.settings_table import COLUMNS, Row, settings_table
+from inspectors.analysis.summaries import deployment_labels, engine_line
+from inspectors.facts.deployment import Deployment
+from inspectors.facts.fact import Evidence, Fact, Facts
+from inspectors.facts.finding import Severity
+from inspectors.facts.report import Report
+from pages.charts.engine import ensemble_graph, timeline
+from pages.charts.style import draw
+from pages.state.view import current_view
+from pages.widgets.add_sources import ask_for_sources
+from pages.widgets.arithmetic import origin
+from pages.widgets.engines import chosen_engine, engine_picker
+from pages.widgets.header import header, source_notices
+from pages.widgets.markup import Html, badge, row, section, show, table, tag
+
+MOST_ENSEMBLES = 4
+MOST_LOADS = 40
+
+
+def cell(fact: Fact | None) -> Html | None:
+    return tag("span", f"{fact} ", origin(fact)) if fact else None
+
+
+def setting(item: Row, blamed: dict[Evidence, Severity]) -> Html:
+    """A setting that a finding quotes is marked with that finding's level."""
+    level = next((blamed[fact.evidence] for fact in item.cells if fact and fact.evidence in blamed), None)
+    mark = badge(level, "see Diagnosis") if level else badge("warning", "differs") if item.differs else None
+    effect = tag("b", str(item.in_effect)) if item.in_effect in item.cells else cell(item.in_effect)
+    return row((item.key.label, *map(cell, item.cells), tag("span", effect, " ", mark)), "marked" if mark else "")
+
+
+def settings(facts: Facts, report: Report) -> None:
+    serious = (finding for finding in reversed(report.findings) if finding.severity is not Severity.INFO)
+    blamed = {evidence: finding.severity for finding in serious for evidence in finding.evidence}
+    rows = []
+    for title, items in settings_table(facts).items():
+        rows += [tag("tr.section", tag("td", title, colspan="5")), *(setting(item, blamed) for item in items)]
+    show(table(("Setting", *COLUMNS, "In effect"), rows, "settings"))
+
+
+def pictures(deployment: Deployment) -> None:
+    ensembles = [model for model in deployment.models if model.steps][:MOST_ENSEMBLES]
+    llms, loads = {model.name for model in deployment.models if model.serves_llm}, deployment.loads[:MOST_LOADS]
+    if not ensembles and not loads:
+        return
+    columns = st.columns([3, 2], gap="large") if ensembles and loads else [st.container()]
+    with columns[0]:
+        for index, ensemble in enumerate(ensembles):
+            show(section("Ensemble", ensemble.name))
+            draw(ensemble_graph(ensemble, llms), 165, f"ensemble-{index}")
+    if loads:
+        with columns[-1]:
+            show(section("Start-up"))
+            draw(timeline(loads), 90 + 25 * len(loads), "timeline")
+
+
+view = current_view()
+report = view.report
+if report.deployments:
+    has_engine = any(deployment.engines for deployment in report.deployments)
+    deployment, engine = (has_engine and chosen_engine(report)) or (report.deployments[0], None)
+    header(view, "Engine", engine_line(deployment, engine), deployment_labels(deployment, engine))
+    source_notices(report.sources)
+    if engine:
+        engine_picker(report)
+    pictures(deployment)
+    settings(engine.facts if engine else deployment.facts, report)
+else:
+    header(view, "Engine", "What was built, and how is it run?")
+    source_notices(report.sources)
+    ask_for_sources(
+        "Hand over an engine's config.json, its model repository and its start-up log to see them side by side.",
+        "failed-start",
+    )

@@ -1,0 +1,1 @@
+"""Who may visit, and what each visitor has open."""

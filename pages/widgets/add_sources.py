@@ -1,0 +1,90 @@
+"""The one place where sources are added, and what an empty page offers."""
+
+import streamlit as st
+
+from inspectors.analysis.content import read_bytes
+from inspectors.analysis.files import read_uploaded_folder
+from inspectors.facts.safe_text import safe
+from pages.state.access import token
+from pages.state.samples import SAMPLES
+from pages.state.workspace import Entry, current_workspace, entry_for
+from pages.widgets.markup import show, tag
+
+
+def _added(*entries: Entry) -> None:
+    for entry in entries:
+        current_workspace().add(entry)
+    # New keys empty the widgets, and let Streamlit drop the uploads.
+    st.session_state["added"] = st.session_state.get("added", 0) + 1
+    st.query_params.clear()  # what-ifs were about the sources before
+    st.rerun()
+
+
+def add_sources(place: str, first: str = "Paste") -> None:
+    workspace, key = current_workspace(), f"{place}-{st.session_state.get('added', 0)}"
+    paste, files, folder, path, server = st.tabs(["Paste", "Files", "Folder", "Path", "Server"], default=first)
+
+    with paste, st.form(f"paste-{key}", border=False):
+        hint = "A log, a config.pbtxt, an engine's config.json, a command, a whole issue report: mixed is fine."
+        text = st.text_area("Text", placeholder=hint, height=170, label_visibility="collapsed")
+        if st.form_submit_button("Read the text", type="primary") and text.strip():
+            label = workspace.unused_label("paste")
+            _added(Entry(label, read_bytes(label, text.encode(errors="replace"))))
+
+    if uploads := files.file_uploader(
+        "Drop logs, configs, scripts or requests", accept_multiple_files=True, key=f"files-{key}"
+    ):
+        for upload in uploads:  # two files may both be called config.json
+            label = workspace.unused_label(safe(upload.name))
+            workspace.add(Entry(label, read_bytes(label, upload.getvalue())))
+        _added()
+
+    prompt = "Upload a folder, such as a model repository. For one that holds engines or weights, use Path."
+    if uploads := folder.file_uploader(prompt, accept_multiple_files="directory", key=f"folder-{key}"):
+        contents = {upload.name: upload.getvalue() for upload in uploads}
+        _added(Entry(safe(uploads[0].name.partition("/")[0]), read_uploaded_folder(contents)))
+
+    if token():
+        for tab in (path, server):
+            tab.caption("This dashboard is shared, so it reads only the paths and servers that it was started with.")
+        return
+
+    with path, st.form(f"path-{key}", border=False):
+        typed = (
+            st.text_input("File or folder on this machine", placeholder="/srv/model_repository").strip().strip("'\"")
+        )
+        if st.form_submit_button("Read the path", type="primary") and typed:
+            _added(entry_for(typed, None, workspace.entries))
+
+    with server, st.form(f"server-{key}", border=False):
+        left, right = st.columns(2)
+        address = left.text_input(
+            "Triton's address", placeholder="http://localhost:8000 or grpc://localhost:8001"
+        ).strip()
+        metrics = right.text_input(
+            "Metrics page, unless on the standard ports", placeholder="http://localhost:8002"
+        ).strip()
+        if st.form_submit_button("Watch the server", type="primary") and address:
+            _added(entry_for(address if "://" in address else f"http://{address}", metrics or None, workspace.entries))
+
+
+def offer_samples(*names: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Or open a sample:", width="content")
+        for name in names or SAMPLES:
+            if st.button(SAMPLES[name], icon=":material/science:", key=f"sample-{name}-{bool(names)}"):
+                st.query_params.from_dict({"sample": name})
+                st.rerun()
+
+
+@st.dialog("Add sources", width="large")
+def add_sources_dialog() -> None:
+    add_sources("dialog")
+    offer_samples()
+
+
+def ask_for_sources(what: str, *samples: str, first: str = "Paste") -> None:
+    """The body of a page that has nothing to show."""
+    show(tag("p.lead", what))
+    add_sources("page", first)
+    offer_samples(*samples)

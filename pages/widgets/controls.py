@@ -1,0 +1,115 @@
+"""Controls whose values live in the page's address, so that they survive a reload and travel with a link."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+import streamlit as st
+
+from inspectors.facts.keys import Key
+
+T = TypeVar("T")
+N = TypeVar("N", int, float)
+
+WHAT_IFS = {
+    "fraction": Key.FRACTION,
+    "free_gib": Key.FREE_MEMORY,
+    "max_kv_tokens": Key.MAX_KV_TOKENS,
+    "max_len": Key.MAX_SEQ_LEN,
+    "kv_dtype": Key.KV_DTYPE,
+    "block_size": Key.BLOCK_SIZE,
+    "tp": Key.TP,
+    "pp": Key.PP,
+}
+_EMPTY = "none"
+
+
+def changes() -> dict[Key, object]:
+    """The what-ifs in the address. They are unchecked: anyone can edit a link."""
+    found: dict[Key, object] = {}
+    for name, key in WHAT_IFS.items():
+        if (text := st.query_params.get(name)) is not None:
+            found[key] = None if text == _EMPTY else f"{text} GiB" if key is Key.FREE_MEMORY else text
+    return found
+
+
+def reset() -> None:
+    for name in WHAT_IFS:
+        st.query_params.pop(name, None)
+
+
+def _bind(
+    name: str, base: T | None, read: Callable[[str], T], also: Callable[[], None] | None = None
+) -> tuple[str, Callable[[], None]]:
+    """Sets the widget's state from the address. Returns its key, and the callback that writes it back."""
+    key, value = f"control-{name}", base
+    if (text := st.query_params.get(name)) is not None:
+        with suppress(ValueError):
+            value = read(text)
+        if text == _EMPTY and name == "max_kv_tokens":
+            value = None
+    st.session_state[key] = value
+
+    def write() -> None:
+        new = st.session_state[key]
+        if also:
+            also()
+        if new == base or (new is None and name != "max_kv_tokens"):
+            st.query_params.pop(name, None)
+        else:
+            st.query_params[name] = _EMPTY if new is None else str(round(new, 4) if isinstance(new, float) else new)
+
+    return key, write
+
+
+def _within(low: float, high: float, convert: Callable[[str], N]) -> Callable[[str], N]:
+    def read(text: str) -> N:
+        if not low <= (value := convert(text)) <= high:
+            raise ValueError(text)
+        return value
+
+    return read
+
+
+def fraction(base: float) -> None:
+    key, write = _bind("fraction", min(max(base, 0.01), 0.99), _within(0.01, 0.99, float))
+    st.slider("Memory fraction", 0.01, 0.99, step=0.01, key=key, on_change=write)
+
+
+def gibibytes(name: str, label: str, base: float | None) -> None:
+    key, write = _bind(name, base if base and base <= 4096 else None, _within(0.01, 4096, float))
+    st.number_input(label, 0.0, 4096.0, None, 1.0, "%.2f", key=key, on_change=write, placeholder="unknown")
+
+
+def tokens(name: str, label: str, base: int | None, placeholder: str) -> None:
+    key, write = _bind(name, base, _within(1, 2**40, int))
+    st.number_input(label, 1, 2**40, None, 1024, key=key, on_change=write, placeholder=placeholder)
+
+
+def size(name: str, label: str, base: int | None, usual: Sequence[int]) -> None:
+    key, write = _bind(name, base, _within(1, 4096, int))
+    options = sorted({*usual, *filter(None, (base, st.session_state[key]))})
+    st.selectbox(label, options, None if base is None else 0, key=key, on_change=write, placeholder="unknown")
+
+
+def choice(
+    name: str, label: str, base: str | None, options: Sequence[str], also: Callable[[], None] | None = None
+) -> str | None:
+    options = list(dict.fromkeys([*options, *filter(None, [base])]))
+    key, write = _bind(name, base, lambda text: options[options.index(text)], also)
+    return st.selectbox(label, options, None if base is None else 0, key=key, on_change=write, placeholder="choose")
+
+
+def pick(name: str, label: str, titles: Sequence[str], base: int = 0, also: Callable[[], None] | None = None) -> int:
+    """One of several things. The address holds its position, and so nothing of the user's text."""
+    if len(titles) < 2:
+        return 0
+    key, write = _bind(name, base, _within(0, len(titles) - 1, int), also)
+    return st.selectbox(label, range(len(titles)), format_func=titles.__getitem__, key=key, on_change=write)
+
+
+def picked(name: str, count: int, base: int = 0) -> int:
+    """What `pick` will return, for a page that needs it before the control is drawn."""
+    with suppress(ValueError):
+        return _within(0, count - 1, int)(st.query_params.get(name, ""))
+    return base

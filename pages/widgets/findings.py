@@ -1,0 +1,46 @@
+"""A finding, with its quoted lines and a fix to copy."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from inspectors.facts.fact import Evidence
+from inspectors.facts.finding import Finding
+from inspectors.facts.units import plural
+from pages.widgets.markup import Html, badge, muted, show, tag
+
+OPEN_FINDINGS = 20
+
+
+def quote(evidence: Evidence) -> Html:
+    return tag("div.quote", tag("span.place", evidence.place), tag("code", evidence.text))
+
+
+def show_findings(findings: Sequence[Finding]) -> None:
+    for finding in findings[:OPEN_FINDINGS]:
+        _finding(finding)
+    if rest := findings[OPEN_FINDINGS:]:
+        lines = (
+            tag("p", badge(finding.severity, finding.severity), f" {finding.title}. ", muted(finding.fix))
+            for finding in rest
+        )
+        show(tag("details", tag("summary", plural(len(rest), "more finding")), *lines))
+
+
+def _finding(finding: Finding) -> None:
+    folded = f"and {plural(finding.folded, 'more line')} with the same cause" if finding.folded else None
+    with st.container(border=True, gap="xsmall"):
+        show(
+            tag(
+                "div.tags",
+                badge(finding.severity, finding.severity),
+                muted(finding.certainty),
+                tag("code.rule", finding.rule),
+            ),
+            tag("h3", finding.title),
+            tag("p", finding.explanation),
+            tag("div.quotes", *map(quote, finding.evidence), tag("div.note", folded)) if finding.evidence else None,
+            tag("p.fix", tag("b", "Fix "), finding.fix),
+        )
+        if finding.patch:
+            st.code(finding.patch, "diff")

@@ -1,0 +1,56 @@
+"""What surrounds every page: the styles, the page links and the open sources."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from inspectors.facts.report import Status
+from inspectors.facts.units import plural
+from pages.state.samples import ASSETS, SAMPLES
+from pages.state.view import open_sample
+from pages.state.workspace import Entry, current_workspace
+from pages.widgets.add_sources import add_sources_dialog
+from pages.widgets.markup import noted, show, tag
+
+
+def draw_frame(pages: Sequence[Any], current: Any) -> None:
+    st.set_page_config(f"{current.title} · Servescope", str(ASSETS / "logo.svg"), "wide", initial_sidebar_state=232)
+    st.html(ASSETS / "style.css")
+    with st.sidebar:
+        show(tag("div.brand", "Servescope"))
+        with st.container(gap=None):
+            for page in pages:
+                # Settings live in the address, so a link has to take them along.
+                st.page_link(page, query_params=st.query_params.to_dict(), width="stretch")
+        _sources()
+
+
+def _sources() -> None:
+    workspace = current_workspace()
+    show(tag("div.kicker", "Sources"))
+    if sample := open_sample():
+        show(noted(SAMPLES[sample], "A sample: its files and figures are invented"))
+        st.button("Close the sample", on_click=st.query_params.clear, width="stretch")
+    else:
+        for entry in workspace.entries:
+            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+                show(tag("div.entry", noted(entry.label, _describe(entry))))
+                if st.button(":material/close:", type="tertiary", key=f"remove-{id(entry)}", help="Remove this source"):
+                    workspace.remove(entry)
+                    st.query_params.clear()
+                    st.rerun()
+        if any(entry.path for entry in workspace.entries):
+            st.button("Read the files again", icon=":material/refresh:", on_click=workspace.refresh, width="stretch")
+    if st.button("Add sources", icon=":material/add:", width="stretch"):
+        add_sources_dialog()
+
+
+def _describe(entry: Entry) -> str:
+    sources = entry.inputs.sources
+    read = [source for source in sources if source.status in (Status.OK, Status.PARTIAL)]
+    if entry.address:
+        return "server"
+    if not read:
+        return "not read" if any(source.status is Status.FAILED for source in sources) else "nothing recognised"
+    return read[0].kind if len(sources) == 1 else f"{plural(len(read), 'file')} read"

@@ -1,0 +1,40 @@
+"""The top of every page: the answer, and what a stranger needs to place it."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from inspectors.facts.report import Source, Status
+from pages.state.view import View
+from pages.widgets.markup import badge, show, tag
+
+MOST_NOTICES = 5
+
+
+def clock(time: float) -> datetime:
+    return datetime.fromtimestamp(time, UTC)
+
+
+def header(view: View, page: str, answer: str, labels: Iterable[str] = (), level: str = "", live: bool = False) -> None:
+    when = clock(view.time).strftime("%Y-%m-%d %H:%M:%S UTC" if live else "%Y-%m-%d %H:%M UTC")
+    show(
+        tag("div.kicker", page, tag("span.sample", "Sample data") if view.sample else None),
+        tag("h1", badge(level, "") if level else None, answer),
+        tag("div.chips", *(tag("span.chip", label) for label in labels), tag("span.time", when)),
+    )
+
+
+def source_notices(sources: Iterable[Source]) -> None:
+    """One line for each source that was not read in full."""
+    troubled = [source for source in sources if source.status in (Status.FAILED, Status.PARTIAL)]
+    notices = [
+        tag(
+            "div.notice",
+            badge("error", "Not read") if source.status is Status.FAILED else badge("warning", "Read in part"),
+            tag("span", tag("b", source.name), f": {source.message}"),
+        )
+        for source in troubled[:MOST_NOTICES]
+    ]
+    if more := len(troubled[MOST_NOTICES:]):
+        notices.append(tag("div.note", f"{more} more are listed under Sources on the Diagnosis page."))
+    if notices:
+        show(*notices)

@@ -1,0 +1,60 @@
+"""HTML for the pages. Every plain string is escaped here, so users' text stays text; Markdown never sees it."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+import streamlit as st
+
+
+class Html(str):
+    """Markup that is already safe."""
+
+
+Part = str | None
+
+
+def tag(name: str, *children: Part, **attributes: str) -> Html:
+    """`name` may carry classes, as in `div.card.error`."""
+    element, *classes = name.split(".")
+    attributes |= {"class": " ".join(classes)} if classes else {}
+    spelled = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
+    inner = "".join(child if isinstance(child, Html) else escape(child) for child in children if child)
+    return Html(f"<{element}{spelled}>{inner}</{element}>")
+
+
+def show(*parts: Part) -> None:
+    st.html(tag("div.scope", *parts))
+
+
+def row(cells: Iterable[Part], kind: str = "") -> Html:
+    return tag(f"tr.{kind}" if kind else "tr", *(tag("td", cell) for cell in cells))
+
+
+def table(headings: Sequence[str], rows: Iterable[Html], kind: str = "plain") -> Html:
+    head = tag("thead", tag("tr", *(tag("th", heading) for heading in headings))) if any(headings) else None
+    return tag("div.scroll", tag(f"table.{kind}", head, tag("tbody", *rows)))
+
+
+def muted(text: Part) -> Html:
+    return tag("span.muted", text)
+
+
+def noted(text: Part, note: Part) -> Html:
+    """A value with a small line under it."""
+    return tag("div", text, tag("div.note", note) if note else None)
+
+
+_SIGNS = {"error": "✕", "warning": "!", "info": "i", "ok": "✓", "unknown": "?"}
+
+
+def badge(level: str, text: str) -> Html:
+    """Colour is never the only signal: each level has a sign too."""
+    return tag(f"span.badge.{level}", tag("span.sign", _SIGNS[level]), text)
+
+
+def card(label: str, value: str, detail: Part = None, kind: str = "plain") -> Html:
+    return tag(f"div.card.{kind}", tag("div.label", label), tag("div.value", value), tag("div.detail", detail))
+
+
+def section(title: str, note: Part = None) -> Html:
+    return tag("h2", title, tag("span.note", note) if note else None)

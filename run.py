@@ -1,0 +1,53 @@
+"""Installs Servescope into .venv beside this file, then runs it. It needs only Python.
+
+python3 run.py [ARGUMENT...]         the servescope command; with no argument, the dashboard
+python3 run.py test [ARGUMENT...]    the tests; arguments go to pytest
+python3 run.py lint                  ruff, mypy and import-linter
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+
+LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+
+
+def install(extra: str) -> None:
+    """Does nothing when this checkout's pyproject.toml is already installed."""
+    stamp = VENV / f"installed-{extra or 'app'}"
+    wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Installing into {VENV}; the first time takes a minute or two.", file=sys.stderr)
+    if not (BIN / ("pip.exe" if os.name == "nt" else "pip")).exists():
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    pip = [str(BIN / "python"), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.call([*pip, "--editable", f".[{extra}]" if extra else "."], cwd=ROOT, stdout=sys.stderr):
+        sys.exit("The installation failed; pip's message is above.")
+    stamp.write_text(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this file is what an older Python would be given
+        sys.exit("Servescope needs Python 3.11 or later.")
+    task = arguments[0] if arguments[:1] in (["test"], ["lint"]) else ""
+    install(task)
+    if task == "lint":
+        return max(subprocess.call([str(BIN / tool), *options], cwd=ROOT) for tool, *options in LINTERS)
+    if task == "test":
+        return subprocess.call([str(BIN / "python"), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    command = [str(BIN / "servescope"), *arguments]
+    if os.name == "posix":
+        os.execv(command[0], command)
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
