@@ -7,18 +7,24 @@ from pages.state.access import Guard
 from pages.state.startup import lifespan
 from pages.widgets.frame import draw_frame
 
+# Script, title and icon. The icons go on the links only: a page's own icon is fetched from Google as its favicon.
+PAGES = (
+    ("diagnosis", "Diagnosis", "stethoscope"),
+    ("engine", "Engine", "settings"),
+    ("kv", "KV budget", "waterfall_chart"),
+    ("sharding", "Sharding", "grid_view"),
+    ("gpus", "GPUs", "memory"),
+    ("servers", "Servers", "dns"),
+)
+
 
 def main() -> None:
-    pages = [
-        st.Page("pages/diagnosis.py", title="Diagnosis", icon=":material/stethoscope:", default=True),
-        st.Page("pages/engine.py", title="Engine", icon=":material/settings:", url_path="engine"),
-        st.Page("pages/kv.py", title="KV budget", icon=":material/waterfall_chart:", url_path="kv"),
-        st.Page("pages/sharding.py", title="Sharding", icon=":material/grid_view:", url_path="sharding"),
-        st.Page("pages/gpus.py", title="GPUs", icon=":material/memory:", url_path="gpus"),
-        st.Page("pages/servers.py", title="Servers", icon=":material/dns:", url_path="servers"),
+    links = [
+        (st.Page(f"pages/{script}.py", title=title, default=script == "diagnosis"), f":material/{icon}:")
+        for script, title, icon in PAGES
     ]
-    page = st.navigation(pages, position="hidden")
-    draw_frame(pages, page)
+    page = st.navigation([page for page, _ in links], position="hidden")
+    draw_frame(links, page.title)
     page.run()
 
 

@@ -117,7 +117,10 @@ def page(view: View, deployment: Deployment, engine: Engine) -> None:
         if budget.free_bytes is not None or budget.kv_memory_bytes is not None:
             draw(waterfall(budget), 300 if budget.total_bytes else 200, "kv-waterfall")
         if budget.steps:
-            show(section("The arithmetic"), steps_table(budget.steps))
+            show(
+                section("The arithmetic", "of the expected count" if budget.candidates else None),
+                steps_table(budget.steps),
+            )
         show(*(tag("p.muted", note) for note in budget.notes))
     if curve := concurrency_curve(budget):
         show(section("Context length against concurrency"))

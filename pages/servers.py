@@ -17,7 +17,8 @@ from pages.widgets.add_sources import ask_for_sources
 from pages.widgets.header import clock, header, source_notices
 from pages.widgets.markup import Html, badge, muted, noted, row, section, show, table, tag
 
-_LEVELS = {"ready": "ok", "not ready": "warning", "unreachable": "error"}
+# Ready is not the same as healthy, so it gets no green tick.
+_LEVELS = {"ready": "", "not ready": "warning", "unreachable": "error"}
 _HEADINGS = ("Model", "State", "Succeeded", "Failed", "Per second", "KV cache used")
 
 

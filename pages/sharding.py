@@ -8,10 +8,10 @@ from inspectors.analysis.calculations import Layout, layouts, why_no_sharding
 from inspectors.analysis.summaries import deployment_labels, rank_cells, sharding_line
 from inspectors.facts.budget import Sharding
 from inspectors.facts.deployment import Deployment, Engine
-from inspectors.facts.fact import Facts
 from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
 from inspectors.facts.units import plural
+from inspectors.runtimes import get_runtime
 from pages.charts.sharding import MOST_ROWS, heads_by_rank
 from pages.charts.style import draw
 from pages.state.view import View, current_view
@@ -39,8 +39,7 @@ def layout_cell(option: Layout, current: Sharding) -> Html:
     return tag("div.current" if (option.tp, option.pp) == (current.tp, current.pp) else "div", inner)
 
 
-def layout_grid(facts: Facts, current: Sharding) -> Html:
-    options = layouts(facts)
+def layout_grid(options: list[Layout], current: Sharding) -> Html:
     headings = ["", *dict.fromkeys(f"TP {option.tp}" for option in options)]
     rows = (
         row((f"PP {pp}", *(layout_cell(o, current) for o in group))) for pp, group in groupby(options, lambda o: o.pp)
@@ -67,7 +66,7 @@ def page(view: View, deployment: Deployment, engine: Engine) -> None:
     tp = engine.facts.stated(Key.TP)
     for finding in view.report.findings:
         if tp and not changed and finding.severity is not Severity.INFO and tp.evidence in finding.evidence:
-            show(tag("div.notice", badge(finding.severity, finding.severity), finding.title))
+            show(tag("div.notice", badge(finding.severity, finding.severity.capitalize()), finding.title))
 
     picture, side = st.columns([4, 1], gap="medium")
     with side:
@@ -75,6 +74,7 @@ def page(view: View, deployment: Deployment, engine: Engine) -> None:
         if Key.HEADS in facts:
             show(section("What if"))
             controls.size("tp", "Tensor parallel", engine.facts.count(Key.TP), (1, 2, 3, 4, 6, 8, 16))
+        if Key.HEADS in facts and get_runtime(deployment.runtime).has_pipeline_stages:
             controls.size("pp", "Pipeline parallel", engine.facts.count(Key.PP), (1, 2, 3, 4, 8))
         if changed:
             st.button("Reset", icon=":material/undo:", on_click=controls.reset)
@@ -90,7 +90,7 @@ def page(view: View, deployment: Deployment, engine: Engine) -> None:
         else:
             show(tag("p.lead", "No GPU gets a share. The table shows the layouts that work."))
 
-    show(section("Other layouts"), layout_grid(facts, layout))
+    show(section("Other layouts"), layout_grid(layouts(deployment.runtime, facts), layout))
     if layout.valid:
         left, right = st.columns(2, gap="large")
         with left:

@@ -116,11 +116,11 @@ class Layout:
     even_layers: bool
 
 
-def layouts(facts: Facts) -> list[Layout]:
+def layouts(runtime: str | None, facts: Facts) -> list[Layout]:
     """The usual TP × PP layouts and this one, each valid or with the reason why not. Raises Unsizable."""
-    geometry = Geometry.of(facts)
+    geometry, stages = Geometry.of(facts), {1, 2, 4, 8} if get_runtime(runtime).has_pipeline_stages else {1}
     return [
         Layout(tp, pp, layout_problem(geometry, tp, pp), max(tp // geometry.kv_heads, 1), geometry.layers % pp == 0)
-        for pp in sorted({1, 2, 4, 8, facts.count(Key.PP) or 1})
+        for pp in sorted({*stages, facts.count(Key.PP) or 1})
         for tp in sorted({1, 2, 3, 4, 6, 8, 16, facts.count(Key.TP) or 1})
     ]

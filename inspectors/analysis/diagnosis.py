@@ -136,7 +136,7 @@ def _fold(symptoms: list[Symptom], raised: list[_Raised]) -> list[Symptom]:
     for symptom in symptoms:
         if symptom in explained or symptom.sign in NOT_FAILURES:
             continue
-        cause = next((cause for cause in causes if _follows(symptom, cause.logged)), None)
+        cause = next((cause for cause in causes if _follows(symptom, cause.logged + cause.folded)), None)
         if cause:
             cause.folded.append(symptom)
         else:
@@ -147,8 +147,12 @@ def _fold(symptoms: list[Symptom], raised: list[_Raised]) -> list[Symptom]:
 def _follows(symptom: Symptom, cause: list[Symptom]) -> bool:
     if symptom.sign is Sign.FOLLOW_ON:
         return True
-    first, model = cause[0].evidence, symptom.details.get("model")
+    model, here = symptom.details.get("model"), symptom.evidence
     models = {item.details["model"] for item in cause if item.details.get("model")}
-    if symptom.sign is not Sign.ERROR or (model and models and model not in models):
-        return False
-    return symptom.evidence.source == first.source and (symptom.evidence.line or 0) > (first.line or 0)
+    if symptom.sign is not Sign.ERROR or (model and models):
+        return symptom.sign is Sign.ERROR and model in models
+    # A live server's reason is a line of its log too, after a status such as "Internal: ".
+    reasons = [item.details["reason"].split(": ", 1)[-1] for item in cause if "reason" in item.details]
+    if any(reason and reason in here.text for reason in reasons):
+        return True
+    return any(item.evidence.source == here.source and (item.evidence.line or 0) < (here.line or 0) for item in cause)

@@ -70,7 +70,8 @@ class Match:
     def symptom(self) -> Symptom:
         assert self.signature.sign
         details = {name: shorten(text, 300) for name, text in self.groups.items()}
-        details |= {"why": self.signature.why, "message": _PREFIXES.sub("", self.evidence.text).removesuffix('"')}
+        message = _PREFIXES.sub("", self.evidence.text).partition("\\n")[0].removesuffix('"')
+        details |= {"why": self.signature.why, "message": message}
         if model := _MODEL.search(self.evidence.text):
             details.setdefault("model", model[1])
         return Symptom(self.signature.sign, self.evidence, details)

@@ -40,8 +40,11 @@ class RunTracker:
 
     def _begin_run(self, hosted: bool) -> None:
         self._close_run()
-        self.runs = [*self.runs[1 - MOST_RUNS :], Run(hosted)]
-        self._kept, self._before_launch = {}, []
+        # An error from before any start, such as a client's pasted above the server's log, is not a start's history.
+        carried = self._before_launch if self.run.outcome is not Outcome.FAILED else []
+        self.run.symptoms = [symptom for symptom in self.run.symptoms if symptom not in carried]
+        self.runs = [*self.runs[1 - MOST_RUNS :], Run(hosted, symptoms=list(carried))]
+        self._kept, self._before_launch = {}, carried
 
     def _close_run(self) -> None:
         run = self.run
@@ -82,7 +85,6 @@ class RunTracker:
         if ended or (run.startups and (not run.hosted or run.startups[-1].pools)):
             self._begin_run(hosted=True)
         elif not run.hosted:
-            # Errors with no start of their own, such as a client's pasted above the server's log, are not history.
             run.hosted, self._before_launch = True, list(run.symptoms)
         self._serving = False
 
@@ -95,6 +97,10 @@ class RunTracker:
                 startup = None
                 if not self.run.hosted:
                     self._begin_run(hosted=False)
+        elif not startup and not self.run.hosted and self.run.outcome is Outcome.FAILED:
+            self._begin_run(hosted=False)
+        elif not startup and not self.run.hosted:
+            self._before_launch = list(self.run.symptoms)
         if startup is None:
             startup, self._loading = Startup(evidence, self.run.hosted), Counter()
             self.run.startups = [*self.run.startups[1 - MOST_STARTUPS :], startup]

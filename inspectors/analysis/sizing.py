@@ -69,6 +69,8 @@ def describe_known(name: str) -> Deployment:
 
 
 def _one_engine(runtime: str, facts: Facts) -> Deployment:
+    if (facts.count(Key.PP) or 1) > 1 and not get_runtime(runtime).has_pipeline_stages:
+        raise InputError(f"{Key.PP.label}: {get_runtime(runtime).title} has no pipeline stages")
     facts = with_defaults(facts, runtime)
     engine = Engine(None, facts, model_label(facts), kv=kv_budget(runtime, facts), sharding=sharding(facts))
     return Deployment(f"{runtime}-1", runtime, None, facts.version, facts, [engine])

@@ -1,7 +1,7 @@
 """The sentences that answer each question, shared by the pages and the terminal."""
 
 from inspectors.facts.budget import KvBudget, Rank, Sharding
-from inspectors.facts.deployment import Deployment, Engine
+from inspectors.facts.deployment import Deployment, Engine, Outcome
 from inspectors.facts.fact import Standing
 from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
@@ -18,8 +18,13 @@ def verdict_line(report: Report) -> str:
         return "Nothing wrong was found"
     if unread:
         counts.append(f"{plural(unread, 'source')} that could not be read")
+    elif report.verdict == "unknown" and report.incomplete:
+        counts.append("nothing wrong in what could be read, but a source was read only in part")
+    if report.verdict == "unknown" and counts:
+        return f"Unknown: {listed(counts)}"
     if counts:
-        return ("Unknown: " if report.verdict == "unknown" else "") + listed(counts)
+        failed = any(deployment.outcome is Outcome.FAILED for deployment in report.deployments)
+        return f"The last run failed: {listed(counts)}" if failed else f"Found {listed(counts)}"
     return "Unknown: the inputs are not enough to judge a deployment"
 
 
@@ -102,6 +107,8 @@ def server_line(server: Server) -> str:
     )
     if usages := [model.kv_usage for model in server.models if model.kv_usage is not None]:
         line += f", KV cache {format_share(max(usages))} used"
+    if waiting := sum((model.waiting_requests or 0) + (model.pending_requests or 0) for model in server.models):
+        line += f", {waiting:,} waiting"
     return line
 
 

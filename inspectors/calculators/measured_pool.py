@@ -21,7 +21,7 @@ def measured_token_bytes(facts: Facts) -> Fact | None:
     for grain in (LAYER_GRAIN * (layers or 1), LAYER_GRAIN):
         first, last = ceil_div(low, grain) * grain, high // grain * grain
         if 0 < first <= last:
-            return Fact(
-                Key.TOKEN_BYTES, (first + last) // 2, Standing.DERIVED, pool.evidence, slack=(last - first) // 2
-            )
+            formula = f"{pool} ÷ {tokens:,} tokens as logged, to a multiple of {grain}"
+            middle, slack = (first + last) // 2, (last - first) // 2
+            return Fact(Key.TOKEN_BYTES, middle, Standing.DERIVED, pool.evidence, slack=slack, formula=formula)
     return None

@@ -60,6 +60,8 @@ class Fact:
     """The setting as the input spells it."""
     slack: int = 0
     """For a rounded size, how many bytes it may be off either way."""
+    formula: str = ""
+    """For a derived figure, how it was worked out."""
 
     @classmethod
     def read(cls, key: Key, raw: object, standing: Standing, evidence: Evidence, name: str | None = None) -> "Fact":

@@ -54,8 +54,9 @@ class Report:
 
     @property
     def incomplete(self) -> bool:
-        """Whether a source could not be read."""
-        return any(source.status is Status.FAILED for source in self.sources)
+        """Whether a source could not be read; or was read in part, so that finding nothing proves nothing."""
+        statuses = {source.status for source in self.sources if (source.kind, source.status) != ("gpus", "partial")}
+        return Status.FAILED in statuses or (Status.PARTIAL in statuses and not self.count(Severity.WARNING))
 
     @property
     def verdict(self) -> str:

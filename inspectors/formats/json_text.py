@@ -26,7 +26,7 @@ _SCALAR = re.compile(
 )
 _PYTHON = {"True": True, "False": False, "None": None}
 _SPACE = re.compile(r"(?:\s++|//[^\n]*+|/\*.*?\*/|(\.{3,}+|…))*+", re.DOTALL)
-_START = re.compile(r'\{(?=\s*+(?:"[^"\n]{1,200}+"\s*+:|//|/\*))|"[A-Za-z_]\w{0,200}+"\s*+:')
+_START = re.compile(r'\A\s*+\{|\{(?=\s*+(?:"[^"\n]{1,200}+"\s*+:|//|/\*))|"[A-Za-z_]\w{0,200}+"\s*+:')
 _LAST_TOKEN = re.compile(r'(?:"(?:[^"\\\n]|\\.?)*+"?|[-+.\w]*+)\s*+\Z')
 
 
@@ -98,7 +98,7 @@ class _Parser:
             self.position += 1
         elif scalar := _SCALAR.match(self.content, self.position):
             after = self.content[scalar.end() : scalar.end() + 2]
-            if opening.isdigit() and (after in ("", ".") or after[0].isalnum()):
+            if opening in "-0123456789" and (after in ("", ".") or after[0].isalnum()):
                 raise _Stop  # the number may have had more digits
             value, self.position = _scalar(scalar[0]), scalar.end()
         else:
@@ -124,8 +124,8 @@ def find_documents(text: Text) -> Iterator[JsonDocument]:
     """Each JSON object in the text, and each run of `"key": value` pairs that has lost its opening brace."""
     content, position = text.content, 0
     while found := _START.search(content, position):
-        braced = found[0] == "{"
-        parser = _Parser(content, found.start() + braced)
+        braced = found[0].endswith("{")
+        parser = _Parser(content, found.end() if braced else found.start())
         root: dict[str, Any] = {}
         problem, closed = None, True
         try:

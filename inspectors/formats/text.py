@@ -58,7 +58,7 @@ def _wide_encoding(head: bytes) -> str | None:
     for mark, encoding in _WIDE.items():
         if head.startswith(mark):
             return encoding
-    even, odd = head[0:64:2], head[1:64:2]
+    even, odd = head[0:16:2], head[1:16:2]
     if len(odd) >= 8 and not any(odd) and all(even):
         return "utf-16-le"
     return "utf-16-be" if len(odd) >= 8 and not any(even) and all(odd) else None
@@ -76,7 +76,11 @@ def decode(data: bytes) -> str:
                 break
     else:
         text = data.decode(errors="replace")
-    return strip_escapes(text if text.isascii() else text.translate(_LOOKALIKES))
+    if not text.isascii():
+        text = text.translate(_LOOKALIKES)
+        if '"' not in text:  # an editor has curled them all
+            text = text.replace("“", '"').replace("”", '"')
+    return strip_escapes(text)
 
 
 class Text:

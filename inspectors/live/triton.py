@@ -113,7 +113,7 @@ async def _read_gauges(address: Address, server: Server) -> None:
         if reply.status != 200:
             raise ServerError(f"it answered HTTP {reply.status}; is that Triton's metrics port?")
         samples = parse_metrics(reply.body.decode(errors="replace"))
-        ours, theirs = {model.name for model in server.models}, model_names(samples)
+        ours, theirs = {model.name for model in server.models if model.state}, model_names(samples)
         ready = {model.name for model in server.models if model.state == "READY"}
         if not (ready <= theirs and (address.metrics or theirs <= ours)):
             raise ServerError("it does not list this server's models, so it is another server's page")

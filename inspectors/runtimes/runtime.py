@@ -39,6 +39,7 @@ class Runtime:
     host: str | None = None
     """The id of the model server that can load it. The two then make one deployment."""
     serves_llm: bool = True
+    has_pipeline_stages: bool = True
     signatures: tuple[Signature, ...] = ()
     commands: Mapping[str, Callable[[Command], Reading | None]] = field(default_factory=dict)
     """By program, script or module name."""

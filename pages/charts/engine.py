@@ -80,5 +80,5 @@ def timeline(loads: list[ModelLoad]) -> go.Figure:
             hoverinfo="y+text",
         )
     )
-    figure.update_xaxes(title="seconds since the first model began to load", range=[0, (last - origin) * 1.45])
+    figure.update_xaxes(title="seconds since the first model began to load", range=[0, (last - origin) * 1.65])
     return figure.update_yaxes(autorange="reversed", type="category").update_layout(bargap=0.35)

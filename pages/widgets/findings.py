@@ -7,7 +7,7 @@ import streamlit as st
 from inspectors.facts.fact import Evidence
 from inspectors.facts.finding import Finding
 from inspectors.facts.units import plural
-from pages.widgets.markup import Html, badge, muted, show, tag
+from pages.widgets.markup import Html, badge, muted, prose, show, tag
 
 OPEN_FINDINGS = 20
 
@@ -40,7 +40,7 @@ def _finding(finding: Finding) -> None:
             tag("h3", finding.title),
             tag("p", finding.explanation),
             tag("div.quotes", *map(quote, finding.evidence), tag("div.note", folded)) if finding.evidence else None,
-            tag("p.fix", tag("b", "Fix "), finding.fix),
+            tag("p.fix", tag("b", "Fix "), prose(finding.fix)),
         )
         if finding.patch:
             st.code(finding.patch, "diff")

@@ -14,15 +14,15 @@ from pages.widgets.add_sources import add_sources_dialog
 from pages.widgets.markup import noted, show, tag
 
 
-def draw_frame(pages: Sequence[Any], current: Any) -> None:
-    st.set_page_config(f"{current.title} · Servescope", str(ASSETS / "logo.svg"), "wide", initial_sidebar_state=232)
+def draw_frame(links: Sequence[tuple[Any, str]], title: str) -> None:
+    st.set_page_config(f"{title} · Servescope", str(ASSETS / "logo.svg"), "wide", initial_sidebar_state=232)
     st.html(ASSETS / "style.css")
     with st.sidebar:
         show(tag("div.brand", "Servescope"))
-        with st.container(gap=None):
-            for page in pages:
+        with st.container(gap="small"):
+            for page, icon in links:
                 # Settings live in the address, so a link has to take them along.
-                st.page_link(page, query_params=st.query_params.to_dict(), width="stretch")
+                st.page_link(page, icon=icon, query_params=st.query_params.to_dict(), width="stretch")
         _sources()
 
 

@@ -1,5 +1,6 @@
 """HTML for the pages. Every plain string is escaped here, so users' text stays text; Markdown never sees it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -11,6 +12,8 @@ class Html(str):
 
 
 Part = str | None
+
+_SETTING = re.compile(r"(?<![\w.-])(--[A-Za-z][\w-]{1,40}|[a-z]+(?:_[a-z0-9]+){1,7}(?![\w=]|\.\w))")
 
 
 def tag(name: str, *children: Part, **attributes: str) -> Html:
@@ -37,6 +40,12 @@ def table(headings: Sequence[str], rows: Iterable[Html], kind: str = "plain") ->
 
 def muted(text: Part) -> Html:
     return tag("span.muted", text)
+
+
+def prose(text: str) -> Html:
+    """A sentence whose flags and settings are set as code, so that they do not break across lines."""
+    pieces = _SETTING.split(text)
+    return tag("span", *(tag("code.setting", piece) if index % 2 else piece for index, piece in enumerate(pieces)))
 
 
 def noted(text: Part, note: Part) -> Html:

@@ -13,7 +13,7 @@ from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 @rule(
     Scope.DEPLOYMENT,
     fires=[triton_log("Failed to increase the shared memory pool size for key 'region_1' to 134217728 bytes.")],
-    silent=[triton_log("Pinned memory pool is created at '0x1' with size 268435456", level="I")],
+    silent=[triton_log("Started HTTPService at 0.0.0.0:8000", level="I")],
 )
 def check(subject: Subject) -> Iterator[Alarm]:
     if seen := subject.symptoms(Sign.SHARED_MEMORY_FULL):

@@ -40,6 +40,6 @@ def check(subject: Subject) -> Iterator[Alarm]:
         problem or "The attention heads do not divide by the tensor-parallel size",
         "Each GPU takes the same whole number of heads, so the model cannot be split this way.",
         f"Set {subject.spell(Key.TP)} to {listed(sizes, 'or') or 'a divisor of the head count'}. "
-        "To use more GPUs, add pipeline stages or run several servers.",
+        "To use more GPUs, run several servers, or add pipeline stages if the runtime has them.",
         [*seen, tp, facts.get(Key.HEADS), facts.get(Key.KV_HEADS)],
     )

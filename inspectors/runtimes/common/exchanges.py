@@ -29,7 +29,7 @@ _OUTPUTS: tuple[Path, ...] = (
 _QUOTED_OUTPUT = re.compile(
     r"^(?:[\w .*#>|-]{0,40}\b)?(?:[Oo]utput|[Rr]esponse|[Aa]nswer|[Rr]esult|输出|回答)"
     r"(?: is| was| \[Text[^\]\n]{0,20}\])?\**[:：]\**\s{0,6}(?:```\w*\n)?"
-    r"(?![{\[\s]|[IWE]\d{4} )(?P<text>(?:[^\n]++\n?(?!\r?\n|\[|```|[IWE]\d{4} )){1,200}+)",
+    r"(?![{\[\s]|[IWE]\d{4} )(?P<text>[^\n]++(?:\n(?!\r\n|\[|```|[IWE]\d{4} )[^\n]++){0,200}+)",
     re.MULTILINE,
 )
 _LOG_LIKE = re.compile(r"\b(?:INFO|WARN(?:ING)?|ERROR|DEBUG)\b")

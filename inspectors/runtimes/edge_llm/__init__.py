@@ -11,6 +11,7 @@ from inspectors.runtimes.runtime import Runtime, Trait
 RUNTIME = Runtime(
     id="edge-llm",
     title="TensorRT Edge-LLM",
+    has_pipeline_stages=False,
     signatures=SIGNATURES,
     commands=COMMANDS,
     read_json=read_json,

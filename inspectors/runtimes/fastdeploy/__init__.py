@@ -43,6 +43,7 @@ def _defaults(facts: Facts) -> Iterator[Fact]:
 RUNTIME = Runtime(
     id="fastdeploy",
     title="FastDeploy",
+    has_pipeline_stages=False,
     signatures=(
         *mentions("FastDeploy", "fastdeploy", packages=("fastdeploy-gpu", "fastdeploy_gpu")),
         Signature("/fastdeploy-cuda-", rf"/fastdeploy-cuda-[\d.]+:(?P<runtime_version>{VERSION})", proves=False),

@@ -6,7 +6,7 @@ from inspectors.calculators.geometry import Unsizable, token_bytes
 from inspectors.facts.budget import KvBudget, MemoryPart, Step
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.units import ceil_div, format_bytes, format_share, plural
+from inspectors.facts.units import ceil_div, format_bytes, plural
 from inspectors.runtimes.tensorrt_llm.defaults import NEWEST, behaves_as, is_pytorch
 from inspectors.runtimes.tensorrt_llm.pool_size import Pool, Rounded, share_of
 
@@ -89,8 +89,8 @@ def _token_size(facts: Facts, budget: KvBudget) -> Rounded:
         )
     budget.bytes_per_token, budget.bytes_per_token_range = measured.value, (measured.low, measured.high)
     result = f"{measured.low:,} to {measured.high:,} bytes" if measured.slack else f"{measured.value:,} bytes"
-    formula = "the logged pool's size ÷ its tokens, within the log's rounding"
-    budget.steps.append(Step("Bytes per token", formula, result, _inputs(facts, Key.TOKEN_BYTES)))
+    inputs = _inputs(facts, Key.TOKEN_BYTES)
+    budget.steps.append(Step("Bytes per token", inputs[0].formula, result, inputs))
     return measured
 
 
@@ -184,7 +184,7 @@ def _steps(facts: Facts, pool: Pool) -> list[Step]:
         steps.append(Step("Memory for the pool", formula, memory, _inputs(facts, Key.FREE_MEMORY, Key.FRACTION)))
     tokens = pool.fitting_tokens
     if pool.budget.value or not pool.cap_alone_decides:
-        formula = f"{memory} ÷ {pool.token.value:,} bytes, rounded down"
+        formula = f"{pool.budget.value:,} bytes ÷ {pool.token.value:,}, rounded down"
         steps.append(Step("Tokens that fit", formula, f"{tokens:,} tokens", _inputs(facts, Key.KV_BUDGET)))
     if pool.cap is not None:
         formula = "the cap alone, as no fraction is set" if pool.cap_alone_decides else f"min({tokens:,}, {pool.cap:,})"
@@ -202,8 +202,7 @@ def _candidates(facts: Facts, budget: KvBudget, pool: Pool, logged: int) -> list
         found.append(f"a token cap of {tokens - pool.block_size + 1:,} to {tokens:,} tokens")
     observed = facts.get(Key.FRACTION, Standing.OBSERVED)
     if budget.implied_fraction and budget.implied_fraction < 1 and not observed:
-        share = budget.implied_fraction
-        found.append(f"a memory fraction of about {share:.3g} ({format_share(share)} of the free memory)")
+        found.append(f"a memory fraction of about {budget.implied_fraction:.4g}")
     if fewer and budget.free_bytes and facts.count(Key.WORLD_SIZE) != 1 and not pool.capped:
         least = format_bytes(budget.free_bytes * logged / pool.blocks)
         found.append(f"another rank with only about {least} free, since every rank takes the smallest pool")

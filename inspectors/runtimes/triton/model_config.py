@@ -29,10 +29,16 @@ def read_model_configs(text: Text) -> Iterator[Reading]:
         if any(node.name in fields for node in message.root.children) and not _is_paste(message):
             yield read_model_config(message, own_file=True)
             return
+        if message.cut_off and not message.root.children:
+            yield Reading(text.name, Kind.MENTION, problems=[_breaks_off(message)])
     if _LIKELY.search(text.content):
         for message in pbtxt.find_messages(text, list(schema.model_config_descriptor().fields_by_name), first="name"):
             if _is_model_config(message.root) and not text.name.endswith((".yaml", ".yml")):
                 yield read_model_config(message, own_file=False)
+
+
+def _breaks_off(message: Message) -> str:
+    return f"its model config breaks off at line {message.text.line_at(message.error_offset)}"
 
 
 def _is_paste(message: Message) -> bool:
@@ -101,7 +107,7 @@ def _predict(reading: Reading, sign: Sign, evidence: Evidence, **details: str) -
 def _check_syntax(message: Message, own_file: bool, reading: Reading) -> None:
     text, line = message.text, message.text.line_at(message.error_offset)
     if message.cut_off:
-        reading.problems.append(f"its model config breaks off at line {line}")
+        reading.problems.append(_breaks_off(message))
     elif message.error and own_file:
         evidence = Evidence(text.name, line, text.lines[line - 1])
         _predict(reading, Sign.CONFIG_INVALID, evidence, problem=f"line {line} needs {message.error} here")

@@ -1,0 +1,122 @@
+import json
+
+import pytest
+
+from inspectors.cli import main
+from inspectors.cli.arguments import parse_arguments
+from inspectors.rules import catalogue
+from inspectors.rules.examples import engine
+from tests.helpers import run, run_json, write
+from tests.reports import files_of
+
+FINDING = {"rule", "severity", "certainty", "title", "explanation", "fix", "patch", "evidence", "deployment", "current"}
+KV = {"bytes_per_token", "kv_heads_per_rank", "block_size", "blocks", "blocks_range", "tokens", "max_concurrency"}
+KV |= {"kv_memory_bytes", "weights_bytes", "estimated", "steps", "findings", "schema"}
+
+
+@pytest.fixture
+def call(capsys):
+    def call(*words):
+        return main([str(word) for word in words]), capsys.readouterr()
+
+    return call
+
+
+@pytest.fixture
+def answer(call):
+    def answer(*words):
+        status, printed = call(*words, "--json")
+        return status, json.loads(printed.out)
+
+    return answer
+
+
+def test_check_keeps_the_json_contract(answer, tmp_path):
+    _, report = answer("check", write(tmp_path, files_of("reuse-before-launch")))
+    (deployment,), (finding,) = report["deployments"], report["findings"]
+    assert report.keys() >= {"schema", "verdict", "findings", "sources", "deployments", "gpus", "servers"}
+    assert finding.keys() >= FINDING
+    assert finding["evidence"][0].keys() == {"source", "line", "text"}
+    assert report["sources"][0].keys() >= {"name", "kind", "status", "message"}
+    assert deployment.keys() >= {"id", "runtime", "version", "facts", "engines"}
+    assert deployment["engines"][0].keys() >= {"model", "kv", "sharding"}
+    assert (finding["deployment"], deployment["engines"][0]["kv"]["blocks"]) == (deployment["id"], None)
+
+
+@pytest.mark.parametrize(
+    ("files", "more", "status", "verdict"),
+    [
+        ({"config.json": engine()}, [], 0, "ok"),
+        ({"config.json": engine()}, ["absent"], 2, "unknown"),
+        (files_of("664-blocks"), [], 0, "warning"),
+        (files_of("664-blocks"), ["--fail-on", "warning"], 1, "warning"),
+        (files_of("reuse-crash"), ["absent"], 1, "error"),
+        ({"notes.txt": "buy milk"}, [], 2, "unknown"),
+        ({"config.json": engine()}, ["--fail-on", "never"], 2, "unknown"),
+    ],
+)
+def test_exit_status(answer, files, more, status, verdict, tmp_path):
+    code, report = answer("check", write(tmp_path, files), *more)
+    assert (code, report["verdict"]) == (status, verdict)
+
+
+def test_standard_input():
+    status, report = run_json("check", "-", input=files_of("reuse-crash")["server.log"])
+    assert (status, report["findings"][0]["evidence"][0]["source"]) == (1, "standard input")
+
+
+def test_the_terminal_shows_users_text_as_text(tmp_path):
+    printed = run("check", write(tmp_path, {"a.log": "ValueError: [bold red]x[/] :smile: \x1b[31m"})).stdout
+    assert "a.log:1  ValueError: [bold red]x[/] :smile:\n" in printed
+    assert "\x1b" not in printed
+
+
+def test_kv_and_shard(call, answer):
+    words = ["kv", "Qwen2-7B", "--runtime-version", "0.13.0", "--free-memory", "20.58GiB", "--max-len", "4096"]
+    _, budget = answer(*words)
+    assert budget.keys() >= KV
+    assert (budget["blocks"], budget["tokens"], budget["max_concurrency"]) == (5419, 346816, 5419 / 64)
+    assert answer(*words, "--set", "max_tokens_in_paged_kv_cache=42496")[1]["blocks"] == 664
+    assert "= 57,344 bytes" in call(*words)[1].out
+
+    status, layout = answer("shard", "Qwen2-7B", "--tp", "4", "--pp", "2")
+    rank = {"query_heads": 7, "kv_heads": 1, "layers": 14, "weights_bytes": None}
+    assert (status, layout["valid"], layout["kv_copies"], len(layout["ranks"])) == (0, True, 1, 8)
+    assert layout["ranks"][0].items() >= rank.items()
+    status, printed = call("shard", "Qwen2-7B", "--tp", "8")
+    assert (status, "Set --tp_size to 1, 2, 4 or 28" in printed.out) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("kv no-such-model", "no-such-model: there is no such file"),
+        ("kv ./Qwen2-7B/config.json", "there is no such file"),
+        ("kv Qwen2-7B --tp 0", "Tensor parallel: 0 is not"),
+        ("kv Qwen2-7B --fraction 1.5", "not between 0 and 1"),
+        ("kv Qwen2-7B --free-memory lots", "'lots' is not a size"),
+        ("kv Qwen2-7B --free-memory 24", "give a unit"),
+        ("kv Qwen2-7B --runtime llama.cpp", "not one of"),
+        ("kv Qwen2-7B --set colour=red", "colour: not a TensorRT-LLM setting"),
+        ("shard Qwen2-7B --runtime fastdeploy --pp 2", "no pipeline stages"),
+        ("check", "name a SOURCE"),
+        ("check --metrics http://127.0.0.1:1 folder", "after the server"),
+        ("rules nope", "there is no rule"),
+    ],
+)
+def test_wrong_usage_is_one_line_and_still_json(call, words, message):
+    status, printed = call(*words.split(), "--json")
+    assert (status, printed.err.count("\n")) == (2, 1)
+    assert message in printed.err
+    assert message in json.loads(printed.out)["error"]
+
+
+def test_each_metrics_page_belongs_to_the_server_before_it():
+    words = "check http://a:1 --metrics http://a:2 logs grpc://b:1 --gpu grpc://c:1 --metrics=c:2"
+    assert parse_arguments(words.split()).metrics == {"http://a:1": "http://a:2", "grpc://c:1": "c:2"}
+
+
+def test_rules(call, answer):
+    assert [rule["id"] for rule in answer("rules")[1]["rules"]] == list(catalogue())
+    assert "fallen off the bus" in call("rules", "gpu-lost")[1].out
+    assert "unfilled-placeholder" in call("rules")[1].out

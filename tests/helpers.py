@@ -1,0 +1,46 @@
+import json
+import os
+import subprocess
+
+from inspectors.analysis.content import Inputs, read_bytes
+from inspectors.analysis.reporting import build_report
+from tests.rigs.dashboard import SERVESCOPE
+
+
+def report_of(*texts, files=None):
+    """The Report for some pastes, and for files by name."""
+    named = {f"paste-{number}": text for number, text in enumerate(texts, 1)} | (files or {})
+    read = (read_bytes(name, text if isinstance(text, bytes) else text.encode()) for name, text in named.items())
+    report = build_report(sum(read, Inputs()))
+    assert not [source for source in report.sources if "Servescope failed" in (source.message or "")]
+    return report
+
+
+def engine_of(*texts, files=None):
+    (deployment,) = report_of(*texts, files=files).deployments
+    (engine,) = deployment.engines
+    return engine
+
+
+def rule_ids(report):
+    return [finding.rule for finding in report.findings]
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return folder
+
+
+def run(*arguments, env=None, **options):
+    """The command, in a process of its own."""
+    command = [*SERVESCOPE, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | (env or {}), timeout=120, **options)
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def run_json(*arguments, **options):
+    done = run(*arguments, "--json", **options)
+    return done.returncode, json.loads(done.stdout)

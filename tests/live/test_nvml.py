@@ -1,0 +1,61 @@
+import pytest
+
+from tests.helpers import run, run_json
+from tests.rigs import nvml
+
+MIB = 2**20
+
+
+def read(gpus, scenario, *flags):
+    return run_json("gpu", *flags, env=gpus | {"FAKE_NVML": scenario})
+
+
+def test_memory_and_processes(gpus):
+    status, report = read(gpus, "ok")
+    busy, idle = report["gpus"]
+    assert (status, report["verdict"], busy["name"], busy["utilization"]) == (0, "ok", "Test Double 24GB", 0.73)
+    assert [busy[f"{part}_bytes"] // MIB for part in ("total", "used", "free", "reserved")] == [24576, 20000, 4176, 400]
+    assert [(p["name"].split()[-1], p["used_bytes"]) for p in busy["processes"]] == [("inspectors", 19990 * MIB)]
+    assert (idle["used_bytes"], idle["processes"]) == (0, [])
+
+
+def test_an_old_driver_gives_the_same_processes(tmp_path):
+    _, report = read(nvml.build(tmp_path, "-DOLD_DRIVER"), "ok")
+    gpu = report["gpus"][0]
+    assert (gpu["used_bytes"], gpu["reserved_bytes"], gpu["processes"][0]["used_bytes"]) == (
+        20400 * MIB,
+        None,
+        19990 * MIB,
+    )
+
+
+@pytest.mark.parametrize("scenario", ["nodriver", "empty"])
+def test_no_gpu_is_calm(gpus, scenario):
+    status, report = read(gpus, scenario)
+    assert (status, report["findings"], report["gpus"], report["sources"][0]["status"]) == (0, [], [], "skipped")
+    assert "--gpus all" in run("gpu", env=gpus | {"FAKE_NVML": scenario}).stdout
+
+
+@pytest.mark.parametrize(("scenario", "field"), [("wsl", "used_bytes"), ("foreignpid", "name")])
+def test_what_is_unknown_of_a_process_is_null(gpus, scenario, field):
+    assert read(gpus, scenario)[1]["gpus"][0]["processes"][0][field] is None
+
+
+@pytest.mark.parametrize("scenario", ["unified", "noperm"])
+def test_a_failed_query_blanks_its_own_field(gpus, scenario):
+    gpu = read(gpus, scenario)[1]["gpus"][0]
+    assert (gpu["status"], gpu["total_bytes"], gpu["temperature_c"]) == ("partial", None, 55)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "rule", "states"), [("lost", "gpu-lost", ["ok", "lost"]), ("mismatch", "driver-library-mismatch", [])]
+)
+def test_faults_are_findings(gpus, scenario, rule, states):
+    status, report = read(gpus, scenario)
+    assert (status, report["findings"][0]["rule"], [gpu["status"] for gpu in report["gpus"]]) == (1, rule, states)
+
+
+def test_a_driver_that_hangs_is_given_up_on(gpus):
+    status, report = read(gpus, "hang", "--timeout", "0.3")
+    assert (status, report["verdict"]) == (2, "unknown")
+    assert "did not answer within 0.3 s" in report["sources"][0]["message"]

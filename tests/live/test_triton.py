@@ -1,0 +1,147 @@
+import threading
+from dataclasses import replace
+
+import psutil
+import pytest
+
+import inspectors
+from inspectors.live.address import Address
+from inspectors.live.triton import read_server
+from inspectors.rules.examples import engine
+from tests.formats.test_pbtxt import LINES, accepted_by_us
+from tests.helpers import report_of, rule_ids, run_json, write
+from tests.rigs import free_ports, triton
+
+
+def read(address, metrics=None):
+    return read_server(Address.parse(address, metrics), timeout=20)
+
+
+def models(reading):
+    return {model.name: model for model in reading.models}
+
+
+def test_http_and_grpc_give_the_same_reading(server):
+    assert (server.ask("pipeline"), server.ask("echo", "raise")) == (200, 500)
+    http, grpc = read(server.http, server.metrics), read(server.grpc, server.metrics)
+    assert replace(http, address="", time=0) == replace(grpc, address="", time=0)
+    assert (http.version, http.status, http.problems) == (triton.VERSION, "not ready", [])
+    found = models(http)
+    assert found["echo"].failure_count >= 1
+    assert found["pipeline"].success_count >= 1
+    assert "max_queue_delay_microseconds: 20000" in found["echo"].config
+
+
+@pytest.mark.parametrize("protocol", ["http", "grpc"])
+def test_an_idle_model_has_zeros_and_a_failed_one_has_a_reason(server, protocol):
+    found = models(read(getattr(server, protocol)))
+    assert (found["idle"].success_count, found["idle"].failure_count, found["idle"].queue_ns) == (0, 0, 0)
+    assert (found["broken"].state, found["broken"].success_count) == ("UNAVAILABLE", None)
+    assert "engine file not found" in found["broken"].reason
+
+
+def test_the_command_takes_a_remapped_metrics_port(server):
+    server.ask("tensorrt_llm")
+    status, report = run_json("check", server.grpc, "--metrics", server.metrics, "--timeout", 20)
+    llm = report["servers"][0]["models"][-1]
+    assert llm["kv_usage"] == llm["success_count"] % 1000 / 1000
+    assert (status, [finding["rule"] for finding in report["findings"]]) == (1, ["model-unavailable"])
+    assert report["deployments"][0]["engines"][0]["kv"]["blocks"] == 1000
+
+
+def test_the_usual_metrics_port_is_tried_only_on_standard_ports(server, monkeypatch):
+    addresses = ["http://h:8000", "grpc://h:8001", "http://h:8001", "http://h:9000", "http://h:8000/triton"]
+    assert [Address.parse(text).usual_metrics for text in addresses] == ["http://h:8002/metrics"] * 2 + [None] * 3
+    assert read(server.http).metrics_address is None
+    monkeypatch.setattr(Address, "usual_metrics", server.metrics)
+    assert read(server.http).metrics_address == server.metrics
+
+
+def test_proxy_settings_are_ignored(server):
+    dead = f"http://127.0.0.1:{free_ports(1)[0]}"
+    proxies = {"http_proxy": dead, "HTTP_PROXY": dead, "grpc_proxy": dead, "no_proxy": "", "NO_PROXY": ""}
+    _, report = run_json("check", server.http, "--metrics", server.metrics, server.grpc, "--timeout", 20, env=proxies)
+    assert [source["status"] for source in report["sources"]] == ["ok", "ok"]
+
+
+def test_each_wrong_port_gets_its_own_message(server):
+    closed, metrics = free_ports(1)[0], server.metrics.removesuffix("/metrics")
+    expected = {
+        server.grpc.replace("grpc:", "http:"): "write grpc://",
+        server.http.replace("http:", "grpc:"): "write http://",
+        metrics: "use --metrics",
+        f"http://127.0.0.1:{closed}": "connection refused",
+        f"grpc://127.0.0.1:{closed}": "connection refused",
+    }
+    *wrong, right = inspectors.check(*expected, server.http, timeout=20).sources
+    for source, message in zip(wrong, expected.values(), strict=True):
+        assert (source.status, message in source.message) == ("failed", True), source
+    assert right.status == "ok"
+
+
+def test_a_wrong_metrics_page_costs_only_the_gauges(server):
+    reading = read(server.http, server.http)
+    assert (len(reading.models), len(reading.problems)) == (5, 1)
+    assert "metrics port" in reading.problems[0]
+
+
+def test_files_and_their_server_are_one_deployment(server, tmp_path):
+    report = inspectors.check(
+        server.repository, write(tmp_path, {"config.json": engine("0.14.0")}), server.http, timeout=20
+    )
+    (deployment,) = report.deployments
+    assert [(found.name, found.kv.bytes_per_token) for found in deployment.engines] == [("tensorrt_llm", 57344)]
+
+
+def test_the_real_log_names_the_model_that_failed(server):
+    report = report_of(server.log.read_bytes())
+    assert rule_ids(report) == ["unrecognised-error"]
+    assert "engine file not found" in report.findings[0].evidence[0].text
+    assert {load.model for load in report.deployments[0].loads if load.failed} == {"broken"}
+
+
+def test_the_real_log_and_the_live_server_give_one_finding(server):
+    assert rule_ids(inspectors.check(server.log, server.http, timeout=20)) == ["model-unavailable"]
+
+
+@pytest.mark.parametrize("protocol", ["http", "grpc"])
+def test_readings_from_many_threads_leak_nothing(server, protocol):
+    def use(times):
+        for _ in range(times):
+            thread = threading.Thread(target=read, args=(getattr(server, protocol), server.metrics))
+            thread.start()
+            thread.join()
+        return psutil.Process().num_fds(), threading.active_count()
+
+    before, after = use(5), use(40)
+    assert after[0] <= before[0] + 3
+    assert after[1] <= before[1]
+
+
+@pytest.fixture(scope="module")
+def referee(tmp_path_factory):
+    flags = ["--model-control-mode=explicit", "--load-model=tensorrt_llm", "--http-restricted-api=statistics:key=x"]
+    with triton.serve(tmp_path_factory.mktemp("referee"), *flags) as running:
+        yield running
+
+
+def test_a_restricted_call_costs_only_its_figures_and_gauges_at_zero_are_unknown(referee):
+    reading = read(referee.http, referee.metrics)
+    llm = models(reading)["tensorrt_llm"]
+    assert (llm.state, llm.success_count, llm.kv_usage, llm.pending_requests) == ("READY", None, None, 0)
+    assert [problem[:32] for problem in reading.problems] == ["statistics: it answered HTTP 403"]
+    assert models(reading)["echo"].state is None
+
+
+def test_another_servers_metrics_are_not_taken(server, referee, monkeypatch):
+    assert "another server" in read(server.http, referee.metrics).problems[0]
+    monkeypatch.setattr(Address, "usual_metrics", server.metrics)
+    assert read(referee.http).metrics_address is None
+
+
+def test_we_reject_a_config_exactly_when_triton_cannot_parse_it(referee):
+    for number, line in enumerate(LINES):
+        write(referee.repository, {f"case{number}/config.pbtxt": line + "\n"})
+        referee.post(f"/v2/repository/models/case{number}/load", {})
+        unreadable = f"text proto from {referee.repository}/case{number}/" in referee.log.read_text(errors="replace")
+        assert accepted_by_us(line + "\n") != unreadable, line

@@ -1,0 +1,86 @@
+"""Every way of starting listens on loopback, sends no statistics, and is guarded."""
+
+import http.client
+import re
+import subprocess
+import sys
+import sysconfig
+import zipfile
+
+import psutil
+from playwright.sync_api import expect
+
+from tests.helpers import run, write
+from tests.reports import files_of
+from tests.rigs import ROOT, dashboard
+from tests.rigs.dashboard import visit
+
+SOCKET = {"Upgrade": "websocket", "Connection": "Upgrade", "Sec-WebSocket-Version": "13"}
+SOCKET["Sec-WebSocket-Key"] = "c2l4dGVlbiBieXRlIGtleQ=="
+
+
+def status(port, path="/", **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=20)
+    connection.request("GET", path, headers=headers)
+    try:
+        return connection.getresponse().status
+    finally:
+        connection.close()
+
+
+def listening(running):
+    return {c.laddr.ip for c in psutil.Process(running.process.pid).net_connections() if c.status == "LISTEN"}
+
+
+def test_plain_streamlit_run_from_another_folder(page, tmp_path):
+    def command(port):
+        return [sys.executable, "-m", "streamlit", "run", ROOT / "app.py", "--server.port", port]
+
+    with dashboard.serve(tmp_path, command=command, env={"STREAMLIT_BROWSER_GATHER_USAGE_STATS": "true"}) as running:
+        expect(visit(page, f"{running.url}/kv?sample=starved-cache").locator("h1")).to_contain_text("640 blocks")
+        assert listening(running) == {"127.0.0.1"}
+        assert status(running.port, Host="localhost:9999") == 200
+        assert status(running.port, Host="rebound.example") == 403
+        assert status(running.port, "/_stcore/stream", **SOCKET) == 101
+        assert status(running.port, "/_stcore/stream", Origin="http://localhost:1", **SOCKET) == 403
+
+
+def test_the_wheel_runs_outside_the_checkout(page, tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert {name.split("/")[0] for name in wheel.namelist() if "dist-info" not in name} == {"inspectors"}
+        wheel.extractall(tmp_path / "site")
+
+    # An environment with the wheel and our dependencies, in which the checkout cannot be imported.
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
+    site = next((tmp_path / "env").glob("lib/*/site-packages"))
+    (site / "paths.pth").write_text(f"{tmp_path / 'site'}\n{sysconfig.get_path('purelib')}\n")
+
+    def command(port):
+        return [tmp_path / "env/bin/python", "-m", "inspectors", "--no-browser", "--port", port]
+
+    with dashboard.serve(tmp_path, command=command) as running:
+        expect(visit(page, f"{running.url}/kv?sample=starved-cache").locator("h1")).to_contain_text("640 blocks")
+        assert any("_ui" in word for word in psutil.Process(running.process.pid).cmdline())
+        assert listening(running) == {"127.0.0.1"}
+
+
+def test_a_token_guards_everything_and_visitors_cannot_name_paths(page, tmp_path):
+    folder = write(tmp_path / "deployment", files_of("reuse-crash"))
+    with dashboard.serve(tmp_path, folder, "--require-token") as running:
+        assert {status(running.port, path) for path in ("/", "/kv", "/_stcore/health", "/?token=wrong")} == {401}
+        assert status(running.port, "/_stcore/stream", **SOCKET) == 403
+        visit(page, re.search(r"http\S+token=\S+", running.log.read_text())[0])
+        assert "token" not in page.url
+        expect(page.locator("h3")).to_contain_text("KV cache reuse is on")
+        page.get_by_role("button", name="Add sources").click()
+        page.get_by_role("tab", name="Path").click()
+        expect(page.get_by_role("tabpanel", name="Path")).to_contain_text(
+            "only the paths and servers that it was started"
+        )
+        expect(page.get_by_label("File or folder")).to_have_count(0)
+
+
+def test_a_port_in_use_is_one_message(url):
+    done = run("ui", "--port", url.rpartition(":")[2])
+    assert (done.returncode, done.stderr.count("\n"), "already in use" in done.stderr) == (2, 1, True)

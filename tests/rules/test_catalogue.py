@@ -1,0 +1,86 @@
+import shutil
+import subprocess
+from dataclasses import replace
+
+import pytest
+
+import inspectors
+from inspectors.analysis.content import Inputs, read_bytes
+from inspectors.analysis.reporting import build_report
+from inspectors.facts.readings import Machine, Server
+from inspectors.rules import catalogue
+from inspectors.rules.examples import engine, pbtxt
+from tests.helpers import report_of, rule_ids, write
+from tests.reports import files_of
+
+
+def judge(example):
+    if isinstance(example, Machine):
+        return build_report(Inputs(), machine=example)
+    return build_report(Inputs(), [example]) if isinstance(example, Server) else report_of(example)
+
+
+def examples(kind):
+    rules = catalogue().values()
+    return [pytest.param(r.id, e, id=f"{r.id}-{n}") for r in rules for n, e in enumerate(getattr(r, kind))]
+
+
+@pytest.mark.parametrize(("rule", "example"), examples("fires"))
+def test_fires(rule, example):
+    report = judge(example)
+    finding = next(finding for finding in report.findings if finding.rule == rule)
+    text = finding.title + finding.explanation + finding.fix
+    assert finding.evidence
+    assert len(text) < 1000
+    assert "None" not in text
+    assert rule == "unrecognised-error" or "unrecognised-error" not in rule_ids(report)
+
+
+@pytest.mark.parametrize(("rule", "example"), examples("silent"))
+def test_stays_silent(rule, example):
+    report = judge(example)
+    assert report.deployments or report.machine
+    assert rule not in rule_ids(report)
+
+
+@pytest.mark.parametrize("rule", catalogue().values(), ids=catalogue())
+def test_is_documented_and_has_both_kinds_of_example(rule):
+    assert rule.summary and rule.description and rule.fires and rule.silent
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "files",
+    [
+        files_of("reuse-before-launch"),
+        files_of("kv-heads-below-tp"),
+        {"in.txt": catalogue()["system-prompt-cache-crash"].fires[1]},
+        {"config.pbtxt": pbtxt(kv_cache_free_gpu_mem_fraction="90%")},
+        {"config.json": engine(tp=2), "go.sh": "python launch_triton_server.py --world_size=1"},
+    ],
+)
+def test_a_patch_applies_and_removes_its_finding(files, newline, tmp_path, monkeypatch):
+    if not shutil.which("git"):
+        pytest.skip("git applies the patch, and is not installed")
+    monkeypatch.chdir(write(tmp_path, {name: text.replace("\n", newline) for name, text in files.items()}))
+    finding = inspectors.check(".").findings[0]
+    assert finding.severity == "error"
+    subprocess.run(["git", "apply", "-p0"], input=finding.patch.encode(), check=True)
+    assert inspectors.check(".").verdict == "ok"
+
+
+@pytest.mark.parametrize(
+    ("version", "severity", "certainty"),
+    [("0.12.0", "error", "certain"), ("0.15.0", "error", "likely"), ("0.17.0", "warning", "certain")],
+)
+def test_reuse_follows_the_version(version, severity, certainty):
+    (finding,) = report_of(engine(version, paged_fmha=False) + pbtxt(enable_kv_cache_reuse="true")).findings
+    assert (finding.severity, finding.certainty) == (severity, certainty)
+
+
+def test_a_rule_that_raises_costs_only_itself(monkeypatch):
+    broken = replace(catalogue()["kv-heads-copied"], check=lambda subject: 1 / 0)
+    monkeypatch.setitem(catalogue(), broken.id, broken)
+    report = build_report(read_bytes("paste", "".join(files_of("kv-heads-below-tp").values()).encode()))
+    assert rule_ids(report) == ["kv-heads-round-to-zero"]
+    assert (report.sources[-1].name, report.sources[-1].status) == ("rule kv-heads-copied", "failed")
