@@ -1,7 +1,7 @@
 """Decides from its content what one file or paste holds, and reads each part."""
 
+import codecs
 import io
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import IO
@@ -14,7 +14,7 @@ from inspectors.facts.safe_text import safe
 from inspectors.facts.units import MIB, listed, plural
 from inspectors.formats.json_text import JsonDocument, find_documents
 from inspectors.formats.shell import find_commands
-from inspectors.formats.text import NotText, Text, chunks, decode
+from inspectors.formats.text import CHUNK, NotText, Text, chunks, decode
 from inspectors.runtimes import all_runtimes
 from inspectors.runtimes.reading import Kind, Reading
 
@@ -61,7 +61,7 @@ def read_stream(name: str, stream: IO[bytes], named: bool = True) -> Inputs:
     """Never raises. An empty or binary file is a failure when the user named it, and skipped inside a folder."""
     name = safe(name)
     try:
-        return _read(name, chunks(stream))
+        return _read(name, stream)
     except NotText as error:
         return (failed if named else skipped)(name, str(error))
     except InputError as error:
@@ -72,7 +72,9 @@ def read_stream(name: str, stream: IO[bytes], named: bool = True) -> Inputs:
         return failed(name, f"Servescope failed while reading it ({type(error).__name__}: {error})")
 
 
-def _read(name: str, stream: Iterator[bytes]) -> Inputs:
+def _read(name: str, file: IO[bytes]) -> Inputs:
+    first = file.read(CHUNK)
+    stream = chunks(first, file)
     parts = [next(stream)]
     opening = parts[0].lstrip()
     is_json_lines = opening.partition(b"\n")[0].rstrip().endswith(b"}") and b"\n{" in opening
@@ -87,7 +89,10 @@ def _read(name: str, stream: Iterator[bytes]) -> Inputs:
 
     text = Text(name, decode(head[: head.rfind(b"\n") + 1] if size > limit else head))
     readings, problems = _read_parts(text, is_config)
-    editable = size <= limit and any(reading.kind is not Kind.MENTION for reading in readings)
+    # A patch has to fit the bytes on disk, so a file that had to be converted gets none.
+    mark = codecs.BOM_UTF8 if first.startswith(codecs.BOM_UTF8) else b""
+    editable = size <= limit and head.startswith(first.removeprefix(mark))
+    editable &= any(reading.kind is not Kind.MENTION for reading in readings)
     readings += read_log(name, chain([head], stream))
     kinds = list(dict.fromkeys(str(reading.kind) for reading in readings if reading.kind is not Kind.MENTION))
     if kinds or not is_config:  # JSON of some other program says nothing by naming a model
@@ -101,7 +106,7 @@ def _read(name: str, stream: Iterator[bytes]) -> Inputs:
         return skipped(name, NOTHING_RECOGNISED)
     message = f"{problems[0]}{more}; the rest was read" if problems else None
     source = Source(name, listed(kinds) or "text", Status.PARTIAL if problems else Status.OK, message)
-    return Inputs([source], readings, {name: head} if editable else {})
+    return Inputs([source], readings, {name: mark + head} if editable else {})
 
 
 def _read_parts(text: Text, is_config: bool) -> tuple[list[Reading], list[str]]:

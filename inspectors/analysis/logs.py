@@ -50,12 +50,13 @@ class Table:
 class Match:
     def __init__(self, source: str, hit: Hit, runtime: Runtime, signature: Signature, found: re.Match[str]) -> None:
         self.source, self.hit, self.runtime, self.signature = source, hit, runtime, signature
+        self._window = hit.text[found.pos : found.endpos]
         self.groups = {name: text for name, text in found.groupdict().items() if text is not None}
 
     @cached_property
     def evidence(self) -> Evidence:
         """The line, or its part around the anchor."""
-        text = safe(self.hit.text.replace("\r", " ")).strip()
+        text = safe(self._window.replace("\r", " ")).strip()
         start = text.find(self.signature.anchor) - LONGEST_QUOTE // 2
         return Evidence(
             self.source, self.hit.line, f"…{text[start:]}" if start > 0 and len(text) > LONGEST_QUOTE else text

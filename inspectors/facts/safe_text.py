@@ -44,5 +44,5 @@ def safe(text: str) -> str:
 
 def shorten(text: str, limit: int) -> str:
     """Safe text of at most `limit` characters. Masking comes first: a cut could hide a secret's label."""
-    text = safe(text)
+    text = safe(text[: limit + 4000])
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"

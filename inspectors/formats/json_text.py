@@ -25,7 +25,7 @@ _SCALAR = re.compile(
     rf"{_STRING}|-?\d{{1,400}}(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null|-?Infinity|NaN|True|False|None", re.DOTALL
 )
 _PYTHON = {"True": True, "False": False, "None": None}
-_SPACE = re.compile(r"(?:\s++|//[^\n]*+|/\*.*?\*/|(\.{3,}+|…))*+", re.DOTALL)
+_SPACE = re.compile(r"(?:\s++|//[^\n]*+|/\*.{0,4000}?\*/|(\.{3,}+|…))*+", re.DOTALL)
 _START = re.compile(r'\A\s*+\{|\{(?=\s*+(?:"[^"\n]{1,200}+"\s*+:|//|/\*))|"[A-Za-z_]\w{0,200}+"\s*+:')
 _LAST_TOKEN = re.compile(r'(?:"(?:[^"\\\n]|\\.?)*+"?|[-+.\w]*+)\s*+\Z')
 

@@ -26,7 +26,7 @@ class Scanner:
 
     def scan(self, chunks: Iterable[bytes]) -> Iterator[Hit]:
         line = 1
-        for block in _whole_lines(chunks):
+        for block in map(_plain_spaces, _whole_lines(chunks)):
             counted, end = 0, -1
             hit: Hit | None = None
             for anchor, start, _ in self._automaton.find_matches_as_indexes(block, overlapping=True):
@@ -40,6 +40,11 @@ class Scanner:
             if hit:
                 yield hit
             line += block.count(b"\n", counted)
+
+
+def _plain_spaces(block: bytes) -> bytes:
+    """Text copied from a web page has no-break spaces inside the anchors."""
+    return decode(block).encode(errors="replace") if b"\xc2\xa0" in block else block
 
 
 def _whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -29,9 +29,11 @@ class NotText(InputError):
     """The file is empty, packed or binary."""
 
 
-def chunks(stream: IO[bytes]) -> Iterator[bytes]:
-    """The stream in an ASCII-compatible encoding, with lines ending in a line feed. Raises NotText."""
-    first = stream.read(CHUNK)
+def chunks(first: bytes, stream: IO[bytes]) -> Iterator[bytes]:
+    """The stream in an ASCII-compatible encoding, with lines ending in a line feed. `first` is its first chunk.
+
+    Raises NotText.
+    """
     for magic, name in _PACKED.items():
         if first.startswith(magic):
             raise NotText(f"it is a {name} archive; unpack it first")

@@ -43,7 +43,7 @@ def test_one_lump_gives_the_same_answer(name, fenced, backwards):
         lambda text: text.encode("utf-16"),
         lambda text: text.encode("utf-16-le"),
         lambda text: text.encode("gb18030"),
-        lambda text: text.replace("  ", "\u00a0\u00a0").encode(),
+        lambda text: text.replace(" ", "\u00a0").encode(),
         lambda text: "".join(f"\x1b[32m{line}\x1b[0m\n" for line in text.splitlines()).encode(),
     ],
     ids=["crlf", "cr", "bom", "utf-16", "utf-16-no-bom", "gb18030", "no-break-spaces", "colours"],

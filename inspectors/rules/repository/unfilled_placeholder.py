@@ -37,7 +37,8 @@ def check(subject: Subject) -> Iterator[Alarm]:
     for model, own in (by_model or ({"": []} if logged or parse_errors else {})).items():
         lines, names = {str(s.evidence.line) for s in own}, {s.details["placeholder"] for s in own}
         confirming = [s for s in logged if not own or s.details["placeholder"] in names]
-        confirming += [s for s in parse_errors if not own or s.details["line"] in lines]
+        # In a paste the line numbers are no longer the file's, and with one candidate they are not needed.
+        confirming += [s for s in parse_errors if len(by_model) <= 1 or s.details["line"] in lines]
         names = names or {s.details["placeholder"] for s in logged}
         shown = listed([*sorted(names)[:4], *([f"{len(names) - 4} more"] if len(names) > 4 else [])])
         hint = ' The backend is "tensorrtllm".' if "${triton_backend}" in names else ""
@@ -50,4 +51,5 @@ def check(subject: Subject) -> Iterator[Alarm]:
             else "A value is required there, so the model does not load from this template.",
             f"Fill it in by hand, or with tools/fill_template.py -i.{hint}",
             [*confirming, *own],
+            folds=[] if started else parse_errors,
         )
