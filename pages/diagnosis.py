@@ -1,16 +1,21 @@
 """What is wrong, and what do I change?"""
 
+import streamlit as st
+
 from inspectors.analysis.summaries import deployment_labels, verdict_line
 from inspectors.facts.report import Report, Status
 from inspectors.facts.symptom import Sign
 from inspectors.facts.units import plural
-from pages.state.view import current_view
+from pages.state.samples import SAMPLES
+from pages.state.view import View, current_view
 from pages.widgets.add_sources import ask_for_sources
 from pages.widgets.findings import quote, show_findings
 from pages.widgets.header import header, source_notices
 from pages.widgets.markup import Html, badge, muted, noted, row, section, show, table, tag
 
 MOST_SOURCES = 200
+REFRESH = 5
+"""Seconds, while a server is among the sources."""
 _LEVELS = {Status.OK: "ok", Status.PARTIAL: "warning", Status.SKIPPED: "unknown", Status.FAILED: "error"}
 
 
@@ -43,20 +48,29 @@ def sources(report: Report) -> Html:
     return tag("details", tag("summary", f"Sources ({len(report.sources):,})"), table((), rows), **opened)
 
 
-view = current_view()
-report = view.report
-if view.empty and not report.findings:
-    header(view, "Diagnosis", "What is wrong with your LLM server?")
-    ask_for_sources(
-        "Hand over what you have: a log, a model repository, an engine's config.json, a launch command, or a running "
-        "Triton. It stays on the machine that runs this dashboard.",
-        "failed-start",
-        "starved-cache",
-        "before-launch",
-    )
-else:
+def page(view: View) -> None:
+    report = view.report
     labels = dict.fromkeys(label for deployment in report.deployments for label in deployment_labels(deployment))
     header(view, "Diagnosis", verdict_line(report), labels, report.verdict)
     source_notices(report.sources)
     show_findings(report.findings)
     show(checked(report), noise(report), sources(report))
+
+
+@st.fragment(run_every=REFRESH)
+def live_page() -> None:
+    page(current_view())
+
+
+first = current_view()
+if first.empty and not first.report.findings:
+    header(first, "Diagnosis", "What is wrong with your LLM server?")
+    ask_for_sources(
+        "Hand over what you have: a log, a model repository, an engine's config.json, a launch command, or a running "
+        "Triton. It stays on the machine that runs this dashboard.",
+        *SAMPLES,
+    )
+elif first.report.servers and not first.sample:
+    live_page()
+else:
+    page(first)

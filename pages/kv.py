@@ -52,7 +52,7 @@ def mismatch_cards(budget: KvBudget) -> list[Html]:
 
 def figure_cards(budget: KvBudget) -> list[Html]:
     low, high = budget.bytes_per_token_range or (0, 0)
-    token = f"{low:,} to {high:,} bytes" if low != high else format_bytes(budget.bytes_per_token)
+    token = ("about " if low != high else "") + format_bytes(budget.bytes_per_token)
     fit = "unknown" if budget.max_concurrency is None else f"{budget.max_concurrency:,.1f}"
     length = f"of {budget.sequence_length:,} tokens each" if budget.sequence_length else "their length is unknown"
     label = "Pool, as logged and expected" if budget.logged_blocks and budget.limit else "Pool"

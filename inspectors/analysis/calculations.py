@@ -79,6 +79,8 @@ def what_if(runtime: str | None, facts: Facts, actual: KvBudget | None, changes:
     stale: tuple[Key, ...] = _LOGGED_POOL
     if changes.keys() & {Key.TP, Key.PP, Key.KV_DTYPE}:
         stale += (Key.TOKEN_BYTES,)
+    if Key.MAX_SEQ_LEN in changes and facts.counts(Key.WINDOWS) == (facts.count(Key.MAX_SEQ_LEN),):
+        stale += (Key.WINDOWS,)  # the window was only following the longest sequence
     if Key.FREE_MEMORY in changes:
         stale += (Key.KV_BUDGET, Key.TOTAL_MEMORY)
     assumed = runtime is None

@@ -14,7 +14,7 @@ from inspectors.facts.safe_text import safe
 from inspectors.facts.units import MIB, listed, plural
 from inspectors.formats.json_text import JsonDocument, find_documents
 from inspectors.formats.shell import find_commands
-from inspectors.formats.text import CHUNK, NotText, Text, chunks, decode
+from inspectors.formats.text import CHUNK, NotText, Text, chunks, decode, unquote
 from inspectors.runtimes import all_runtimes
 from inspectors.runtimes.reading import Kind, Reading
 
@@ -87,7 +87,8 @@ def _read(name: str, file: IO[bytes]) -> Inputs:
     if size > limit and is_config:
         raise InputError(f"it is larger than {LARGEST_CONFIG // MIB} MiB, which is the limit for a config or a request")
 
-    text = Text(name, decode(head[: head.rfind(b"\n") + 1] if size > limit else head))
+    content = decode(head[: head.rfind(b"\n") + 1] if size > limit else head)
+    text = Text(name, content if is_config else unquote(content))
     readings, problems = _read_parts(text, is_config)
     # A patch has to fit the bytes on disk, so a file that had to be converted gets none.
     mark = codecs.BOM_UTF8 if first.startswith(codecs.BOM_UTF8) else b""

@@ -78,7 +78,8 @@ def _read_file(path: Path, name: str, named: bool) -> Inputs:
         with path.open("rb") as stream:
             return read_stream(name, stream, named)
     except OSError as error:
-        return failed(name, _explain(error))
+        hint = "; for a server, write http:// or grpc:// before it" if re.fullmatch(r"[\w.-]+:\d+", name) else ""
+        return failed(name, _explain(error) + hint)
     except ValueError:
         return failed(name, "that is not a valid path")
 

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
+from itertools import islice
 
 from inspectors.analysis.runs import ENGINE_MARKS, RunTracker
+from inspectors.facts.deployment import Outcome, Run
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import LONGEST_QUOTE, Evidence, Fact
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import safe, shorten
-from inspectors.facts.symptom import Sign, Symptom
+from inspectors.facts.symptom import NOT_FAILURES, Sign, Symptom
 from inspectors.formats.log_scan import Hit, Scanner
 from inspectors.runtimes import all_runtimes
 from inspectors.runtimes.reading import Kind, Reading
@@ -19,6 +21,7 @@ from inspectors.runtimes.signature import Signature
 
 MATCHED_LENGTH = 8000
 """How much of a long line, around its anchor, is given to a pattern."""
+MOST_MENTIONS = 8
 
 _KEYS = {key.value: key for key in Key}
 _VAGUENESS = {Sign.HARMLESS: 1, Sign.FOLLOW_ON: 2, Sign.ERROR: 3}
@@ -41,8 +44,9 @@ class Table:
             matches = []
             for runtime, signature in (self._rows[index] for index in sorted(hit.anchors)):
                 start = max(hit.text.find(signature.anchor) - MATCHED_LENGTH // 2, 0)
-                if found := signature.regex.search(hit.text, start, start + MATCHED_LENGTH):
-                    matches.append(Match(source, hit, runtime, signature, found))
+                window = hit.text[start : start + MATCHED_LENGTH]
+                found = islice(signature.regex.finditer(window), MOST_MENTIONS if _is_mention(signature) else 1)
+                matches += [Match(source, hit, runtime, signature, each) for each in found]
             if matches:
                 yield matches
 
@@ -50,7 +54,7 @@ class Table:
 class Match:
     def __init__(self, source: str, hit: Hit, runtime: Runtime, signature: Signature, found: re.Match[str]) -> None:
         self.source, self.hit, self.runtime, self.signature = source, hit, runtime, signature
-        self._window = hit.text[found.pos : found.endpos]
+        self._window = found.string
         self.groups = {name: text for name, text in found.groupdict().items() if text is not None}
 
     @cached_property
@@ -106,10 +110,17 @@ def read_log(source: str, chunks: Iterable[bytes]) -> list[Reading]:
         _track(tracker, matches)
     if matched and not trackers:
         trackers[""] = tracker
-    return [
-        Reading(source, Kind.LOG, frozenset(proven.get(family, ())), runs=tracker.finish())
-        for family, tracker in trackers.items()
-    ]
+    return [_reading(source, proven.get(family, set()), tracker.finish()) for family, tracker in trackers.items()]
+
+
+def _reading(source: str, runtimes: set[str], runs: list[Run]) -> Reading:
+    reading, last = Reading(source, Kind.LOG, frozenset(runtimes), runs=runs), runs[-1]
+    quiet = last.outcome is Outcome.UNKNOWN and all(symptom.sign in NOT_FAILURES for symptom in last.symptoms)
+    if quiet and (loading := [load.model for load in last.loads if load.ended is None]):
+        reading.problems.append(
+            f"the log ends while {shorten(loading[0], 80)} is loading: it is cut off, or that hangs"
+        )
+    return reading
 
 
 def _track(tracker: RunTracker, matches: list[Match]) -> None:

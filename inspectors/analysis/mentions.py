@@ -21,7 +21,8 @@ def read_mentions(source: str, head: bytes) -> Iterator[Reading]:
     for matches in table(mentions=True).scan(source, [head]):
         for match in matches:
             found = by_runtime.setdefault(match.runtime.id, {})
-            for fact in match.facts():
+            commented_out = match.signature.standing is Standing.CONFIGURED and match.hit.text.lstrip().startswith("#")
+            for fact in () if commented_out else match.facts():
                 found.setdefault((fact.key, fact.standing), {}).setdefault(fact.value, fact)
     for runtime, found in by_runtime.items():
         # A text that names two versions does not say which one runs.

@@ -6,6 +6,7 @@ from dataclasses import replace
 from inspectors.facts.deployment import ModelLoad, Outcome, Run, Startup
 from inspectors.facts.fact import Evidence, Fact, Facts
 from inspectors.facts.keys import Key
+from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import NOT_FAILURES, Sign, Symptom
 from inspectors.runtimes.signature import Mark, Signature
 
@@ -76,7 +77,7 @@ class RunTracker:
         elif signature.mark in ENGINE_MARKS:
             self._engine_line(signature, evidence)
         elif signature.mark:
-            self._model_line(signature.mark, groups["model"], groups["clock"])
+            self._model_line(signature.mark, shorten(groups["model"], 200), groups["clock"])
 
     def _launch(self) -> None:
         """Every rank prints the launch lines, so they begin a run only after the last one got somewhere."""

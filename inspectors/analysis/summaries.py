@@ -58,7 +58,8 @@ def kv_line(budget: KvBudget) -> str:
         return "The KV budget is unknown"
     if budget.candidates and budget.expected_blocks is not None:
         return f"{plural(budget.blocks, 'block')} logged, where about {budget.expected_blocks:,} are expected"
-    rough = budget.estimated or (budget.blocks_range and budget.blocks_range[0] != budget.blocks_range[1])
+    low, high = budget.blocks_range or (0, 0)
+    rough = not budget.logged_blocks and (budget.estimated or low != high)
     line = ("About " if rough else "") + plural(budget.blocks, "block")
     if budget.block_size and budget.tokens is not None:
         line += f" of {budget.block_size} tokens hold {budget.tokens:,} tokens"

@@ -22,6 +22,14 @@ def measured_token_bytes(facts: Facts) -> Fact | None:
         first, last = ceil_div(low, grain) * grain, high // grain * grain
         if 0 < first <= last:
             formula = f"{pool} ÷ {tokens:,} tokens as logged, to a multiple of {grain}"
-            middle, slack = (first + last) // 2, (last - first) // 2
-            return Fact(Key.TOKEN_BYTES, middle, Standing.DERIVED, pool.evidence, slack=slack, formula=formula)
+            size = _roundest(first, last, grain)
+            slack = max(size - first, last - size)
+            return Fact(Key.TOKEN_BYTES, size, Standing.DERIVED, pool.evidence, slack=slack, formula=formula)
     return None
+
+
+def _roundest(first: int, last: int, grain: int) -> int:
+    """Head counts and sizes are mostly powers of two, so the size with the most factors of two is the likeliest."""
+    while last // (2 * grain) * (2 * grain) >= first:
+        grain *= 2
+    return last // grain * grain

@@ -28,6 +28,8 @@ class KvBudget:
 
     bytes_per_token: int | None = None
     bytes_per_token_range: tuple[int, int] | None = None
+    contradicted_bytes_per_token: int | None = None
+    """What the model's shape gives, where the logged pool rules that out."""
     kv_heads_per_rank: int | None = None
     block_size: int | None = None
     blocks: int | None = None

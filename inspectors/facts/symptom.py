@@ -29,6 +29,7 @@ class Sign(StrEnum):
     OUT_OF_GPU_MEMORY = auto()
     PARAMETER_MISREAD = auto()
     PLACEHOLDER = auto()
+    PLACEHOLDER_FILLED = auto()
     POOL_SHRANK_LIMITS = auto()
     POOL_TOO_SMALL = auto()
     PROMPT_TOO_LONG = auto()

@@ -16,6 +16,7 @@ _SEPARATOR = re.compile(r"&&|\|\||\d?>>?&?|[;|&`]")
 _PART = re.compile(r""""((?:[^"\\]|\\.)*+)"|'([^']*+)'|([^"']+|["'])""")
 _VARIABLE = re.compile(r"\$\{(\w+)(?::?[-=]([^}]*))?\}|\$(\w+)")
 _ASSIGNMENT = re.compile(r"\s*(?:export\s+)?([A-Za-z_]\w*)=(\S*)\s*(?:#.*)?")
+_BRANCH = re.compile(r"(?:if \[|if .*; *then$|case .* in$|(?:for|while) .*; *do$)(?!.*\b(?:fi|done)\b)")
 _FLAG = re.compile(r"--?[A-Za-z]")
 
 
@@ -34,6 +35,8 @@ class Command:
     arguments: tuple[str, ...]
     """The words between the program and its first option."""
     options: tuple[Option, ...]
+    words: tuple[tuple[str, int], ...]
+    """Every word after the program, with its line."""
     evidence: Evidence
 
     def option(self, name: str) -> Option | None:
@@ -53,9 +56,14 @@ def find_commands(text: Text, programs: Collection[str]) -> Iterator[Command]:
         return
     mention = re.compile("|".join(map(re.escape, programs)))
     variables: dict[str, str] = {}
+    depth = 0
     for lines in _logical_lines(text):
-        if len(lines) == 1 and (assignment := _ASSIGNMENT.fullmatch(lines[0][1])):
-            variables[assignment[1]] = _expand(assignment[2], variables)[:LONGEST_COMMAND]
+        first = lines[0][1]
+        depth = max(depth + bool(_BRANCH.match(first)) - (first.rstrip(";") in ("fi", "esac", "done")), 0)
+        if len(lines) == 1 and (assignment := _ASSIGNMENT.fullmatch(first)):
+            # Whether a branch is taken is unknown, and so is what it sets.
+            value = f"${assignment[1]}" if depth else _expand(assignment[2], variables)
+            variables[assignment[1]] = value[:LONGEST_COMMAND]
         elif any(mention.search(line) for _, line in lines):
             yield from _commands(text.name, list(_words(lines, variables)), programs)
 
@@ -113,6 +121,7 @@ def _commands(source: str, words: list[_Word], programs: Collection[str]) -> Ite
             program.text.rsplit("/", 1)[-1],
             tuple(word.text for word in rest[:first]),
             tuple(_options(source, rest[first:])),
+            tuple((word.text, word.line) for word in rest),
             Evidence(source, program.line, " ".join(word.raw for word in words[start:end])),
         )
 

@@ -1,6 +1,7 @@
 """Bytes to text, whichever way an editor or a shell saved them."""
 
 import codecs
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
@@ -83,6 +84,11 @@ def decode(data: bytes) -> str:
         if '"' not in text:  # an editor has curled them all
             text = text.replace("“", '"').replace("”", '"')
     return strip_escapes(text)
+
+
+def unquote(text: str) -> str:
+    """Without the `> ` that a quoted reply, or a shell's continuation prompt, puts before each line."""
+    return re.sub(r"(?m)^(?:> ?)+", "", text)
 
 
 class Text:

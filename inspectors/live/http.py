@@ -39,6 +39,8 @@ async def request(session: aiohttp.ClientSession, method: str, url: str) -> Repl
     except aiohttp.ClientConnectorDNSError:
         raise ServerError("the host name does not resolve") from None
     except aiohttp.ClientConnectorError as error:
+        if url.startswith("https:") and isinstance(error.os_error, ConnectionResetError):
+            raise ServerError("that port does not answer in TLS; try http://") from None
         if error.errno in (errno.ECONNREFUSED, None):
             raise ServerError("nothing listens there (connection refused); is the server up, on that port?") from None
         raise ServerError(f"could not connect ({error.strerror})") from None

@@ -70,7 +70,7 @@ def mentions(*names: str, packages: tuple[str, ...] = ()) -> tuple[Signature, ..
     pinned = (
         Signature(
             f"{package}==",
-            rf"^[^#]*?\b{re.escape(package)}==(?P<runtime_version>{VERSION})",
+            rf"\b{re.escape(package)}==(?P<runtime_version>{VERSION})",
             standing=Standing.CONFIGURED,
             proves=False,
         )

@@ -34,6 +34,12 @@ def test_one_lump_gives_the_same_answer(name, fenced, backwards):
     assert words(report_of(as_lump(files, fenced, backwards))) == words(report_of(files=files))
 
 
+@pytest.mark.parametrize("name", REPORTS)
+def test_a_quoted_reply_gives_the_same_answer(name):
+    quoted = re.sub(r"(?m)^", "> ", as_lump(files_of(name)))
+    assert words(report_of(quoted)) == words(report_of(files=files_of(name)))
+
+
 @pytest.mark.parametrize(
     "save",
     [

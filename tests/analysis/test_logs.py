@@ -1,5 +1,7 @@
 import io
 
+import pytest
+
 from inspectors.analysis.content import read_stream
 from inspectors.analysis.reporting import build_report
 from inspectors.rules.examples import engine, pbtxt, pool_log, triton_log, trt_log
@@ -87,3 +89,33 @@ def test_the_timeline_crosses_midnight():
     log = "I0102 23:59:58.0 7 m.cc:1] loading: llm:1\nI0103 00:00:03.0 7 m.cc:1] successfully loaded 'llm'\n"
     (load,) = report_of(log).deployments[0].loads
     assert load.ended - load.began == 5
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        ("Signal (11) received.", "error"),
+        ("run.sh: line 3:   412 Killed     tritonserver", "error"),
+        ("Killed", "error"),
+        ("mpirun noticed that process rank 1 exited on signal 9 (Killed).", "error"),
+        ("triton-1 exited with code 137", "error"),
+        ("Failed, NCCL error plugin.cpp:183 'unhandled system error'", "error"),
+        ("Killed it and tried again.", "ok"),
+        ("Signal (15) received.", "ok"),
+        ("triton-1 exited with code 0", "ok"),
+        ('"OOMKilled": false,', "ok"),
+    ],
+)
+def test_a_death_with_no_message_is_an_error_and_an_orderly_stop_is_not(line, verdict):
+    assert report_of(LAUNCH + STARTED + line + "\n").verdict == verdict
+
+
+def test_a_log_that_ends_while_loading_is_not_called_healthy():
+    report = report_of(LAUNCH + triton_log("loading: llm:1", level="I"))
+    assert (report.verdict, report.findings) == ("unknown", [])
+    assert "ends while llm is loading" in report.sources[0].message
+
+
+def test_pinned_host_memory_is_not_blamed_on_the_gpu():
+    line = trt_log("CUDA runtime error in ::cudaHostAlloc(ptr, n, flags): out of memory", level="ERROR")
+    assert rule_ids(report_of(line)) == ["unrecognised-error"]

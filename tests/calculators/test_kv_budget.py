@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import inspectors
 from inspectors.analysis.calculations import what_if
 from inspectors.facts.keys import Key
-from inspectors.rules.examples import pool_log, trt_log
+from inspectors.rules.examples import engine, pool_log, trt_log
 from tests.helpers import engine_of, write
 from tests.reports import LEGACY_ENGINE, files_of
 
@@ -116,3 +116,18 @@ def test_a_what_if_starts_from_what_the_log_showed():
     first, second = engine_of(files=files_of("cuda-ipc")).starts
     assert what_if("tensorrt-llm", second.facts, second.kv, {Key.MAX_KV_TOKENS: None}).kv.blocks == 27430
     assert what_if("tensorrt-llm", first.facts, first.kv, {Key.BLOCK_SIZE: 64}).kv.blocks == 16557
+
+
+def test_a_longer_what_if_sequence_takes_the_default_window_along():
+    found = engine_of(engine(), trt_log("TRTGptModel mMaxAttentionWindowSize: (4096) * 28") + pool_log(28.59, 7528))
+    assert what_if("tensorrt-llm", found.facts, found.kv, {Key.MAX_SEQ_LEN: 8192}).kv.sequence_length == 8192
+
+
+def test_of_several_sizes_that_fit_the_log_the_roundest_is_shown_as_an_estimate():
+    budget = engine_of(trt_log("Allocated 19.72 GiB for max tokens in paged KV cache (40384).")).kv
+    assert (budget.bytes_per_token, budget.estimated) == (524288, True)
+
+
+@pytest.mark.parametrize("settings", [{"block_size": 48}, {"backend": "pytorch", "kv_dtype": "int8"}])
+def test_a_pool_that_the_runtime_would_refuse_has_no_count(settings):
+    assert inspectors.kv("Qwen2-7B", free_memory="20GiB", **settings).blocks is None

@@ -35,3 +35,8 @@ def test_substitutions_are_left_as_they_are():
     assert options("serve.py --tp $(nvidia-smi -L | wc -l) --pp $PP") == [
         {"tp": "$(nvidia-smi -L | wc -l)", "pp": "$PP"}
     ]
+
+
+def test_what_a_branch_sets_is_unknown():
+    script = 'TP=4\nif [ -n "$BIG" ]; then\n  TP=8\nfi\nPP=2\nserve.py --tp $TP --pp $PP'
+    assert options(script) == [{"tp": "$TP", "pp": "2"}]

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from inspectors.rules.examples import engine
 from tests.helpers import report_of, run_json, write
 from tests.reports import REPORTS, as_lump, files_of
-from tests.rigs import dashboard, free_ports
+from tests.rigs import dashboard, free_ports, triton
 from tests.rigs.dashboard import paste, settle, visit
 
 PAGES = {
@@ -159,3 +159,14 @@ def test_live_pages_refresh_by_themselves_and_match_the_command(page, server, gp
         expect(go(page, "GPUs").get_by_role("table")).to_contain_text(f"{gpu['used_bytes'] / 2**30:.2f} GiB of 24 GiB")
         expect(page.locator(".time")).not_to_have_text(page.locator(".time").inner_text())
         assert "Traceback" not in live.log.read_text()
+
+
+def test_the_diagnosis_notices_a_server_that_dies(page, tmp_path):
+    with (
+        triton.serve(tmp_path, "--model-control-mode=explicit") as doomed,
+        dashboard.serve(tmp_path, doomed.grpc) as live,
+    ):
+        expect(visit(page, live.url).locator("h1")).to_contain_text("Nothing wrong was found")
+        doomed.process.kill()
+        expect(page.locator(".notice")).to_contain_text("connection refused")
+        expect(page.locator("h1")).to_contain_text("Unknown")

@@ -8,8 +8,10 @@ import sysconfig
 import zipfile
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
+from pages.state import access
 from tests.helpers import run, write
 from tests.reports import files_of
 from tests.rigs import ROOT, dashboard
@@ -84,3 +86,9 @@ def test_a_token_guards_everything_and_visitors_cannot_name_paths(page, tmp_path
 def test_a_port_in_use_is_one_message(url):
     done = run("ui", "--port", url.rpartition(":")[2])
     assert (done.returncode, done.stderr.count("\n"), "already in use" in done.stderr) == (2, 1, True)
+
+
+@pytest.mark.parametrize(("address", "needed"), [("127.0.0.1", False), ("::1", False), ("0.0.0.0", True), (None, True)])
+def test_any_address_but_loopback_needs_a_token(address, needed, monkeypatch):
+    monkeypatch.setattr(access.config, "get_option", {"server.address": address}.get)
+    assert bool(access.token.__wrapped__()) == needed

@@ -24,6 +24,8 @@ _REFUSED = "Assertion failed: When KV cache block reuse is set, model has to be 
     fires=[
         engine("0.9.0", paged_fmha=False) + pbtxt(enable_kv_cache_reuse=True),
         engine("0.18.0", paged_fmha=False) + pbtxt(enable_kv_cache_reuse=True),
+        engine("0.9.0", paged_fmha=False)
+        + "fill_template.py -i tensorrt_llm/config.pbtxt a:1,enable_kv_cache_reuse:True",
         trt_log(_REFUSED, level="ERROR"),
     ],
     silent=[

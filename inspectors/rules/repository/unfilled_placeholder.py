@@ -19,14 +19,19 @@ from inspectors.rules.rule import CERTAIN, ERROR, INFO, Alarm, Scope, Subject, r
         pbtxt("${triton_backend}", gpt_model_type="inflight_fused_batching"),
         pbtxt(gpt_model_path="${engine_dir}"),
     ],
-    silent=[pbtxt(max_tokens_in_paged_kv_cache="${max_tokens_in_paged_kv_cache}")],
+    silent=[
+        pbtxt(max_tokens_in_paged_kv_cache="${max_tokens_in_paged_kv_cache}"),
+        pbtxt(gpt_model_path="${engine_dir}")
+        + "python fill_template.py -i repo/tensorrt_llm/config.pbtxt engine_dir:/e",
+    ],
 )
 def check(subject: Subject) -> Iterator[Alarm]:
     found = subject.symptoms(Sign.PLACEHOLDER)
     logged = [symptom for symptom in found if symptom.logged]
     by_model: dict[str, list[Symptom]] = {}
+    filled = {(s.details["model"], s.details["placeholder"]) for s in subject.symptoms(Sign.PLACEHOLDER_FILLED)}
     for symptom in found:
-        if not symptom.logged:
+        if not symptom.logged and (symptom.details["model"], symptom.details["placeholder"]) not in filled:
             by_model.setdefault(symptom.details["model"], []).append(symptom)
     parse_errors = [
         s for s in subject.symptoms(Sign.CONFIG_UNREADABLE) if s.details["problem"].rstrip('"').endswith("$")

@@ -23,7 +23,11 @@ _IMAGE = "docker run nvidia/tritonserver:24.03-trtllm-python-py3 tritonserver --
         engine("0.10.0") + _IMAGE,
         trt_log("Serialization assertion failed. Version tag does not match", level="ERROR"),
     ],
-    silent=[engine("0.8.0") + _IMAGE, engine("0.10.0") + "I came here from TensorRT-LLM 0.8.0."],
+    silent=[
+        engine("0.8.0") + _IMAGE,
+        engine("0.10.0") + "It was tritonserver:24.03-trtllm, and is tritonserver:24.06-trtllm now.",
+        engine("0.10.0") + "I came here from TensorRT-LLM 0.8.0.",
+    ],
     sources=["https://github.com/triton-inference-server/tensorrtllm_backend/issues/531"],
 )
 def check(subject: Subject) -> Iterator[Alarm]:

@@ -5,6 +5,9 @@ from inspectors.facts.symptom import Sign
 from inspectors.runtimes.signature import Mark, Signature, harmless
 
 _EXCEPTION = r"(?:^|[\s|:\]])(?:[a-z_]\w*\.)*[A-Z]\w*(?:Error|Exception): \S"
+_FATAL_SIGNAL = r"(?!(?:1|2|15)\b)\d+"  # the others ask for an orderly stop
+# The calls that allocate pinned host memory fail in the same words.
+_GPU_MEMORY = r"^(?!.*(?:HostAlloc|MallocHost|HostRegister|pinned)).*?(?i:cuda)(?: |\b.{0,300}(?:: |\())out of memory"
 
 SIGNATURES = (
     Signature("microsoft-standard-WSL2", sets={Key.WSL: True}),
@@ -13,11 +16,13 @@ SIGNATURES = (
     Signature("Failed to open the cudaIpcHandle", sign=Sign.CUDA_IPC_FAILED),
     Signature("invalid resource handle", sign=Sign.CUDA_INVALID_HANDLE),
     Signature("an illegal memory access was encountered", sign=Sign.CUDA_ILLEGAL_ACCESS),
-    Signature("out of memory", r"CUDA out of memory|(?i:cuda)\b.{0,300}(?:: |\()out of memory", Sign.OUT_OF_GPU_MEMORY),
+    Signature("out of memory", _GPU_MEMORY, Sign.OUT_OF_GPU_MEMORY),
     Signature("OutOfMemory", r"OutOfMemory\b", Sign.OUT_OF_GPU_MEMORY),
     Signature("Error: ", _EXCEPTION, Sign.ERROR),
     Signature("Exception: ", _EXCEPTION, Sign.ERROR),
     Signature("AssertionError", r"AssertionError\s*$", Sign.ERROR),
+    Signature("NCCL error", r"NCCL error[ :]", Sign.ERROR),
+    Signature("Failed: Cuda error", sign=Sign.ERROR),
     Signature("what():", sign=Sign.ERROR),
     Signature("Error response from daemon", sign=Sign.ERROR),
     Signature("Failed to initialize NVML: ", sign=Sign.ERROR),
@@ -26,6 +31,11 @@ SIGNATURES = (
     Signature("Segmentation fault", sign=Sign.FOLLOW_ON, mark=Mark.STOPPED),
     Signature("MPI_ABORT was invoked", sign=Sign.FOLLOW_ON, mark=Mark.STOPPED),
     Signature("processes exited with non-zero status", sign=Sign.FOLLOW_ON, mark=Mark.STOPPED),
+    Signature("Killed", r"(?:^|\| +)Killed$|: +\d+ Killed\s", Sign.FOLLOW_ON, Mark.STOPPED),
+    Signature("OOMKilled", r"OOMKilled\b(?!\W+false)", Sign.FOLLOW_ON, Mark.STOPPED),
+    Signature(" exited on signal ", rf"exited on signal {_FATAL_SIGNAL}", Sign.FOLLOW_ON, Mark.STOPPED),
+    Signature("Signal (", rf"Signal \({_FATAL_SIGNAL}\) received", Sign.FOLLOW_ON, Mark.STOPPED),
+    Signature(" exited with code ", r"exited with code (?!(?:0|130|143)\b)\d", Sign.FOLLOW_ON, Mark.STOPPED),
     harmless("Skipping tactic", "TensorRT rejected one candidate kernel and went on with the others."),
     harmless("TORCH_CUDA_ARCH_LIST is not set", "PyTorch compiles for the GPUs that it sees."),
     harmless("Prebuilt kernels not found, using JIT", "FlashInfer compiles its kernels on first use."),

@@ -83,12 +83,14 @@ def _token_size(facts: Facts, budget: KvBudget) -> Rounded:
             budget.bytes_per_token, budget.bytes_per_token_range, budget.kv_heads_per_rank = size, (size, size), heads
             budget.steps += steps
             return Rounded(size)
+        budget.contradicted_bytes_per_token = size
         budget.notes.append(
             f"The model's shape gives {size:,} bytes per token, and the log about {measured.value:,}: the engine has "
             "another cache type, layout or shape. The log's figure is used."
         )
     budget.bytes_per_token, budget.bytes_per_token_range = measured.value, (measured.low, measured.high)
-    result = f"{measured.low:,} to {measured.high:,} bytes" if measured.slack else f"{measured.value:,} bytes"
+    budget.estimated = bool(measured.slack)
+    result = f"about {measured.value:,} bytes" if measured.slack else f"{measured.value:,} bytes"
     inputs = _inputs(facts, Key.TOKEN_BYTES)
     budget.steps.append(Step("Bytes per token", inputs[0].formula, result, inputs))
     return measured
@@ -106,6 +108,10 @@ def _refuse_other_pools(facts: Facts) -> None:
 def _pool(facts: Facts, budget: KvBudget, token: Rounded) -> Pool:
     if not budget.block_size:
         raise Unsizable("The inputs do not give the block size.")
+    if budget.block_size & (budget.block_size - 1):
+        raise Unsizable(f"TensorRT-LLM needs a block size that is a power of two, and {budget.block_size} is not.")
+    if is_pytorch(facts) and facts.text(Key.KV_DTYPE) == "int8":
+        raise Unsizable("The PyTorch back end has no INT8 KV cache; the engine back end does.")
     cap, free, fraction = facts.count(Key.MAX_KV_TOKENS), _rounded(facts, Key.FREE_MEMORY), facts.get(Key.FRACTION)
     if given := _rounded(facts, Key.KV_BUDGET):
         return Pool(given, token, budget.block_size, cap)
@@ -162,7 +168,9 @@ def _expect(facts: Facts, budget: KvBudget, pool: Pool) -> None:
         if budget.uncapped_blocks and budget.uncapped_blocks >= pool.blocks:
             budget.reason += f" The fraction of {fraction} alone would give {budget.uncapped_blocks:,} blocks."
         elif budget.uncapped_blocks:
-            budget.reason += f" This release does not check it against memory, which holds {budget.uncapped_blocks:,}."
+            budget.reason += (
+                f" This release does not check it against memory, which holds {budget.uncapped_blocks:,} blocks."
+            )
     elif given:
         budget.limit, budget.reason = (
             "memory",
@@ -225,6 +233,10 @@ def _settle(facts: Facts, budget: KvBudget) -> None:
         budget.kv_memory_bytes = budget.tokens * budget.bytes_per_token
     longest, windows = facts.count(Key.MAX_SEQ_LEN), facts.counts(Key.WINDOWS)
     budget.sequence_length = min(filter(None, (longest, max(windows, default=0))), default=None)
+    if longest and budget.sequence_length != longest:
+        budget.notes.append(
+            f"A sequence keeps only its attention window of {budget.sequence_length:,} tokens in the pool."
+        )
     if budget.blocks is not None and budget.block_size and budget.sequence_length:
         budget.max_concurrency = budget.blocks / ceil_div(budget.sequence_length, budget.block_size)
     if budget.expected_blocks is not None and not facts.version and Key.RUNTIME_BEFORE not in facts:

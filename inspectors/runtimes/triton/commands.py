@@ -1,9 +1,14 @@
-"""`tritonserver` and the TensorRT-LLM backend's launcher."""
+"""`tritonserver` and the TensorRT-LLM backend's scripts."""
 
-from inspectors.facts.fact import Standing
+import re
+from pathlib import PurePosixPath
+
+from inspectors.facts.fact import Evidence, Standing
 from inspectors.facts.keys import Key
+from inspectors.facts.symptom import Sign, Symptom
 from inspectors.formats.shell import Command
 from inspectors.runtimes.reading import Kind, Reading
+from inspectors.runtimes.triton.parameters import PARAMETERS, TEMPLATE_NAMES, convert
 
 
 def read_server(command: Command) -> Reading | None:
@@ -22,4 +27,28 @@ def read_launcher(command: Command) -> Reading | None:
     return reading
 
 
-COMMANDS = {"tritonserver": read_server, "launch_triton_server.py": read_launcher}
+def read_fill_template(command: Command) -> Reading | None:
+    """`fill_template.py -i FOLDER/config.pbtxt name:value,name:value`."""
+    target = next((PurePosixPath(word) for word, _ in command.words if word.endswith(".pbtxt")), None)
+    items = ((item, line) for word, line in command.words for item in re.split(r"(?<!\\),", word) if ":" in item)
+    fills = {item.partition(":")[0]: (item, line) for item, line in items}
+    if not target or not fills:
+        return None
+    serves_llm = target.parent.name == "tensorrt_llm" or "batching_strategy" in fills
+    runtimes = frozenset({"triton", "tensorrt-llm"} if serves_llm else {"triton"})
+    reading = Reading(command.evidence.source, Kind.LAUNCH, runtimes)
+    for name, (item, line) in fills.items():
+        evidence, text = Evidence(reading.source, line, item), item.partition(":")[2].replace("\\,", ",")
+        details = {"model": target.parent.name, "placeholder": f"${{{name}}}"}
+        reading.symptoms.append(Symptom(Sign.PLACEHOLDER_FILLED, evidence, details, logged=False))
+        if serves_llm and text and (key := PARAMETERS.get(TEMPLATE_NAMES.get(name, name))):
+            value = None if "$" in text else convert(key, text, python_backend=False)[0]
+            reading.add(key, value, Standing.CONFIGURED, evidence, name)
+    return reading
+
+
+COMMANDS = {
+    "fill_template.py": read_fill_template,
+    "tritonserver": read_server,
+    "launch_triton_server.py": read_launcher,
+}

@@ -16,6 +16,7 @@ PARAMETERS = {
     "batch_scheduler_policy": Key.SCHEDULER,
     "exclude_input_in_output": Key.EXCLUDE_INPUT,
 }
+TEMPLATE_NAMES = {"batching_strategy": "gpt_model_type", "engine_dir": "gpt_model_path"}
 
 # Any other quoted placeholder fails to convert, and the backend quietly uses its default.
 REQUIRED_BY_LLM = ("gpt_model_type", "gpt_model_path")

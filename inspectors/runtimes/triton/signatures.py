@@ -13,7 +13,7 @@ SIGNATURES = (
     Signature("tritonserver", proves=False),
     Signature(
         "tritonserver:",
-        r"^[^#]*?tritonserver:(?P<container>\d\d\.\d\d)-trtllm",
+        r"tritonserver:(?P<container>\d\d\.\d\d)-trtllm",
         standing=Standing.CONFIGURED,
         proves=False,
     ),

@@ -1,0 +1,31 @@
+"""The engine's config and the log disagree on what one token takes, so they describe different engines.
+
+The server loads another folder than the one that was handed over, or the engine was rebuilt since. A model's own
+config is not judged this way: it does not say how the engine was quantised or split.
+"""
+
+from collections.abc import Iterator
+
+from inspectors.facts.fact import Standing
+from inspectors.facts.keys import Key
+from inspectors.rules.examples import engine, trt_log
+from inspectors.rules.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
+
+
+def _log(gib: float) -> str:
+    return trt_log(f"[MemUsageChange] Allocated {gib} GiB for max tokens in paged KV cache (481792).")
+
+
+@rule(Scope.ENGINE, fires=[engine() + _log(12.87)], silent=[engine() + _log(25.73), "Qwen2-7B\n" + _log(12.87)])
+def check(subject: Subject) -> Iterator[Alarm]:
+    kv, heads = subject.engine and subject.engine.kv, subject.facts.get(Key.KV_HEADS, Standing.BUILT)
+    if kv and heads and kv.contradicted_bytes_per_token:
+        yield Alarm(
+            WARNING,
+            LIKELY,
+            f"The engine's config gives {kv.contradicted_bytes_per_token:,} KV bytes per token, and the log about "
+            f"{kv.bytes_per_token:,}",
+            "They do not describe the same engine, so findings that compare the two may not apply.",
+            "Check which engine folder the server loads, and hand over that folder's config.json.",
+            [subject.facts.get(Key.POOL_BYTES), heads, subject.facts.get(Key.ENGINE_PATH)],
+        )
