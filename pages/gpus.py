@@ -3,10 +3,11 @@
 import streamlit as st
 
 from inspectors.analysis.summaries import machine_line
+from inspectors.analysis.trends import gpu_trend
 from inspectors.facts.readings import DriverState, Gpu
 from inspectors.facts.units import format_bytes, format_share
 from inspectors.live.poller import INTERVAL
-from pages.charts.live import gpu_trend, memory_bars
+from pages.charts.live import gpu_memory, gpu_utilization, memory_bars
 from pages.charts.style import draw
 from pages.state.view import current_view, open_sample
 from pages.widgets.add_sources import offer_samples
@@ -21,7 +22,7 @@ def gpu_row(gpu: Gpu) -> Html:
             "div",
             process.name or "not visible from here",
             muted(f" pid {process.pid} "),
-            format_bytes(process.used_bytes),
+            "memory unknown" if process.used_bytes is None else format_bytes(process.used_bytes),
         )
         for process in gpu.processes
     )
@@ -61,11 +62,12 @@ def page() -> None:
     if measured := [gpu for gpu in machine.gpus if gpu.total_bytes]:
         draw(memory_bars(measured), 90 + len(measured) * (58 if len(measured) <= 4 else 42), "gpu-memory")
     show(table(("GPU", "Name", "Memory used", "Utilisation", "Temperature", "Processes"), map(gpu_row, machine.gpus)))
+    trends = {gpu.index: gpu_trend(view.machine_history, gpu.index) for gpu in machine.gpus}
     left, right = st.columns(2, gap="large")
     with left:
-        draw(gpu_trend(view.machine_history, utilization=False), 220, "gpu-memory-trend")
+        draw(gpu_memory(trends, max(gpu.total_bytes or 0 for gpu in machine.gpus)), 220, "gpu-memory-trend")
     with right:
-        draw(gpu_trend(view.machine_history, utilization=True), 220, "gpu-utilization-trend")
+        draw(gpu_utilization(trends), 220, "gpu-utilization-trend")
     show(
         tag(
             "p.muted",

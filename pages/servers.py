@@ -1,9 +1,11 @@
 """Is it healthy, and what is it waiting for?"""
 
+import math
+
 import streamlit as st
 
 from inspectors.analysis.summaries import deployment_labels, server_line
-from inspectors.analysis.trends import intervals
+from inspectors.analysis.trends import model_trend
 from inspectors.facts.keys import Key
 from inspectors.facts.readings import LiveModel, Server
 from inspectors.facts.safe_text import shorten
@@ -25,7 +27,7 @@ _HEADINGS = ("Model", "State", "Succeeded", "Failed", "Per second", "KV cache us
 def model_row(history: list[Server], model: LiveModel) -> Html:
     failed = model.state == "UNAVAILABLE" and model.reason != "unloaded"
     level = "ok" if model.state == "READY" else "error" if failed else "unknown"
-    rate = next((interval.successes_per_second for interval in intervals(history[-2:], model)), None)
+    rate = model_trend(history[-2:], model)["successes_per_second"].iloc[-1]
     usage = None
     if model.kv_usage is not None:
         usage = tag(
@@ -39,29 +41,29 @@ def model_row(history: list[Server], model: LiveModel) -> Html:
                 shorten((model.reason or "").partition("\n")[0], 200),
             ),
             *(muted("–") if count is None else f"{count:,}" for count in (model.success_count, model.failure_count)),
-            muted("–") if rate is None else f"{rate:,.1f}",
+            muted("–") if math.isnan(rate) else f"{rate:,.1f}",
             usage or muted("–"),
         )
     )
 
 
 def model_charts(history: list[Server], model: LiveModel) -> None:
-    server, steps = history[-1], intervals(history, model)
+    server, trend = history[-1], model_trend(history, model)
     left, right = st.columns(2, gap="large")
     with left:
         if model.kv_usage is not None:
-            draw(live.kv_usage(history, model), 190, "server-kv")
+            draw(live.kv_usage(trend), 190, "server-kv")
         elif server.metrics_address:
             show(tag("p.absent", "KV use is unknown: this model has no KV gauges, or has had no request yet."))
         else:
             show(tag("p.absent", "KV use and queues are unknown: add the server again with its metrics page."))
-        if steps:
-            draw(live.rates(steps), 190, "server-rates")
+        if len(trend) > 1:
+            draw(live.rates(trend), 190, "server-rates")
     with right:
         if server.metrics_address:
-            draw(live.queue(history, model), 190, "server-queue")
-        if any(step.compute_ms is not None for step in steps):
-            draw(live.latency(steps), 190, "server-latency")
+            draw(live.queue(trend), 190, "server-queue")
+        if trend["compute_ms"].notna().any():
+            draw(live.latency(trend), 190, "server-latency")
         else:
             show(tag("p.absent", "No request has finished since watching began."))
     if model.backend == "tensorrtllm":

@@ -41,7 +41,7 @@ def settings_table(facts: Facts) -> dict[str, list[Row]]:
         for key in _ORDER[_ORDER.index(first) : _ORDER.index(last) + 1]:
             if in_effect := facts.get(key):
                 cells = tuple(facts.get(key, *standings) for standings in COLUMNS.values())
-                values = {cell.value for cell in cells if cell and cell.value not in (None, "auto")}
+                values = {str(cell).lower() for cell in cells if cell and cell.value not in (None, "auto")}
                 rows.append(Row(key, cells, in_effect, len(values) > 1 and key not in _NEVER_CONFLICT))
         if rows:
             sections[title] = rows

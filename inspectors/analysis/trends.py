@@ -1,44 +1,37 @@
-"""Rates and latencies from the differences between readings of a server."""
+"""A run of live readings as time series. What is unknown at a moment is NaN there, never 0."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
 
-from inspectors.facts.readings import LiveModel, Server
+import pandas as pd
 
+from inspectors.facts.readings import LiveModel, Machine, Server
 
-@dataclass(frozen=True)
-class Interval:
-    """One model between two readings. A latency is the mean over the requests that finished in it."""
-
-    time: float
-    successes_per_second: float | None = None
-    failures_per_second: float | None = None
-    queue_ms: float | None = None
-    compute_ms: float | None = None
+_GAUGES = ["kv_usage", "active_requests", "waiting_requests", "pending_requests"]
+_COUNTERS = ["success_count", "failure_count", "queue_ns", "compute_ns"]
 
 
-def find_model(server: Server, like: LiveModel) -> LiveModel | None:
-    return next((model for model in server.models if (model.name, model.version) == (like.name, like.version)), None)
+def _frame(times: Sequence[float], records: Sequence[object], columns: list[str]) -> pd.DataFrame:
+    rows = [[getattr(record, column, None) for column in columns] for record in records]
+    return pd.DataFrame(rows, pd.to_datetime(list(times), unit="s"), columns, dtype=float)
 
 
-def intervals(history: Sequence[Server], model: LiveModel) -> list[Interval]:
-    return [_interval(earlier, later, model) for earlier, later in pairwise(history)]
+def model_trend(history: Sequence[Server], model: LiveModel) -> pd.DataFrame:
+    """The gauges, and the rates and mean latencies since the reading before. Times are UTC."""
+    key = model.name, model.version
+    readings = [next((old for old in server.models if (old.name, old.version) == key), None) for server in history]
+    frame = _frame([server.time for server in history], readings, _GAUGES + _COUNTERS)
+    change = frame[_COUNTERS].diff()
+    change = change.mask((change < 0).any(axis="columns"), axis="index")  # a restart, or the model was loaded again
+    seconds = frame.index.to_series().diff().dt.total_seconds()
+    finished = change["success_count"].where(change["success_count"] > 0)
+    return frame[_GAUGES].assign(
+        successes_per_second=change["success_count"] / seconds,
+        failures_per_second=change["failure_count"] / seconds,
+        queue_ms=change["queue_ns"] / finished / 1e6,
+        compute_ms=change["compute_ns"] / finished / 1e6,
+    )
 
 
-def _interval(earlier: Server, later: Server, model: LiveModel) -> Interval:
-    old, new, seconds = _counters(earlier, model), _counters(later, model), later.time - earlier.time
-    if not old or not new or seconds <= 0:
-        return Interval(later.time)
-    successes, failures, queue, compute = changes = [after - before for before, after in zip(old, new, strict=True)]
-    if min(changes) < 0:  # the server restarted, or the model was loaded again
-        return Interval(later.time)
-    latencies = [nanoseconds / successes / 1e6 if successes else None for nanoseconds in (queue, compute)]
-    return Interval(later.time, successes / seconds, failures / seconds, *latencies)
-
-
-def _counters(server: Server, like: LiveModel) -> list[int] | None:
-    model = find_model(server, like)
-    if not model or model.success_count is None:
-        return None
-    return [model.success_count, model.failure_count or 0, model.queue_ns or 0, model.compute_ns or 0]
+def gpu_trend(history: Sequence[Machine], index: int) -> pd.DataFrame:
+    readings = [next((gpu for gpu in machine.gpus if gpu.index == index), None) for machine in history]
+    return _frame([machine.time for machine in history], readings, ["used_bytes", "utilization"])

@@ -1,16 +1,15 @@
 """GPUs and servers, now and over the last minutes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+import pandas as pd
 import plotly.graph_objects as go
 
-from inspectors.analysis.trends import Interval, find_model
-from inspectors.facts.readings import Gpu, LiveModel, Machine, Server
+from inspectors.facts.readings import Gpu
 from inspectors.facts.units import GIB, format_bytes
-from pages.charts.style import ERROR, FREE, KV, OK, OVERHEAD, PROCESS, SERIES, WASTE, plain
-from pages.widgets.header import clock
+from pages.charts.style import ERROR, FREE, KV, OK, ON_FREE, OVERHEAD, PROCESS, SERIES, WASTE, plain
 
-_SHORTEST_SPAN = 60
+_SHORTEST_SPAN = pd.Timedelta(minutes=1)
 
 
 def memory_bars(gpus: Sequence[Gpu]) -> go.Figure:
@@ -38,6 +37,7 @@ def memory_bars(gpus: Sequence[Gpu]) -> go.Figure:
                 textposition="inside",
                 insidetextanchor="middle",
                 textangle=0,
+                textfont_color=ON_FREE if colour == FREE else None,
                 hoverinfo="text",
                 legendgroup=kind,
                 showlegend=kind not in in_legend,
@@ -47,78 +47,59 @@ def memory_bars(gpus: Sequence[Gpu]) -> go.Figure:
     return figure.update_layout(barmode="stack", bargap=0.25, uniformtext={"minsize": 11, "mode": "hide"})
 
 
-def _over_time(times: Sequence[float], unit: str, top: float | None = None) -> go.Figure:
-    first, last = min(times[0], times[-1] - _SHORTEST_SPAN), times[-1]
+def _over_time(trend: pd.DataFrame, unit: str, top: float | None = None) -> go.Figure:
+    first, last = trend.index[0], trend.index[-1]
     figure = go.Figure(layout={"showlegend": True, "hovermode": "x unified"})
-    figure.update_xaxes(type="date", range=[clock(first), clock(last)], tickformat="%H:%M:%S", nticks=5)
+    figure.update_xaxes(type="date", range=[min(first, last - _SHORTEST_SPAN), last], tickformat="%H:%M:%S", nticks=5)
     return figure.update_yaxes(title=unit, rangemode="tozero", range=[0, top * 1.04] if top else None)
 
 
-def _line(
-    figure: go.Figure, name: str, colour: str, times: Sequence[float], values: Sequence[float | None], **more: object
-) -> None:
+def _line(figure: go.Figure, name: str, colour: str, values: "pd.Series[float]", dash: str = "solid") -> None:
     """A series that is unknown throughout is left out, so that it is not taken for zero."""
-    if any(value is not None for value in values):
-        dash = more.pop("dash", None)
+    if values.notna().any():
         line = {"color": colour, "width": 2, "dash": dash}
-        figure.add_scatter(name=name, x=[clock(time) for time in times], y=values, mode="lines", line=line, **more)
+        figure.add_scatter(name=name, x=values.index, y=values, mode="lines", line=line)
 
 
-def gpu_trend(history: Sequence[Machine], utilization: bool) -> go.Figure:
-    times, now = [machine.time for machine in history], history[-1].gpus
-    top = 100 if utilization else max(gpu.total_bytes or 0 for gpu in now) / GIB
-    figure = _over_time(times, "utilisation (%)" if utilization else "memory used (GiB)", top)
-    for gpu in now:
-        readings = (next((old for old in machine.gpus if old.index == gpu.index), None) for machine in history)
-        raw = ((old.utilization if utilization else old.used_bytes) if old else None for old in readings)
-        values = [None if value is None else value * 100 if utilization else value / GIB for value in raw]
-        dash = ("solid", "dash", "dot")[gpu.index % 3]
-        _line(figure, f"GPU {gpu.index}", SERIES[gpu.index % len(SERIES)], times, values, dash=dash)
+def _each_gpu(trends: Mapping[int, pd.DataFrame], column: str, scale: float, unit: str, top: float) -> go.Figure:
+    figure = _over_time(next(iter(trends.values())), unit, top)
+    for index, trend in trends.items():
+        dash = ("solid", "dash", "dot")[index % 3]
+        _line(figure, f"GPU {index}", SERIES[index % len(SERIES)], trend[column] * scale, dash)
     return figure
 
 
-def kv_usage(history: Sequence[Server], model: LiveModel) -> go.Figure:
-    times, readings = [server.time for server in history], [find_model(server, model) for server in history]
-    figure = _over_time(times, "% of the pool", 100)
-    shares = [None if not old or old.kv_usage is None else old.kv_usage * 100 for old in readings]
-    _line(figure, "KV blocks in use", KV, times, shares, fill="tozeroy")
+def gpu_memory(trends: Mapping[int, pd.DataFrame], largest_bytes: int) -> go.Figure:
+    return _each_gpu(trends, "used_bytes", 1 / GIB, "memory used (GiB)", largest_bytes / GIB)
+
+
+def gpu_utilization(trends: Mapping[int, pd.DataFrame]) -> go.Figure:
+    return _each_gpu(trends, "utilization", 100, "utilisation (%)", 100)
+
+
+def kv_usage(trend: pd.DataFrame) -> go.Figure:
+    figure = _over_time(trend, "% of the pool", 100)
+    _line(figure, "KV blocks in use", KV, trend["kv_usage"] * 100)
+    return figure.update_traces(fill="tozeroy")
+
+
+def queue(trend: pd.DataFrame) -> go.Figure:
+    figure = _over_time(trend, "requests")
+    _line(figure, "Active", PROCESS[0], trend["active_requests"])
+    _line(figure, "Waiting in the engine", WASTE, trend["waiting_requests"], "dash")
+    _line(figure, "Queued in Triton", OVERHEAD, trend["pending_requests"], "dot")
     return figure
 
 
-def queue(history: Sequence[Server], model: LiveModel) -> go.Figure:
-    times, readings = [server.time for server in history], [find_model(server, model) for server in history]
-    figure = _over_time(times, "requests")
-    _line(figure, "Active", PROCESS[0], times, [old.active_requests if old else None for old in readings])
-    _line(
-        figure,
-        "Waiting in the engine",
-        WASTE,
-        times,
-        [old.waiting_requests if old else None for old in readings],
-        dash="dash",
-    )
-    _line(
-        figure,
-        "Queued in Triton",
-        OVERHEAD,
-        times,
-        [old.pending_requests if old else None for old in readings],
-        dash="dot",
-    )
+def rates(trend: pd.DataFrame) -> go.Figure:
+    figure = _over_time(trend, "requests per second")
+    _line(figure, "Succeeded", OK, trend["successes_per_second"])
+    _line(figure, "Failed", ERROR, trend["failures_per_second"], "dash")
     return figure
 
 
-def rates(intervals: Sequence[Interval]) -> go.Figure:
-    times = [interval.time for interval in intervals]
-    figure = _over_time(times, "requests per second")
-    _line(figure, "Succeeded", OK, times, [interval.successes_per_second for interval in intervals])
-    _line(figure, "Failed", ERROR, times, [interval.failures_per_second for interval in intervals], dash="dash")
-    return figure
-
-
-def latency(intervals: Sequence[Interval]) -> go.Figure:
-    times = [interval.time for interval in intervals]
-    figure = _over_time(times, "mean ms per request")
-    _line(figure, "In the model", PROCESS[0], times, [interval.compute_ms for interval in intervals])
-    _line(figure, "In Triton's queue", WASTE, times, [interval.queue_ms for interval in intervals], dash="dash")
+def latency(trend: pd.DataFrame) -> go.Figure:
+    figure = _over_time(trend, "mean ms per request")
+    _line(figure, "In the model", PROCESS[0], trend["compute_ms"])
+    _line(figure, "In Triton's queue", WASTE, trend["queue_ms"], "dash")
     return figure

@@ -10,6 +10,7 @@ WEIGHTS = "#7b68d9"
 PROCESS = ("#3b82d6", "#79aee8")
 OVERHEAD = "#8793a6"
 FREE = "rgba(135, 147, 166, 0.25)"
+ON_FREE = "#7d899c"  # Plotly would choose a text colour as if FREE were opaque
 WASTE = "#e09a2b"  # copies, and time spent waiting
 ERROR = "#e0524d"
 OK = "#2f9e5b"

@@ -1,4 +1,4 @@
-from inspectors.analysis.trends import Interval, intervals
+from inspectors.analysis.trends import model_trend
 from inspectors.facts.readings import LiveModel, Server
 
 
@@ -16,10 +16,7 @@ def test_rates_come_from_differences_and_survive_a_restart():
         reading(8, 3),
         reading(10, 3),
     ]
-    assert intervals(history, history[0].models[0]) == [
-        Interval(2, 5, 0, 1, 100),
-        Interval(4),
-        Interval(6),
-        Interval(8),
-        Interval(10, 0, 0, None, None),
-    ]
+    trend = model_trend(history, history[0].models[0])
+    known = [row.dropna().to_dict() for _, row in trend.iterrows()]
+    busy = {"successes_per_second": 5, "failures_per_second": 0, "queue_ms": 1, "compute_ms": 100}
+    assert known == [{}, busy, {}, {}, {}, {"successes_per_second": 0, "failures_per_second": 0}]
