@@ -20,6 +20,7 @@ from inspectors.rules.rule import CERTAIN, ERROR, INFO, Alarm, Scope, Subject, r
         pbtxt(gpt_model_path="${engine_dir}"),
     ],
     silent=[
+        pbtxt(gpt_model_path="${engine_dir}", encoder_model_path="/engines/encoder"),
         pbtxt(max_tokens_in_paged_kv_cache="${max_tokens_in_paged_kv_cache}"),
         pbtxt(gpt_model_path="${engine_dir}")
         + "python fill_template.py -i repo/tensorrt_llm/config.pbtxt engine_dir:/e",

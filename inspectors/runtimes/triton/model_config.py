@@ -130,8 +130,9 @@ def _read_parameters(message: Message, given: dict[str, Node], reading: Reading)
     model = reading.model
     assert model
     required: tuple[str, ...] = parameters.REQUIRED_BY_LLM if model.serves_llm else parameters.REQUIRED_BY_TOKENIZER
-    if (given.get("encoder_model_path") or message.root).text("value", "string_value") not in (None, ""):
-        required = required if _unfilled(given["encoder_model_path"]) else ("gpt_model_type",)
+    encoder = given.get("encoder_model_path")
+    if model.serves_llm and encoder and encoder.text("value", "string_value") and not _unfilled(encoder):
+        required = ("gpt_model_type",)  # an encoder can be served with no decoder engine
     for name, entry in given.items():
         if not (node := entry.last("value", "string_value")) or not node.value:
             continue
