@@ -7,7 +7,7 @@ from inspectors.facts.report import Report, Status
 from inspectors.facts.symptom import Sign
 from inspectors.facts.units import plural
 from pages.state.samples import SAMPLES
-from pages.state.view import View, current_view
+from pages.state.view import View, current_view, watches_a_server
 from pages.widgets.add_sources import ask_for_sources
 from pages.widgets.findings import quote, show_findings
 from pages.widgets.header import header, source_notices
@@ -20,7 +20,7 @@ _LEVELS = {Status.OK: "ok", Status.PARTIAL: "warning", Status.SKIPPED: "unknown"
 
 
 def checked(report: Report) -> Html:
-    read = sum(source.status in (Status.OK, Status.PARTIAL) for source in report.sources)
+    read = sum(source.was_read for source in report.sources)
     wants = tag("ul", *(tag("li", want) for want in report.missing))
     return tag(
         "div",
@@ -62,15 +62,14 @@ def live_page() -> None:
     page(current_view())
 
 
-first = current_view()
-if first.empty and not first.report.findings:
-    header(first, "Diagnosis", "What is wrong with your LLM server?")
+if watches_a_server():
+    live_page()
+elif (view := current_view()).empty and not view.report.findings:
+    header(view, "Diagnosis", "What is wrong with your LLM server?")
     ask_for_sources(
         "Hand over what you have: a log, a model repository, an engine's config.json, a launch command, or a running "
         "Triton. It stays on the machine that runs this dashboard.",
         *SAMPLES,
     )
-elif first.report.servers and not first.sample:
-    live_page()
 else:
-    page(first)
+    page(view)

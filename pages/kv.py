@@ -15,9 +15,8 @@ from pages.charts.kv import concurrency, waterfall
 from pages.charts.style import draw
 from pages.state.view import View, current_view
 from pages.widgets import controls
-from pages.widgets.add_sources import ask_for_sources
 from pages.widgets.arithmetic import origin, steps_table
-from pages.widgets.engines import changed_engine, chosen_engine, engine_picker
+from pages.widgets.engines import ask_for_engine, changed_engine, chosen_engine, engine_picker
 from pages.widgets.header import header, source_notices
 from pages.widgets.markup import Html, card, section, show, tag
 
@@ -64,11 +63,7 @@ def figure_cards(budget: KvBudget) -> list[Html]:
 
 
 def what_if_controls(deployment: Deployment, facts: Facts, budget: KvBudget) -> None:
-    sizes_pool, has_shape = (
-        bool(get_runtime(deployment.runtime).kv_budget or not deployment.runtime),
-        Key.HEADS in facts,
-    )
-    if sizes_pool:
+    if get_runtime(deployment.runtime).kv_budget or not deployment.runtime:
         controls.fraction(budget.fraction or facts.number(Key.FRACTION) or 0.9)
         left, right = st.columns(2)
         with left:
@@ -77,7 +72,7 @@ def what_if_controls(deployment: Deployment, facts: Facts, budget: KvBudget) -> 
         with right:
             controls.tokens("max_kv_tokens", "Token cap", facts.count(Key.MAX_KV_TOKENS), "none")
             controls.size("block_size", "Block (tokens)", budget.block_size, (16, 32, 64, 128))
-    if has_shape:
+    if Key.HEADS in facts:
         left, right = st.columns(2)
         with left:
             controls.choice("kv_dtype", "KV cache type", facts.text(Key.KV_DTYPE), ["auto", *ELEMENT_BYTES])
@@ -88,9 +83,9 @@ def what_if_controls(deployment: Deployment, facts: Facts, budget: KvBudget) -> 
 
 
 def page(view: View, deployment: Deployment, engine: Engine) -> None:
-    latest = next((index for index, start in enumerate(engine.starts) if start.kv is engine.kv), None)
     versions = [(start.label, start.facts, start.kv) for start in engine.starts]
-    versions += [("As configured now", engine.facts, engine.kv)] if latest is None else []
+    if not any(start.kv is engine.kv for start in engine.starts):
+        versions.append(("As configured now", engine.facts, engine.kv))
     _, facts, actual = versions[controls.picked("start", len(versions), len(versions) - 1)]
     assert actual
     changed = changed_engine(deployment, facts, actual)
@@ -104,7 +99,9 @@ def page(view: View, deployment: Deployment, engine: Engine) -> None:
         rows = [[*([card("As it is", blocks(actual))] if actual.tokens else []), *figure_cards(budget)]]
     else:
         rows = [start_cards(engine, budget)] if len(versions) > 1 else []
-        rows += [mismatch_cards(budget)] if budget.candidates else [] if rows else [figure_cards(budget)]
+        if budget.candidates:
+            rows.append(mismatch_cards(budget))
+        rows = rows or [figure_cards(budget)]
     show(*(tag("div.cards", *cards) for cards in rows))
 
     picture, side = st.columns([5, 3], gap="large")
@@ -131,8 +128,5 @@ view = current_view()
 if found := chosen_engine(view.report):
     page(view, *found)
 else:
-    header(view, "KV budget", "Why this many KV blocks?")
-    source_notices(view.report.sources)
-    ask_for_sources("Hand over a start-up log, an engine's config.json or a model's config.json.", "starved-cache")
-    with st.container(width=340):
-        engine_picker(view.report)
+    what = "Hand over a start-up log, an engine's config.json or a model's config.json."
+    ask_for_engine(view, "KV budget", "Why this many KV blocks?", what, "starved-cache")

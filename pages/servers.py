@@ -13,7 +13,7 @@ from inspectors.facts.units import format_share, plural
 from inspectors.live.poller import INTERVAL
 from pages.charts import live
 from pages.charts.style import draw
-from pages.state.view import View, current_view
+from pages.state.view import View, current_view, watches_a_server
 from pages.widgets import controls
 from pages.widgets.add_sources import ask_for_sources
 from pages.widgets.header import clock, header, source_notices
@@ -84,8 +84,7 @@ def server_labels(view: View, server: Server) -> list[str]:
     return [server.address]
 
 
-def page() -> None:
-    view = current_view()
+def page(view: View) -> None:
     servers = view.report.servers
     if not servers:
         st.rerun()  # another tab removed it
@@ -111,12 +110,18 @@ def page() -> None:
         model_charts(history, model)
 
 
-first = current_view()
-if first.report.servers:
-    st.fragment(page, run_every=None if first.sample else INTERVAL)()
+@st.fragment(run_every=INTERVAL)
+def live_page() -> None:
+    page(current_view())
+
+
+if watches_a_server():
+    live_page()
+elif (view := current_view()).report.servers:  # a sample's
+    page(view)
 else:
-    header(first, "Servers", "Is your server healthy?")
-    source_notices(first.report.sources)
+    header(view, "Servers", "Is your server healthy?")
+    source_notices(view.report.sources)
     ask_for_sources(
         "Name a running Triton, over HTTP or gRPC. Servescope only reads from it.", "starved-cache", first="Server"
     )

@@ -16,9 +16,8 @@ from pages.charts.sharding import MOST_ROWS, heads_by_rank
 from pages.charts.style import draw
 from pages.state.view import View, current_view
 from pages.widgets import controls
-from pages.widgets.add_sources import ask_for_sources
 from pages.widgets.arithmetic import steps_table
-from pages.widgets.engines import changed_engine, chosen_engine, engine_picker
+from pages.widgets.engines import ask_for_engine, changed_engine, chosen_engine, engine_picker
 from pages.widgets.header import header, source_notices
 from pages.widgets.markup import Html, badge, row, section, show, table, tag
 
@@ -104,10 +103,5 @@ view = current_view()
 if found := chosen_engine(view.report):
     page(view, *found)
 else:
-    header(view, "Sharding", "What does each GPU hold?")
-    source_notices(view.report.sources)
-    ask_for_sources(
-        "Hand over an engine's config.json, or a model's config.json and its launch command.", "before-launch"
-    )
-    with st.container(width=340):
-        engine_picker(view.report)
+    what = "Hand over an engine's config.json, or a model's config.json and its launch command."
+    ask_for_engine(view, "Sharding", "What does each GPU hold?", what, "before-launch")

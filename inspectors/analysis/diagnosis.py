@@ -145,12 +145,12 @@ def _fold(symptoms: list[Symptom], raised: list[_Raised]) -> list[Symptom]:
 
 
 def _follows(symptom: Symptom, cause: list[Symptom]) -> bool:
-    if symptom.sign is Sign.FOLLOW_ON:
-        return True
+    if symptom.sign is not Sign.ERROR:
+        return symptom.sign is Sign.FOLLOW_ON
     model, here = symptom.details.get("model"), symptom.evidence
     models = {item.details["model"] for item in cause if item.details.get("model")}
-    if symptom.sign is not Sign.ERROR or (model and models):
-        return symptom.sign is Sign.ERROR and model in models
+    if model and models:
+        return model in models
     # A live server's reason is a line of its log too, after a status such as "Internal: ".
     reasons = [item.details["reason"].split(": ", 1)[-1] for item in cause if "reason" in item.details]
     if any(reason and reason in here.text for reason in reasons):

@@ -24,7 +24,6 @@ from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Evidence, Fact, Facts, Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.report import Status
 from inspectors.facts.units import MIB, listed
 from inspectors.facts.versions import release
 from inspectors.runtimes import all_runtimes, get_runtime
@@ -109,7 +108,7 @@ def _load(model: str) -> tuple[str | None, Facts]:
         return None, _known(model)
     inputs = read_path(Path(model))
     found = [(d, engine) for d in assemble(inputs.readings) for engine in d.engines if Key.LAYERS in engine.facts]
-    damaged = next((source for source in inputs.sources if source.status in (Status.FAILED, Status.PARTIAL)), None)
+    damaged = next((source for source in inputs.sources if source.has_problem), None)
     if damaged and (not found or why_no_sharding(found[0][1].facts)):
         raise InputError(f"{damaged.name}: {damaged.message}")
     if len(found) != 1:

@@ -75,9 +75,6 @@ def token_bytes(facts: Facts) -> tuple[int, int, list[Step]]:
     if (element := ELEMENT_BYTES.get(str(dtype.value))) is None:
         raise Unsizable(f"Servescope sizes {listed(list(ELEMENT_BYTES))} caches, and this one is {dtype.value}.")
 
-    def inputs(*keys: Key) -> tuple[Fact, ...]:
-        return tuple(fact for key in keys if (fact := facts.get(key)))
-
     split = tp * (facts.count(Key.CP) or 1)
     heads = max((geometry.rank_kv_heads(stage, split) for stage in geometry.stages(pp)), key=sum)
     size = 2 * sum(heads) * geometry.head_size * element
@@ -88,13 +85,13 @@ def token_bytes(facts: Facts) -> tuple[int, int, list[Step]]:
             "KV heads on one GPU",
             f"max({plural(geometry.kv_heads, 'KV head')} ÷ TP {split}, 1)",
             plural(max(heads), "KV head"),
-            inputs(Key.KV_HEADS, Key.TP),
+            facts.in_effect(Key.KV_HEADS, Key.TP),
         ),
         Step(
             "Bytes per token",
             f"2 (K and V) × {layers} × head size {geometry.head_size} × {plural(element, 'byte')} ({dtype.value})",
             f"{size:,} bytes",
-            (*inputs(Key.LAYERS, *([Key.PP] if pp > 1 else []), Key.HEAD_SIZE), dtype),
+            (*facts.in_effect(Key.LAYERS, *([Key.PP] if pp > 1 else []), Key.HEAD_SIZE), dtype),
         ),
     ]
     return size, max(heads), steps

@@ -68,7 +68,7 @@ def shard(facts: Facts) -> Sharding:
         ]
 
     def step(name: str, formula: str, value: str, *keys: Key) -> Step:
-        return Step(name, formula, value, tuple(fact for key in keys if (fact := facts.get(key))))
+        return Step(name, formula, value, facts.in_effect(*keys))
 
     sizes = " or ".join(str(size) for size in sorted({len(stage) for stage in stages}, reverse=True))
     result.steps = [

@@ -113,12 +113,12 @@ def show_report(report: Report) -> None:
     skipped = [source for source in report.sources if source.status is Status.SKIPPED]
     shown = [source for source in skipped if not report.deployments or source.kind == "gpus"][:MOST_SKIPPED]
     for source in report.sources:
-        if source.status in (Status.FAILED, Status.PARTIAL) or source in shown:
+        if source.has_problem or source in shown:
             style = {Status.FAILED: "red", Status.PARTIAL: "yellow"}.get(source.status, "dim")
             _say((f"{source.status}: ", style), f"{source.name}: {source.message}")
     if report.machine and not report.gpus and len(report.sources) == 1 and not report.findings:
         return
-    read = sum(source.status in (Status.OK, Status.PARTIAL) for source in report.sources)
+    read = sum(source.was_read for source in report.sources)
     left = f", {len(skipped)} skipped" if skipped else ""
     _say()
     _say(

@@ -97,6 +97,10 @@ class Facts:
         """The fact in effect, or the strongest of the given standings."""
         return next((fact for fact in self.all(key) if not standings or fact.standing in standings), None)
 
+    def in_effect(self, *keys: Key) -> tuple[Fact, ...]:
+        """The fact in effect for each of the keys that has one."""
+        return tuple(fact for key in keys if (fact := self.get(key)))
+
     def stated(self, key: Key) -> Fact | None:
         """The fact in effect, unless it is only derived, assumed or a default."""
         fact = self.get(key)

@@ -27,6 +27,14 @@ class Source:
         object.__setattr__(self, "name", safe(self.name))
         object.__setattr__(self, "message", self.message and safe(self.message))
 
+    @property
+    def was_read(self) -> bool:
+        return self.status in (Status.OK, Status.PARTIAL)
+
+    @property
+    def has_problem(self) -> bool:
+        return self.status in (Status.FAILED, Status.PARTIAL)
+
 
 @dataclass
 class Report:

@@ -40,6 +40,10 @@ def open_sample() -> str | None:
     return name if name in SAMPLES else None
 
 
+def watches_a_server() -> bool:
+    return not open_sample() and any(entry.address for entry in current_workspace().entries)
+
+
 def _poller(address: Address) -> Poller[Server]:
     from inspectors.live.triton import read_server  # gRPC is slow to import, and most visits need no server
 

@@ -92,12 +92,10 @@ def size(name: str, label: str, base: int | None, usual: Sequence[int]) -> None:
     st.selectbox(label, options, None if base is None else 0, key=key, on_change=write, placeholder="unknown")
 
 
-def choice(
-    name: str, label: str, base: str | None, options: Sequence[str], also: Callable[[], None] | None = None
-) -> str | None:
+def choice(name: str, label: str, base: str | None, options: Sequence[str]) -> None:
     options = list(dict.fromkeys([*options, *filter(None, [base])]))
-    key, write = _bind(name, base, lambda text: options[options.index(text)], also)
-    return st.selectbox(label, options, None if base is None else 0, key=key, on_change=write, placeholder="choose")
+    key, write = _bind(name, base, lambda text: options[options.index(text)])
+    st.selectbox(label, options, None if base is None else 0, key=key, on_change=write, placeholder="choose")
 
 
 def pick(name: str, label: str, titles: Sequence[str], base: int = 0, also: Callable[[], None] | None = None) -> int:

@@ -13,7 +13,10 @@ from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
 from inspectors.facts.report import Report
+from pages.state.view import View
 from pages.widgets import controls
+from pages.widgets.add_sources import ask_for_sources
+from pages.widgets.header import header, source_notices
 from pages.widgets.markup import badge, show, tag
 
 
@@ -50,3 +53,12 @@ def changed_engine(deployment: Deployment, facts: Facts, budget: KvBudget | None
     except InputError as error:
         show(tag("div.notice", badge("warning", "What-if ignored"), str(error)))
         return None
+
+
+def ask_for_engine(view: View, page: str, question: str, what: str, sample: str) -> None:
+    """A page about an engine, when there is none."""
+    header(view, page, question)
+    source_notices(view.report.sources)
+    ask_for_sources(what, sample)
+    with st.container(width=340):
+        engine_picker(view.report)

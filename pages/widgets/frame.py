@@ -48,7 +48,7 @@ def _sources() -> None:
 
 def _describe(entry: Entry) -> str:
     sources = entry.inputs.sources
-    read = [source for source in sources if source.status in (Status.OK, Status.PARTIAL)]
+    read = [source for source in sources if source.was_read]
     if entry.address:
         return "server"
     if not read:

@@ -25,7 +25,7 @@ def header(view: View, page: str, answer: str, labels: Iterable[str] = (), level
 
 def source_notices(sources: Iterable[Source]) -> None:
     """One line for each source that was not read in full."""
-    troubled = [source for source in sources if source.status in (Status.FAILED, Status.PARTIAL)]
+    troubled = [source for source in sources if source.has_problem]
     notices = [
         tag(
             "div.notice",

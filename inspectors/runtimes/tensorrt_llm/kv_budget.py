@@ -32,10 +32,6 @@ def kv_budget(facts: Facts) -> KvBudget:
     return budget
 
 
-def _inputs(facts: Facts, *keys: Key) -> tuple[Fact, ...]:
-    return tuple(fact for key in keys if (fact := facts.get(key)))
-
-
 def _rounded(facts: Facts, key: Key) -> Rounded | None:
     fact = facts.get(key)
     return Rounded(fact.value, fact.slack) if fact and isinstance(fact.value, int) else None
@@ -91,7 +87,7 @@ def _token_size(facts: Facts, budget: KvBudget) -> Rounded:
     budget.bytes_per_token, budget.bytes_per_token_range = measured.value, (measured.low, measured.high)
     budget.estimated = bool(measured.slack)
     result = f"about {measured.value:,} bytes" if measured.slack else f"{measured.value:,} bytes"
-    inputs = _inputs(facts, Key.TOKEN_BYTES)
+    inputs = facts.in_effect(Key.TOKEN_BYTES)
     budget.steps.append(Step("Bytes per token", inputs[0].formula, result, inputs))
     return measured
 
@@ -131,7 +127,7 @@ def _with_fitted_fraction(facts: Facts, budget: KvBudget, token: Rounded) -> Fac
     if not (free and free.value and logged and block):
         return facts
     budget.implied_fraction = logged * block * token.value / free.value
-    fitted, evidence = round(budget.implied_fraction, 2), _inputs(facts, Key.POOL_BLOCKS, Key.POOL_TOKENS)[0].evidence
+    fitted, evidence = round(budget.implied_fraction, 2), facts.in_effect(Key.POOL_BLOCKS, Key.POOL_TOKENS)[0].evidence
     settings = (Key.SETTINGS_FILE, Key.MAX_KV_TOKENS, Key.KV_BUDGET)
     if facts.stated(Key.FRACTION) or any(key in facts for key in settings) or not 0 < fitted < 1:
         return facts
@@ -189,17 +185,17 @@ def _steps(facts: Facts, pool: Pool) -> list[Step]:
         formula = f"{facts.get(Key.FREE_MEMORY)} free × fraction {facts.get(Key.FRACTION)}"
         if facts.count(Key.TRANSFER_BYTES):
             formula += f" − {facts.get(Key.TRANSFER_BYTES)} of transfer buffers"
-        steps.append(Step("Memory for the pool", formula, memory, _inputs(facts, Key.FREE_MEMORY, Key.FRACTION)))
+        steps.append(Step("Memory for the pool", formula, memory, facts.in_effect(Key.FREE_MEMORY, Key.FRACTION)))
     tokens = pool.fitting_tokens
     if pool.budget.value or not pool.cap_alone_decides:
         formula = f"{pool.budget.value:,} bytes ÷ {pool.token.value:,}, rounded down"
-        steps.append(Step("Tokens that fit", formula, f"{tokens:,} tokens", _inputs(facts, Key.KV_BUDGET)))
+        steps.append(Step("Tokens that fit", formula, f"{tokens:,} tokens", facts.in_effect(Key.KV_BUDGET)))
     if pool.cap is not None:
         formula = "the cap alone, as no fraction is set" if pool.cap_alone_decides else f"min({tokens:,}, {pool.cap:,})"
         tokens = pool.cap if pool.capped else tokens
-        steps.append(Step("Token cap", formula, f"{tokens:,} tokens", _inputs(facts, Key.MAX_KV_TOKENS)))
+        steps.append(Step("Token cap", formula, f"{tokens:,} tokens", facts.in_effect(Key.MAX_KV_TOKENS)))
     formula = f"{tokens:,} ÷ {pool.block_size} tokens a block, rounded up"
-    return [*steps, Step("Blocks", formula, plural(pool.blocks, "block"), _inputs(facts, Key.BLOCK_SIZE))]
+    return [*steps, Step("Blocks", formula, plural(pool.blocks, "block"), facts.in_effect(Key.BLOCK_SIZE))]
 
 
 def _candidates(facts: Facts, budget: KvBudget, pool: Pool, logged: int) -> list[str]:
