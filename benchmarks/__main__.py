@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 failed = []
-for name in ("startup", "logs", "live", "dashboard", "overheads", "soak"):
+for name in ("startup", "logs", "share", "live", "dashboard", "overheads", "soak"):
     print(f"\n== {name}", flush=True)
     failed += [name] if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode else []
 sys.exit(f"\nOver a limit, or not run: {', '.join(failed)}" if failed else 0)

@@ -18,7 +18,7 @@ from pages.state.fleet import current_fleet
 from pages.state.period import current_period
 from pages.state.view import FLEET_INTERVAL, View, open_sample
 from pages.widgets.add_sources import offer_samples
-from pages.widgets.drawing import link, show
+from pages.widgets.drawing import link, search_box, show
 from pages.widgets.header import header, question
 
 MOST_ROWS, MOST_DOTS = 25, 400
@@ -95,7 +95,7 @@ def page(fleet: Fleet) -> None:
     wanted = ""
     if max(len(fleet.servers), len(fleet.hosts)) > MOST_ROWS:
         hint = "Find by address, model, job or state"
-        wanted = st.text_input(hint, placeholder=hint, label_visibility="collapsed", width=340).strip().lower()
+        wanted = search_box(hint, "find", placeholder=hint, label_visibility="collapsed", width=340).strip().lower()
     sides = (
         ("Servers", fleet.servers, ("Server", "State", "KV used", "Waiting", "Req/s"), server_row),
         ("Hosts", fleet.hosts, ("Host", "State", "Memory", "Busy", "Hottest"), host_row),

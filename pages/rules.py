@@ -8,7 +8,7 @@ from inspectors.analysis.lookup import Lookup, look_up, short_examples
 from inspectors.facts.units import plural
 from inspectors.rules.rule import Rule
 from inspectors.share.markup import Html, badge, muted, prose, section, tag
-from pages.widgets.drawing import show
+from pages.widgets.drawing import search_box, show
 from pages.widgets.findings import show_findings
 
 MOST_OPEN = 3
@@ -50,8 +50,9 @@ def results(found: Lookup) -> None:
 
 
 show(tag("div.kicker", "Rules"), tag("h1", "What does this error mean?"))
-query = st.text_input(
+query = search_box(
     "Paste an error message, or type a few words",
+    "search",
     st.query_params.get("rule", ""),
     placeholder="No available memory for the cache blocks",
     icon=":material/search:",

@@ -2,7 +2,7 @@
 
 import time
 from functools import partial
-from itertools import groupby
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -10,53 +10,77 @@ from inspectors.facts.units import plural
 from inspectors.share import digest
 from inspectors.share.capture import Capture, capture
 from inspectors.share.exports import MEDIA_TYPES, render
-from inspectors.share.markup import Html, muted, row, section, table, tag
-from inspectors.share.redaction import KINDS, Masked, Redactor
+from inspectors.share.markup import section, tag
+from inspectors.share.redaction.redactor import Masked, Redactor
 from pages.state.masking import is_masking
-from pages.state.view import View, current_view, shared, sources_key
-from pages.state.workspace import current_workspace
+from pages.state.view import Tab, View, current_tab, current_view, shared
+from pages.state.workspace import Workspace, current_workspace
 from pages.widgets.add_sources import ask_for_sources
 from pages.widgets.drawing import show
 from pages.widgets.header import header, question, source_notices
+from pages.widgets.held_back import show_held_back
 
-OPEN, MOST_LISTED = 3, 200
+LIFE = 20
+"""Seconds for which an export of live sources is used again."""
 _BUTTONS = {".png": "Picture", ".md": "Text", ".html": "Page with charts", ".json": "Snapshot"}
 
 
-def make(view: View, words: tuple[str, ...], redact: bool) -> tuple[Capture, list[Masked], bytes, str]:
-    redactor = Redactor(words, secrets_only=not redact)
-    made = capture(view.gathered, view.report, view.time, redactor, view.sample)
-    return made, redactor.masked, render(made, ".png"), render(made, ".md").decode()
+class Exports(NamedTuple):
+    made: Capture
+    masked: list[Masked]
+    picture: bytes
+    text: str
 
 
-def what_was_masked(masked: list[Masked]) -> Html:
-    def line(kind: str, own: list[Masked]) -> Html:
-        items = [tag("div", tag("code", each.hint), muted(f" → {each.placeholder}")) for each in own[:MOST_LISTED]]
-        more = tag("details", tag("summary", f"{len(own) - OPEN:,} more"), *items[OPEN:]) if own[OPEN:] else None
-        return row((KINDS[kind], f"{len(own):,}" if is_masking() else tag("div", *items[:OPEN], more)))
+class Choice(NamedTuple):
+    """All that an export depends on."""
 
-    return table((), (line(kind, list(own)) for kind, own in groupby(masked, lambda each: each.kind)))
+    tab: Tab
+    words: tuple[str, ...]
+    kept: tuple[str, ...]
+    redact: bool
+
+    def exports(self) -> Exports:
+        def make() -> Exports:
+            view, redactor = self.tab.view(), Redactor(self.words, self.kept, secrets_only=not self.redact)
+            made = capture(view.gathered, view.report, view.time, redactor, view.sample)
+            return Exports(made, redactor.masked, render(made, ".png"), render(made, ".md").decode())
+
+        return shared(("share", self.tab.key, self.words, self.kept, self.redact), LIFE, make)
+
+    def narrowed(self, workspace: Workspace, redact: bool) -> "Choice":
+        """Without what has been removed or masked since the page was drawn, in this tab or in another."""
+        return Choice(
+            self.tab._replace(entries=tuple(each for each in self.tab.entries if each in workspace.entries)),
+            tuple(dict.fromkeys(self.words + workspace.words)),
+            tuple(each for each in self.kept if each in workspace.kept),
+            self.redact or redact or workspace.masking,
+        )
+
+
+@st.fragment(run_every=1)
+def follow_other_tabs(drawn: Choice) -> None:
+    """The text can be copied from the page too, so it must not outlive its sources."""
+    if drawn.narrowed(current_workspace(), drawn.redact) != drawn:
+        st.rerun()
 
 
 def set_words() -> None:
-    current_workspace().words = tuple(word.strip() for word in st.session_state["words"].split(",") if word.strip())
+    typed = (word.strip() for word in st.session_state["words"].split(","))
+    current_workspace().words = tuple(dict.fromkeys(filter(None, typed)))
 
 
 def page(view: View) -> None:
-    workspace, sources = current_workspace(), sources_key()
-    words, latest = workspace.words, st.session_state.setdefault("latest", {})
+    workspace, latest = current_workspace(), st.session_state.setdefault("latest", {})
     redact = latest["redact"] = st.session_state.get("redact", True) or is_masking()
-
-    def exports(words: tuple[str, ...], redact: bool) -> tuple[Capture, list[Masked], bytes, str]:
-        return shared(("share", workspace, sources, words, redact), 20, partial(make, view, words, redact))
+    choice = Choice(current_tab(), workspace.words, workspace.kept, redact)
 
     def download(ending: str) -> bytes:
-        """It also masks what has been asked for since the page was drawn."""
-        return render(exports(tuple(dict.fromkeys(words + workspace.words)), redact or latest["redact"])[0], ending)
+        return render(choice.narrowed(workspace, latest["redact"]).exports().made, ending)
 
-    made, masked, picture, text = exports(words, redact)
-    hidden = f"{plural(len(masked), 'private value')} masked" if masked else "nothing private was found"
-    header(view, "Share", f"Ready to post: {hidden}" if redact else "Not redacted: only secrets are masked")
+    made, masked, picture, text = choice.exports()
+    held = f"{plural(len(masked), 'value')} held back" if masked else "everything in it is public"
+    header(view, "Share", f"Ready to post: {held}" if redact else "Not redacted: only secrets are masked")
     source_notices(view.report.sources)
     day = time.strftime("%Y-%m-%d-%H%M", time.gmtime(made.snapshot.time))
     with st.container(horizontal=True, key="downloads"):
@@ -69,18 +93,15 @@ def page(view: View) -> None:
     with left, st.container(border=True):
         st.image(picture, width="stretch", output_format="PNG")
     with right:
-        show(
-            section("Masked"),
-            tag("p.note", "This is best effort. Read the text before you post it."),
-            what_was_masked(masked),
-        )
-        label, typed = "More words to mask, with commas between", ", ".join(words)
+        show_held_back(masked, text)
+        label, typed = "More words to mask, with commas between", ", ".join(choice.words)
         st.text_input(label, typed, key="words", on_change=set_words, type="password" if is_masking() else "default")
-        st.toggle("Mask names, addresses and prompts too", True, key="redact", disabled=is_masking())
+        st.toggle("Keep only what is known to be public", True, key="redact", disabled=is_masking())
         if missing := digest.still_missing(made.report):
             show(section("A maintainer will ask for"), tag("ul", *(tag("li", want) for want in missing)))
     show(section("The text", f"{len(text):,} characters of Markdown; the button at its corner copies it"))
     st.code(text, "markdown", wrap_lines=True, height=420)
+    follow_other_tabs(choice)
 
 
 view = current_view()

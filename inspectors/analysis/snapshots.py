@@ -11,6 +11,7 @@ from inspectors.analysis.diagnosis import by_importance
 from inspectors.analysis.inputs import Gathered, Inputs, Opened
 from inspectors.analysis.reporting import build_report
 from inspectors.facts.errors import InputError
+from inspectors.facts.excerpt import Excerpt
 from inspectors.facts.fact import Fact
 from inspectors.facts.finding import Finding
 from inspectors.facts.moments import write_moment
@@ -18,13 +19,13 @@ from inspectors.facts.plain import from_plain, map_texts
 from inspectors.facts.readings import EXPORTER
 from inspectors.facts.report import Report, Source, Status
 from inspectors.facts.safe_text import safe
-from inspectors.facts.snapshot import FORMAT, File, Snapshot
+from inspectors.facts.snapshot import FORMAT, File, Measured, Snapshot
 from inspectors.facts.units import MIB
 from inspectors.facts.vocabulary import KEYS
 from inspectors.facts.window import Window
 from inspectors.formats.streams import stream_of
 from inspectors.runtimes import runtime_ids
-from inspectors.runtimes.reading import Kind
+from inspectors.runtimes.reading import Kind, Reading
 
 LARGEST_SNAPSHOT = 64 * MIB
 MOST_LINES = 2 * 10**9
@@ -112,11 +113,27 @@ def _read_file(file: File) -> Inputs:
     main = next((each for each in inputs.readings if each.kind not in (Kind.MENTION, Kind.LOG)), None)
     if main:
         main.instance = safe(file.instance) if file.instance else main.instance
-        for each in (each for each in file.measured if each.key in KEYS):
-            with suppress(InputError):
-                fact = Fact.read(KEYS[each.key], each.value, each.standing, each.evidence)
-                main.facts += [] if any((f.key, f.value) == (fact.key, fact.value) for f in main.facts) else [fact]
+        main.facts += _facts_beside(file.measured, main.facts)
+    named = [each for each in inputs.readings if each.kind is Kind.MENTION]
+    for mention in file.mentions:
+        hints = frozenset(mention.runtimes).intersection(runtime_ids())
+        same = [each for each in named if each.hints == hints]
+        facts = _facts_beside(mention.facts, [fact for each in same for fact in each.facts])
+        if facts or (hints and not same):
+            excerpt = inputs.readings[0].excerpt if inputs.readings else Excerpt(file.name)
+            inputs.readings.append(Reading(safe(file.name), Kind.MENTION, hints=hints, facts=facts, excerpt=excerpt))
     return inputs
+
+
+def _facts_beside(stored: list[Measured], read: list[Fact]) -> list[Fact]:
+    """Those that the readers did not find in the text."""
+    facts = []
+    for each in (each for each in stored if each.key in KEYS):
+        with suppress(InputError):
+            fact = Fact.read(KEYS[each.key], each.value, each.standing, each.evidence)
+            if not any((other.key, other.value) == (fact.key, fact.value) for other in read):
+                facts.append(fact)
+    return facts
 
 
 def twin(finding: Finding, among: list[Finding], loosely: bool = False) -> Finding | None:

@@ -133,6 +133,9 @@ def _add_sources(parser: _Parser, name: str) -> None:
         text = "a .md, .png, .html or .json (the snapshot); - prints the Markdown. It may be given several times"
         parser.add_argument("-o", "--output", action="append", required=True, metavar="FILE", help=text)
         parser.add_argument("--mask", action="append", default=[], metavar="WORD", help="a further word to mask")
+        text = "a value to let through, which would be held back. It may be given several times"
+        parser.add_argument("--keep", action="append", default=[], metavar="WORD", help=text)
+        parser.add_argument("--force", action="store_true", help="replace a file that is not an earlier export")
         parser.add_argument("--no-redact", action="store_true", help="mask secrets alone, and keep names and prompts")
     else:
         parser.add_argument("--fail-on", choices=("error", "warning"), default="error", help="default: error")

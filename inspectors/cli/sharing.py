@@ -18,9 +18,9 @@ from inspectors.facts.to_json import SCHEMA
 from inspectors.facts.units import format_bytes
 from inspectors.share.capture import capture
 from inspectors.share.exports import check_target, render, write_whole
-from inspectors.share.redaction import KINDS, Masked, Redactor
+from inspectors.share.redaction.redactor import TITLES, Masked, Redactor
 
-MOST_LISTED = 8
+MAX_LISTED = 8
 
 
 def share(arguments: Namespace, watch: float) -> int:
@@ -29,7 +29,7 @@ def share(arguments: Namespace, watch: float) -> int:
     if "-" in arguments.output and arguments.json:
         raise InputError("-o - and --json would both print; name a file")
     for path in paths:
-        check_target(path, arguments.sources)
+        check_target(path, arguments.sources, arguments.force)
     with progress_bar():
         gathered = gather(arguments.sources, arguments.metrics, arguments.gpu, arguments.timeout, watch)
     report = build_report(*gathered)
@@ -38,7 +38,7 @@ def share(arguments: Namespace, watch: float) -> int:
         raise InputError(
             unread[0] if unread else "the sources hold nothing that Servescope knows, so nothing was written"
         )
-    redactor = Redactor(arguments.mask, secrets_only=arguments.no_redact)
+    redactor = Redactor(arguments.mask, arguments.keep, secrets_only=arguments.no_redact)
     made = capture(gathered, report, time.time(), redactor)
     sizes = {}
     for path in paths:
@@ -47,20 +47,31 @@ def share(arguments: Namespace, watch: float) -> int:
     for problem in unread:
         print(f"servescope: {problem}", file=sys.stderr)
     if arguments.json:
-        files, masked = [{"name": name, "bytes": size} for name, size in sizes.items()], redactor.masked
-        print_json({"schema": SCHEMA, "files": files, "masked": [each._asdict() for each in masked]})
+        files = [{"name": name, "bytes": size} for name, size in sizes.items()]
+        masked = [{"kind": each.kind, "placeholder": each.placeholder, "hint": each.hint} for each in redactor.masked]
+        print_json({"schema": SCHEMA, "files": files, "masked": masked})
     elif "-" in arguments.output:
         print(defuse(render(made, ".md").decode()), end="")
     else:
-        _show(sizes, redactor.masked)
+        _show(sizes, redactor)
     return 2 if unread else 0
 
 
-def _show(sizes: dict[str, int], masked: list[Masked]) -> None:
+def _show(sizes: dict[str, int], redactor: Redactor) -> None:
     for name, size in sizes.items():
         say("Wrote ", (name, "bold"), f" ({format_bytes(size)})")
-    for kind, group in groupby(masked, lambda each: each.kind):
-        hints = [each.hint for each in group]
-        more = f" and {len(hints) - MOST_LISTED:,} more" * bool(hints[MOST_LISTED:])
-        say((f"{KINDS[kind]} masked: ", "dim"), ", ".join(hints[:MOST_LISTED]) + more, indent=2)
-    say("Masking is best effort: read it before you post it. --mask WORD masks more.")
+    for kind, group in groupby(redactor.masked, lambda each: each.kind):
+        say((f"{TITLES[kind]} held back: ", "dim"), _listed(list(group)), indent=2)
+    if redactor.secrets_only:
+        say("Only secrets of known shapes are masked. Read it before you post it.")
+    else:
+        say("--keep WORD lets a value through, and --mask WORD holds back a public word too.")
+
+
+def _listed(masked: list[Masked]) -> str:
+    """Only names are spelt out."""
+    names = [each.hint for each in masked if each.is_name][:MAX_LISTED]
+    if not names:
+        return f"{len(masked):,}"
+    more = len(masked) - len(names)
+    return f"{', '.join(names)} and {more:,} more" if more else ", ".join(names)

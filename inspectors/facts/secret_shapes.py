@@ -15,7 +15,7 @@ VARIABLE = (
     r"|PAT|AK|SK|(?<=_)(?:PWD?|SAS))(?:_(?:ID|BASE|URL|VALUE|B64|\d++))?"
 )
 HEADER = (
-    r"(?i:(?:proxy-)?authorization|(?:set-)?cookie|x-[\w-]{0,30}(?:token|key|auth|secret)"
+    r"(?i:(?:proxy-)?authorization|(?:set-)?cookie|x-[\w-]{0,30}(?:token|key|auth|secret)|triton-grpc-protocol-[\w-]++"
     r"|(?:[a-z]++-){0,3}?(?:api|subscription|access|auth|private|client)-(?:token|key|secret))"
 )
 
@@ -64,6 +64,8 @@ _TAKES_A_SECRET = (
     r"|\bmachine \S++\s++login \S++\s++password "
     r"|\bhtpasswd -\w{0,3}b\w{0,3} \S++ \S++ "
 )
+_RESTRICTS = rf"--(?:grpc|http)-restricted-(?:protocol|api){AFTER_FLAG}"
+"""Triton's flags that take `APIS:HEADER=VALUE`."""
 _WEBHOOKS = r"hooks\.slack\.com/\w++/|/api/webhooks/|/bot/v2/hook/|/webhookb2/|api\.telegram\.org/bot"
 _A_HOST_FOLLOWS = r"(?=@[\w-]++(?:\.[\w.-]++|:\d++)(?![^/\s]*@))"
 
@@ -100,9 +102,10 @@ _SHAPES = (
         r"\bmc (?:alias set|config host add) \S++ \S++ (?P<v1>[^\s$]\S*+ \S++)"
         r"|\bmc alias set \S++ \S++ \S++ (?P<v2>\S++)",
     ),
+    ("-restricted-", rf"""{_RESTRICTS}(?:(?<=["'])[^\s="']*+=(?P<v1>[^"'\n]++)|[^\s="']*+=["']?(?P<v2>[^\s"']++))"""),
     ("hook|telegram", rf"(?:{_WEBHOOKS})(?P<v>[\w/@:-]++)"),
     (
-        "authorization|cookie|x-|-token|-key|-secret",
+        "authorization|cookie|x-|grpc-protocol-|-token|-key|-secret",
         rf"""(?<![\w/.-]){HEADER}(?:["']?: ["']?|["'], ?b?["'](?=[^"'\n]++["']\))|["']?\s++value: ["']?)"""
         r"""(?i:(?:bearer|basic|token|apikey) )?+(?P<v>[^\n"'\\]+)""",
     ),

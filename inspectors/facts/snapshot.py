@@ -11,7 +11,8 @@ from inspectors.facts.finding import Finding
 from inspectors.facts.readings import Machine, Server
 from inspectors.facts.report import Source
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 kept comments and prose, so it has no `mentions`. Its `redacted` hid only what was known to be private."""
 
 
 @dataclass
@@ -33,6 +34,14 @@ class Measured:
 
 
 @dataclass
+class Mention:
+    """A runtime, a release, a public model or a GPU that is named in a comment or in prose, which is not kept."""
+
+    runtimes: list[str]
+    facts: list[Measured]
+
+
+@dataclass
 class File:
     name: str
     passages: list[Passage]
@@ -43,6 +52,7 @@ class File:
     instance: str | None = None
     """For a running process: which one."""
     measured: list[Measured] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
 
 
 @dataclass

@@ -24,8 +24,8 @@ from inspectors.facts.units import format_bytes, plural
 from inspectors.facts.vocabulary import AnyKey
 from inspectors.rules.rule import Subject
 from inspectors.runtimes import get_runtime
-from inspectors.share.found import SECRET
-from inspectors.share.private_values import find_private
+from inspectors.share.redaction.found import Private
+from inspectors.share.redaction.secrets import find_secrets
 from inspectors.share.sides import Side
 
 NOT_SET = "not set"
@@ -53,7 +53,7 @@ _UNTOLD = (
     Key.SERVER_READY,
     HostKey.NAMED_GPU,
 )
-_MASKED = re.compile(rf"masked-[a-z]+-\d+|{re.escape(MASK)}")
+_MASKED = re.compile(rf"masked[-_][a-z]+[-_]\d+|{re.escape(MASK)}")
 _WRITTEN = (Origin.LAUNCH, Origin.LOGGED, Origin.PARAMETER, Origin.ENVIRONMENT, Origin.BUILD)
 
 
@@ -224,7 +224,7 @@ def _written(setting: Setting | None) -> str:
     if not setting:
         return NOT_SET
     text = f"{setting.spelling}={setting.text}"
-    is_secret = setting.text.startswith(f"masked-{SECRET}") or any(found.kind == SECRET for found in find_private(text))
+    is_secret = setting.text.startswith(f"masked-{Private.SECRET}") or any(find_secrets(text, text.lower()))
     return MASK if is_secret else setting.text
 
 

@@ -37,7 +37,7 @@ class Block(NamedTuple):
 def stamp(capture: Capture) -> str:
     snapshot = capture.snapshot
     when = datetime.fromtimestamp(snapshot.time, UTC).strftime("%Y-%m-%d %H:%M UTC")
-    masking = "private values masked, best effort" if snapshot.redacted else "only secrets masked"
+    masking = "only public words kept" if snapshot.redacted else "only secrets masked"
     return f"{'Sample data · ' * snapshot.sample}Servescope {snapshot.made_by} · {when} · {masking}"
 
 

@@ -1,6 +1,7 @@
 """The four exports, and writing one to a file."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,6 +12,17 @@ from inspectors.facts.units import listed
 from inspectors.share.capture import Capture
 
 MEDIA_TYPES = {".md": "text/markdown", ".png": "image/png", ".html": "text/html", ".json": "application/json"}
+
+_READ_BYTES = 2**19
+"""More than the longest Markdown, which has its stamp at the end."""
+_STAMP = rb"Servescope [^\n]{1,40} \d{4}-\d\d-\d\d \d\d:\d\d UTC"
+_EXPORT = re.compile(
+    rb'\{\s*"servescope_snapshot"'
+    rb"|<!doctype html>.{0,500}?<title>Servescope: "
+    rb"|### .*\n<sub>[^\n]{0,40}" + _STAMP + rb"[^\n]*</sub>\s*\Z"
+    rb"|\x89PNG.{0,40}[ti][ET]XtDescription.*?" + _STAMP,
+    re.DOTALL,
+)
 
 
 def render(capture: Capture, ending: str) -> bytes:
@@ -28,7 +40,7 @@ def render(capture: Capture, ending: str) -> bytes:
     return (markdown(capture) if ending == ".md" else capture.text()).encode(errors="replace")
 
 
-def check_target(path: Path, sources: Iterable[str]) -> None:
+def check_target(path: Path, sources: Iterable[str], force: bool) -> None:
     """Before anything is read. A file inside a folder that is a source is a source too, by any link to it."""
     if path.suffix.lower() not in MEDIA_TYPES:
         raise InputError(f"{path}: its name must end in {listed(list(MEDIA_TYPES), 'or')}")
@@ -39,6 +51,18 @@ def check_target(path: Path, sources: Iterable[str]) -> None:
     for source in sources:
         if _is_among(path, source):
             raise InputError(f"{path}: it is one of the sources, and would be overwritten; choose another name")
+    if not force and not _is_export(path):
+        raise InputError(f"{path}: it is there already, and is no export of Servescope; add --force to replace it")
+
+
+def _is_export(path: Path) -> bool:
+    """An empty file, as mktemp leaves one, has nothing to lose either."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(_READ_BYTES)
+    except OSError:
+        return False
+    return not start or bool(_EXPORT.match(start))
 
 
 def _is_among(path: Path, source: str) -> bool:

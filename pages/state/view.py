@@ -5,7 +5,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 
@@ -20,7 +20,7 @@ from inspectors.live import INTERVAL
 from pages.state.monitoring import monitor, watch_all
 from pages.state.period import Period, current_period
 from pages.state.samples import SAMPLES, load_sample
-from pages.state.workspace import Workspace, current_workspace
+from pages.state.workspace import Entry, Workspace, current_workspace
 
 T = TypeVar("T")
 
@@ -96,22 +96,36 @@ def watches_a_server() -> bool:
     return bool(refresh_seconds() and (open_instance() or current_workspace().addresses))
 
 
-def sources_key() -> Hashable:
-    """Changes when what the visitor has open does."""
-    entries = tuple((entry, entry.stamp) for entry in current_workspace().entries)
-    return open_sample(), open_instance(), current_period().at, entries
+class Tab(NamedTuple):
+    """What a tab has open. A View can be made from it outside a run of the page, as for a download."""
+
+    sample: str | None
+    instance: tuple[str, str] | None
+    period: Period
+    entries: tuple[Entry, ...]
+
+    def view(self) -> View:
+        sample, instance, period, entries = self
+        if sample:
+            return shared(("sample", sample), 60, lambda: _sample(sample))
+        if instance:
+            return shared((instance, period), FLEET_INTERVAL / 2, lambda: _from_prometheus(*instance, period))
+        return shared((self.key, period), INTERVAL / 2, lambda: _watched(Workspace(list(entries)), period))
+
+    @property
+    def key(self) -> Hashable:
+        """Changes when a source does."""
+        return self.sample, self.instance, self.period.at, tuple((entry, entry.stamp) for entry in self.entries)
+
+
+def current_tab() -> Tab:
+    return Tab(open_sample(), open_instance(), current_period(), tuple(current_workspace().entries))
 
 
 def current_view() -> View:
-    if name := open_sample():
-        return shared(("sample", name), 60, lambda: _sample(name))
-    period = current_period()
-    if instance := open_instance():
-        return shared((instance, period), FLEET_INTERVAL / 2, lambda: _from_prometheus(*instance, period))
-    workspace = current_workspace()
-    watch_all(workspace)
-    sources = tuple((entry, entry.stamp) for entry in workspace.entries)
-    return shared((sources, period), INTERVAL / 2, lambda: _watched(workspace, period))
+    if not (open_sample() or open_instance()):
+        watch_all(current_workspace())
+    return current_tab().view()
 
 
 def _sample(name: str) -> View:

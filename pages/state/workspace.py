@@ -92,7 +92,9 @@ def launch_entries() -> list[Entry]:
 class Workspace:
     entries: list[Entry] = field(default_factory=lambda: list(launch_entries()))
     words: tuple[str, ...] = ()
-    """To mask, besides what is found."""
+    """To mask, although they are public."""
+    kept: tuple[str, ...] = ()
+    """To let through, although they are not."""
     masking: bool = False
     """Whether the screen is masked, in every tab and whatever its address says."""
 

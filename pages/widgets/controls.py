@@ -174,6 +174,7 @@ def choice(
 
 def text(name: str, label: str, base: str | None, placeholder: str) -> None:
     key, write = _bind(name, base or "", str)
+    st.session_state[key] = masked(st.session_state[key])
     st.text_input(label, max_chars=40, key=key, on_change=write, placeholder=placeholder)
 
 

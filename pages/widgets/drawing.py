@@ -1,8 +1,6 @@
 """Puts markup and charts on the page. All of it passes here, and so is masked when the visitor asks for that."""
 
-import re
-from collections.abc import Callable
-from html import escape, unescape
+from typing import Any
 from urllib.parse import urlencode
 
 # Loaded before any visitor comes: Plotly uses it from sys.modules, even while another thread is still importing it.
@@ -11,35 +9,41 @@ import plotly.graph_objects as go
 import plotly.io
 import streamlit as st
 
-from inspectors.facts.plain import map_texts
 from inspectors.share.charts.style import buttons, finished
 from inspectors.share.markup import Html, Part, tag
 from pages.state.access import base_path
-from pages.state.masking import masker
-
-_TEXT = re.compile(r"""(?<=>)[^<]+|(?<= title=")[^"]*""")
+from pages.state.masking import masked_screen
 
 # Plotly copies the template with each figure, and most of Streamlit's is about kinds of chart that no page draws.
 plotly.io.templates.default = go.layout.Template(layout={"colorway": plotly.io.templates["streamlit"].layout.colorway})
 
 
-def _masked_markup(markup: str, mask: Callable[[str], str]) -> str:
-    return _TEXT.sub(lambda found: escape(mask(unescape(found[0]))), markup)
-
-
 def show(*parts: Part) -> None:
     markup = tag("div.scope", *parts)
-    st.html(_masked_markup(markup, mask) if (mask := masker()) else markup)
+    st.html(screen.markup(markup) if (screen := masked_screen()) else markup)
 
 
 def masked(text: str) -> str:
     """For a widget that takes plain text."""
-    return mask(text) if (mask := masker()) else text
+    return screen.sentence(text) if (screen := masked_screen()) else text
+
+
+def search_box(label: str, key: str, first: str = "", **options: Any) -> str:
+    """Returns what was typed. On a masked screen the box shows it masked, once it has been entered."""
+    typed: str = st.session_state.get(f"{key}-typed", first) if key in st.session_state else first
+    st.session_state[f"{key}-typed"] = typed
+    st.session_state[key] = screen.typed(typed) if (screen := masked_screen()) else typed
+
+    def entered() -> None:
+        st.session_state[f"{key}-typed"] = st.session_state[key]
+
+    st.text_input(label, key=key, on_change=entered, **options)
+    return typed
 
 
 def draw(figure: go.Figure, height: int, key: str) -> None:
-    if mask := masker():
-        figure = go.Figure(map_texts(figure.to_dict(), mask))
+    if screen := masked_screen():
+        figure = go.Figure(screen.chart(figure.to_dict()))
     st.plotly_chart(finished(figure, height), key=key, config=buttons(key))
 
 

@@ -18,12 +18,19 @@ from pages.widgets.add_sources import add_sources_dialog
 from pages.widgets.drawing import show
 from pages.widgets.progress import progress_bar
 
+# A form sends nothing until it is submitted, so only the browser can hide what is typed or dropped into it.
+_HIDE_TYPING = """<style>
+[data-testid="stForm"] :is(input, textarea), [data-testid="stFileChipName"] { -webkit-text-security: disc; }
+</style>"""
+
 
 def draw_frame(links: Sequence[tuple[Any, str]], title: str) -> None:
     st.set_page_config(f"{title} · Servescope", str(ASSETS / "logo.svg"), "wide", initial_sidebar_state=232)
     st.html(ASSETS / "style.css")
     with progress_bar():  # a reload reads changed files again
         current_workspace()
+    if is_masking():
+        st.html(_HIDE_TYPING)
     with st.sidebar:
         show(tag("div.brand", "Servescope"))
         _page_links(links)

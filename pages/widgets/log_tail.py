@@ -7,6 +7,7 @@ from inspectors.analysis.reporting import build_report
 from inspectors.facts.finding import Finding, Severity
 from inspectors.live.following import Line
 from inspectors.share.markup import Html, badge, section, tag
+from pages.state.masking import masked_screen
 from pages.state.monitoring import monitor
 from pages.state.view import shared
 from pages.widgets.header import clock
@@ -29,10 +30,16 @@ def log_tail(name: str, path: Path) -> Html:
     follower = monitor().followers.get(path)
     lines, problem = (follower.lines, follower.problem) if follower else ((), None)
     findings = shared(("tail", path), 4, lambda: _findings(name, lines))
+    shown = lines[-SHOWN_LINES:]
+    if screen := masked_screen():
+        texts = screen.log_lines([line.text for line in shown])
+        shown = tuple(
+            line if line.remark else line._replace(text=text) for line, text in zip(shown, texts, strict=True)
+        )
     return tag(
         "div",
         section("Log", name),
         tag("p", badge("warning", "Not followed"), f" {problem}") if problem else None,
         *(tag("p", badge(finding.severity, ""), f" In the new lines: {finding.title}") for finding in findings),
-        tag("div.tail", tag("div", *map(_line, lines[-SHOWN_LINES:]))),
+        tag("div.tail", tag("div", *map(_line, shown))),
     )

@@ -13,7 +13,7 @@ from pages.state.monitoring import monitor
 from pages.state.period import SPANS
 from pages.state.view import View, open_instance
 from pages.widgets import controls
-from pages.widgets.drawing import link, show
+from pages.widgets.drawing import link, masked, show
 from pages.widgets.header import clock
 
 MOST_EPISODES = 30
@@ -45,7 +45,7 @@ def period_controls(page: str, view: View) -> None:
     key = f"moment-{st.session_state.get('moments', 0)}"
     st.text_input(
         "Moment, in UTC",
-        typed,
+        masked(typed),
         key=key,
         args=(key,),
         on_change=_set_moment,

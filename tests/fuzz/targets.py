@@ -23,11 +23,13 @@ from inspectors.rules import catalogue
 from inspectors.rules.live._examples import machine, serving
 from inspectors.runtimes import dispatch
 from inspectors.runtimes.topic import topics_of
-from inspectors.share.redaction import Redactor
+from inspectors.share.redaction.lines import Layout
+from inspectors.share.redaction.redactor import NAME, SENTENCE, Redactor
 from tests.analysis.test_arrival import FORMS, VLLM, tarred, zipped
 from tests.formats.test_pasted_yaml import EXCERPTS, flattened
 from tests.share.helpers import captured
 from tests.share.planted import LINES
+from tests.share.shapes import LEAKY, PUBLIC
 
 
 def text_of(data):
@@ -63,7 +65,10 @@ def pasted_yaml(data):
 
 def redaction(data):
     text = decode(data)
-    assert Redactor(["word"]).mask_quoting(text).count("\n") == text.count("\n")
+    redactor = Redactor(["word"], ["kept"])
+    for layout in (Layout(), Layout(is_config=True), NAME, SENTENCE):
+        redactor.learn(text, layout)
+        assert redactor.mask(text, layout).count("\n") == text.count("\n")
 
 
 def snapshot_seeds():
@@ -112,7 +117,7 @@ TARGETS = {
     ),
     "listings": (topic("host"), examples("NVIDIA-SMI", "MiB", "Version", "Mem:", "Filesystem", "GPU0")),
     "requests": (whole, examples("curl ", '"messages"', '"choices"', "text_output", "eos_token")),
-    "redaction": (redaction, [*map(encoded, LINES), b"kind: Secret\ndata:\n  a: |\n    Yg==\n"]),
+    "redaction": (redaction, list(map(encoded, [*LINES, *LEAKY.values(), *PUBLIC]))),
     "snapshot": (whole, snapshot_seeds()),
     "everything": (whole, examples("")),
 }

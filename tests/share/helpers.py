@@ -1,4 +1,5 @@
 import io
+import re
 
 from PIL import Image
 
@@ -7,7 +8,8 @@ from inspectors.analysis.inputs import Gathered
 from inspectors.analysis.reporting import build_report
 from inspectors.facts.readings import Machine
 from inspectors.share.capture import capture
-from inspectors.share.redaction import Redactor
+from inspectors.share.exports import render
+from inspectors.share.redaction.redactor import Redactor
 
 TIME = 1_800_000_000
 
@@ -19,9 +21,14 @@ def gathered_of(files, *windows):
     return Gathered(inputs, [window for window in windows if window is not machine], machine)
 
 
-def captured(files, *windows, words=()):
+def captured(files, *windows, words=(), kept=()):
     gathered = gathered_of(files, *windows)
-    return capture(gathered, build_report(*gathered), TIME, Redactor(words))
+    return capture(gathered, build_report(*gathered), TIME, Redactor(words, kept))
+
+
+def unmasked(files):
+    gathered = gathered_of(files)
+    return capture(gathered, build_report(*gathered), TIME, Redactor(secrets_only=True))
 
 
 def reopened(made):
@@ -30,3 +37,10 @@ def reopened(made):
 
 def text_in_picture(png):
     return Image.open(io.BytesIO(png)).text["Description"]
+
+
+def exports(made):
+    """The text of all four, without the page's styles and its copy of Plotly."""
+    page = re.sub(r"(?s)<script>/\*\*.*?</script>|<style>.*?</style>", "", render(made, ".html").decode())
+    picture = text_in_picture(render(made, ".png"))
+    return {"md": render(made, ".md").decode(), "json": made.text(), "html": page, "png": picture}

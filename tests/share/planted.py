@@ -71,7 +71,6 @@ PLANTED = {
     "token ids": ("prompt_token_ids: [{}]", "9906, 1917, 31373, 4088"),
 }
 LINES = [form.format(value) for form, value in PLANTED.values()]
-KEPT = ["Qwen/Qwen3-8B", "127.0.0.1", "0.0.0.0", "20.58 GiB", "vllm/vllm-openai"]
 
 
 def value(kind):

@@ -1,5 +1,5 @@
 """Texts in the shapes that people really paste. Each private value has `zq` or `10.77` in it."""
-# ruff: noqa: E501, RUF001
+# ruff: noqa: E501
 
 LEAKY = {
     "vllm prompt": """INFO 01-02 [logger.py:41] Received request cmpl-1: prompt: "<|im_start|>user\\nIt's zqa's 'zqb'", params: SamplingParams(n=1)""",
@@ -94,41 +94,109 @@ SECRETS = {
     "header": "> Ocp-Apim-Subscription-Key: zqa",
     "header of a probe": "- name: Authorization\n  value: Token zqa",
     "webhook": "https://hooks.slack.com/services/zqa/zqb https://localhost/bot/v2/hook/zqc",
+    "restricted api": "--grpc-restricted-protocol=health,metadata:x-ops=zqa --http-restricted-api health:k=zqb=,zqc",
+    "restricted api in a list": '["--grpc-restricted-protocol", "health:k=zqa zqb"]',
+    "restricted api's header": "triton-grpc-protocol-ops: zqa",
     "password with a slash": "http://ci:zqa@ss/zqb@localhost:3128 https://oauth2:zqc123@gitlab.com/a/b.git@main",
 }
 """Hidden in the terminal and on pages too."""
 
-PUBLIC = [
-    "torch==2.4.0.1 nvidia-cudnn-cu12==9.1.0.70\n[pip3] nvidia-nccl-cu12 2.21.5.1\n[conda] nvidia-curand-cu12  10.3.2.106  pypi_0",
-    "/usr/local/TensorRT-10.3.0.26/lib tensorrt_llm-0.9.0.1-cp310.whl NV_LIBCUBLAS_VERSION=12.4.5.8 libcublas-12-4=12.4.5.8-1",
-    "ii  libnvinfer10   10.3.0.26-1+cuda12.5  amd64\nVBIOS Version : 96.00.74.00.01\nflashinfer-python 0.2.6.1",
-    "Linux-5.15.167.4-microsoft-standard-WSL2-x86_64 Linux 5.15.153.1-microsoft",
-    "paddlepaddle-gpu: 3.0.0.1, transformers 4.51.3.1",
-    "self.net = torch.io; import scipy.io; threading.local; at asyncio.local",
-    "tokenizer.ai vllm.engine.metrics torch.distributed.rpc.internal",
-    "host: str = None, hostname: Optional[str], token: str, api_key: Optional[str] = None",
-    "hf_token=hf_token, token=token, api_key=args.api_key, host=args.host, host=self.host",
-    "KV_CACHE_KEY=1 NCCL_IB_PKEY=0 TRTLLM_USE_PINNED_HOST=ON",
-    "secretKeyRef:\n  name: hf-secret\n  key: token\nsecret:\n  secretName: hf\nimagePullSecrets:\n- name: regcred",
-    "      HF_TOKEN:  <set to the key 'token' in secret 'hf-secret'>  Optional: false",
-    'input [ { name: "text_input" data_type: TYPE_STRING } ] input_map { key: "QUERY" value: "text_input" }',
-    '{"added_tokens_decoder": {"1": {"content": "<｜begin▁of▁sentence｜>"}, "2": {"content": "<|User Turn|>"}}}',
-    "Operating system: 'Linux' | system: \"Ubuntu 22.04\"",
-    "--ipc=host --network host --host 0.0.0.0 --api-key-file /k --tokenizer a/b",
-    "GIT_COMMIT=3f2a9c1d4e5b6a7f8091a2b3c4d5e6f708192a3b NVIDIA_BUILD_REF=3f2a9c1d4e5b6a7f8091a2b3c4d5e6f708192a3b",
-    "00000000:3B:00.0 0000:3b:00.0 at 10:00:00 a[1::2] c10::Error 12:34:56:78",
-    "http://localhost:8000/v1 --model Qwen/Qwen3-8B",
-    "Device: cuda, Host: 512 MiB, NUMA Node: 0, Node: N/A, on node 0, host=2048",
-    "https://download.pytorch.org/whl https://flashinfer.ai/whl https://pypi.tuna.tsinghua.edu.cn/simple public.ecr.aws/a/b https://stackoverflow.com/q/1",
-    "huggingface.co/Qwen/Qwen3-8B vllm@sha256:3f2a git+https://github.com/a/b.git@main git@github.com:a/b.git",
-    "--dist-init-addr is wrong, --api-key and PWD=/srv/a",
-    "Decode batch. #running-req: 16, #token: 900, token usage: 0.31, roles must alternate user/assistant/user/assistant/",
-    "[rank0]: [pid:12345] x [gpu_worker.py:12345] y [TRT-LLM:12345] z",
-    "Prefill batch, #new-seq: 1, #new-token: 2163, #cached-token: 41, per-token: a scale, label-key: a",
-    "docker build --secret id=hf . Mozilla/5.0 Chrome/126.0.0.0",
-    "# Copyright (c) 2024, NVIDIA CORPORATION. All rights reserved.\nAuthor: vLLM Team",
-    "ghcr.io/huggingface/text-generation-inference quay.io/vllm/vllm https://conda.anaconda.org/conda-forge https://pypi.org/project/peft/",
-    "CUDA error (/project/flash_attn/csrc/launch.h:188) /opt/miniconda3/bin /root/.local/lib",
-    "#SBATCH -p gpu\n#SBATCH --gres=gpu:h100:4\nsrun python run.py -p 4096\nnamespace: inference",
-    "cache_salt=None --context-length 8192 bucket_size=512 project_id=None TASK=generate Namespace(model='a/b')",
-]
+_BANNER = "INFO 01-02 10:00:00 [api_server.py:1] vLLM API server version 0.10.2\n"
+_ERROR = "ERROR 01-02 10:00:01 [core.py:1] "
+
+ORDINARY_WORDS = {
+    "names in a manifest": (
+        {
+            "pod.yaml": "kind: Pod\nmetadata:\n  name: risk-score\n  namespace: legal\n  labels: {team: billing}\nspec:\n"
+            "  containers:\n  - image: vllm/vllm-openai:v0.10.2\n    args: [--model, /data/contract/review, --served-model-name, falcon]\n",
+            "a.log": f"{_BANNER}{_ERROR}ValueError: falcon in legal is not ready\n",
+        },
+        ["risk-score", "legal", "billing", "contract", "review", "falcon"],
+    ),
+    "a service": (
+        {
+            "compose.yaml": "services:\n  hermes:\n    image: vllm/vllm-openai:v0.10.2\n    command: --model bank/audit\n"
+        },
+        ["hermes", "bank", "audit"],
+    ),
+    "a host and an address": (
+        {"a.log": f"{_BANNER}{_ERROR}OSError: cannot reach audit.bank.internal for mark@bank.net"},
+        ["audit", "bank", "mark"],
+    ),
+    "a comment and a command": (
+        {"a.sh": "# move to the new bank next week\nscp report legal:\nvllm serve a/b --seed 1  # old contract\n"},
+        ["bank", "week", "legal", "contract"],
+    ),
+    "keys of digits": (
+        {"a.sh": "export PIN=4821 ACCOUNT_ID=123456789012 SHARD_OF_ACME=731\nvllm serve a/b --api-key 48392017\n"},
+        ["4821", "123456789012", "731", "48392017"],
+    ),
+    "numbers in an error": (
+        {
+            "a.log": f"{_BANNER}{_ERROR}ValueError: account 88213 paid with 4111 1111 1111 1111, +44 20 7946 0958, 900123456"
+        },
+        ["88213", "4111", "7946", "900123456"],
+    ),
+    "a value of an unknown key": (
+        {"values.yaml": "image: vllm/vllm-openai:v0.10.2\ngreeting: Ask about the contract\ntier: employee\n"},
+        ["contract", "employee"],
+    ),
+    "a prompt under a key that nobody knows": (
+        {"a.log": f"{_BANNER}{_ERROR}KeyError: {{'q7': 'list every legal contract'}} ask='bank'"},
+        ["legal", "contract", "bank"],
+    ),
+    "a prompt in a message": (
+        {"a.log": f"{_BANNER}INFO 01-02 10:00:01 [gw.py:1] got: how do I cancel my contract\n{_ERROR}KeyError: 'a'"},
+        ["cancel", "contract"],
+    ),
+    "a prompt on lines of its own": (
+        {"a.log": f"{_BANNER}Review the contract\nand list every legal risk\n{_ERROR}KeyError: 'a'"},
+        ["contract", "legal", "risk"],
+    ),
+    "prose": ({"paste": "It fails for the legal bank since the update.\nCUDA out of memory"}, ["legal", "bank"]),
+}
+"""Files, and their private values. Each of those is made of words that the runtimes use too."""
+
+PUBLIC = {
+    "serve.sh": """#!/bin/bash
+set -euo pipefail
+export VLLM_ATTENTION_BACKEND=FLASHINFER NCCL_DEBUG=INFO NCCL_SOCKET_IFNAME=eth0 OMP_NUM_THREADS=12
+MAX_LEN=40960
+CUDA_VISIBLE_DEVICES=0,1 vllm serve Qwen/Qwen3-Coder-30B-A3B-Instruct-FP8 --host 0.0.0.0 --port 8123 -tp 2 \\
+  --max-model-len "$MAX_LEN" --gpu-memory-utilization=0.92 --kv-cache-dtype fp8_e5m2 --tool-call-parser hermes \\
+  --no-enable-prefix-caching --speculative-config '{"method": "ngram", "num_speculative_tokens": 5}'""",
+    "sglang.sh": "python3 -m sglang.launch_server --model-path /models/Llama-3.1-8B-Instruct --attention-backend fa3",
+    "trtllm.sh": "trtllm-build --checkpoint_dir /ckpt --output_dir /engines/llama-3-8b-tp2 --gemm_plugin bfloat16 "
+    "--use_paged_context_fmha enable --max_num_tokens 12345",
+    "docker.sh": "docker run --rm -it --gpus all --ipc=host --shm-size=16g -p 8123:8000 "
+    "-v ~/.cache/huggingface:/root/.cache/huggingface nvcr.io/nvidia/tritonserver:24.08-trtllm-python-py3 "
+    "tritonserver --model-repository=/models",
+    "compose.yaml": """services:
+  llm:
+    image: lmsysorg/sglang:v0.5.5-cu129-amd64
+    restart: unless-stopped
+    ports: ["30001:30001"]
+    ulimits: {memlock: -1, stack: 67108864}
+    command: python3 -m sglang.launch_server --model-path meta-llama/Llama-3.3-70B-Instruct --tp 4""",
+    "traceback.log": """INFO 01-02 10:00:00 [api_server.py:1] vLLM API server version 0.10.2.dev41+g3f2a9c1d4
+(EngineCore_DP0 pid=3141592) INFO 01-02 10:00:09 [gpu_worker.py:298] Available KV cache memory: 20.58 GiB
+Traceback (most recent call last):
+  File "/usr/lib/python3.12/concurrent/futures/_base.py", line 401, in __get_result
+    raise self._exception
+  File "/usr/local/lib/python3.12/dist-packages/vllm/model_executor/models/qwen2.py", line 440, in load_weights
+    param = params_dict[name]
+AttributeError: 'Qwen2Config' object has no attribute 'rope_theta' for layers.12.self_attn.qkv_proj.weight""",
+    "memory.log": "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 21474836481 bytes. If reserved but "
+    "unallocated memory is large try setting PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True to avoid fragmentation.  "
+    "See documentation for Memory Management  (https://pytorch.org/docs/stable/notes/cuda.html)",
+    "cuda.log": "RuntimeError: CUDA error: an illegal memory access was encountered\n"
+    "CUDA kernel errors might be asynchronously reported at some other API call.\n"
+    "For debugging consider passing CUDA_LAUNCH_BLOCKING=1",
+    "triton.log": """I0302 09:14:02.100000 71 model_lifecycle.cc:472] "loading: tensorrt_llm:1"
+[TensorRT-LLM][ERROR] Assertion failed: mMaxNumTokens > 0 (/code/tensorrt_llm/cpp/tensorrt_llm/runtime/tllmRuntime.cpp:63)
+[TensorRT-LLM][ERROR] expecting library version 10.0.1.6 got 10.1.0.27
+ImportError: libnvinfer.so.10: undefined symbol: _ZN3c105ErrorC2ENS_14SourceLocationESs""",
+    "pip.txt": "Package                  Version\n------------------------ -------\n"
+    "nvidia-cublas-cu12       12.4.5.8\ntorch                    2.4.0+cu124\nvllm                     0.6.3.post1",
+}
+"""Each reads in an export as it is written here."""

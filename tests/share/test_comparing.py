@@ -130,7 +130,7 @@ def test_what_differs_beside_a_mask_is_a_change(tmp_path):
     a = of_a_user(tmp_path, "ottoline", "--chat-template /home/ottoline/a.jinja --api-key zq123456")
     b = of_a_user(tmp_path, "barnaby", "--chat-template /home/barnaby/b.jinja")
     changes = by_name(inspectors.diff(f"{a}.json", f"{b}.json"))
-    assert changes["--chat-template"][:3] == ("setting", "/home/masked-user-1/a.jinja", "/home/masked-user-1/b.jinja")
+    assert changes["--chat-template"][:3] == ("setting", "/home/masked-name-1/a.jinja", "/home/masked-name-1/b.jinja")
     assert changes["--api-key"][:3] == ("setting", "***", "not set")
 
 

@@ -14,7 +14,7 @@ from inspectors.share.markdown import LONGEST_COMMENT
 from tests.helpers import run, write
 from tests.reports import REPORTS, files_of
 from tests.rigs import RigUnavailable
-from tests.share.helpers import captured, text_in_picture
+from tests.share.helpers import captured, text_in_picture, unmasked
 
 HOSTILE = "=1+1 <img src=//x.invalid/a.png onerror=alert(1)> ![m](//x.invalid/m.png) "
 HOSTILE += "`` ``` @someone #12 \x1b[2J\x1b]0;t\x07 </script></details> | **b**"
@@ -45,12 +45,12 @@ def test_the_text_fits_a_comment_however_much_is_wrong():
     scripts = {
         f"{n}/run.sh": f"vllm serve a/b --max-model-len {n + 1}" + " \\\n --lora-modules a=b" * 200 for n in range(60)
     }
-    text = render(captured(logs | scripts), ".md").decode()
+    text = render(unmasked(logs | scripts), ".md").decode()
     assert len(text) <= LONGEST_COMMENT and "did not fit" in text
 
 
 def test_users_text_stays_text_in_markdown():
-    tokens = MarkdownIt("commonmark").enable("table").parse(render(captured(HOSTILE_FILES), ".md").decode())
+    tokens = MarkdownIt("commonmark").enable("table").parse(render(unmasked(HOSTILE_FILES), ".md").decode())
     inline = [child for token in tokens for child in token.children or ()]
     assert {child.type for child in inline} <= {"text", "strong_open", "strong_close", "html_inline"}
     markup = "".join(token.content for token in [*tokens, *inline] if token.type.startswith("html"))
@@ -72,21 +72,21 @@ def test_the_card_has_the_verdict_and_real_ink(name):
 def test_chinese_is_drawn_where_a_font_has_it():
     if fonts.drawable("模") != "模":
         raise RigUnavailable("no font with Chinese letters is installed")
-    one, other = (render(captured({"a.log": f"ValueError: {text}"}), ".png") for text in ("模型", "错误"))
+    one, other = (render(unmasked({"a.log": f"ValueError: {text}"}), ".png") for text in ("模型", "错误"))
     assert "模型" in text_in_picture(one)
     assert Image.open(io.BytesIO(one)).tobytes() != Image.open(io.BytesIO(other)).tobytes()
 
 
 def test_a_letter_that_no_font_has_is_spelled_out():
-    assert "a[U+10FFF0]b" in text_in_picture(render(captured({"a.log": "ValueError: a\U0010fff0b"}), ".png"))
+    assert "a[U+10FFF0]b" in text_in_picture(render(unmasked({"a.log": "ValueError: a\U0010fff0b"}), ".png"))
 
 
 def test_the_command_writes_all_four_and_lists_what_it_masked(tmp_path):
-    folder = write(tmp_path / "in", HOSTILE_FILES | {"b.sh": "vllm serve /home/ottoline/falcon"})
+    folder = write(tmp_path / "in", HOSTILE_FILES | {"b.sh": "vllm serve Qwen/Qwen3-8B"})
     names = [tmp_path / f"out.{ending}" for ending in ("md", "png", "html", "json")]
-    done = run("share", folder, "--mask", "falcon", *(word for name in names for word in ("-o", name)))
+    done = run("share", folder, "--mask", "qwen", *(word for name in names for word in ("-o", name)))
     assert (done.returncode, sorted(tmp_path.glob("*.*"))) == (0, sorted(names))
-    assert "ottoline" in done.stdout and "falcon" in done.stdout
+    assert "Names and paths held back: " in done.stdout and "Your own words held back: Qwen" in done.stdout
     for words in (["check", names[3]], ["share", folder, "-o", "-"], ["diff", folder, names[3]]):
         assert "\x1b" not in run(*words).stdout
 
@@ -97,16 +97,67 @@ def test_a_source_is_never_overwritten(tmp_path, monkeypatch, capsys, source, ta
     monkeypatch.chdir(write(tmp_path, {"in/config.json": "{}"}))
     (tmp_path / "link.json").symlink_to("in/config.json")
     os.link("in/config.json", "hard.json")
-    assert main(["share", source, "-o", target]) == 2
+    assert main(["share", source, "-o", target, "--force"]) == 2
     assert "one of the sources" in capsys.readouterr().err and (tmp_path / target).read_text() == "{}"
 
 
 def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(tmp_path):
     resource = pytest.importorskip("resource")
     source, old = write(tmp_path / "in", files_of("664-blocks")), write(tmp_path / "out", {"r.html": "old"}) / "r.html"
-    done = run("share", source, "-o", old, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6)))
+    done = run(
+        "share",
+        source,
+        "-o",
+        old,
+        "--force",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6)),
+    )
     assert (done.returncode, "could not be written" in done.stderr) == (2, True)
     assert (list(old.parent.iterdir()), old.read_text()) == ([old], "old")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("config.json", b'{"hidden_size": 4096}'),
+        ("README.md", b"### Notes\nWe check it with Servescope 0.1.0.\n"),
+        ("index.html", b"<!doctype html><title>Ours</title>"),
+        ("logo.png", b"\x89PNG\r\n\x1a\n" + bytes(60)),
+    ],
+)
+def test_a_file_that_is_no_export_is_replaced_only_by_force(tmp_path, capsys, name, content):
+    source, target = write(tmp_path / "in", {"a.sh": "vllm serve a/b"}), write(tmp_path, {name: content}) / name
+    words = ["share", str(source), "-o", str(tmp_path / "new.md"), "-o", str(target)]
+    assert main(words) == 2
+    assert (
+        "--force" in capsys.readouterr().err and target.read_bytes() == content and not (tmp_path / "new.md").exists()
+    )
+    assert main([*words, "--force"]) == 0
+    assert target.read_bytes() != content
+
+
+@pytest.mark.parametrize("ending", ["md", "png", "html", "json"])
+def test_an_empty_file_and_an_earlier_export_are_replaced(tmp_path, ending):
+    target, contents = write(tmp_path, {f"r.{ending}": ""}) / f"r.{ending}", []
+    for size in (2, 4):
+        source = write(tmp_path / "in", {"a.sh": f"vllm serve Qwen/Qwen3-8B -tp {size}"})
+        assert main(["share", str(source), "-o", str(target)]) == 0
+        contents.append(target.read_bytes())
+    assert contents[0] != contents[1]
+
+
+def test_an_export_with_notes_added_to_it_is_not_replaced(tmp_path):
+    words = ["share", str(write(tmp_path / "in", {"a.sh": "vllm serve a/b"})), "-o", str(tmp_path / "r.md")]
+    main(words)
+    with (tmp_path / "r.md").open("a") as file:
+        file.write("\nIt began on Monday.\n")
+    assert main(words) == 2
+
+
+def test_keep_lets_a_value_through(tmp_path):
+    source = write(tmp_path, {"a.sh": "vllm serve acme/chat-7 --served-model-name ottoline --seed 1"})
+    text = run("share", source, "-o", "-", "--keep", "acme/chat-7").stdout
+    assert "vllm serve acme/chat-7 --served-model-name masked-name-" in text and "ottoline" not in text
 
 
 @pytest.mark.parametrize(("target", "message"), [("a.pdf", "must end in"), ("no/a.md", "no such file")])
@@ -134,6 +185,6 @@ def test_the_picture_tells_two_live_servers_apart():
 def test_the_text_has_no_empty_header_and_no_frames_of_tables():
     frame = "+" + "-" * 280 + "+"
     log = f"{frame}\n| broken | 1 | UNAVAILABLE: Internal: RuntimeError: no engine{' ' * 200}|\n{frame}\n"
-    text = render(captured({"server.log": triton_log("failed to load all models") + log}), ".md").decode()
+    text = render(unmasked({"server.log": triton_log("failed to load all models") + log}), ".md").decode()
     assert "2: +-" not in text and "4: +-" not in text and "|  |  |" not in text
     assert "3: | broken | 1 | UNAVAILABLE: Internal: RuntimeError: no engine |" in text

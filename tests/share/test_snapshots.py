@@ -73,8 +73,8 @@ def test_every_rule_survives_redaction(rule):
     ],
 )
 def test_a_private_value_that_is_also_an_ordinary_word_changes_no_number(script):
-    made, before, after = assert_same({"run.sh": script})
-    assert numbers(after) == numbers(before) and "masked-" in made.text()
+    _, before, after = assert_same({"run.sh": script})
+    assert numbers(after) == numbers(before)
 
 
 def test_a_finding_about_masked_text_is_carried():
@@ -85,11 +85,11 @@ def test_a_finding_about_masked_text_is_carried():
 def test_a_long_log_keeps_what_told_something_and_its_tail():
     log = files_of("cuda-ipc")
     name = next(name for name in log if name.endswith(".log"))
-    long = log | {name: "start\n" * 500_000 + log[name] + "".join(f"line {n}\n" for n in range(300_000))}
+    long = log | {name: "start\n" * 500_000 + log[name] + "".join(f"INFO line {n}\n" for n in range(300_000))}
     made, before, after = assert_same(long)
     assert numbers(after) == numbers(before) and len(made.text()) < 200_000
     (tail,) = [file.passages[-1] for file in made.snapshot.files if file.name == name]
-    assert (tail.lines[-1], len(tail.lines), tail.line + 99) == ("line 299999", 100, long[name].count("\n"))
+    assert (tail.lines[-1], len(tail.lines), tail.line + 99) == ("INFO line 299999", 100, long[name].count("\n"))
 
 
 def test_a_file_that_is_too_large_is_left_out_and_named():
@@ -138,10 +138,10 @@ def test_measured_weights_travel_and_a_snapshot_can_be_shared_again(tmp_path):
     [
         (lambda text: text[: len(text) // 2], "cut off"),
         (
-            lambda text: text.replace('": 1,', f'": {FORMAT + 1},', 1),
+            lambda text: text.replace(f'": {FORMAT},', f'": {FORMAT + 1},', 1),
             f"format {FORMAT + 1}, and this Servescope reads up to",
         ),
-        (lambda text: text.replace('": 1,', '": "x",', 1), "not a snapshot that Servescope made"),
+        (lambda text: text.replace(f'": {FORMAT},', '": "x",', 1), "not a snapshot that Servescope made"),
         (lambda text: '{"servescope_snapshot": 1, "time": 1}', "damaged snapshot"),
         (lambda text: text.replace('"line": 1,', '"line": 1e18,'), "line numbers"),
         (lambda text: text.replace('"runtime": "vllm"', '"runtime": "../x"'), "unknown here"),

@@ -1,46 +1,52 @@
-"""A private value's place in a text, and what the finders have in common."""
+"""The place of a private value in a text, and what the finders have in common."""
 
 import re
 from collections.abc import Iterator
+from enum import StrEnum
 from typing import NamedTuple
 
 from inspectors.facts.secret_shapes import value_of
-
-SECRET, USER, HOST, EMAIL, IP, GPU, TEXT, PATH, WORD = (
-    "secret", "user", "host", "email", "ip", "gpu", "text", "name", "word"
-)  # fmt: skip
 
 _BLOCK = re.compile(r"(?m)^([ -]*+)([\w.-]++): *+[|>][+\d-]{0,2} *+$")
 _LINE = re.compile(r"\n( *+)(.*)")
 
 
+class Private(StrEnum):
+    """What a placeholder stands for. A value that is found as several of these counts as the first."""
+
+    SECRET = "secret"
+    TEXT = "text"
+    COMMENT = "comment"
+    EMAIL = "email"
+    IP = "ip"
+    HOST = "host"
+    NAME = "name"
+    VALUE = "value"
+    WORD = "word"
+
+
 class Found(NamedTuple):
     start: int
     end: int
-    kind: str
+    kind: Private
+
+    def moved(self, offset: int) -> "Found":
+        return Found(self.start + offset, self.end + offset, self.kind)
 
 
 class Shape:
     """The private part is the first group whose name begins with v, or else all of the match."""
 
-    def __init__(self, kind: str, needs: str, pattern: str) -> None:
+    def __init__(self, kind: Private, needs: str, pattern: str) -> None:
         """`needs` is words in lower case, with `|` between them. A text that has none is spared the pattern."""
         self._kind, self._needs, self._pattern = kind, needs.split("|"), re.compile(pattern, re.MULTILINE)
 
     def find(self, text: str, lower: str) -> Iterator[Found]:
         for found in self._pattern.finditer(text) if any(word in lower for word in self._needs) else ():
-            start, end = value_of(found)
-            if self._kind in (USER, HOST):
-                yield from (Found(*name.span(), self._kind) for name in _NAMES.finditer(text, start, end))
-            else:
-                yield Found(start, end, self._kind)
+            yield Found(*value_of(found), self._kind)
 
 
-_NAMES = re.compile(r"\w(?:[\w. -]*\w)?")
-"""There may be several, as in `a:4,b:4`."""
-
-
-def block_scalars(text: str, names: re.Pattern[str], kind: str) -> Iterator[Found]:
+def block_scalars(text: str, names: re.Pattern[str], kind: Private) -> Iterator[Found]:
     """Each line of a YAML block under one of the names. A `value` has the name on the line before it."""
     at = 0
     while block := _BLOCK.search(text, at):

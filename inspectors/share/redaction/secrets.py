@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from inspectors.facts.secret_shapes import HEADER, QUOTE, VALUE, VARIABLE, WORD, may_be_secret, secret_spans
-from inspectors.share.found import SECRET, TEXT, Found, Shape, block_scalars
+from inspectors.share.redaction.found import Found, Private, Shape, block_scalars
 
 _WORD = rf"token|auth|(?-i:[Pp]wd)|{WORD}"
 _NO_HASH = r"(?<!COMMIT)(?<!_REF)(?<!SHA)(?<!SHA256)(?<!HASH)(?<!REVISION)"
@@ -23,7 +23,7 @@ _PATTERNS = (
         r"(?P<v>(?=[\w+=]{0,200}\d)(?=[\w+=]{0,200}[a-z])[A-Za-z\d+=]{24,400}+)(?![\w/.-])",
     ),
 )
-_SHAPES = [Shape(SECRET, *each) for each in _PATTERNS]
+_SHAPES = [Shape(Private.SECRET, *each) for each in _PATTERNS]
 _BLOCK_NAMES = re.compile(rf"{VARIABLE}|(?i:{_WORD})")
 _IS_SECRET_DOCUMENT = re.compile(rf"\bkind{QUOTE}: *+{QUOTE}Secret\b")
 _YAML_DATA = re.compile(r"(?m)^( *+)(?:stringData|data):[ \t\r]*+\n((?:\1 ++\S.*+\n?)++)")
@@ -35,9 +35,9 @@ _OF_A_REPLY = re.compile(r'",\s{0,80}"(?:logprob|bytes)"')
 
 def find_secrets(text: str, lower: str) -> Iterator[Found]:
     shaped = (found for shape in _SHAPES for found in shape.find(text, lower))
-    for found in (*_labelled(text), *shaped, *block_scalars(text, _BLOCK_NAMES, SECRET), *_of_manifests(text)):
+    for found in (*_labelled(text), *shaped, *block_scalars(text, _BLOCK_NAMES, Private.SECRET), *_of_manifests(text)):
         if _OF_A_REPLY.match(text, found.end):
-            yield found._replace(kind=TEXT)
+            yield found._replace(kind=Private.TEXT)
         elif may_be_secret(text, found.start, found.end):
             yield found
 
@@ -45,7 +45,7 @@ def find_secrets(text: str, lower: str) -> Iterator[Found]:
 def _labelled(text: str) -> Iterator[Found]:
     for start, end in secret_spans(text):
         quoted = text[start] in "\"'"
-        yield Found(start + quoted, start + len(text[start:end].rstrip("\\")) - quoted, SECRET)
+        yield Found(start + quoted, start + len(text[start:end].rstrip("\\")) - quoted, Private.SECRET)
 
 
 def _of_manifests(text: str) -> Iterator[Found]:
@@ -55,7 +55,7 @@ def _of_manifests(text: str) -> Iterator[Found]:
         end = start + len(document)
         if _IS_SECRET_DOCUMENT.search(document):
             for block in _YAML_DATA.finditer(text, start, end):
-                yield from (Found(*each.span(1), SECRET) for each in _YAML_VALUE.finditer(text, *block.span(2)))
+                yield from (Found(*each.span(1), Private.SECRET) for each in _YAML_VALUE.finditer(text, *block.span(2)))
             for block in _JSON_DATA.finditer(text, start, end):
-                yield from (Found(*each.span(1), SECRET) for each in _JSON_VALUE.finditer(text, *block.span()))
+                yield from (Found(*each.span(1), Private.SECRET) for each in _JSON_VALUE.finditer(text, *block.span()))
         start = end + len("\n---")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from inspectors.facts.secret_shapes import QUOTE, value_of
-from inspectors.share.found import TEXT, Found, Shape, block_scalars
+from inspectors.share.redaction.found import Found, Private, Shape, block_scalars
 
 _NAME = (
     r"(?:(?:system|user|input|negative)_)?prompts?|(?:[A-Z]{1,20}_)?PROMPTS?|content|text|text_(?:in|out)put"
@@ -30,22 +30,22 @@ _LITERAL = re.compile(
 )
 _NEXT_ITEM, _SHORTENED = re.compile(r"\s*+[,+]?\s*+"), re.compile(r" \.\.\. ")
 _SHAPES = [
-    Shape(TEXT, "?", r"""[?&](?:prompt|text|query|question|message|q)=(?P<v>[^\s&"'\\]++)"""),
-    Shape(TEXT, "base64,", r"data:[\w/+-]{3,40};base64,(?P<v>[\w+/=]{16,})"),
+    Shape(Private.TEXT, "?", r"""[?&](?:prompt|text|query|question|message|q)=(?P<v>[^\s&"'\\]++)"""),
+    Shape(Private.TEXT, "base64,", r"data:[\w/+-]{3,40};base64,(?P<v>[\w+/=]{16,})"),
     Shape(
-        TEXT,
+        Private.TEXT,
         '_ids|"bytes"',
         r"""(?<!\w)(?:(?:prompt_|output_)?token_ids|(?:in|out)put_ids|"bytes)["']?[=:] ?[\[(](?P<v>\d[\d, ]{8,})""",
     ),
     Shape(
-        TEXT,
+        Private.TEXT,
         "prompt|text_input: |content: ",
         r"(?:^[ \t-]*+(?:(?:system_)?[Pp]rompt|[A-Z_]{0,30}PROMPT|text_input|content)|PROMPT\s++value): ++"
         r"(?P<v>[^\s\"'|>\[{$][^\n]+)",
     ),
     # TensorRT-LLM's examples escape neither quotes nor line ends.
     Shape(
-        TEXT,
+        Private.TEXT,
         "put [text",
         rf'(?:In|Out)put \[Text[^\]\n]{{0,20}}\]: "(?P<v>(?:(?!"[ ]?$|(?:In|Out)put \[Text)(?:.|{_GOES_ON}))++)',
     ),
@@ -57,7 +57,7 @@ _OF_A_TOKENIZER = re.compile(r'",\s{0,80}"(?:lstrip|single_word)"')
 
 def find_texts(text: str, lower: str) -> Iterator[Found]:
     shaped = (found for shape in _SHAPES for found in shape.find(text, lower))
-    for found in (*shaped, *_literals(text), *block_scalars(text, _BLOCK_NAMES, TEXT)):
+    for found in (*shaped, *_literals(text), *block_scalars(text, _BLOCK_NAMES, Private.TEXT)):
         if not (_SPECIAL_TOKEN.fullmatch(text, found.start, found.end) or _OF_A_TOKENIZER.match(text, found.end)):
             yield found
 
@@ -68,7 +68,7 @@ def _literals(text: str) -> Iterator[Found]:
     while label := _LABEL.search(text, at):
         at = label.end()
         while literal := _LITERAL.match(text, at):
-            yield Found(*value_of(literal), TEXT)
+            yield Found(*value_of(literal), Private.TEXT)
             between = _SHORTENED.match(text, at := literal.end()) or (label["list"] and _NEXT_ITEM.match(text, at))
             if not between:
                 break

@@ -1,0 +1,166 @@
+"""Masks every text of a snapshot, with the help of what the readers made of its files."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import fields, is_dataclass, replace
+from functools import cache
+from typing import Any, TypeVar
+
+from inspectors.facts.deployment import ModelLoad, Output
+from inspectors.facts.fact import Evidence, Fact
+from inspectors.facts.finding import Finding
+from inspectors.facts.plain import from_plain, to_plain
+from inspectors.facts.settings import Setting
+from inspectors.facts.snapshot import File, Passage, Snapshot
+from inspectors.facts.symptom import Symptom
+from inspectors.facts.topics.requests import Reply
+from inspectors.runtimes.reading import Kind, Reading
+from inspectors.share.redaction.found import Private
+from inspectors.share.redaction.lines import Layout, Line
+from inspectors.share.redaction.redactor import NAME, SENTENCE, Redactor
+from inspectors.share.redaction.scanning import type_of
+from inspectors.share.redaction.tokens import PLACEHOLDER, Place, private_parts
+from inspectors.share.redaction.vocabulary import WORD, Type
+
+T = TypeVar("T")
+Change = Callable[[str, Layout], str]
+
+_CONFIG_NAME = re.compile(r"(?i)(?:\.(?:pbtxt|ya?ml|sh|bash|sbatch|slurm|py|env|jinja|toml|service)|dockerfile)$")
+_LINE_OF = {Kind.LOG: Line.ERROR, Kind.HOST: Line.LISTING}
+
+_OURS = (
+    *("rule", "severity", "certainty", "deployment", "status", "state"),
+    *("runtime", "runtimes", "orphan_of", "kind", "standing", "key"),
+)
+"""Fields that hold our own words, which must stay as they are whatever a user asks to mask."""
+_LAYOUTS = {
+    **dict.fromkeys(("title", "explanation", "fix", "text", "silenced", "target", "about", "value"), SENTENCE),
+    **dict.fromkeys(("message", "problems", "throttled", "faults", "slice", "gpus.name"), SENTENCE),
+    "reason": Layout(Line.ERROR),
+    "config": Layout(is_config=True),
+    "backend": Layout(Line.SETTINGS, key="backend"),
+}
+"""By a field's name. Any other field is taken for a name, of which the least is kept."""
+
+
+def redact(snapshot: Snapshot, readings: Sequence[Reading], redactor: Redactor) -> Snapshot:
+    read = _learn_from_readers(readings, redactor)
+
+    @cache
+    def layout_of(name: str, first_line: int) -> Layout:
+        return Layout(read=read[name], first_line=first_line, is_config=bool(_CONFIG_NAME.search(name)))
+
+    @cache
+    def learn(text: str, layout: Layout) -> str:
+        redactor.learn(text, layout)
+        return text
+
+    _changed(snapshot, learn, layout_of)
+    return replace(_changed(snapshot, cache(redactor.mask), layout_of), redacted=not redactor.secrets_only)
+
+
+def mask_finding(finding: Finding, redactor: Redactor) -> Finding:
+    return _changed_record(finding, redactor.mask)
+
+
+def _changed(snapshot: Snapshot, change: Change, layout_of: Callable[[str, int], Layout]) -> Snapshot:
+    def file(each: File) -> File:
+        texts = {p.line: change("\n".join(p.lines), layout_of(each.name, p.line)) for p in each.passages}
+        passages = [Passage(line, text.split("\n")) for line, text in texts.items()]
+        changed = _changed_record(replace(each, passages=[]), change)
+        exact = each.exact and not any(map(PLACEHOLDER.search, (changed.name, *texts.values())))
+        return replace(changed, passages=passages, exact=exact)
+
+    return replace(
+        snapshot,
+        files=[file(each) for each in snapshot.files],
+        sources=[_changed_record(source, change) for source in snapshot.sources],
+        folders={change(name, NAME): size for name, size in snapshot.folders.items()},
+        servers=[[_changed_record(server, change) for server in readings] for readings in snapshot.servers],
+        machine=[_changed_record(machine, change) for machine in snapshot.machine],
+    )
+
+
+@cache
+def _value_of(key: str) -> Layout:
+    return Layout(Line.SETTINGS, key=key)
+
+
+def _changed_record(record: T, change: Change) -> T:
+    def walk(plain: Any, parent: str, name: str) -> Any:
+        if isinstance(plain, dict):
+            return {key: walk(item, name, key) for key, item in plain.items()}
+        if isinstance(plain, list):
+            return [walk(item, parent, name) for item in plain]
+        if parent == "settings":
+            return change(plain, _value_of(name))
+        if not isinstance(plain, str) or name in _OURS:
+            return plain
+        return change(plain, _LAYOUTS.get(f"{parent}.{name}") or _LAYOUTS.get(name, NAME))
+
+    return from_plain(type(record), walk(to_plain(record), "", ""))
+
+
+def _everything_in(value: object) -> Iterator[object]:
+    """The records of a reading, at any depth."""
+    if isinstance(value, str | int | float | bytes) or value is None:
+        return
+    yield value
+    if is_dataclass(value):
+        inner: Any = [getattr(value, each.name) for each in fields(value) if each.name != "excerpt"]
+    else:
+        inner = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
+    for item in inner:
+        yield from _everything_in(item)
+
+
+def _learn_from_readers(readings: Sequence[Reading], redactor: Redactor) -> dict[str, dict[int, Line]]:
+    """Tells the redactor which values are figures and which are names. Returns the lines that were read, by file."""
+    read: dict[str, dict[int, Line]] = defaultdict(dict)
+    names: dict[str | None, None] = {}
+
+    def mark(source: str, line: int | None, kind: Line) -> None:
+        if line:
+            read[source].setdefault(line, kind)
+
+    for reading in sorted(readings, key=lambda each: each.kind is not Kind.LOG):
+        kind = _LINE_OF.get(reading.kind, Line.SETTINGS)
+        names[reading.instance] = None
+        for line in reading.excerpt.telling if reading.excerpt and reading.kind is Kind.LOG else []:
+            mark(reading.source, line, kind)
+        for each in _everything_in(reading):
+            match each:
+                case Evidence() if reading.kind is not Kind.MENTION:
+                    mark(each.source, each.line, kind)
+                case Fact(value=int() | float() as number):
+                    redactor.harmless.add(str(number))
+                case Setting():
+                    names[_learn_setting(each, redactor)] = None
+                case Symptom():
+                    redactor.harmless.update(text for key, text in each.details.items() if _is_count(key, text))
+                    names[each.details.get("model")] = None
+                case ModelLoad():
+                    names[each.model] = None
+                case Output() | Reply():
+                    redactor.add(each.text, Private.TEXT)
+    for name in filter(None, names):
+        redactor.learn(name, NAME)
+    return read
+
+
+def _is_count(key: str, text: str) -> bool:
+    return text.isdecimal() and key not in ("model", "name", "value", "message")
+
+
+def _learn_setting(setting: Setting, redactor: Redactor) -> str | None:
+    """Its value may be written elsewhere, in a variable. Returns the value if it is a name."""
+    kind = Type.TEXT if private_parts(setting.name.rpartition(".")[2], Place.KEY) else type_of(setting.name)
+    words = WORD.findall(setting.text)
+    if kind is Type.NUMBER:
+        redactor.harmless.update(word for word in [setting.text, *words] if word.replace(".", "", 1).isdecimal())
+    elif kind is Type.CHOICE and len(words) == 1:
+        redactor.harmless.update(word for word in words if not word.isdecimal())
+    elif setting.name.endswith(("name", "model")) and isinstance(setting.value, str):
+        return setting.text
+    return None

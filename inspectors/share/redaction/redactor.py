@@ -1,0 +1,238 @@
+"""Replaces what is held back by placeholders. A value gets the same one wherever it stands."""
+
+import re
+import threading
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick
+
+from inspectors.facts.safe_text import safe
+from inspectors.runtimes import runtime_ids
+from inspectors.runtimes.common.known_models import named_in
+from inspectors.share.redaction.found import Found, Private
+from inspectors.share.redaction.lines import Layout, Line
+from inspectors.share.redaction.prompts import find_texts
+from inspectors.share.redaction.quotes import HeldTexts
+from inspectors.share.redaction.scanning import find_unknown
+from inspectors.share.redaction.secrets import find_secrets
+from inspectors.share.redaction.tokens import PLACEHOLDER, Place, is_figure, is_ordinary, is_own_word, private_parts
+
+TITLES = {
+    Private.SECRET: "Tokens, keys and passwords",
+    Private.TEXT: "Prompts, replies and other sentences",
+    Private.COMMENT: "Comments, prose and unrelated commands",
+    Private.EMAIL: "E-mail addresses",
+    Private.IP: "Network addresses",
+    Private.HOST: "Hosts and registries",
+    Private.NAME: "Names and paths",
+    Private.VALUE: "Other words and values",
+    Private.WORD: "Your own words",
+}
+
+NAME, SENTENCE = Layout(Line.SETTINGS, key="name"), Layout(Line.SENTENCE)
+"""For a name, a path or an address by itself, and for Servescope's own words."""
+
+MIN_SECRET_LENGTH = 6
+"""A shorter one is masked only beside its label, since elsewhere it is probably something else."""
+
+_RANDOM = re.compile(r"(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d+=]{8,}|[0-9a-f]{12,}")
+_QUANTIZATION = re.compile(r"(?i)[-_.]((?:gptq-)?int[48]|awq|gptq|(?:nv|mx)?fp4|fp8|w[48]a(?:8|16)|bnb-4bit|gguf)\b")
+
+
+class Masked(NamedTuple):
+    kind: Private
+    placeholder: str
+    value: str
+
+    @property
+    def is_name(self) -> bool:
+        """Anything else may be a secret that nothing marks as one."""
+        names = (Private.EMAIL, Private.IP, Private.HOST, Private.NAME, Private.WORD)
+        return self.kind in names and not _RANDOM.search(self.value)
+
+    @property
+    def hint(self) -> str:
+        """For a terminal, whose output may end up in a build's log. It shows only names in full."""
+        if self.is_name:
+            return safe(self.value)
+        return safe(self.value[: min(len(self.value) // 5, 3)]) + "…"
+
+
+class Redactor:
+    """Learn every text first, and then mask them: a name may be a value in one, and an ordinary word in another."""
+
+    def __init__(self, words: Iterable[str] = (), kept: Iterable[str] = (), secrets_only: bool = False) -> None:
+        self.secrets_only = secrets_only
+        self.harmless: set[str] = set()
+        """Values of settings that take a number or a choice."""
+        self._words = _any_of(words, between="[-_ ]")
+        self._kept = _any_of(kept)
+        self._kinds: dict[str, Private] = {}
+        self._variables: set[str] = set()
+        self._placeholders: dict[str, str] = {}
+        self._numbers: Counter[str] = Counter()
+        self._elsewhere: list[str] = []
+        """The values that would pass for public in a message, or that no other search would find again."""
+        self._automaton: AhoCorasick | None = None
+        self._texts = HeldTexts()
+        self._found: dict[tuple[str, Layout], list[Found]] = {}
+        self._lock = threading.RLock()
+
+    @property
+    def masked(self) -> list[Masked]:
+        with self._lock:
+            every = [Masked(self._kinds[value], each, value) for value, each in self._placeholders.items()]
+        return sorted(every, key=lambda each: list(Private).index(each.kind))
+
+    def learn(self, text: str, layout: Layout) -> None:
+        with self._lock:
+            for kind, number in PLACEHOLDER.findall(text):  # of an earlier redaction
+                self._numbers[kind] = max(self._numbers[kind], int(number))
+            found = self._found[text, layout] = self._find(text, layout)
+            for start, end, kind in found:
+                self.add(value := text[start:end], kind)
+                if value.isidentifier() and (
+                    text.startswith(("=", " = "), end) or text.endswith(("$", "${"), 0, start)
+                ):
+                    self._variables.add(value)
+
+    def add(self, value: str, kind: Private) -> None:
+        """A value that is private wherever it stands."""
+        with self._lock:
+            known = self._kinds.get(value)
+            if known and list(Private).index(known) <= list(Private).index(kind):
+                return
+            self._kinds[value] = kind
+            if kind is Private.TEXT:
+                self._texts.add(value)
+            elif self._needs_a_search(value, kind):
+                self._elsewhere.append(value)
+                self._automaton = None
+
+    def _needs_a_search(self, value: str, kind: Private) -> bool:
+        if value in self.harmless or is_figure(value) or not private_parts(value, Place.VALUE):
+            return False
+        if kind is Private.SECRET:
+            return len(value) >= MIN_SECRET_LENGTH
+        if self.secrets_only or kind is Private.COMMENT or (kind is Private.VALUE and is_own_word(value)):
+            return False
+        return value.isdecimal() or not private_parts(value, Place.PUBLIC)
+
+    def mask(self, text: str, layout: Layout) -> str:
+        """Every line keeps its number."""
+        with self._lock:
+            found = self._found.get((text, layout))
+            found = [*(self._find(text, layout) if found is None else found), *self._known(text)]
+            if layout.every is Line.SENTENCE and not self.secrets_only:
+                found += self._texts.quoted_in(text)
+            found = self._without_kept(text, found)
+            if self._words:
+                found += [Found(*each.span(), Private.WORD) for each in self._words.finditer(text)]
+            parts, at = [], 0
+            for start, end, kind in _merged(found):
+                value = text[start:end]
+                is_cut = layout.every is Line.SENTENCE and "…" in (text[end : end + 1], text[start - 1 : start])
+                shown = (
+                    ""
+                    if is_cut and kind is not Private.TEXT and value not in self._kinds
+                    else self._placeholder(value, kind)
+                )
+                parts += [text[at:start], shown, "\n" * value.count("\n")]
+                at = end
+            return "".join([*parts, text[at:]])
+
+    def _find(self, text: str, layout: Layout) -> list[Found]:
+        lower = text.lower()
+        found = _merged(list(find_secrets(text, lower)))
+        if not self.secrets_only:
+            found += [*find_texts(text, lower), *find_unknown(_blanked(text, found), layout, self.harmless)]
+        values = (text[start:end].strip() for start, end, _ in found)
+        return [each for each, value in zip(found, values, strict=True) if value and not PLACEHOLDER.fullmatch(value)]
+
+    def _known(self, text: str) -> Iterator[Found]:
+        if not self._elsewhere:
+            return
+        self._automaton = self._automaton or AhoCorasick(self._elsewhere)
+        for index, start, end in self._automaton.find_matches_as_indexes(text, overlapping=True):
+            value = self._elsewhere[index]
+            if _stands_alone(text, start, end) and not (is_ordinary(value) and _is_in_prose(text, start, end)):
+                yield Found(start, end, self._kinds[value])
+
+    def _without_kept(self, text: str, found: list[Found]) -> list[Found]:
+        """A secret inside a longer text that is kept stays masked."""
+        kept = [each.span() for each in self._kept.finditer(text)] if self._kept else []
+
+        def is_kept(each: Found) -> bool:
+            if each.kind is Private.SECRET:
+                return (each.start, each.end) in kept
+            return any(start <= each.start and each.end <= end for start, end in kept)
+
+        return [each for each in found if not is_kept(each)]
+
+    def _placeholder(self, value: str, kind: Private) -> str:
+        """A bare word, which is valid wherever the value was."""
+        if kind is Private.TEXT and value not in self._kinds:
+            value = self._texts.holding(value) or value
+        if value not in self._placeholders:
+            kind = self._kinds.setdefault(value, kind)
+            self._numbers[kind] += 1
+            placeholder = f"masked-{kind}-{self._numbers[kind]}"
+            if value in self._variables:
+                placeholder = placeholder.replace("-", "_")
+            elif kind in (Private.NAME, Private.VALUE):
+                placeholder = _public_stem(value) + placeholder
+            self._placeholders[value] = placeholder
+        return self._placeholders[value]
+
+
+def _any_of(words: Iterable[str], between: str | None = None) -> re.Pattern[str] | None:
+    """In any capitals. With `between`, also with any of its separators between a word's parts."""
+    chosen = sorted({word.strip() for word in words} - {""}, key=len, reverse=True)
+    patterns = [
+        between.join(map(re.escape, re.split(between, word))) if between else re.escape(word) for word in chosen
+    ]
+    return re.compile("|".join(patterns), re.IGNORECASE) if chosen else None
+
+
+def _merged(found: list[Found]) -> list[Found]:
+    spans: list[Found] = []
+    for each in sorted(found, key=lambda each: (each.start, -each.end, list(Private).index(each.kind))):
+        if spans and each.start < spans[-1].end:
+            spans[-1] = spans[-1]._replace(end=max(spans[-1].end, each.end))
+        else:
+            spans.append(each)
+    return spans
+
+
+def _blanked(text: str, secrets: list[Found]) -> str:
+    """So that no token runs into a secret, as that of `password@host` would. Every offset stays the same."""
+    parts, at = [], 0
+    for start, end, _ in secrets:
+        parts += [text[at:start], re.sub(".", "*", text[start:end])]
+        at = end
+    return "".join([*parts, text[at:]])
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    """It is no part of a flag, a longer word or a number."""
+    before, after = text[max(start - 2, 0) : start], text[end : end + 2]
+    is_joined = re.search(r"(?<!\\)\w\Z|[\w-]-\Z|\d[.:]\Z", before) or re.match(r"\w|-[^\W\d]|\.py|\.\d", after)
+    return not is_joined
+
+
+def _is_in_prose(text: str, start: int, end: int) -> bool:
+    """A model may be called `support`, and an error must still be able to say `does not support`."""
+    before, after = text[max(start - 60, 0) : start], text[end : end + 3]
+    if re.search(r"""(?:["'`=/]|(?<!\S)--[\w-]+ |(?<!\S)[a-z_]+: )\Z""", before) and not re.match(r" [a-z]", after):
+        return False
+    return bool(re.search(r"\w", before + after)) and not (before.endswith("| ") and after.startswith((" |", "  ")))
+
+
+def _public_stem(name: str) -> str:
+    """The base model or the runtime in a private name. It is public, and the readers go by it."""
+    if models := named_in(name):
+        scheme = _QUANTIZATION.search(name)
+        return f"{models[-1].name}-{scheme[1]}-" if scheme else f"{models[-1].name}-"
+    return next((f"{each}-" for each in runtime_ids() if each in re.split(r"[-_.]", name.lower())), "")

@@ -1,0 +1,304 @@
+"""Judges one token: a word, a file's name, a host, a path or a model's id. What is not known to be public is masked."""
+
+import ipaddress
+import re
+import string
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cache, lru_cache
+
+from inspectors.calculators.capabilities import capability_of
+from inspectors.runtimes.common.known_models import FAMILIES, known_models
+from inspectors.share.redaction import public
+from inspectors.share.redaction.found import Found, Private
+from inspectors.share.redaction.vocabulary import (
+    is_made_of,
+    looks_random,
+    parts_of,
+    setting_form,
+    settings,
+    table,
+    word_form,
+)
+
+MAX_TOKEN_LENGTH = 1000
+MIN_LENGTH_FOR_A_SLIP = 10
+
+_KINDS = "|".join([*Private, "user", "gpu"])  # the last two stand in snapshots of format 1
+PLACEHOLDER = re.compile(rf"masked[-_]({_KINDS})[-_](\d{{1,6}})(?!\d)")
+
+_UNIT = r"(?i:[kmgt]i?b?|[mnu]?s|[bchwx]|d|it|bits?|m\d+s|h\d+m(?:\d+s)?|[gm]hz|st|nd|rd|th)"
+_FIGURE = re.compile(
+    rf"\d{{1,3}}(?:\.\d+)?(?:[eE][-+]?\d\d?)?|\d{{1,6}}(?:\.\d+)?-?{_UNIT}|\d{{1,3}}[-x]\d{{1,4}}", re.ASCII
+)
+_VERSION = re.compile(
+    r"[vVr]?\d{1,4}\.\d{1,3}(?:\.\d{1,3})?(?:\.?(?:dev|rc|post|a|b)\d{1,10})*+(?!\d)"
+    r"(?:\+g[0-9a-f]{7,10}(?:\.d\d{8})?)?",
+    re.ASCII,
+)
+_RELEASE = re.compile(rf"(?P<name>[\w-]+?)[-_](?:{_VERSION.pattern})", re.ASCII)
+_FOUR_NUMBERS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}", re.ASCII)
+_DOCKER_BRIDGE = "172.17.0.1"
+_NUMBERED = re.compile(r"(?P<stem>.*?[a-z])(?:(?:[-_]?(?:0|[1-9]\d?)){1,3}|-\d{5}-of-\d{5})", re.ASCII)
+_BUILD_OR_DEVICE = re.compile(
+    r"(?:cu|cuda|py|cp|sm_?|ubuntu|rocm|torch|tp|pp|ep|dp|v|rc|post|dev|fp|bf|int|w\da)\d{1,4}a?"
+    r"|(?:glibc|glibcxx|cxxabi)_[\d.]{1,8}|(?:eth|ib|bond|eno|ens|mlx\d_)\d{1,3}|enp\d{1,3}s\d\w{0,5}",
+    re.ASCII,
+)
+_CUDA_WHEEL = re.compile(r"nvidia-(?P<library>[a-z-]+)-cu\d\d")
+_LIBRARY = re.compile(r"(?:lib)?(?P<stem>.+?)(?:\.cpython-\d+-\w+-linux-gnu|\.abi3)?\.(?:so(?:\.\d{1,3})*|dll)")
+_SEGMENT = re.compile(r"(?:[^/\\]|\\u[0-9a-fA-F]{4})+")
+_PIECE = re.compile(r"[^.+@]+")
+_PYTHON_LIBRARY = re.compile(r"python3\.\d+|Lib")
+_FAMILIES = tuple({family.lower() for family in FAMILIES} | {f"{each}-" for each in public.PUBLISHERS})
+
+
+class Place(Enum):
+    """Where a token stands decides which words are harmless there."""
+
+    VALUE = auto()
+    """A value, or a part of a path. People choose these, so only conventional and public names stay."""
+    KEY = auto()
+    """The name of a flag, a key or a variable."""
+    MESSAGE = auto()
+    """Running text. The runtimes' own words stay."""
+    PUBLIC = auto()
+    """Inside a public package, site or repository. Names made of the runtimes' words stay too."""
+
+
+def is_figure(token: str) -> bool:
+    """A number too small or too round to identify anything, or one with a unit."""
+    if token.isascii() and token.isdecimal() and len(token) < 20 and token[0] != "0":
+        return len(token) <= 3 or int(token) % 512 in (0, 511) or int(token) % 1000 == 0
+    return bool(_FIGURE.fullmatch(token))
+
+
+def is_own_word(word: str) -> bool:
+    return word_form(word) in table("own_words")
+
+
+def is_ordinary(word: str) -> bool:
+    """Both Servescope and the runtimes use it often."""
+    return word.lower() in table("parts") and is_own_word(word)
+
+
+def _is_word(word: str) -> bool:
+    form = word_form(word)
+    return form in table("words") or form in table("own_words") or form in public.PRINTED
+
+
+@cache
+def _common_parts() -> frozenset[str]:
+    return table("parts") | public.NAME_PARTS | public.KEY_PARTS
+
+
+@cache
+def _model_parts() -> frozenset[str]:
+    names = (*table("models"), *public.MODEL_WORDS, *(model.hub for model in known_models()))
+    return frozenset(part for name in names for part in parts_of(name))
+
+
+def _lettered_parts(name: str) -> list[str]:
+    """Without its sizes, versions and dates. A longer number is a part that no table has."""
+    return [part for part in parts_of(name) if not re.fullmatch(r"\d{1,4}|20\d{6}", part)]
+
+
+def is_public_model(name: str) -> bool:
+    """A public model or GPU, also with the words that people add to its folder: `llama-3.1-8b-awq-tp2`."""
+    if name.lower() in table("models"):
+        return True
+    words = _lettered_parts(name)
+    has_family = name.lower().removeprefix("models--").startswith(_FAMILIES) or capability_of(name) is not None
+    return (
+        has_family
+        and all(word in _model_parts() or re.fullmatch("[a-z]", word) for word in words)
+        and not looks_random(name)
+    )
+
+
+def _is_name(word: str) -> bool:
+    lower = word.lower()
+    if lower in public.NAMES or lower in table("own_names") or _BUILD_OR_DEVICE.fullmatch(lower):
+        return True
+    parts = parts_of(word)
+    if len(parts) > 1 and (lower in table("packages") or setting_form(word) in settings()):
+        return True
+    if "-" not in word and public.TENSOR_PARTS.intersection(parts) and is_made_of(word, _common_parts()):
+        return True
+    if (wheel := _CUDA_WHEEL.fullmatch(lower)) and _is_public_word(wheel["library"], Place.PUBLIC):
+        return True
+    if (numbered := _NUMBERED.fullmatch(lower)) and numbered["stem"] in public.NAMES:
+        return True
+    return (len(word) == 1 and word.isascii()) or is_made_of(word, public.NAME_PARTS) or is_public_model(word)
+
+
+def _is_slip(name: str) -> bool:
+    """One letter away from a known setting. A finding about it has to show how it is spelt."""
+    form, known = setting_form(name), settings()
+    for at in range(len(form) + 1) if MIN_LENGTH_FOR_A_SLIP <= len(form) <= 60 else range(0):
+        head, tail = form[:at], form[at:]
+        tails = [tail[1:], tail[1:2] + tail[:1] + tail[2:]]
+        tails += [letter + rest for letter in string.ascii_lowercase for rest in (tail, tail[1:])]
+        if any(head + each in known for each in tails):
+            return True
+    return False
+
+
+def _is_key(word: str) -> bool:
+    lower = word.lower()
+    if lower in public.KEYS or setting_form(word) in settings() or lower in table("packages"):
+        return True
+    if len(parts_of(word)) == 1:
+        return is_ordinary(word)
+    return _is_word(word) or is_made_of(word, _common_parts()) or _is_slip(word)
+
+
+def _is_public_word(word: str, place: Place) -> bool:
+    if placeholder := PLACEHOLDER.search(word):
+        rest = (word[: placeholder.start()].removesuffix("-"), word[placeholder.end() :].lstrip("-_"))
+        return all(_is_public_word(each, Place.VALUE) for each in rest if each)
+    if is_figure(word) or _VERSION.fullmatch(word) or _is_name(word):
+        return True
+    match place:
+        case Place.VALUE:
+            return False
+        case Place.KEY:
+            return _is_key(word)
+        case Place.MESSAGE:
+            is_listed = _is_word(word) or _is_word(word.lstrip("_")) or word.lower() in table("packages")
+            # People name their things with hyphens, and programs name theirs with underscores and capitals.
+            is_identifier = "-" not in word and is_made_of(word, _common_parts())
+            is_function = re.fullmatch(r"[a-z]+(?:[A-Z][a-z]+)+", word) and all(map(_is_word, parts_of(word)))
+            return bool(is_listed or is_identifier or is_function) or _is_public_class(word) or _is_public_symbol(word)
+        case Place.PUBLIC:
+            return _is_word(word) or (all(map(_is_in_public_code, _lettered_parts(word))) and not looks_random(word))
+
+
+def _is_in_public_code(part: str) -> bool:
+    return (
+        (len(part) == 1 and part.isascii()) or _is_word(part) or part in table("code_parts") or part in _model_parts()
+    )
+
+
+def _is_public_class(word: str) -> bool:
+    """One that a public model brings along in its own code, such as `QWenTokenizer`."""
+    family = re.fullmatch(r"([A-Za-z]+)\d{0,2}(?:Config|Tokenizer(?:Fast)?|ForCausalLM)", word)
+    return bool(family and family[1].lower() in _model_parts())
+
+
+def _is_public_symbol(word: str) -> bool:
+    """A C++ symbol, as the linker mangles it: each name in it follows its length."""
+    if not word.startswith("_Z"):
+        return False
+    at = 0
+    while found := re.search(r"[1-9]\d?(?=[A-Za-z_])", word[at:]):
+        start, end = at + found.end(), at + found.end() + int(found[0])
+        if _has_a_word(word[at:start]) or not _is_public_word(word[start:end], Place.PUBLIC):
+            return False
+        at = end
+    return not _has_a_word(word[at:])
+
+
+def _has_a_word(codes: str) -> bool:
+    """Between a symbol's names stand only short codes, and a run of `E` closes its brackets."""
+    return bool(re.search(r"[a-z]{5}|[A-Za-z]{8}", re.sub("E{2,}", "E", codes)))
+
+
+def _is_public(token: str, place: Place) -> bool:
+    return all(_is_public_word(piece, place) for piece in _PIECE.findall(token))
+
+
+def _whole(token: str, kind: Private) -> list[Found]:
+    return [Found(0, len(token), kind)]
+
+
+def as_names(found: list[Found]) -> list[Found]:
+    return [each._replace(kind=Private.NAME) if each.kind is Private.VALUE else each for each in found]
+
+
+def _address(token: str) -> list[Found]:
+    try:
+        address = ipaddress.ip_address(token)
+    except ValueError:
+        return _whole(token, Private.VALUE)
+    is_public = address.is_loopback or address.is_unspecified or token == _DOCKER_BRIDGE
+    return [] if is_public else _whole(token, Private.IP)
+
+
+def _dotted(token: str, place: Place) -> list[Found]:
+    """One with no slash: a word, a version, a module, a file, a host or an e-mail address."""
+    if _FOUR_NUMBERS.fullmatch(token):
+        return _address(token)
+    if token.lower() in public.HOSTS or _is_public_word(token, Place.VALUE):
+        return []
+    if "@" in token:
+        user, _, host = token.rpartition("@")
+        if "." in host and host.lower() not in public.HOSTS and not _VERSION.fullmatch(host):
+            return _whole(token, Private.EMAIL)
+        return [*_dotted(user, Place.VALUE), *(each.moved(len(user) + 1) for each in _dotted(host, Place.VALUE))]
+    if (version := _VERSION.match(token)) and token[version.end()] in "-+_":  # an image's tag, or a local build
+        rest = version.end() + 1
+        return [each.moved(rest) for each in _dotted(token[rest:], Place.VALUE)]
+
+    if (release := _RELEASE.fullmatch(token)) and _is_public_word(release["name"], place):
+        return []
+    if (library := _LIBRARY.fullmatch(token)) and _is_public(library["stem"], Place.PUBLIC):
+        return []
+
+    stem, dot, ending = token.rpartition(".")
+    first = token.lstrip(".").partition(".")[0]
+    if dot and ending.lower() in public.ENDINGS:
+        is_code = ending in public.SOURCE_ENDINGS and place is not Place.VALUE
+        own = _dotted(stem, place if is_code or place is Place.PUBLIC else Place.VALUE) if stem else []
+        return as_names(own)
+    if first in public.PACKAGES and dot:
+        place = Place.PUBLIC
+    elif stem and public.DOMAIN_ENDING.fullmatch(ending.lower()) and first not in ("self", "os"):
+        return _whole(token, Private.HOST)
+    return [] if _is_public(token, place) else _whole(token, Private.VALUE)
+
+
+def _opens_public_part(segments: list[str], index: int) -> bool:
+    """Whether what follows this segment of a path belongs to a public site, publisher or package."""
+    segment, before = segments[index].lower(), segments[index - 1] if index else ""
+    follows_a_host = before in public.HOSTS or (index == 1 and "." in before.strip("."))  # a mirror, too
+    if segment in public.SITES or (segment in public.PUBLISHERS and follows_a_host):
+        return True
+    if segments[-1].rpartition(".")[2] not in public.SOURCE_ENDINGS and ".so." not in segments[-1]:
+        return False
+    if _PYTHON_LIBRARY.fullmatch(segments[index]):
+        return not {"site-packages", "dist-packages"}.intersection(segments)
+    is_installed = before.endswith("-packages") and segment.replace("_", "-") in table("packages")
+    return is_installed or segment in public.PACKAGES
+
+
+def is_public_file(path: str) -> bool:
+    segments = _SEGMENT.findall(path)
+    return any(_opens_public_part(segments, index) for index in range(len(segments) - 1))
+
+
+def _path(token: str, place: Place) -> Iterator[Found]:
+    found = list(_SEGMENT.finditer(token))
+    segments = [each[0] for each in found]
+    for index, segment in enumerate(found):
+        is_port = segment.start() == 0 and re.fullmatch(r"\d{1,5}", segment[0])
+        for each in [] if is_port else as_names(_dotted(segment[0], place)):
+            yield each.moved(segment.start())
+        is_publisher = segment.start() == 0 and segment[0].lower() in public.PUBLISHERS
+        if is_publisher or _opens_public_part(segments, index):
+            place = Place.PUBLIC
+
+
+@lru_cache(maxsize=2**16)
+def private_parts(token: str, place: Place) -> tuple[Found, ...]:
+    if len(token) > MAX_TOKEN_LENGTH:
+        return tuple(_whole(token, Private.VALUE))
+    if "/" not in token and "\\" not in token:
+        return tuple(_dotted(token, place))
+    if token.lower().lstrip("~./") in table("own_names"):
+        return ()
+    if place is Place.VALUE or token.startswith(("/", "~")):
+        return tuple(_path(token, Place.VALUE))
+    is_prose = token.lower() in table("words") or (token.count("/") == 1 and all(map(is_own_word, token.split("/"))))
+    is_compiled_in = token.endswith((".cc", ".cpp", ".cu", ".h"))  # as in NCCL's `transport/nvls.cc:287`
+    return () if is_prose else tuple(_path(token, Place.MESSAGE if is_compiled_in else Place.VALUE))
