@@ -121,7 +121,7 @@ def _add_sources(parser: _Parser, name: str) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="any but a loopback address requires a token")
         parser.add_argument("--port", type=_port, help="default: 8501, or the next free one")
         parser.add_argument("--no-browser", action="store_true", help="print the address and do not open it")
-        parser.add_argument("--require-token", action="store_true", help="require a token on loopback too")
+        parser.add_argument("--require-token", action="store_true", help="make everyone a visitor, you too")
         text = "serve under this path, behind a proxy; it implies --require-token"
         parser.add_argument("--base-path", metavar="PATH", help=text)
         parser.add_argument("--prometheus", metavar="URL", help="the Prometheus that the Fleet page asks")

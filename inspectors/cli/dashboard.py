@@ -66,10 +66,9 @@ def adopt(words: list[str]) -> None:
 def launch(arguments: Namespace) -> int:
     if not arguments.host:
         raise InputError("--host needs an address")
-    if base := (arguments.base_path or "").strip("/"):
-        if not all(re.fullmatch(r"\w[\w.-]*", part, re.ASCII) for part in base.split("/")):
-            raise InputError("--base-path takes a path such as /servescope: letters, digits, dots and hyphens")
-        arguments.require_token = True
+    base = (arguments.base_path or "").strip("/")
+    if base and not all(re.fullmatch(r"\w[\w.-]*", part, re.ASCII) for part in base.split("/")):
+        raise InputError("--base-path takes a path such as /servescope: letters, digits, dots and hyphens")
     _check_address(arguments.host, arguments.port or 0)
     # -P keeps the working directory off the import path: it may be a model's folder, with code of its own.
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(UI / "app.py"), "--server.address", arguments.host]

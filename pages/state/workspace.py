@@ -1,7 +1,6 @@
 """The sources that one visitor has open. They are kept in memory, for as long as the dashboard runs."""
 
 import os
-import secrets
 import threading
 from collections import OrderedDict
 from dataclasses import dataclass, field
@@ -18,10 +17,11 @@ from inspectors.cli.dashboard import Launch
 from inspectors.facts.errors import InputError
 from inspectors.facts.safe_text import safe
 from inspectors.live.address import Address, is_address
-from pages.state.access import cookie_name
+from pages.state.identity import Client, current_client
 
-MOST_VISITORS = 64
-MOST_FOLLOWED = 8
+MAX_BROWSERS = 64
+"""Of the owner, and as many of visitors."""
+MAX_FOLLOWED = 8
 _PACKED = (".gz", ".xz", ".bz2", ".zip", ".tar", ".tgz")
 
 
@@ -111,7 +111,7 @@ class Workspace:
     def logs(self) -> dict[str, Path]:
         """They are followed beside a server's charts, so there are none without a server."""
         every = (log for entry in self.entries for log in entry.logs.items()) if self.addresses else ()
-        return dict(islice(every, MOST_FOLLOWED))
+        return dict(islice(every, MAX_FOLLOWED))
 
     def unused_label(self, name: str) -> str:
         taken = {entry.label for entry in self.entries}
@@ -123,7 +123,7 @@ class Workspace:
             entry.refresh()
 
 
-_workspaces: OrderedDict[str, Workspace] = OrderedDict()
+_workspaces: OrderedDict[Client, Workspace] = OrderedDict()
 _lock = threading.Lock()
 
 
@@ -133,15 +133,20 @@ def all_workspaces() -> list[Workspace]:
         return [Workspace(), *_workspaces.values()]
 
 
+def _workspace_of(client: Client) -> Workspace:
+    with _lock:
+        workspace = _workspaces.setdefault(client, Workspace())
+        _workspaces.move_to_end(client)
+        # They are counted apart, so that visitors cannot push the owner's sources out.
+        same_role = [other for other in _workspaces if other.is_owner == client.is_owner]
+        if len(same_role) > MAX_BROWSERS:
+            del _workspaces[same_role[0]]
+        return workspace
+
+
 def current_workspace() -> Workspace:
     if "workspace" not in st.session_state:  # a new tab, or a reload
-        name = cookie_name("visitor", st.context.headers.get("host", ""))
-        visitor = st.context.cookies.get(name) or secrets.token_hex()
-        with _lock:
-            workspace = _workspaces.setdefault(visitor, Workspace())
-            _workspaces.move_to_end(visitor)
-            if len(_workspaces) > MOST_VISITORS:
-                _workspaces.popitem(last=False)
+        workspace = _workspace_of(current_client())
         workspace.refresh()
         st.session_state["workspace"] = workspace
     found: Workspace = st.session_state["workspace"]

@@ -10,7 +10,7 @@ from inspectors.analysis.layouts import MOST_GPUS
 from inspectors.facts.safe_text import safe
 from inspectors.runtimes.reading import Kind
 from inspectors.share.markup import tag
-from pages.state.access import token
+from pages.state.identity import current_client
 from pages.state.samples import SAMPLES
 from pages.state.workspace import Entry, current_workspace, entry_for
 from pages.widgets import controls
@@ -18,6 +18,10 @@ from pages.widgets.drawing import show
 from pages.widgets.hardware import add_gpus
 from pages.widgets.progress import progress_bar
 
+_FOR_VISITORS = (
+    "You came in with the token, so this dashboard reads only the paths and servers that it was started with. "
+    "Paste or upload your files instead, or start it with `servescope PATH_OR_ADDRESS`."
+)
 _OF_A_PLAN = ("view", "runtime", "version", "gpu", "gpus", "max_len", "seqs")
 """These outlive a new source. Other what-ifs were about the sources before."""
 
@@ -84,9 +88,9 @@ def add_sources(place: str, first: str = "Paste") -> None:
         contents = {upload.name: upload.getvalue() for upload in uploads}
         _added(Entry(safe(uploads[0].name.partition("/")[0]), read_uploaded_folder(contents)))
 
-    if token():
+    if not current_client().is_owner:
         for tab in (path, server):
-            tab.caption("This dashboard is shared, so it reads only the paths and servers that it was started with.")
+            tab.caption(_FOR_VISITORS)
         return
 
     with path, st.form(f"path-{key}", border=False):

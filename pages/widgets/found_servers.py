@@ -6,15 +6,15 @@ from inspectors.analysis.live_wording import found_line, gpus_of
 from inspectors.facts.health import Tenant
 from inspectors.facts.readings import FoundServer
 from inspectors.share.markup import muted, noted, tag
-from pages.state.access import token
+from pages.state.identity import current_client
 from pages.state.view import View
 from pages.state.workspace import current_workspace, entry_for
 from pages.widgets.drawing import show
 
 
 def offer_found_servers(view: View) -> None:
-    """A shared dashboard reads only what it was started with."""
-    if token() or not view.is_now:
+    """Only the owner may make the dashboard read a process or contact a server."""
+    if not current_client().is_owner or not view.is_now:
         return
     labels = {entry.label for entry in current_workspace().entries}
     offers = [

@@ -18,10 +18,8 @@ import pytest
 import requests
 import trustme
 from playwright.sync_api import expect
-from starlette.requests import HTTPConnection
 
 from app import PAGES
-from pages.state import access
 from tests.helpers import run, write
 from tests.pages.test_pages import go
 from tests.pages.test_sharing import download
@@ -59,10 +57,6 @@ def start(way, folder, *arguments, base=None, env=None):
     return dashboard.serve(folder, *arguments, *(["--base-path", base] if base else ["--require-token"]), env=env)
 
 
-def token_of(running):
-    return re.search(r"token=(\S+)", running.log.read_text())[1]
-
-
 def failure(word):
     return f"E0102 03:04:05.000000 1 model_lifecycle.cc:641] failed to load '{word}' version 1: Internal: no\n".encode()
 
@@ -96,7 +90,7 @@ def site(request, tmp_path_factory):
         given = (keyed.url, other.url, moved.url, "--prometheus", prometheus.url)
         with start(request.param, folder, *given, env=env) as running:
             mocks = {"keyed": keyed, "other": other, "moved": moved, "prometheus": prometheus, "bystander": bystander}
-            yield SimpleNamespace(**vars(running), **mocks, token=token_of(running), private=private, trail=trail)
+            yield SimpleNamespace(**vars(running), **mocks, token=running.token, private=private, trail=trail)
     assert "Traceback" not in running.log.read_text()
 
 
@@ -174,7 +168,7 @@ def test_an_address_does_not_load_a_model_from_disk(tmp_path):
     """With no source open, which is when the pages read `model`."""
     write(tmp_path, {"Qwen3-8B/config.json": json.dumps(MODEL), "own/config.json": json.dumps(MODEL)})
     with servers.serve("vllm") as hub, start("ui", tmp_path, env={"HF_ENDPOINT": hub.url}) as running:
-        with Visitor(running.url, token_of(running)).tab() as tab:
+        with Visitor(running.url, running.token).tab() as tab:
             for name in (tmp_path / "own", "own/config.json", "../own", "hf://org/name", hub.url):
                 assert "Unknown model" in tab.open("kv", urlencode({"model": name}))
             for name in ("Qwen3-8B", tmp_path / "Qwen3-8B", "hf://Qwen/Qwen3-8B"):
@@ -286,16 +280,7 @@ def test_with_no_token_a_tunnel_is_answered_and_a_proxy_is_not(url):
     port = int(url.rpartition(":")[2])
     with proxies.tunnel(port) as near, Visitor(near).tab() as tab:
         assert "640 blocks" in tab.open("kv", "sample=starved-cache")
-    for name in ("X-Forwarded-For", "X-Real-IP", "Forwarded"):
-        assert status(port, **{name: "127.0.0.1"}) == 403
-
-
-@pytest.mark.parametrize(("address", "refused"), [("127.0.0.1", False), ("::1", False), ("192.0.2.1", True)])
-def test_with_no_token_the_name_localhost_is_believed_only_on_loopback(address, refused, monkeypatch):
-    """Another ASGI server may listen elsewhere than Streamlit's settings say."""
-    monkeypatch.setattr(access, "token", lambda: None)
-    request = HTTPConnection({"type": "http", "server": (address, 8501), "headers": [(b"host", b"localhost")]})
-    assert bool(access._answer_here(request)) == refused
+    assert status(port, **{"X-Forwarded-For": "127.0.0.1"}) == 403
 
 
 @pytest.fixture(scope="module", params=["ui", "streamlit"])
@@ -308,7 +293,7 @@ def proxied(request, tmp_path_factory):
         start(request.param, folder, first.url, second.url, base="/servescope") as running,
         proxies.nginx(folder, running.port, authority) as (plain, secure),
     ):
-        yield SimpleNamespace(plain=plain, secure=secure, token=token_of(running), folder=folder, log=running.log)
+        yield SimpleNamespace(plain=plain, secure=secure, token=running.token, folder=folder, log=running.log)
     assert "Traceback" not in running.log.read_text()
 
 

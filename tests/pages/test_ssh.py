@@ -1,7 +1,5 @@
 """The dashboard in Chromium, through `ssh -L` from another port."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
@@ -39,7 +37,9 @@ def test_through_openssh(browser, tmp_path, flags):
         ssh.tunnel(tmp_path, running.port) as near,
         browser.new_context() as context,
     ):
-        token = re.search(r"token=(\S+)", running.log.read_text())[1] if flags else None
+        token = running.token if flags else None
         assert status(near) == (401 if flags else 200)
-        assert use(context.new_page(), f"http://localhost:{near}", token) == []
+        page = context.new_page()
+        assert use(page, f"http://localhost:{near}", token) == []
+        expect(add(page, "Path")).to_contain_text("You came in with the token" if flags else "Read the path")
     assert "Traceback" not in running.log.read_text()

@@ -13,7 +13,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from pages.state import access
+from pages.state import identity
 from tests.helpers import run, write
 from tests.reports import files_of
 from tests.rigs import ROOT, dashboard
@@ -110,10 +110,13 @@ def test_a_port_in_use_is_one_message(url):
     assert (done.returncode, done.stderr.count("\n"), "already in use" in done.stderr) == (2, 1, True)
 
 
-@pytest.mark.parametrize(("address", "needed"), [("127.0.0.1", False), ("::1", False), ("0.0.0.0", True), (None, True)])
-def test_any_address_but_loopback_needs_a_token(address, needed, monkeypatch):
-    monkeypatch.setattr(access.config, "get_option", {"server.address": address}.get)
-    assert bool(access.token.__wrapped__()) == needed
+@pytest.mark.parametrize(
+    ("address", "base", "shared"),
+    [("127.0.0.1", "", False), ("::1", "/", False), ("0.0.0.0", "", True), (None, "", True), ("127.0.0.1", "x", True)],
+)
+def test_everyone_needs_the_token_on_any_address_but_loopback_and_under_a_path(address, base, shared, monkeypatch):
+    monkeypatch.setattr(identity.config, "get_option", {"server.address": address, "server.baseUrlPath": base}.get)
+    assert identity.recognises_owner.__wrapped__() != shared
 
 
 def test_twenty_visitors_of_a_new_dashboard_see_no_error(tmp_path):

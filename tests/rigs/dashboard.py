@@ -1,6 +1,7 @@
 """The dashboard as a real server, and Chromium to look at it."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -23,6 +24,10 @@ class Dashboard:
     port: int
     log: Path
     process: subprocess.Popen
+
+    @property
+    def token(self):
+        return re.search(r"token=(\S+)", self.log.read_text())[1]
 
 
 @contextmanager

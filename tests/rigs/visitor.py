@@ -22,11 +22,13 @@ class Visitor:
         self.http.get(f"{url}/_stcore/health").raise_for_status()  # sets the cookie that an upload has to quote
 
     @contextmanager
-    def tab(self):
+    def tab(self, resume=None, headers=None):
+        """`resume` is the session that it asks for, as a browser does after its connection broke."""
         cookies = "; ".join(f"{each.name}={each.value}" for each in self.http.cookies)
         address = f"ws{self.url.removeprefix('http')}/_stcore/stream"
-        headers = {"Cookie": cookies, "Origin": self.origin}
-        with connect(address, additional_headers=headers, proxy=None, max_size=None) as socket:
+        headers = {"Cookie": cookies, "Origin": self.origin} | (headers or {})
+        protocols = ["streamlit", "no-xsrf-token", resume] if resume else None
+        with connect(address, additional_headers=headers, subprotocols=protocols, proxy=None, max_size=None) as socket:
             yield Tab(self, socket)
 
 
@@ -72,25 +74,44 @@ class Tab:
         self.open("rules", widgets=[press])
         return press
 
-    def upload(self, files, label="Drop logs"):
-        """By way of the sidebar's dialog, which is drawn only in a run in which its button is pressed."""
+    def path_form(self, path):
+        """The widgets' states with which the dialog's Path tab is sent."""
         press = self.open_dialog()
-        request = {"request_id": "1", "file_names": list(files), "session_id": self.session}
-        places, http = self._answer("file_urls_response", file_urls_request=request).file_urls, self.visitor.http
+        typed = {"id": self.find("text_input", "File or folder").id, "string_value": str(path)}
+        return [press, typed, {"id": self.find("button", "Read the path").id, "trigger_value": True}]
+
+    def submit(self, widgets):
+        return self.open(self.page, self.query, widgets)
+
+    def upload_places(self, names):
+        request = {"request_id": "1", "file_names": names, "session_id": self.session}
+        return self._answer("file_urls_response", file_urls_request=request).file_urls
+
+    def upload(self, files, label="Drop logs"):
+        """By way of the sidebar's dialog, which is drawn only in a run in which its button is pressed.
+
+        `files` is a dictionary, or a list of names and contents where a name comes twice.
+        """
+        files = list(files.items()) if isinstance(files, dict) else files
+        press = self.open_dialog()
+        places, http = self.upload_places([name for name, _ in files]), self.visitor.http
         sent = []
-        for (name, data), place in zip(files.items(), places, strict=True):
+        for (name, data), place in zip(files, places, strict=True):
             headers = {"X-Xsrftoken": http.cookies["_streamlit_xsrf"]}
             http.put(
                 self.visitor.url + place.upload_url, files={"file": (name, data)}, headers=headers
             ).raise_for_status()
             sent.append({"name": name, "size": len(data), "file_id": place.file_id, "file_urls": place})
         widget = {"id": self.find("file_uploader", label).id, "file_uploader_state_value": {"uploaded_file_info": sent}}
-        return self.open(self.page, self.query, [press, widget])
+        return self.submit([press, widget])
+
+    def press_download(self, button):
+        file = {"file_id": button.deferred_file_id}
+        request = {"request_id": "1", "session_id": self.session, "deferred_file": file}
+        return self._answer("backend_operation_response", backend_operation_request=request)
 
     def download_path(self, label):
-        file = {"file_id": self.find("download_button", label).deferred_file_id}
-        request = {"request_id": "1", "session_id": self.session, "deferred_file": file}
-        return self._answer("backend_operation_response", backend_operation_request=request).deferred_file.url
+        return self.press_download(self.find("download_button", label)).deferred_file.url
 
     def download(self, label):
         reply = self.visitor.http.get(self.visitor.url + self.download_path(label))
