@@ -1,5 +1,6 @@
 """Watches servers, GPUs and logs for as long as the dashboard runs, and keeps what it sees."""
 
+import logging
 import threading
 import time
 from collections import deque
@@ -13,6 +14,7 @@ from inspectors.analysis.reporting import build_report
 from inspectors.facts.finding import Severity
 from inspectors.facts.health import THIS_MACHINE
 from inspectors.facts.readings import DriverState, Episode, Machine, Server
+from inspectors.facts.safe_text import safe
 from inspectors.facts.window import Window
 from inspectors.live import INTERVAL
 from inspectors.live.address import Address
@@ -24,7 +26,10 @@ from inspectors.live.watcher import Watcher
 
 JUDGE_EVERY, TIDY_EVERY = 5, 150
 """In intervals."""
-MOST_UNSAVED = 20_000
+MAX_UNSAVED = 20_000
+
+# With no handler set up, this writes to standard error, and does not raise if that is on the same full disk.
+_log = logging.getLogger(__name__)
 
 
 class Monitor:
@@ -32,8 +37,10 @@ class Monitor:
         self.history, self._timeout, self._interval = history, timeout, interval
         self.watcher = Watcher(timeout, interval, listener=self._heard, earlier=self._earlier)
         self.followers: dict[Path, Follower] = {}
-        self._unsaved: deque[tuple[str, Server | Machine]] = deque(maxlen=MOST_UNSAVED)
+        self._unsaved: deque[tuple[str, Server | Machine]] = deque(maxlen=MAX_UNSAVED)
         self._logs: frozenset[Path] = frozenset()
+        self._reported: set[str] = set()
+        self._report_history_problem()
         self._stopped = threading.Event()
         self._threads = [
             threading.Thread(target=work, name=f"servescope-{name}", daemon=True)
@@ -73,7 +80,14 @@ class Monitor:
                     self._note_findings(history)
             if turn % TIDY_EVERY == JUDGE_EVERY:
                 history.tidy(time.time())
+            self._report_history_problem()
         history.close()
+
+    def _report_history_problem(self) -> None:
+        """Each is logged once. The pages show it too, but a dashboard may record for days with no tab open."""
+        if self.history and (problem := self.history.problem) and problem not in self._reported:
+            self._reported.add(problem)
+            _log.warning("servescope: %s", safe(problem))
 
     def _note_findings(self, history: History) -> None:
         """Thinned readings could not show again what the full ones did, so the findings are kept too."""
