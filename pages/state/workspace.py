@@ -5,7 +5,7 @@ import threading
 from collections import OrderedDict
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 import streamlit as st
@@ -34,6 +34,12 @@ class Entry:
     address: Address | None = None
     path: Path | None = None
     stamp: int | None = None
+    origin: str | None = None
+    """The path or address that it was read from. A paste or an upload has none, so it never replaces another."""
+
+    @property
+    def is_usable(self) -> bool:
+        return bool(self.address) or any(source.was_read for source in self.inputs.sources)
 
     def refresh(self) -> None:
         """Read the path again, if anything under it has changed."""
@@ -55,7 +61,7 @@ def entry_for(source: str, metrics: str | None, others: list[Entry], named: bool
     if source == "-" and named:
         return Entry(STANDARD_INPUT, read_named(source, 0))
     if is_address(source) and not is_server(source):
-        return Entry(safe(source), read_named(source, Launch.current().timeout))
+        return Entry(safe(source), read_named(source, Launch.current().timeout), origin=source)
     if is_address(source):
         try:
             address = Address.parse(source, metrics, named)
@@ -64,18 +70,36 @@ def entry_for(source: str, metrics: str | None, others: list[Entry], named: bool
             known = next(
                 (each for each in same if each.address and address.metrics in (None, each.address.metrics)), None
             )
-            return known or Entry(str(address), address=address)
+            return known or Entry(str(address), address=address, origin=str(address))
         except InputError as error:
-            return Entry(safe(source), failed(source, str(error), "server"))
+            return Entry(safe(source), failed(source, str(error), "server"), origin=source)
     path = Path(os.path.abspath(os.path.expanduser(source)))  # noqa: PTH100, PTH111 - these never raise
     if not os.path.isdir(path) and not os.path.isfile(path):  # noqa: PTH112, PTH113
-        return Entry(safe(source), read_path(path, source))  # missing, or a pipe that can be read only once
+        # It is missing, or a pipe that can be read only once.
+        return Entry(safe(source), read_path(path, source), origin=str(path))
     # Short names keep a screenshot readable. A file keeps its folder, which may name the model.
     short = path.name if path.is_dir() else f"{path.parent.name}/{path.name}"
-    taken = any(other.label == short and other.path != path for other in others)
-    entry = Entry(safe(str(path) if taken or not path.name else short), path=path)
+    taken = any(_clashes(short, path, other) for other in others)
+    entry = Entry(safe(str(path) if taken or not path.name else short), path=path, origin=str(path))
     entry.refresh()
     return entry
+
+
+def _overlap(first: str, second: str) -> bool:
+    """Whether two labels are the same, or one names a file in the other's folder."""
+    return f"{first}/".startswith(f"{second}/") or f"{second}/".startswith(f"{first}/")
+
+
+def _clashes(label: str, path: Path, other: Entry) -> bool:
+    """Whether this label would give two different files one name. The Report knows a file only by its name."""
+    if other.path and _parent(path, label) == _parent(other.path, other.label):
+        return False
+    return other.origin != str(path) and _overlap(label, other.label)
+
+
+def _parent(path: Path, label: str) -> str:
+    """The part of the path that its label leaves out."""
+    return path.as_posix().removesuffix(label)
 
 
 @cache
@@ -97,8 +121,11 @@ class Workspace:
     """Whether the screen is masked, in every tab and whatever its address says."""
 
     def add(self, entry: Entry) -> None:
-        """A source of the same name is replaced."""
-        self.entries = [*(other for other in self.entries if other.label != entry.label), entry]
+        """It replaces an earlier reading of the same origin, unless that one worked and this one failed."""
+        for other in self.entries:
+            if entry.origin and other.origin == entry.origin and (entry.is_usable or not other.is_usable):
+                self.remove(other)
+        self.entries = [*self.entries, entry]
 
     def remove(self, entry: Entry) -> None:
         self.entries = [other for other in self.entries if other is not entry]
@@ -114,9 +141,8 @@ class Workspace:
         return dict(islice(every, MAX_FOLLOWED))
 
     def unused_label(self, name: str) -> str:
-        taken = {entry.label for entry in self.entries}
-        names = (name if number == 1 else f"{name} ({number})" for number in range(1, len(taken) + 2))
-        return next(label for label in names if label not in taken)
+        labels = (name if number == 1 else f"{name} ({number})" for number in count(1))
+        return next(label for label in labels if not any(_overlap(label, entry.label) for entry in self.entries))
 
     def refresh(self) -> None:
         for entry in self.entries:

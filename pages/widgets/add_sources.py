@@ -1,17 +1,17 @@
 """The one place where sources are added, and what an empty page offers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from inspectors.analysis.content import read_bytes
-from inspectors.analysis.files import read_uploaded_folder
 from inspectors.analysis.layouts import MOST_GPUS
 from inspectors.facts.safe_text import safe
-from inspectors.runtimes.reading import Kind
 from inspectors.share.markup import tag
 from pages.state.identity import current_client
 from pages.state.samples import SAMPLES
+from pages.state.uploads import Upload, add_files, add_folders, is_launch
 from pages.state.workspace import Entry, current_workspace, entry_for
 from pages.widgets import controls
 from pages.widgets.drawing import show
@@ -22,17 +22,21 @@ _FOR_VISITORS = (
     "You came in with the token, so this dashboard reads only the paths and servers that it was started with. "
     "Paste or upload your files instead, or start it with `servescope PATH_OR_ADDRESS`."
 )
+_REPLACED = "This launch file replaced the earlier one of the same name. To keep both, upload on the Compare page."
 _OF_A_PLAN = ("view", "runtime", "version", "gpu", "gpus", "max_len", "seqs")
 """These outlive a new source. Other what-ifs were about the sources before."""
 
 
-def _added(*entries: Entry) -> None:
-    for entry in entries:
-        current_workspace().add(entry)
+def _add(entry: Entry) -> None:
+    current_workspace().add(entry)
+    _added([entry])
+
+
+def _added(entries: list[Entry]) -> None:
     # New keys empty the widgets, and let Streamlit drop the uploads.
     st.session_state["added"] = st.session_state.get("added", 0) + 1
     planned = st.query_params.to_dict() if st.query_params.get("view") == "plan" else {}
-    if planned and any(map(_is_launch, entries)):
+    if planned and any(map(is_launch, entries)):
         # The step after a plan is to check its launch file, for the same GPUs.
         if "gpu" in planned and "gpus" in planned:
             add_gpus(planned["gpu"], controls.counted("gpus", 1, MOST_GPUS))
@@ -41,22 +45,8 @@ def _added(*entries: Entry) -> None:
     st.rerun()
 
 
-def _upload(name: str, content: bytes, taken: list[Entry]) -> Entry:
-    """An edited launch file replaces its earlier upload, except where two are wanted to compare.
-
-    Other files add up, since every model has a config.json or a config.pbtxt.
-    """
-    old = next((each for each in current_workspace().entries if each.label == name and each not in taken), None)
-    may_be_edit = old and not old.path and _is_launch(old) and not _is_comparing()
-    if may_be_edit and _is_launch(edited := Entry(name, read_bytes(name, content))):
-        return edited
-    label = current_workspace().unused_label(name)
-    return Entry(label, read_bytes(label, content))
-
-
-def _is_launch(entry: Entry) -> bool:
-    kinds = {reading.kind for reading in entry.inputs.readings}
-    return Kind.LAUNCH in kinds and Kind.LOG not in kinds
+def _contents(uploads: Sequence[UploadedFile]) -> list[Upload]:
+    return [(safe(upload.name), upload.getvalue()) for upload in uploads]
 
 
 def _is_comparing() -> bool:
@@ -72,21 +62,19 @@ def add_sources(place: str, first: str = "Paste") -> None:
         text = st.text_area("Text", placeholder=hint, height=170, label_visibility="collapsed")
         if st.form_submit_button("Read the text", type="primary") and text.strip():
             label = workspace.unused_label("paste")
-            _added(Entry(label, read_bytes(label, text.encode(errors="replace"))))
+            _add(Entry(label, read_bytes(label, text.encode(errors="replace"))))
 
     if uploads := files.file_uploader(
         "Drop logs, configs, scripts or requests", accept_multiple_files=True, key=f"files-{key}"
     ):
-        entries: list[Entry] = []
-        for upload in uploads:
-            entries.append(_upload(safe(upload.name), upload.getvalue(), entries))
-            workspace.add(entries[-1])
-        _added(*entries)
+        entries, replaced = add_files(workspace, _contents(uploads), replace_launch=not _is_comparing())
+        if replaced:
+            st.toast(_REPLACED, duration="long")
+        _added(entries)
 
     prompt = "Upload a folder, such as a model repository. For one that holds engines or weights, use Path."
     if uploads := folder.file_uploader(prompt, accept_multiple_files="directory", key=f"folder-{key}"):
-        contents = {upload.name: upload.getvalue() for upload in uploads}
-        _added(Entry(safe(uploads[0].name.partition("/")[0]), read_uploaded_folder(contents)))
+        _added(add_folders(workspace, _contents(uploads)))
 
     if not current_client().is_owner:
         for tab in (path, server):
@@ -105,7 +93,7 @@ def add_sources(place: str, first: str = "Paste") -> None:
         if st.form_submit_button("Read the path", type="primary") and typed:
             with progress_bar():
                 entry = entry_for(typed, None, workspace.entries)
-            _added(entry)
+            _add(entry)
 
     with server, st.form(f"server-{key}", border=False):
         left, right = st.columns(2)
@@ -116,7 +104,7 @@ def add_sources(place: str, first: str = "Paste") -> None:
             "Metrics page, unless on the standard ports", placeholder="http://localhost:8002"
         ).strip()
         if st.form_submit_button("Watch the server", type="primary") and address:
-            _added(entry_for(address if "://" in address else f"http://{address}", metrics or None, workspace.entries))
+            _add(entry_for(address if "://" in address else f"http://{address}", metrics or None, workspace.entries))
 
 
 def offer_samples(*names: str, titles: Mapping[str, str] = SAMPLES) -> None:

@@ -12,7 +12,8 @@ from pages.state.workspace import Entry, current_workspace
 def add_gpus(name: str, count: int) -> None:
     """As a source, so that every page and export has them."""
     if (gpu := find_gpu(name)) in choosable_gpus() and gpu:
-        current_workspace().add(Entry(CHOSEN, listing_of(CHOSEN, [gpu.aliases[0]] * min(count, MOST_GPUS))))
+        listing = listing_of(CHOSEN, [gpu.aliases[0]] * min(count, MOST_GPUS))
+        current_workspace().add(Entry(CHOSEN, listing, origin=CHOSEN))
 
 
 def ask_for_gpus(report: Report) -> None:
