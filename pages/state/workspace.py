@@ -1,12 +1,11 @@
 """The sources that one visitor has open. They are kept in memory, for as long as the dashboard runs."""
 
 import os
-import secrets
 import threading
 from collections import OrderedDict
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 import streamlit as st
@@ -18,10 +17,11 @@ from inspectors.cli.dashboard import Launch
 from inspectors.facts.errors import InputError
 from inspectors.facts.safe_text import safe
 from inspectors.live.address import Address, is_address
-from pages.state.access import cookie_name
+from pages.state.identity import Client, current_client
 
-MOST_VISITORS = 64
-MOST_FOLLOWED = 8
+MAX_BROWSERS = 64
+"""Of the owner, and as many of visitors."""
+MAX_FOLLOWED = 8
 _PACKED = (".gz", ".xz", ".bz2", ".zip", ".tar", ".tgz")
 
 
@@ -34,6 +34,12 @@ class Entry:
     address: Address | None = None
     path: Path | None = None
     stamp: int | None = None
+    origin: str | None = None
+    """The path or address that it was read from. A paste or an upload has none, so it never replaces another."""
+
+    @property
+    def is_usable(self) -> bool:
+        return bool(self.address) or any(source.was_read for source in self.inputs.sources)
 
     def refresh(self) -> None:
         """Read the path again, if anything under it has changed."""
@@ -55,7 +61,7 @@ def entry_for(source: str, metrics: str | None, others: list[Entry], named: bool
     if source == "-" and named:
         return Entry(STANDARD_INPUT, read_named(source, 0))
     if is_address(source) and not is_server(source):
-        return Entry(safe(source), read_named(source, Launch.current().timeout))
+        return Entry(safe(source), read_named(source, Launch.current().timeout), origin=source)
     if is_address(source):
         try:
             address = Address.parse(source, metrics, named)
@@ -64,18 +70,36 @@ def entry_for(source: str, metrics: str | None, others: list[Entry], named: bool
             known = next(
                 (each for each in same if each.address and address.metrics in (None, each.address.metrics)), None
             )
-            return known or Entry(str(address), address=address)
+            return known or Entry(str(address), address=address, origin=str(address))
         except InputError as error:
-            return Entry(safe(source), failed(source, str(error), "server"))
+            return Entry(safe(source), failed(source, str(error), "server"), origin=source)
     path = Path(os.path.abspath(os.path.expanduser(source)))  # noqa: PTH100, PTH111 - these never raise
     if not os.path.isdir(path) and not os.path.isfile(path):  # noqa: PTH112, PTH113
-        return Entry(safe(source), read_path(path, source))  # missing, or a pipe that can be read only once
+        # It is missing, or a pipe that can be read only once.
+        return Entry(safe(source), read_path(path, source), origin=str(path))
     # Short names keep a screenshot readable. A file keeps its folder, which may name the model.
     short = path.name if path.is_dir() else f"{path.parent.name}/{path.name}"
-    taken = any(other.label == short and other.path != path for other in others)
-    entry = Entry(safe(str(path) if taken or not path.name else short), path=path)
+    taken = any(_clashes(short, path, other) for other in others)
+    entry = Entry(safe(str(path) if taken or not path.name else short), path=path, origin=str(path))
     entry.refresh()
     return entry
+
+
+def _overlap(first: str, second: str) -> bool:
+    """Whether two labels are the same, or one names a file in the other's folder."""
+    return f"{first}/".startswith(f"{second}/") or f"{second}/".startswith(f"{first}/")
+
+
+def _clashes(label: str, path: Path, other: Entry) -> bool:
+    """Whether this label would give two different files one name. The Report knows a file only by its name."""
+    if other.path and _parent(path, label) == _parent(other.path, other.label):
+        return False
+    return other.origin != str(path) and _overlap(label, other.label)
+
+
+def _parent(path: Path, label: str) -> str:
+    """The part of the path that its label leaves out."""
+    return path.as_posix().removesuffix(label)
 
 
 @cache
@@ -99,8 +123,11 @@ class Workspace:
     """Whether the screen is masked, in every tab and whatever its address says."""
 
     def add(self, entry: Entry) -> None:
-        """A source of the same name is replaced."""
-        self.entries = [*(other for other in self.entries if other.label != entry.label), entry]
+        """It replaces an earlier reading of the same origin, unless that one worked and this one failed."""
+        for other in self.entries:
+            if entry.origin and other.origin == entry.origin and (entry.is_usable or not other.is_usable):
+                self.remove(other)
+        self.entries = [*self.entries, entry]
 
     def remove(self, entry: Entry) -> None:
         self.entries = [other for other in self.entries if other is not entry]
@@ -113,19 +140,18 @@ class Workspace:
     def logs(self) -> dict[str, Path]:
         """They are followed beside a server's charts, so there are none without a server."""
         every = (log for entry in self.entries for log in entry.logs.items()) if self.addresses else ()
-        return dict(islice(every, MOST_FOLLOWED))
+        return dict(islice(every, MAX_FOLLOWED))
 
     def unused_label(self, name: str) -> str:
-        taken = {entry.label for entry in self.entries}
-        names = (name if number == 1 else f"{name} ({number})" for number in range(1, len(taken) + 2))
-        return next(label for label in names if label not in taken)
+        labels = (name if number == 1 else f"{name} ({number})" for number in count(1))
+        return next(label for label in labels if not any(_overlap(label, entry.label) for entry in self.entries))
 
     def refresh(self) -> None:
         for entry in self.entries:
             entry.refresh()
 
 
-_workspaces: OrderedDict[str, Workspace] = OrderedDict()
+_workspaces: OrderedDict[Client, Workspace] = OrderedDict()
 _lock = threading.Lock()
 
 
@@ -135,15 +161,20 @@ def all_workspaces() -> list[Workspace]:
         return [Workspace(), *_workspaces.values()]
 
 
+def _workspace_of(client: Client) -> Workspace:
+    with _lock:
+        workspace = _workspaces.setdefault(client, Workspace())
+        _workspaces.move_to_end(client)
+        # They are counted apart, so that visitors cannot push the owner's sources out.
+        same_role = [other for other in _workspaces if other.is_owner == client.is_owner]
+        if len(same_role) > MAX_BROWSERS:
+            del _workspaces[same_role[0]]
+        return workspace
+
+
 def current_workspace() -> Workspace:
     if "workspace" not in st.session_state:  # a new tab, or a reload
-        name = cookie_name("visitor", st.context.headers.get("host", ""))
-        visitor = st.context.cookies.get(name) or secrets.token_hex()
-        with _lock:
-            workspace = _workspaces.setdefault(visitor, Workspace())
-            _workspaces.move_to_end(visitor)
-            if len(_workspaces) > MOST_VISITORS:
-                _workspaces.popitem(last=False)
+        workspace = _workspace_of(current_client())
         workspace.refresh()
         st.session_state["workspace"] = workspace
     found: Workspace = st.session_state["workspace"]
