@@ -1,5 +1,9 @@
 """The Share and Compare pages, snapshots on every page, and the exported page, in Chromium."""
 
+import re
+import time
+
+import pytest
 from playwright.sync_api import expect
 
 from inspectors.share.exports import render
@@ -8,7 +12,7 @@ from tests.pages.test_pages import PAGES, go
 from tests.reports import files_of
 from tests.rigs import dashboard
 from tests.rigs.dashboard import paste, settle, visit
-from tests.share.helpers import captured
+from tests.share.helpers import unmasked
 from tests.share.planted import PLANTED, SOURCES
 from tests.share.test_exports import HOSTILE, HOSTILE_FILES
 from tests.share.test_snapshots import FIXTURES
@@ -23,15 +27,84 @@ def download(page, title):
 
 
 def test_from_a_paste_to_all_four_downloads(page, url):
-    go(paste(visit(page, url), SOURCES["paste"]["paste"] + "ValueError: project Kestrel failed"), "Share")
-    expect(page.locator("h1")).to_contain_text("private values masked")
-    expect(page.get_by_role("row", name="User names")).to_contain_text("ottoline")
-    page.get_by_role("textbox", name="More words").fill("kestrel")
+    go(paste(visit(page, url), SOURCES["paste"]["paste"] + "ValueError: project Legal failed"), "Share")
+    expect(page.locator("h1")).to_contain_text("values held back")
+    expect(page.locator(".held").filter(has_text="ottoline").first).to_contain_text("masked-name-")
+    page.get_by_role("textbox", name="More words").fill("legal")
     page.keyboard.press("Enter")
     expect(page.get_by_test_id("stCode")).to_contain_text("project masked-word-1 failed")
     files = dict(download(settle(page), title) for title in ("Picture", "Text", "Page with charts", "Snapshot"))
     assert [name.rpartition(".")[2] for name in files] == ["png", "md", "html", "json"]
-    assert not [name for name, data in files.items() if b"ottoline" in data or b"Kestrel" in data]
+    assert not [name for name, data in files.items() if b"ottoline" in data or b"project Legal" in data]
+
+
+def test_one_click_lets_a_value_through_and_another_holds_it_back(page, url):
+    go(paste(visit(page, url), "vllm serve /srv/ottoline --api-key otter-lamp-2209 --seed 1"), "Share")
+    expect(page.get_by_role("button", name="Keep", exact=True)).to_have_count(1)  # none for the key
+    page.get_by_role("button", name="Keep", exact=True).click()
+    expect(page.get_by_test_id("stCode")).to_contain_text("/srv/ottoline --api-key masked-secret-1")
+    assert b"/srv/ottoline" in download(settle(page), "Text")[1]
+    page.get_by_role("button", name="Hold back").click()
+    expect(page.get_by_test_id("stCode")).to_contain_text("/srv/masked-name-1")
+
+
+def test_a_tab_does_not_download_a_source_that_was_removed_in_another(page, url):
+    paste(visit(page, url), "vllm serve Qwen/Qwen3-8B --max-num-seqs 77")
+    page.get_by_role("button", name="Add sources").click()
+    go(paste(page, "python -m sglang.launch_server --model-path Qwen/Qwen3-32B --tp 2"), "Share")
+    assert b"seqs 77" in download(page, "Text")[1]
+
+    other = visit(page.context.new_page(), url)
+    other.get_by_role("button", name="Remove").first.click()
+    expect(other.get_by_role("button", name="Remove")).to_have_count(1)
+    expect(page.get_by_test_id("stCode")).not_to_contain_text("seqs 77")
+    text = download(settle(page), "Text")[1]
+    assert b"seqs 77" not in text and b"--tp 2" in text
+
+
+def test_a_download_leaves_out_a_removed_source_even_before_the_page_is_drawn_again(page, url):
+    page.clock.install()
+    paste(visit(page, url), "vllm serve Qwen/Qwen3-8B --max-num-seqs 77")
+    go(page, "Share")
+    with page.context.browser.new_context(storage_state=page.context.storage_state()) as same_visitor:
+        page.clock.pause_at(time.time() + 5)  # as a browser pauses the timers of a tab that is hidden
+        other = visit(same_visitor.new_page(), url)
+        other.get_by_role("button", name="Remove").click()
+        expect(other.get_by_role("button", name="Remove")).to_have_count(0)
+    expect(page.get_by_test_id("stCode")).to_contain_text("seqs 77")
+    assert b"seqs 77" not in download(page, "Text")[1]
+
+
+def test_a_masked_screen_has_the_placeholders_of_the_export_in_its_text_boxes_too(page, url):
+    paste(visit(page, url), "vllm serve /srv/ottoline --served-model-name legal\nValueError: legal is not at 10.1.2.3")
+    error = "masked-name-2 is not at masked-ip-1"
+    expect(go(page, "Share").get_by_test_id("stCode")).to_contain_text(error)
+    box = go(page, "Rules").get_by_role("textbox", name="Paste an error")
+    box.fill("legal is not at 10.1.2.3")
+    box.press("Enter")
+    settle(page).get_by_text("Mask this screen").click()
+    expect(box).to_have_value(error)
+    page.get_by_text("Mask this screen").click()
+    expect(box).to_have_value("legal is not at 10.1.2.3")
+    settle(page).get_by_text("Mask this screen").click()
+    expect(box).to_have_value(error)
+    expect(go(page, "Diagnosis").get_by_test_id("stMain")).to_contain_text(error)
+    page.get_by_role("button", name="Add sources").click()
+    expect(page.get_by_role("textbox", name="Text")).to_have_css("-webkit-text-security", "disc")
+
+
+@pytest.mark.parametrize("sample", ["starved-cache", "full-gpu"])
+def test_masking_leaves_the_pages_own_words_and_charts_alone(page, url, sample):
+    for path in ("", "engine", "kv", "sharding", "gpus", "servers", "rules"):
+        plain, masked = (
+            visit(page, f"{url}/{path}?sample={sample}{mask}")
+            .get_by_test_id("stMain")
+            .locator(".scope")
+            .all_text_contents()
+            for mask in ("", "&mask=1")
+        )
+        lost = set(re.findall(r"[\w-]+", " ".join(plain))) - set(re.findall(r"[\w-]+", " ".join(masked)))
+        assert lost == set(), path
 
 
 def test_one_switch_masks_every_page(page, tmp_path):
@@ -60,14 +133,14 @@ def test_compare_names_the_cause(page, url):
 
 
 def test_a_word_that_was_only_typed_is_masked_in_the_next_download(page, url):
-    go(paste(visit(page, url), SOURCES["paste"]["paste"] + "ValueError: project Kestrel failed"), "Share")
+    go(paste(visit(page, url), SOURCES["paste"]["paste"] + "ValueError: project Legal failed"), "Share")
     button, saved = page.get_by_role("button", name="Text").bounding_box(), []
     page.on("download", lambda download: saved.append(download))
-    page.get_by_label("More words to mask").fill("kestrel")
+    page.get_by_label("More words to mask").fill("legal")
     page.mouse.click(button["x"] + 20, button["y"] + 10)
-    expect(page.get_by_test_id("stCode")).not_to_contain_text("Kestrel")
+    expect(page.get_by_test_id("stCode")).not_to_contain_text("Legal")
     download(settle(page), "Text")
-    assert {b"Kestrel" in each.path().read_bytes() for each in saved} == {False}
+    assert {b"Legal" in each.path().read_bytes() for each in saved} == {False}
 
 
 def test_the_screen_stays_masked_at_an_address_that_does_not_say_so(page, url):
@@ -89,7 +162,7 @@ def test_the_exported_page_draws_its_charts_offline_and_keeps_text_as_text(brows
     context, requests = browser.new_context(offline=True), []
     page = context.new_page()
     page.on("request", lambda request: requests.append(request.url))
-    (path := tmp_path / "report.html").write_bytes(render(captured(files_of("cuda-ipc") | HOSTILE_FILES), ".html"))
+    (path := tmp_path / "report.html").write_bytes(render(unmasked(files_of("cuda-ipc") | HOSTILE_FILES), ".html"))
     page.goto(path.as_uri())
     expect(page.locator(".js-plotly-plot").filter(has_text="80 blocks")).to_be_visible()
     expect(page.locator(".js-plotly-plot").filter(has_text="<img src")).to_be_visible()

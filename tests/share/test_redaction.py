@@ -198,7 +198,10 @@ def test_masking_twice_changes_nothing(source):
     assert captured({"snapshot.json": first.text()}).snapshot.files == first.snapshot.files
 
 
-@pytest.mark.parametrize("alphabet", [string.ascii_letters + string.digits, string.hexdigits[:16], string.ascii_uppercase + string.digits + "-_"])
+@pytest.mark.parametrize(
+    "alphabet",
+    [string.ascii_letters + string.digits, string.hexdigits[:16], string.ascii_uppercase + string.digits + "-_"],
+)
 @pytest.mark.parametrize("form", ["ValueError: bad {}", "A={}", "{}: 1", "ValueError: a_{}", "vllm serve Qwen/{}"])
 def test_a_random_key_is_not_taken_for_a_name_made_of_public_parts(alphabet, form):
     draw = random.Random(alphabet)

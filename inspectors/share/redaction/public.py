@@ -83,8 +83,8 @@ _CONTAINERS = """
 _VALUES = """
     all auto disable disabled enable enabled false inf nan no none null off on true yes
     bls ensemble onnxruntime postprocessing preprocessing query rank tensorrtllm tokenizer tritonserver trt trtllm
-    input text string
-    logits seed stop stream streaming temperature dshm edge file image jpeg json png yaml linux darwin ubuntu debian git sha256
+    input logits seed stop stream streaming string temperature text
+    darwin debian dshm edge file git image jpeg json linux png sha256 ubuntu yaml
     authorization bearer content-type get post infer load repository resolve unload versions
     grafana nginx postgres prometheus redis
 """
