@@ -20,10 +20,13 @@ MOST_EARLIER_STARTS = 5
 
 
 def assemble(readings: list[Reading]) -> list[Deployment]:
-    deployments = (_deployment(group) for group in group_readings(with_variables(readings)))
-    kept = [
-        deployment for deployment in deployments if deployment.kinds or deployment.outputs or _has_shape(deployment)
-    ]
+    return list(with_groups(with_variables(readings)))
+
+
+def with_groups(filled: list[Reading]) -> dict[Deployment, Group]:
+    """Each deployment, with the readings that it was made from."""
+    groups = {deployment_of(group): group for group in group_readings(filled)}
+    kept = {each: group for each, group in groups.items() if each.kinds or each.outputs or _has_shape(each)}
     for number, deployment in enumerate(kept, 1):
         deployment.id = f"{deployment.runtime or 'deployment'}-{number}"
         deployment.peers = [other for other in kept if other is not deployment]
@@ -53,7 +56,7 @@ def _hints(reading: Reading, readings: list[Reading]) -> frozenset[str]:
     return reading.hints - _namesakes([run for each in readings if each.source == reading.source for run in each.runs])
 
 
-def _deployment(group: Group, with_history: bool = True) -> Deployment:
+def deployment_of(group: Group, with_history: bool = True) -> Deployment:
     readings = group.readings
     named = {name for reading in readings for name in reading.runtimes | _hints(reading, readings)}
     named = {name for name in named if get_runtime(name).family == group.family}
@@ -101,7 +104,7 @@ def _deployment(group: Group, with_history: bool = True) -> Deployment:
         failures = [run for run in past if any(symptom.sign.fails for symptom in run.symptoms)]
         for run in failures[-MOST_EARLIER_STARTS:]:
             alone = Reading(run.symptoms[0].evidence.source, Kind.LOG, frozenset(named), runs=[run])
-            deployment.earlier.append(_deployment(Group(group.family, [alone]), with_history=False))
+            deployment.earlier.append(deployment_of(Group(group.family, [alone]), with_history=False))
     return deployment
 
 

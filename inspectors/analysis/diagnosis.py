@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -29,7 +29,7 @@ MOST_QUOTES = 8
 _AFTER_THE_START = ("clients", "requests", "sampling")
 
 
-class _Raised:
+class Raised:
     def __init__(self, rule: Rule, alarm: Alarm) -> None:
         self.rule, self.alarm, self.folded = rule, alarm, list(alarm.folds)
 
@@ -37,10 +37,20 @@ class _Raised:
     def logged(self) -> list[Symptom]:
         return [item for item in self.alarm.evidence if isinstance(item, Symptom) and item.logged]
 
+    @property
+    def edits(self) -> list[Edit]:
+        """Empty unless the rule could make every one of them."""
+        edit = self.alarm.edit
+        edits = [edit] if isinstance(edit, Edit) else list(edit or ())
+        return list(filter(None, edits)) if all(edits) else []
+
 
 class Diagnosis:
-    def __init__(self, originals: Mapping[str, bytes], only: tuple[str, ...] = ()) -> None:
-        self._originals, self._only = originals, only
+    def __init__(self, only: tuple[str, ...] = ()) -> None:
+        self._only = only
+        self.judged: dict[Deployment, list[Raised]] = {}
+        self.mendable: dict[Finding, tuple[Deployment, Raised]] = {}
+        """The findings whose rules propose edits. None has a patch before its edits have been tried."""
         self.rules_run: set[str] = set()
         self.faults: dict[str, str] = {}
         """Rules that raised, with the message. Each costs its own findings alone."""
@@ -53,10 +63,14 @@ class Diagnosis:
 
     def findings(self, deployments: Iterable[Deployment]) -> list[Finding]:
         found: list[Finding] = []
-        judged = {deployment: self._judge(deployment) for deployment in deployments}
+        self.judged = judged = {deployment: self.judge(deployment) for deployment in deployments}
         for deployment, own in judged.items():
             inner = [item for other in judged if other.runtime != deployment.runtime for item in judged[other]]
-            now = [self._finding(raised, deployment.id) for raised in own if not _reported_inside(raised, inner)]
+            reported = [raised for raised in own if not _reported_inside(raised, inner)]
+            now = [self._finding(raised, deployment.id) for raised in reported]
+            for finding, raised in zip(now, reported, strict=True):
+                if raised.edits:
+                    self.mendable.setdefault(finding, (deployment, raised))
             found += now + list(self._history(deployment, {finding.rule for finding in now}))
         # A config that two servers share has its fault once.
         unique: dict[object, Finding] = {}
@@ -72,7 +86,7 @@ class Diagnosis:
     def host_findings(self, host: Host) -> list[Finding]:
         return [self._live(raised, host.target, None) for raised in self._run(Scope.MACHINE, Subject(host=host))]
 
-    def _live(self, raised: _Raised, target: str, deployment: str | None) -> Finding:
+    def _live(self, raised: Raised, target: str, deployment: str | None) -> Finding:
         about = raised.alarm.about
         finding = replace(self._finding(raised, deployment), target=target, about=about and safe(about))
         if raised.alarm.ongoing:
@@ -85,7 +99,7 @@ class Diagnosis:
     def _history(self, deployment: Deployment, current_rules: set[str]) -> Iterator[Finding]:
         seen = set()
         for earlier in reversed(deployment.earlier):
-            for raised in self._judge(earlier):
+            for raised in self.judge(earlier):
                 repeats = raised.rule.id in current_rules and raised.rule.scope is not Scope.LEFTOVERS
                 if raised.logged and not repeats and raised.alarm.title not in seen:
                     seen.add(raised.alarm.title)
@@ -94,12 +108,12 @@ class Diagnosis:
                         finding, severity=Severity.INFO, current=False, title=f"An earlier start: {finding.title}"
                     )
 
-    def _run(self, scope: Scope, subject: Subject) -> Iterator[_Raised]:
+    def _run(self, scope: Scope, subject: Subject) -> Iterator[Raised]:
         for rule in catalogue(*self._only).values():
             if scope in rule.scope:
                 self.rules_run.add(rule.id)
                 try:
-                    yield from [_Raised(rule, alarm) for alarm in rule.check(subject)]
+                    yield from [Raised(rule, alarm) for alarm in rule.check(subject)]
                 except Exception as error:
                     self._fault(rule.id, error)
 
@@ -113,7 +127,7 @@ class Diagnosis:
     def _fault(self, name: str, error: Exception) -> None:
         self.faults[name] = f"Servescope failed while running it ({type(error).__name__}: {error})"
 
-    def _judge(self, deployment: Deployment) -> list[_Raised]:
+    def judge(self, deployment: Deployment) -> list[Raised]:
         if not self._only:
             deployment = replace(deployment, symptoms=[*deployment.symptoms, *self._foretell(deployment)])
         raised = [
@@ -126,7 +140,7 @@ class Diagnosis:
 
         position = {symptom: index for index, symptom in enumerate(deployment.symptoms)}
 
-        def order(item: _Raised) -> tuple[int, bool, int]:
+        def order(item: Raised) -> tuple[int, bool, int]:
             """What the log shows, in the log's order; then what is predicted of the start, and then of requests."""
             first = min((position[symptom] for symptom in item.logged), default=len(position))
             later = item.rule.topic in _AFTER_THE_START and not deployment.outputs
@@ -134,13 +148,7 @@ class Diagnosis:
 
         return sorted(raised, key=order)
 
-    def _patch(self, edit: Edit | Sequence[Edit | None]) -> str | None:
-        from inspectors.analysis.patches import make_patch
-
-        edits = [edit] if isinstance(edit, Edit) else list(edit)
-        return make_patch(list(filter(None, edits)), self._originals) if all(edits) else None
-
-    def _finding(self, raised: _Raised, deployment: str | None) -> Finding:
+    def _finding(self, raised: Raised, deployment: str | None) -> Finding:
         alarm, unquoted = raised.alarm, raised.logged[MOST_LOG_QUOTES:]
         quotes: dict[Evidence, None] = {}
         for item in alarm.evidence:
@@ -157,7 +165,6 @@ class Diagnosis:
             explanation=safe(alarm.explanation),
             fix=safe(alarm.fix),
             evidence=_distinct(quotes),
-            patch=self._patch(alarm.edit) if alarm.edit else None,
             deployment=deployment,
             folded=lines - len(raised.logged) + len(unquoted),
         )
@@ -177,7 +184,7 @@ def by_importance(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: (not finding.current, list(Severity).index(finding.severity)))
 
 
-def _reported_inside(item: _Raised, inner: list[_Raised]) -> bool:
+def _reported_inside(item: Raised, inner: list[Raised]) -> bool:
     """A model server can load another runtime, and then says in the same log that this one has failed."""
     causes = [each.logged[0].evidence for each in inner if each.alarm.severity is Severity.ERROR and each.logged]
     return item.rule.scope is Scope.LEFTOVERS and any(
@@ -187,13 +194,13 @@ def _reported_inside(item: _Raised, inner: list[_Raised]) -> bool:
     )
 
 
-def _best_engine_only(raised: list[_Raised]) -> list[_Raised]:
+def _best_engine_only(raised: list[Raised]) -> list[Raised]:
     """A log line does not say which engine it is about. It goes to the one whose own facts bear it out."""
 
-    def support(item: _Raised) -> tuple[bool, int]:
+    def support(item: Raised) -> tuple[bool, int]:
         return item.alarm.edit is not None, sum(evidence is not None for evidence in item.alarm.evidence)
 
-    best: dict[object, _Raised] = {}
+    best: dict[object, Raised] = {}
     for index, item in enumerate(raised):
         key = (item.rule.id, item.logged[0]) if item.logged else index
         if key not in best or support(item) > support(best[key]):
@@ -201,7 +208,7 @@ def _best_engine_only(raised: list[_Raised]) -> list[_Raised]:
     return list(best.values())
 
 
-def _without_consequences(raised: list[_Raised]) -> list[_Raised]:
+def _without_consequences(raised: list[Raised]) -> list[Raised]:
     """Drops an alarm whose log lines all follow from another's cause."""
     kept = list(raised)
     for item in reversed(raised):
@@ -214,7 +221,7 @@ def _without_consequences(raised: list[_Raised]) -> list[_Raised]:
     return kept
 
 
-def _fold(symptoms: list[Symptom], raised: list[_Raised]) -> list[Symptom]:
+def _fold(symptoms: list[Symptom], raised: list[Raised]) -> list[Symptom]:
     """Puts vague errors under the known cause that comes before them, and returns what is left."""
     explained = {item for each in raised for item in (*each.alarm.evidence, *each.folded) if isinstance(item, Symptom)}
     causes = [item for item in raised if item.alarm.severity is Severity.ERROR and item.logged]

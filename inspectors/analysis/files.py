@@ -95,6 +95,8 @@ def _read_file(path: Path, name: str, named: bool) -> Inputs:
             inputs = read_stream(name, watched(name, stream), named)
         for reading in inputs.readings if path.name == "config.json" else ():
             add_weights(reading, path.parent)
+        if path.is_file():
+            inputs.paths = dict.fromkeys(inputs.originals, path.absolute())
         return inputs
     except OSError as error:
         hint = "; for a server, write http:// or grpc:// before it" if re.fullmatch(r"[\w.-]+:\d+", name) else ""

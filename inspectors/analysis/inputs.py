@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from inspectors.facts.report import Source, Status
@@ -25,6 +26,8 @@ class Inputs:
     """The files that a patch may be made for."""
     snapshots: "list[Opened]" = field(default_factory=list)
     """Each is judged by itself: it is of another time, and perhaps another machine."""
+    paths: dict[str, Path] = field(default_factory=dict)
+    """Where those of the originals lie that are files on this machine."""
 
     def __add__(self, other: "Inputs") -> "Inputs":
         return Inputs().__iadd__(self).__iadd__(other)
@@ -34,6 +37,7 @@ class Inputs:
         self.readings += other.readings
         self.originals |= other.originals
         self.snapshots += other.snapshots
+        self.paths |= other.paths
         return self
 
 

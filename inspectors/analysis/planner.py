@@ -65,7 +65,7 @@ def plan(question: Question, gpus: int) -> Planning:
 
         result.reason = f"The model's context is {longest:,} tokens." if longest else why_nothing_fits(search)
         result.changes = smallest_changes(workload, longest)
-        result.findings = Diagnosis({}, ("memory.no_layout_fits",)).plan_findings(result)
+        result.findings = Diagnosis(("memory.no_layout_fits",)).plan_findings(result)
     return result
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from inspectors.analysis.deployments import assemble
+from inspectors.analysis.deployments import with_groups
 from inspectors.analysis.diagnosis import Diagnosis, by_importance
 from inspectors.analysis.fit import unchecked_engines
 from inspectors.analysis.health import health_of
@@ -13,6 +13,7 @@ from inspectors.analysis.servers import read_server_answer
 from inspectors.analysis.silencing import heed_comments
 from inspectors.analysis.summaries import WANT_GPUS
 from inspectors.analysis.this_machine import machine_source
+from inspectors.analysis.variables import with_variables
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.finding import Finding, Severity
 from inspectors.facts.readings import EXPORTER, Machine, Server
@@ -30,8 +31,15 @@ def build_report(
     windows = [each if isinstance(each, Window) else Window([each]) for each in servers]
     local = Window([machine]) if isinstance(machine, Machine) else machine
     inputs = sum((read_server_answer(window.latest) for window in windows), inputs)
-    deployments, diagnosis = assemble(inputs.readings), Diagnosis(inputs.originals)
-    report = Report(diagnosis.findings(deployments), deployments=deployments, machine=local.latest if local else None)
+    filled = with_variables(inputs.readings)
+    groups, diagnosis = with_groups(filled), Diagnosis()
+    deployments = list(groups)
+    findings = diagnosis.findings(deployments)
+    if diagnosis.mendable and inputs.originals:
+        from inspectors.analysis.offering import with_patches
+
+        findings = with_patches(findings, diagnosis, groups, inputs, filled)
+    report = Report(findings, deployments=deployments, machine=local.latest if local else None)
     if windows or local:
         _add_live(report, diagnosis, windows, local)
     sources = [*inputs.sources, *([machine_source(local.latest)] if local else []), *diagnosis.fault_sources]

@@ -96,7 +96,7 @@ def ask_again(deployment: Deployment, engine: Engine, runtime: str | None, chang
 
 
 def findings_of(deployment: Deployment) -> list[Finding]:
-    return Diagnosis({}, RULES).findings([deployment])
+    return Diagnosis(RULES).findings([deployment])
 
 
 def size_kv(question: Question) -> tuple[Deployment, KvBudget]:

@@ -137,7 +137,8 @@ def add_snapshot(report: Report, snapshot: Snapshot, own: Report) -> None:
     for artefact in snapshot.artefacts:
         twin(artefact, fresh)
     for seen in snapshot.findings:
-        found = seen.finding if seen.carried else twin(seen.finding, fresh) or twin(seen.finding, fresh, loosely=True)
+        stored = replace(seen.finding, patch=None)  # only a patch that was tried here is offered
+        found = stored if seen.carried else twin(stored, fresh) or twin(stored, fresh, loosely=True)
         kept += [replace(found, folded=seen.finding.folded)] if found else []
     ids = {
         each.id: f"{each.id.rpartition('-')[0]}-{n}"

@@ -17,7 +17,7 @@ RULES = (
 
 def report_machine(machine: Machine) -> Report:
     rules = tuple(rule for rule in RULES if rule != _WITHOUT_NVML or machine.state is not DriverState.OK)
-    diagnosis, (host,) = Diagnosis({}, rules), find_hosts(Window([machine]), (), (), ())
+    diagnosis, (host,) = Diagnosis(rules), find_hosts(Window([machine]), (), (), ())
     findings = by_importance(diagnosis.host_findings(host))
     sources = [machine_source(machine), *diagnosis.fault_sources]
     return Report(findings, sources, hosts=[host], machine=machine, rules_run=len(diagnosis.rules_run))

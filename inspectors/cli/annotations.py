@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from inspectors.analysis.unified_diff import diff_name
 from inspectors.cli.console import defuse
 from inspectors.facts.fact import Evidence
 from inspectors.facts.finding import Finding, Severity
@@ -37,7 +38,8 @@ def _place(finding: Finding) -> Evidence | None:
     patch = (finding.patch or "").splitlines()
 
     def rank(quote: Evidence) -> tuple[bool, bool, bool]:
-        patched = f"--- {quote.source}" in patch
+        path = os.path.relpath(os.path.realpath(quote.source), finding.patch_folder)
+        patched = f"--- {diff_name(path)}" in patch
         return patched, patched and any(line[:1] == "-" and quote.text in line for line in patch), bool(quote.line)
 
     return max((quote for quote in finding.evidence if _file(quote.source)), key=rank, default=None)

@@ -1,12 +1,15 @@
 """Draws findings in a terminal."""
 
+import re
 from collections.abc import Iterable
 
-from inspectors.cli.console import say
-from inspectors.facts.finding import Finding
+from inspectors.cli.console import defuse, say
+from inspectors.facts.finding import Finding, where_to_patch
 from inspectors.facts.units import plural
 
 STYLES = {"error": "bold red", "warning": "bold yellow", "info": "bold blue", "ok": "bold green", "unknown": "bold"}
+
+_LOST_IN_A_COPY = re.compile(r"[\t\r]|. \n")
 
 
 def show_findings(findings: Iterable[Finding]) -> None:
@@ -18,6 +21,15 @@ def show_findings(findings: Iterable[Finding]) -> None:
         if finding.folded:
             say((f"and {plural(finding.folded, 'more line')} that repeat this or follow from it", "dim"), indent=4)
         say(("fix: ", "bold green"), finding.fix, indent=2)
-        for line in (finding.patch or "").splitlines():
-            say((line, {"+": "green", "-": "red"}.get(line[:1], "dim")), indent=4, wrap=False)
+        if finding.patch:
+            _show_patch(finding.patch, where_to_patch(finding))
         say()
+
+
+def _show_patch(patch: str, place: str) -> None:
+    """Its lines start at the margin, because `git apply` takes no indented patch."""
+    say("Apply this patch with `patch -p0` or `git apply`, in ", place, indent=2)
+    if defuse(patch) != patch or _LOST_IN_A_COPY.search(patch):
+        say(("A copy from a terminal may not keep every character of it, so take it from --json.", "dim"), indent=2)
+    for line in patch.removesuffix("\n").split("\n"):
+        say((line, {"+": "green", "-": "red"}.get(line[:1], "dim")), wrap=False)

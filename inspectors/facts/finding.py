@@ -30,6 +30,7 @@ class Finding:
     fix: str
     evidence: tuple[Evidence, ...] = ()
     patch: str | None = None
+    """A unified diff that has passed its trial."""
     deployment: str | None = None
     current: bool = True
     """False for the failure of a start that a later one replaced."""
@@ -41,3 +42,15 @@ class Finding:
     """Which of its models or GPUs."""
     silenced: str | None = None
     """The user's reason for ignoring it."""
+    patch_folder: str | None = None
+    """The absolute folder to apply the patch in. None for a paste, an upload or a snapshot."""
+
+    def __post_init__(self) -> None:
+        # The folder is private, and must not stay behind when an export takes the patch off.
+        if not self.patch:
+            object.__setattr__(self, "patch_folder", None)
+
+
+def where_to_patch(finding: Finding) -> str:
+    """Ends the sentence "Apply this patch in"."""
+    return finding.patch_folder or "a folder that has your copy of the text, under the name in the patch's first line"

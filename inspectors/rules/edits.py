@@ -12,7 +12,7 @@ _NOT_A_FLAG = r"(?!--?[A-Za-z])"
 
 
 class Edit(NamedTuple):
-    """Replace the first match of `pattern`. The search begins at the quoted line, and covers `lines` of them."""
+    """Replace the match of `pattern` that is nearest to the quoted line. The search covers `lines` from that one."""
 
     at: Evidence
     pattern: str

@@ -30,6 +30,7 @@ class Sample:
 @cache
 def load_sample(name: str) -> Sample:
     inputs, live = read_path(ASSETS / "samples" / name, "sample"), ASSETS / "samples" / f"{name}.live.json"
+    inputs.paths = {}  # nobody should be told to patch the installed sample
     if not live.exists():
         return Sample(inputs)
     data = json.loads(live.read_text(encoding="utf-8"))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from inspectors.facts.finding import Finding, Severity
+from inspectors.facts.finding import Finding, Severity, where_to_patch
 from inspectors.facts.units import plural
 from inspectors.share.finding_markup import finding_markup, quote
 from inspectors.share.markup import Html, badge, muted, prose, tag
@@ -19,10 +19,10 @@ OPEN_LINES = 24
 def show_findings(findings: Sequence[Finding]) -> None:
     """One rule's many findings must not push the others' out of sight."""
     opened, rest = Counter[str](), []
-    for finding in findings:
+    for number, finding in enumerate(findings):
         if opened.total() < OPEN_FINDINGS and opened[finding.rule] < OPEN_OF_ONE_RULE:
             opened[finding.rule] += 1
-            _finding(finding)
+            _finding(finding, number)
         else:
             rest.append(finding)
     if rest:
@@ -53,8 +53,30 @@ def show_briefly(findings: Sequence[Finding], headline: str = "") -> None:
         show(*(brief(finding, not index) for index, finding in enumerate(findings[:OPEN_FINDINGS])))
 
 
-def _finding(finding: Finding) -> None:
+def _finding(finding: Finding, number: int) -> None:
     with st.container(border=True, gap="xsmall"):
         show(finding_markup(finding))
         if finding.patch:
-            st.code(masked(finding.patch), "diff", height=400 if finding.patch.count("\n") > OPEN_LINES else "content")
+            _patch(finding, finding.patch, number)
+
+
+def _patch(finding: Finding, patch: str, number: int) -> None:
+    if masked(patch) != patch:
+        note = "Masking has changed this patch, so it would not apply. Turn masking off to copy or download it."
+        show(tag("p.note", note), tag("pre.patch", patch))
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        commands = tag("code", "patch -p0"), " or ", tag("code", "git apply")
+        show(tag("div.note", "Apply this patch with ", *commands, ", in ", tag("span.folder", where_to_patch(finding))))
+        st.download_button(
+            "Download the patch",
+            patch.encode,
+            f"{finding.rule}.patch",
+            "text/x-diff",
+            key=f"patch-{number}",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )
+    # Streamlit drops one final newline, and a patch without its own is corrupt.
+    st.code(patch + "\n", "diff", height=400 if patch.count("\n") > OPEN_LINES else "content")

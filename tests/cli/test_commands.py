@@ -10,6 +10,7 @@ from tests.helpers import run, run_json, write
 from tests.reports import files_of
 
 FINDING = {"rule", "severity", "certainty", "title", "explanation", "fix", "patch", "evidence", "deployment", "current"}
+FINDING |= {"patch_folder"}
 KV = {"bytes_per_token", "kv_heads_per_rank", "block_size", "blocks", "blocks_range", "tokens", "max_concurrency"}
 KV |= {"kv_memory_bytes", "weights_bytes", "estimated", "steps", "findings", "schema"}
 

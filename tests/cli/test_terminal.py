@@ -50,7 +50,7 @@ def on_screen(scene, command, **env):
 
 def too_wide(text):
     """Patches, launch commands and single words are for copying, and stay whole."""
-    text = re.sub(r"(?m)^    --- .*(?:\n    .*)*|^vllm serve(?:.*\\\n)*.*", "", text)
+    text = re.sub(r"(?m)^--- .*(?:\n.+)*|^vllm serve(?:.*\\\n)*.*", "", text)
     return [line for line in text.splitlines() if len(line) > COLUMNS and " " in line.strip()]
 
 

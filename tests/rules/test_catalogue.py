@@ -78,7 +78,7 @@ def test_every_patch_removes_its_finding_and_brings_no_new_error(rule, tmp_path)
             continue
         patches = True
         folder = write(tmp_path / str(number), files)
-        subprocess.run(["git", "apply", "-p0", "--unidiff-zero"], input=finding.patch.encode(), cwd=folder, check=True)
+        subprocess.run(["git", "apply"], input=finding.patch.encode(), cwd=folder, check=True)
         after = report_of(files={name: (folder / name).read_bytes() for name in files})
         logged = {s.evidence for each in before.deployments for s in each.symptoms if s.logged}
         brought = {f.rule for f in after.findings if f.severity == "error" and logged.isdisjoint(f.evidence)}
@@ -116,7 +116,7 @@ def test_a_patch_applies_and_removes_its_finding(files, newline, tmp_path, monke
     monkeypatch.chdir(write(tmp_path, {name: text.replace("\n", newline) for name, text in files.items()}))
     finding = inspectors.check(".").findings[0]
     assert finding.severity == "error"
-    subprocess.run(["git", "apply", "-p0"], input=finding.patch.encode(), check=True)
+    subprocess.run(["git", "apply"], input=finding.patch.encode(), check=True)
     assert inspectors.check(".").verdict == "ok"
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from inspectors.analysis.patches import make_patch
+from inspectors.analysis.patches import changed_lines, changes_of, split_lines
 from inspectors.facts.fact import Evidence
 from inspectors.facts.settings import Origin, Setting
 from inspectors.rules import edits
@@ -14,9 +14,8 @@ def written(text, spelling, quote):
 
 
 def apply(text, edit):
-    """The whole file is within the patch's context."""
-    body = make_patch([edit], {"f": text.encode()}).split("@@\n", 1)[1]
-    return "".join(line[1:] for line in re.findall(r"[^\n]*\n", body) if line[0] in " +")
+    lines = split_lines(text)
+    return "".join(changed_lines(lines, changes_of([edit], lines)))
 
 
 # Each is written with a flag that takes a value and one that takes none.
@@ -81,4 +80,9 @@ def test_an_entry_or_an_argument_is_edited(text, changed, removed, added):
 
 
 def test_an_edit_that_does_not_match_gives_no_patch():
-    assert make_patch([edits.change(written("--len 9", "--len", "--len 9"), 7)], {"f": b"other\n"}) is None
+    assert changes_of([edits.change(written("--len 9", "--len", "--len 9"), 7)], ["other\n"]) == []
+
+
+def test_the_same_flag_on_the_line_above_is_left_alone():
+    second = Setting(Origin.LAUNCH, "on", "--on", True, Evidence("f", 2, "--on"))
+    assert apply("serve a --on\nserve b --on\n", edits.remove(second)) == "serve a --on\nserve b\n"

@@ -198,7 +198,7 @@ def test_a_patch_gives_the_value_and_cures_a_prediction(launch, more, gains, tmp
         pytest.skip("git applies the patch, and is not installed")
     files = {"go.sh": launch + "\n", "more.txt": more}
     finding = report_of(files=files).findings[0]
-    subprocess.run(["git", "apply", "-p0"], input=finding.patch.encode(), cwd=write(tmp_path, files), check=True)
+    subprocess.run(["git", "apply"], input=finding.patch.encode(), cwd=write(tmp_path, files), check=True)
     files["go.sh"] = (tmp_path / "go.sh").read_text()
     assert gains in files["go.sh"]
     assert "Error" in more or report_of(files=files).verdict == "ok"

@@ -66,7 +66,7 @@ def test_each_patch_cures_its_example(rule, tmp_path):
         finding = next(each for each in before.findings if each.rule == rule.id)
         if finding.patch:
             folder = write(tmp_path / str(number), files)
-            command = ["git", "apply", "-p0", "--unidiff-zero"]
+            command = ["git", "apply"]
             subprocess.run(command, input=finding.patch.encode(), cwd=folder, check=True)
             after = report_of(files={name: (folder / name).read_bytes() for name in files})
             assert rule.id not in rule_ids(after), finding.patch
