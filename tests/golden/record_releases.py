@@ -59,15 +59,25 @@ def is_boolean(annotation):
     return bool(re.match(r"(?:A\[)?(?:bool|Optional\[bool\]|bool \| None)(?:,|$)", ast.unparse(annotation)))
 
 
+def may_be_boolean(annotation):
+    return bool(re.search(r"\bbool\b", ast.unparse(annotation)))
+
+
 def flags(runtime, folder):
-    """Each flag, and whether it takes no value."""
-    modules, found = trees(folder, ARGUMENTS[runtime]), {}
+    """Each flag, and whether it takes no value. argparse's BooleanOptionalAction gives a flag a `--no-` twin."""
+    modules, found, negatable = trees(folder, ARGUMENTS[runtime]), {}, set()
     engine = dict(fields(modules, r"\w*EngineArgs")) if runtime == "vllm" else {}
     for name, annotation in fields(modules, r"\w*FrontendArgs" if runtime == "vllm" else r"\w+"):
         annotated = ast.unparse(annotation)
         if runtime == "vllm" or (annotated.startswith("A[") and "no_cli=True" not in annotated):
-            names = [name, *filter(FLAG.fullmatch, strings(annotation))]
-            found |= dict.fromkeys(names, is_boolean(annotation) and not re.search(r"action=|parser=", annotated))
+            names = list(filter(FLAG.fullmatch, strings(annotation)))
+            if "cli_name=" not in annotated:
+                names.append(name)
+            paired = "BooleanOptional" in annotated
+            plain = is_boolean(annotation) and not re.search(r"action=|parser=", annotated)
+            found |= dict.fromkeys(names, paired or plain)
+            if paired or (runtime == "vllm" and may_be_boolean(annotation)):
+                negatable.update(names)
     for call in (node for module in modules for node in ast.walk(module) if isinstance(node, ast.Call)):
         if getattr(call.func, "attr", "") == "add_argument":
             names = [name for word in call.args for name in strings(word) if FLAG.fullmatch(name)]
@@ -75,6 +85,12 @@ def flags(runtime, folder):
             switch = re.search(r"store_true|store_false|BooleanOptional", given.get("action", ""))
             typed = None in given and "action" not in given and any(is_boolean(engine[n]) for n in names if n in engine)
             found |= dict.fromkeys(names, bool(switch or typed))
+            # vLLM unpacks the keywords of most flags from a config's fields, and pairs each boolean among them.
+            unpacked = runtime == "vllm" and None in given and "action" not in given
+            own = [engine[name] for name in names if name in engine]
+            if "BooleanOptional" in given.get("action", "") or (unpacked and all(map(may_be_boolean, own))):
+                negatable.update(names)
+    found |= {f"--no-{name[2:]}": found[name] for name in negatable if name.startswith("--")}
     for loop in (node for module in modules for node in ast.walk(module) if isinstance(node, ast.For)):
         if isinstance(loop.iter, ast.List | ast.Tuple) and "add_argument" in ast.unparse(loop):
             found |= {name: False for name in strings(loop.iter) if FLAG.fullmatch(name) and name not in found}

@@ -32,7 +32,6 @@ class LaunchNotice(AnyNotice):
 
 class LaunchTrait(AnyTrait):
     UNDERSCORES_FOR_DASHES = auto()
-    NEGATES_FLAGS = auto()
     DROPS_UNKNOWN_OPTIONS = auto()
     MODEL_MAY_COME_LAST = auto()
     REFUSES_MODEL_FLAG = auto()

@@ -7,6 +7,7 @@ from inspectors.facts.units import listed
 from inspectors.rules.rule import Subject
 from inspectors.runtimes import all_runtimes, get_runtime
 from inspectors.runtimes.releases import releases_of
+from inspectors.runtimes.spelling import closest_name
 
 _ORIGINAL = "vLLM"
 """The others took many flags from it, so users know them from there."""
@@ -29,23 +30,15 @@ def _plain(subject: Subject, spelling: str) -> str:
 
 
 def is_taken(subject: Subject, spelling: str) -> bool:
-    """True if the release may take it: in full, negated, or cut short."""
+    """True if the release may take it: in full or cut short."""
     flags, flag = releases_of(subject.deployment.runtime).flags, _plain(subject, spelling)
     possible = flags.possible(subject.facts.version)
-    negates = subject.has(LaunchTrait.NEGATES_FLAGS) and flag.startswith("--no-")
-    if flag in _BUILT_IN or flag in possible or (negates and f"--{flag[5:]}" in possible):
+    if flag in _BUILT_IN or flag in possible:
         return True
     # A flag that was removed may happen to be the start of a newer one, with another meaning.
     name, advice = flag[2:].replace("-", "_"), releases_of(subject.deployment.runtime).advice
     is_gone = flag in flags and (name in advice.renamed or name in advice.instead)
     return not is_gone and any(each.startswith(flag) for each in possible)
-
-
-def _close_to(subject: Subject, flag: str, cutoff: float) -> str | None:
-    from difflib import get_close_matches
-
-    possible = releases_of(subject.deployment.runtime).flags.possible(subject.facts.version)
-    return next(iter(get_close_matches(flag[:80], sorted(possible), 1, cutoff)), None)
 
 
 def explain(subject: Subject, spelling: str, refused: bool) -> Verdict | None:
@@ -78,8 +71,12 @@ def explain(subject: Subject, spelling: str, refused: bool) -> Verdict | None:
     if fix:
         return Verdict(reason, fix, rename)
     in_table = table.flags.has(flag, version) is False
-    if not owners and (close := _close_to(subject, flag, 0.86 if refused else 0.92)) and (refused or in_table):
+    if (refused or in_table) and flag.startswith("--no-") and table.switches.has(positive := f"--{flag[5:]}", version):
+        return Verdict(f": {positive} has no negative form", f"Remove it: leaving out {positive} has the same effect.")
+    close = None if owners else closest_name(flag, table.flags.possible(version), 0.86 if refused else 0.92)
+    if close and (refused or in_table):
         return Verdict(f": it may be a misspelling of {close}", f"Use {close}.", close)
     if refused or (owners and in_table):
-        return Verdict(reason, "Remove it. The server's --help lists the flags of this release.")
+        # This gets no patch. The flag may ask for a key or turn something off, and the server would start without that.
+        return Verdict(reason, "Find the flag that does the same in the server's --help, or else remove it.")
     return None

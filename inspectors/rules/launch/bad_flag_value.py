@@ -22,6 +22,7 @@ from inspectors.rules.edits import Edit
 from inspectors.rules.launch._commands import of_the_engine, untried_flags, written
 from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.runtimes.releases import releases_of
+from inspectors.runtimes.spelling import closest_name
 
 LONGEST_VALUE = 2000
 MOST_VALUES = 5
@@ -139,8 +140,9 @@ def _switch_with_value(subject: Subject, flag: Setting) -> _Fault | None:
     if _TRUTHS[flag.text.lower()]:
         bare = Edit(flag.evidence, rf"""({re.escape(flag.spelling)})[ =]+(["']?){flag.text}\2""", r"\1")
         return _Fault(problem, f"Write {flag.spelling} alone.", bare)
-    negated = f", or write --no-{name[2:]} if it is on by default" * bool(subject.has(LaunchTrait.NEGATES_FLAGS))
-    return _Fault(problem, f"Leave it out{negated}.")
+    if (negated := f"--no-{name[2:]}") in switches.possible(subject.facts.version):
+        return _Fault(problem, f"Leave it out, or write {negated} if it is on by default.")
+    return _Fault(problem, "Leave it out.")
 
 
 def _broken_json(flag: Setting, value: str) -> _Fault | None:
@@ -171,13 +173,11 @@ def _is_json(text: str) -> bool:
 
 
 def _from_log(spelling: str, symptom: Symptom) -> _Fault:
-    from difflib import get_close_matches
-
     problem = symptom.details["problem"]
     if choice := re.search(r"'([^']*)' (?:\(choose from|is not one of|is not(?= ')) ?(.*)", problem):
         choices = re.findall(r"[\w.-]+", choice[2].rstrip("."))
-        close = get_close_matches(choice[1], choices, 1)
-        fix = f"Use {close[0]}" if close else f"Use one of {shorten(', '.join(choices), 250)}"
+        close = closest_name(choice[1], choices, 0.6)
+        fix = f"Use {close}" if close else f"Use one of {shorten(', '.join(choices), 250)}"
         return _Fault(f"has no choice named {choice[1]} in this release", f"{fix}, or upgrade if the choice is newer.")
     if ("expected" in problem and "argument" in problem) or problem.endswith("''"):
         return _Fault("has no value", "Give it one. If a variable supplies it, that variable is empty or unset.")

@@ -57,6 +57,7 @@ _TRT = "pip install tensorrt-llm==1.1.0\ntrtllm-serve org/model --extra_llm_api_
         _VLLM("0.11.0", "--from-a-plugin 1 --compilation-config.level 3 -O3"),
         "vllm serve org/model --swap-space 4",
         _SGLANG + "--tp 2 --mem-frac 0.8",
+        "pip install sglang==1.0.1\n" + _SGLANG + "--no-allow-private-media-hosts --no-mm-enable-dp-encoder",
         "pip install sglang==0.4.3\npython -m sglang.launch_server --model org/model --tp 2",
         _VLLM("0.19.0", "--swap-space 4") + "INFO:     Application startup complete.",
     ],
@@ -127,6 +128,11 @@ def _owner(subject: Subject, flag: str) -> Subject:
     return Subject(replace(deployment, runtime=runtime, host=None))
 
 
+def _is_given_too(subject: Subject, spelling: str, beside: Setting | None) -> bool:
+    same_name = subject.settings.all(spelling.lstrip("-").replace("-", "_"), Origin.LAUNCH)
+    return any(other.evidence != beside.evidence for other in same_name) if beside else False
+
+
 def _alarm(subject: Subject, name: str, verdict: Verdict, setting: Setting | None, seen: list[Symptom]) -> Alarm:
     edit: Edit | None = None
     fix, rename = verdict.fix, verdict.rename
@@ -134,7 +140,8 @@ def _alarm(subject: Subject, name: str, verdict: Verdict, setting: Setting | Non
         rename = rename.lstrip("-").replace("-", "-" if "-" in name else "_")
         fix = f"Use {rename}."
     if rename:
-        edit = edits.rename(setting, rename)
+        # Where the right flag is given too, the renamed one could override it.
+        edit = None if _is_given_too(subject, rename, setting) else edits.rename(setting, rename)
     elif fix.startswith(("Remove it:", "Remove it.")):
         edit = edits.remove(setting)
     runtime = subject.runtime if subject.deployment.runtime else "This release of the server"

@@ -7,6 +7,7 @@ from inspectors.facts.deployment import Deployment
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.launch import LaunchSign, OptionsFile
+from inspectors.runtimes.spelling import closest_name
 from inspectors.runtimes.topic import foretold
 
 MOST_JUDGED = 200
@@ -47,12 +48,10 @@ _OF_THE_CACHE = ("free_gpu_memory_fraction", "enable_block_reuse", "host_cache_s
 
 
 def _meant(section: str, name: str) -> str | None:
-    from difflib import get_close_matches
-
     known = _SECTIONS[section].split()
     if name in known:
         return None
-    return _MEANT.get(section, {}).get(name) or next(iter(get_close_matches(name[:80], known, 1, 0.88)), None)
+    return _MEANT.get(section, {}).get(name) or closest_name(name, known, 0.88)
 
 
 def misspelt_keys(deployment: Deployment) -> Iterator[Symptom]:
@@ -63,10 +62,8 @@ def misspelt_keys(deployment: Deployment) -> Iterator[Symptom]:
 
 
 def _meant_at_top(name: str) -> str | None:
-    from difflib import get_close_matches
-
     known = _TOP.split()
-    return None if name in known else next(iter(get_close_matches(name[:80], known, 1, _SLIP)), None)
+    return None if name in known else closest_name(name, known, _SLIP)
 
 
 def slips_in(content: str) -> list[str]:

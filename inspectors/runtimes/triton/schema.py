@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from inspectors.formats.pbtxt import Kind, Node
+from inspectors.runtimes.spelling import closest_name
 
 TABLE = Path(__file__).with_name("fields.json")
 ROOT = "ModelConfig"
@@ -42,10 +43,8 @@ def violations(block: Node, message: str = ROOT) -> Iterator[tuple[Node, str]]:
     seen: dict[str, Node] = {}
     for node in block.children:
         if node.name not in fields:
-            import difflib
-
-            close = difflib.get_close_matches(node.name, list(fields), n=1, cutoff=0.75)
-            hint = f" (did you mean {close[0]}?)" if close else ""
+            close = closest_name(node.name, fields, 0.75)
+            hint = f" (did you mean {close}?)" if close else ""
             yield node, f"{message.rpartition('.')[2]} has no field {node.name}{hint}"
             continue
         takes, count, *oneof = fields[node.name].split()

@@ -13,6 +13,7 @@ from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
 from inspectors.runtimes.common.setup import above, among, is_on, outside
 from inspectors.runtimes.signature import harmless
+from inspectors.runtimes.spelling import closest_name
 from inspectors.runtimes.tensorrt_llm.backend import MODES, POLICIES, Backend
 from inspectors.runtimes.triton.parameters import READ_IN
 
@@ -36,10 +37,8 @@ _MEANT = {
 def _misspelt(s: Backend) -> Found | None:
     for name, given in s.parameters.items():
         if name not in READ_IN and name != "FORCE_CPU_ONLY_INPUT_TENSORS":
-            from difflib import get_close_matches
-
-            close = get_close_matches(name.lower()[:80], READ_IN, 1, 0.88)
-            if (meant := _MEANT.get(name, next(iter(close), None))) and meant not in s.parameters:
+            meant = _MEANT.get(name) or closest_name(name.lower(), READ_IN, 0.88)
+            if meant and meant not in s.parameters:
                 return {"name": Quoted(name, given.evidence), "meant": Quoted(meant, given.evidence)}
     return None
 

@@ -75,7 +75,6 @@ TOPIC = Topic(
     _SIGNATURES,
     traits={
         LaunchTrait.UNDERSCORES_FOR_DASHES: Span(since="0.5.1"),
-        LaunchTrait.NEGATES_FLAGS: Span(),
         LaunchTrait.MODEL_MAY_COME_LAST: Span(),
         LaunchTrait.REFUSES_MODEL_FLAG: Span("0.8.5", "0.11.1"),
         LaunchTrait.REFUSES_PAIRS_FOR_JSON: Span(since="0.10"),
