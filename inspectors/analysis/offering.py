@@ -11,12 +11,13 @@ from inspectors.analysis.grouping import Group
 from inspectors.analysis.inputs import Inputs
 from inspectors.analysis.next_launch import for_next_launch
 from inspectors.analysis.patch_folder import locate
-from inspectors.analysis.patches import changes_of
+from inspectors.analysis.patches import Change, changes_of
 from inspectors.analysis.rereading import Files
 from inspectors.analysis.trial import Proposal, Trials
 from inspectors.analysis.unified_diff import secret_lines, unified_diff
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.finding import Finding
+from inspectors.formats.prose import is_sentence
 from inspectors.runtimes.reading import Kind, Reading
 
 MAX_REMEMBERED = 16
@@ -74,7 +75,7 @@ def _offers(
             source: changes_of([edit for edit in raised.edits if edit.at.source == source], files.lines(source))
             for source in sources
         }
-        if not all(changes.values()):
+        if not all(own and not _edits_prose(source, files.lines(source), own) for source, own in changes.items()):
             continue
         folder, names = locate(sources, inputs.paths)
         diffs = [
@@ -86,6 +87,11 @@ def _offers(
             proposals[index] = Proposal(raised, deployment, changes)
     passing = Trials(files, groups, diagnosis).passing(list(proposals.values())) if proposals else set()
     return {index: offer for index, offer in offers.items() if proposals[index] in passing}
+
+
+def _edits_prose(source: str, lines: Sequence[str], changes: Sequence[Change]) -> bool:
+    """A reworded sentence would pass its trial, and mend nothing."""
+    return any(is_sentence(source, line) for change in changes for line in lines[change.start : change.end])
 
 
 def _by_turns(findings: Mapping[int, Finding]) -> list[int]:

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -69,14 +70,17 @@ def _passages(edits: Sequence[Edit]) -> Iterator[tuple[int, int, list[Edit]]]:
 
 def _edited(passage: Sequence[str], offset: int, edits: list[Edit]) -> list[str] | None:
     """The lowest edit comes first, so that the lines of the others keep their numbers."""
-    lines = list(passage)
+    lines, pushed_down = list(passage), Counter[int]()
     for edit in sorted(edits, key=_quoted, reverse=True):
-        start, quoted = _start(edit) - offset, _quoted(edit) - offset
+        quoted = _quoted(edit) - offset + pushed_down[_quoted(edit)]
+        start = max(quoted - edit.above, 0)
         text = "".join(lines[start : quoted + edit.lines])
         if not (found := _nearest_match(edit, text, sum(map(len, lines[start:quoted])))):
             return None
         new = edit.replacement(found) if callable(edit.replacement) else found.expand(edit.replacement)
         lines[start : quoted + edit.lines] = split_lines(text[: found.start()] + new + text[found.end() :])
+        if new.endswith(found[0]):  # the new lines stand above the quoted one, which another edit may want too
+            pushed_down[_quoted(edit)] += new.count("\n") - found[0].count("\n")
     return lines
 
 

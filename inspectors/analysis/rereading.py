@@ -10,8 +10,10 @@ from inspectors.analysis.inputs import Inputs
 from inspectors.analysis.patches import Change, changed_lines, split_lines
 from inspectors.analysis.variables import with_variables
 from inspectors.facts.fact import Evidence
+from inspectors.facts.keys import Key
 from inspectors.facts.units import MIB
 from inspectors.formats.containers.variables import Variables
+from inspectors.formats.prose import CONFIG_NAMES
 from inspectors.formats.syntax import is_well_formed
 from inspectors.runtimes.common.containers.launches import Unfilled
 from inspectors.runtimes.reading import Kind, Reading
@@ -19,8 +21,6 @@ from inspectors.runtimes.reading import Kind, Reading
 MAX_READ_WHOLE = MIB // 16
 MARGIN_LINES = 100
 """Of a larger text that is no config, only the lines this near to a quoted one are read again."""
-
-_CONFIGS = (".json", ".yaml", ".yml", ".py", ".pbtxt", ".sh")
 
 
 class Unreadable(Exception):
@@ -104,7 +104,8 @@ class Files:
             if [(each.kind, each.runtimes) for each in old] != [(each.kind, each.runtimes) for each in new]:
                 raise Unreadable
             for before, after in zip(old, new, strict=True):
-                if len(after.problems) > len(before.problems):
+                lost_model = before.has(Key.MODEL_PATH) and not after.has(Key.MODEL_PATH)
+                if lost_model or len(after.problems) > len(before.problems):
                     raise Unreadable
                 # The weights beside a config were measured, and are not in its text.
                 measured = [fact for fact in before.facts if fact.evidence.line is None and fact not in after.facts]
@@ -123,7 +124,7 @@ class Files:
     def _without_log(self, source: str) -> list[str]:
         """A line that is left out is an empty string, so that the others keep their positions."""
         lines = self.lines(source)
-        if len(self._originals[source]) <= MAX_READ_WHOLE or source.endswith(_CONFIGS):
+        if len(self._originals[source]) <= MAX_READ_WHOLE or source.endswith(CONFIG_NAMES):
             return lines
         read = [reading for reading in self._read[source] if reading.kind is not Kind.LOG]
         kept = [""] * len(lines)

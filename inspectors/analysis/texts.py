@@ -9,6 +9,7 @@ from typing import IO
 from inspectors.analysis.inputs import NOTHING_RECOGNISED, Inputs, failed, skipped
 from inspectors.analysis.logs import read_log
 from inspectors.analysis.mentions import read_mentions
+from inspectors.analysis.restatements import without_restatements
 from inspectors.facts.errors import InputError
 from inspectors.facts.excerpt import Excerpt
 from inspectors.facts.report import Source, Status
@@ -142,4 +143,4 @@ def _read_parts(text: Text, is_config: bool) -> tuple[list[Reading], list[str]]:
     )
     if readings and text.name.endswith((".yaml", ".yml")) and (tab := re.search(r"(?m)^\t+[\w-]", text.content)):
         problems.append(f"line {text.line_at(tab.start())} is indented with a tab, which YAML does not allow")
-    return readings, problems
+    return without_restatements(text, readings), problems

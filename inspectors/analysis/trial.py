@@ -9,13 +9,10 @@ from inspectors.analysis.deployments import deployment_of
 from inspectors.analysis.diagnosis import Diagnosis, Raised
 from inspectors.analysis.grouping import Group
 from inspectors.analysis.next_launch import for_next_launch
+from inspectors.analysis.outcomes import Quote, is_no_better, is_same, words
 from inspectors.analysis.patches import Change
 from inspectors.analysis.rereading import Files, Unreadable, is_remark, is_written, quotes_in
 from inspectors.facts.deployment import Deployment
-from inspectors.facts.fact import Evidence, Fact
-from inspectors.facts.finding import Severity
-from inspectors.facts.settings import Setting
-from inspectors.facts.symptom import Symptom
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.reading import Reading
 
@@ -26,9 +23,6 @@ MAX_PEERS = 16
 MAX_TRIALS = 32
 MAX_JUDGED, MAX_JUDGED_FOR_EACH = 400, 4
 """The trials judge so many deployments, and so many more for each that there is. An untried patch is not offered."""
-
-Quote = tuple[str, str]
-"""A source and a text. The line is left out, because a patch moves lines."""
 
 
 @dataclass(eq=False)
@@ -113,21 +107,25 @@ class Trials:
             return None
 
         patched, diagnosis, failed = self._rebuilt(self._unpatched, groups), Diagnosis(), set()
-        for index in self._with_peers(claimant):
-            self._judged_left -= 1
-            if index not in self._before:
-                self._before[index] = Diagnosis().judge(self._unpatched[index])
+        after = {index: diagnosis.judge(patched[index]) for index in self._with_peers(claimant)}
+        self._judged_left -= len(after)
+        for index in after.keys() - self._before.keys():
+            self._before[index] = Diagnosis().judge(self._unpatched[index])
+        # An error about two servers may be reported for the other one, once the first is mended.
+        left = {words(each) for i in after for each in self._before[i] if words(each) not in map(words, after[i])}
+        left -= {words(proposal.raised) for proposal in claims}
+        for index, found in after.items():
             claimed_by = claimant.get(index)
             target = claimed_by.raised if claimed_by and self._position[claimed_by.deployment] == index else None
-            after = diagnosis.judge(patched[index])
-            if _is_no_better(self._before[index], after, target, differences.get(index, set())):
+            stayed = [each for each in found if words(each) not in left]
+            if is_no_better(self._before[index], stayed, target, differences.get(index, set())):
                 if not claimed_by:
                     return None
                 failed.add(claimed_by)
         for proposal, claimed in claims.items():
             # Nothing predicts some logged failures, so the patch must at least change what the server is given.
             predicted = any(
-                _is_same(proposal.raised, each) for each in self._before[self._position[proposal.deployment]]
+                is_same(proposal.raised, each) for each in self._before[self._position[proposal.deployment]]
             )
             if not predicted and claimed.isdisjoint(differences):
                 failed.add(proposal)
@@ -202,76 +200,3 @@ def _batches(claims: Mapping[Proposal, set[int]]) -> list[list[Proposal]]:
         for each in (*claimed, *lines):
             next_free[each] = number + 1
     return batches
-
-
-def _is_no_better(before: list[Raised], after: list[Raised], target: Raised | None, written: set[Quote]) -> bool:
-    """Whether the target is still there, or an error has come. `written` holds the quotes that the patch changed."""
-
-    def watched(found: list[Raised]) -> list[Raised]:
-        return [each for each in found if _is_error(each) or (target and each.rule.id == target.rule.id)]
-
-    before, after = watched(before), watched(after)
-    others = _unmatched(before, [target]) if target else before
-    for new in _unmatched(after, others):
-        if target and _is_same(new, target):
-            return True
-        # A rule that reports only its first few faults shows the next once one is mended. That one was there before.
-        is_next = _count(new, after) <= _count(new, before)
-        if not is_next or any((quote.source, quote.text) in written for quote in quotes_in(new.alarm.evidence)):
-            return True
-    return False
-
-
-def _is_error(raised: Raised) -> bool:
-    return raised.alarm.severity is Severity.ERROR
-
-
-def _count(raised: Raised, among: list[Raised]) -> int:
-    return sum(each.rule.id == raised.rule.id and each.alarm.severity is raised.alarm.severity for each in among)
-
-
-def _unmatched(found: list[Raised], others: list[Raised]) -> list[Raised]:
-    """Each of `others` accounts for one alarm. Those with the same words are paired first."""
-    left, free = list(found), list(others)
-    for matches in (_has_same_title, _is_same):
-        for each in list(left):
-            partners = (other for other in free if matches(each, other) and not _is_worse(each, other))
-            if partner := next(partners, None):
-                left.remove(each)
-                free.remove(partner)
-    return left
-
-
-def _is_worse(one: Raised, other: Raised) -> bool:
-    """One alarm may stand for the same fault in several models, with a predicted symptom for each."""
-
-    def faults(raised: Raised) -> int:
-        return sum(isinstance(item, Symptom) and not item.logged for item in raised.alarm.evidence)
-
-    return (_is_error(one) and not _is_error(other)) or faults(one) > faults(other)
-
-
-def _has_same_title(one: Raised, other: Raised) -> bool:
-    return (one.rule.id, one.alarm.title) == (other.rule.id, other.alarm.title)
-
-
-def _is_same(one: Raised, other: Raised) -> bool:
-    """A patch can change the figures in an error that it does not cause, and add to the settings that it quotes."""
-    if one.rule.id != other.rule.id:
-        return False
-    ours, theirs = _subjects(one), _subjects(other)
-    return _has_same_title(one, other) or ours <= theirs or theirs <= ours
-
-
-def _subjects(raised: Raised) -> set[object]:
-    """The settings and lines that an alarm is about, without their values."""
-    subjects: set[object] = set()
-    for item in raised.alarm.evidence:
-        if isinstance(item, Fact):
-            subjects.add(item.key)
-        elif isinstance(item, Setting):
-            subjects.add((item.evidence.source, item.name))
-        elif isinstance(item, Evidence) or (isinstance(item, Symptom) and not item.logged):
-            quote = item if isinstance(item, Evidence) else item.evidence
-            subjects.add((quote.source, quote.text.partition(" ")[0]))
-    return subjects

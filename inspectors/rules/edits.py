@@ -82,7 +82,7 @@ def remove(written: Fact | Setting | None) -> Edit | None:
     takes = at.text.strip("\"',") != name and f"{name}=" not in at.text
     attached = rf"(?:={value})?"
     whole = rf"{flag}[ \t]+{value}" if takes else flag + attached
-    item = rf"""["']{flag}{attached}["']""" + rf",\s*{value}" * takes
+    item = rf"""(?:["']{flag}{attached}["']|{flag}{attached}(?=\s*[,\]]))""" + rf",\s*{value}" * takes
     forms = (
         rf"""\A[ \t]*-[ ]+["']?{flag}{attached}["']?[ \t]*\r?\n""" + r"[ \t]*-[ ]+[^\n]*\n?" * takes,
         rf"[ \t]*\\\r?\n[ \t]*{whole}[ \t]*(?=\r?\n|\Z)",  # the last line of a command

@@ -22,10 +22,11 @@ def _words(name: str) -> list[str]:
     """A word that decides the sense may itself be the misspelt one."""
     from difflib import get_close_matches
 
-    words = re.findall(r"[a-z]+", name[:80].lower())
-    return [
-        next(iter(get_close_matches(word, _TELLING, 1, 0.8)), word) if _may_be_slip(word) else word for word in words
-    ]
+    words = []
+    for word in re.findall(r"[a-z]+", name[:80].lower()):
+        meant = get_close_matches(word, _TELLING, 1, 0.8) if _may_be_slip(word) else []
+        words.append(meant[0] if meant else word)
+    return words
 
 
 def _may_be_slip(word: str) -> bool:

@@ -86,3 +86,16 @@ def test_an_edit_that_does_not_match_gives_no_patch():
 def test_the_same_flag_on_the_line_above_is_left_alone():
     second = Setting(Origin.LAUNCH, "on", "--on", True, Evidence("f", 2, "--on"))
     assert apply("serve a --on\nserve b --on\n", edits.remove(second)) == "serve a --on\nserve b\n"
+
+
+def test_two_flags_are_added_above_one_item():
+    lines = split_lines(STYLES["yaml"])
+    beside = [written(STYLES["yaml"], "--on", "--on")]
+    changes = changes_of([edits.add(beside, "--a"), edits.add(beside, "--b", 1)], lines)
+    assert "".join(changed_lines(lines, changes)) == '- --len\n- "9"\n- "--a"\n- "--b"\n- "1"\n- --on\n- --z=1\n'
+
+
+def test_a_flag_leaves_a_flow_list_without_quotes():
+    text = "args: [--model, x, --len, '9', --on]\n"
+    assert apply(text, edits.remove(written(text, "--len", "--len 9"))) == "args: [--model, x, --on]\n"
+    assert apply(text, edits.remove(written(text, "--on", "--on"))) == "args: [--model, x, --len, '9']\n"

@@ -101,6 +101,7 @@ class RequestTrait(AnyTrait):
     GREEDY_WITHOUT_TOP_K = auto()
     REFUSES_TOP_P_ZERO = auto()
     PARSERS_NAMED_BY_MODEL = auto()
+    THINKING_PARSER_NEEDS_SWITCH = auto()
     SAVES_ONLY_SMALL_HEADS = auto()
     STRIPS_CALL_MARKERS = auto()
 

@@ -12,6 +12,7 @@ from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.rules import edits
 from inspectors.rules.examples import pbtxt
+from inspectors.rules.fractions import meant_fraction
 from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.runtimes.runtime import Trait
 
@@ -36,7 +37,7 @@ def check(subject: Subject) -> Iterator[Alarm]:
         if not (refused or (outside and (below_one or subject.has(Trait.FRACTION_MUST_BE_AT_MOST_ONE)))):
             continue
         setting, written = subject.spell(key), subject.facts.get(key, Standing.CONFIGURED)
-        meant = value / 100 if value and 10 <= value < 100 else usual
+        meant = meant_fraction(value, usual)
         yield Alarm(
             ERROR,
             CERTAIN,
@@ -45,7 +46,8 @@ def check(subject: Subject) -> Iterator[Alarm]:
             else f"{setting} is not between 0 and 1",
             f"It is a share, not a percentage or a size, and {subject.runtime} does not start with any other value.",
             f"Set {setting} to a plain decimal below 1, such as {meant:g}.",
-            [*refused, share],
-            edits.change(written, meant) if outside else None,
+            [*refused, share, written],
+            # A log may be older than the file, which may be mended already.
+            edits.change(written, meant) if outside and written and written.value == value else None,
             folds=[s for s in subject.symptoms(Sign.PARAMETER_MISREAD) if s.details["key"] == key],
         )

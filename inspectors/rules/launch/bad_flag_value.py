@@ -104,7 +104,12 @@ def _replace(flag: Setting, value: str) -> Edit | None:
 
 
 def _pairs_as_json(pairs: str) -> str:
-    return shlex.quote(json.dumps({name: int(count) for name, count in re.findall(r"(\w+)=(\d{1,6})", pairs)}))
+    return _shell_json({name: int(count) for name, count in re.findall(r"(\w+)=(\d{1,6})", pairs)})
+
+
+def _shell_json(value: object) -> str:
+    """A space after a colon would break a Compose command that YAML reads without quotes."""
+    return shlex.quote(json.dumps(value, separators=(",", ":")))
 
 
 def _foresee(subject: Subject, flag: Setting) -> _Fault | None:
@@ -161,7 +166,7 @@ def _broken_json(flag: Setting, value: str) -> _Fault | None:
     if raw[:1] not in "'\"" or raw[1:-1] != value:
         return None
     with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        new = shlex.quote(json.dumps(ast.literal_eval(value)))
+        new = _shell_json(ast.literal_eval(value))
         return _Fault("is not valid JSON", f"Write it as {shorten(new, 200)}.", _replace(flag, new))
     return _Fault("is not valid JSON", "Put every key in double quotes, and the whole in single quotes.")
 

@@ -8,11 +8,13 @@ beyond that table, only a flag that no release has had is judged.
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
+from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.launch import LaunchSign, LaunchTrait, OptionsFile
+from inspectors.facts.topics.launch import LaunchSign, LaunchTrait, OptionsFile, ServerCommand
 from inspectors.rules import edits
 from inspectors.rules.edits import Edit
 from inspectors.rules.launch._commands import errors_beside, of_the_engine, untried_flags, was_accepted, written
@@ -133,6 +135,17 @@ def _is_given_too(subject: Subject, spelling: str, beside: Setting | None) -> bo
     return any(other.evidence != beside.evidence for other in same_name) if beside else False
 
 
+def _has_more_values(subject: Subject, flag: str) -> bool:
+    """The edit removes one value, and would leave the others as stray arguments. The model may come last."""
+    for command in subject.records(ServerCommand):
+        words = [word for word, _ in command.words]
+        following = words[words.index(flag) + 1 :] if flag in words else []
+        values = takewhile(lambda word: not word.startswith("-"), following)
+        if sum(value != subject.facts.text(Key.MODEL_PATH) for value in values) > 1:
+            return True
+    return False
+
+
 def _alarm(subject: Subject, name: str, verdict: Verdict, setting: Setting | None, seen: list[Symptom]) -> Alarm:
     edit: Edit | None = None
     fix, rename = verdict.fix, verdict.rename
@@ -142,7 +155,7 @@ def _alarm(subject: Subject, name: str, verdict: Verdict, setting: Setting | Non
     if rename:
         # Where the right flag is given too, the renamed one could override it.
         edit = None if _is_given_too(subject, rename, setting) else edits.rename(setting, rename)
-    elif fix.startswith(("Remove it:", "Remove it.")):
+    elif fix.startswith(("Remove it:", "Remove it.")) and not _has_more_values(subject, name):
         edit = edits.remove(setting)
     runtime = subject.runtime if subject.deployment.runtime else "This release of the server"
     return Alarm(

@@ -8,6 +8,7 @@ from inspectors.facts.fact import Evidence, Facts
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.containers import Container
+from inspectors.rules.fractions import is_out_of_range
 from inspectors.rules.memory._hardware import chosen_gpus, ranks
 from inspectors.rules.rule import Subject
 
@@ -20,7 +21,9 @@ class Neighbour(NamedTuple):
 
     @property
     def share(self) -> float | None:
-        return self.subject.facts.number(Key.FRACTION)
+        """A server whose fraction is out of range does not start, and so holds nothing."""
+        fraction = self.subject.facts.number(Key.FRACTION)
+        return None if is_out_of_range(fraction) else fraction
 
 
 def _gpus(deployment: Deployment, facts: Facts) -> set[int]:

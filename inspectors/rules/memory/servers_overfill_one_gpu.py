@@ -4,6 +4,9 @@ vLLM's and FastDeploy's fraction is a share of the whole GPU, so the servers' fr
 FastDeploy, vLLM 0.6.4, and its V1 engine before 0.9.1, count the earlier servers against a later one's fraction, which
 must then cover them too. SGLang and TensorRT-LLM take their share of what is still free, so a first server at the
 default leaves the next too little for its weights. Only servers that one file starts on the same GPU are judged.
+
+A fraction such as 95 counts as the 0.95 that was meant. The finding then belongs to the server that has it, and has no
+patch until that fraction is mended.
 """
 
 from collections.abc import Iterator
@@ -12,12 +15,16 @@ from inspectors.facts.keys import Key
 from inspectors.facts.topics.containers import Background
 from inspectors.facts.topics.memory import MemoryTrait
 from inspectors.facts.units import listed
+from inspectors.rules.fractions import is_out_of_range, meant_fraction
 from inspectors.rules.memory._budget import hundredths, patch
-from inspectors.rules.memory._sharing import counts_others, launch_line, neighbours
+from inspectors.rules.memory._sharing import Neighbour, counts_others, launch_line, neighbours
 from inspectors.rules.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 USABLE = 0.9
 """What the fractions may add up to. Each process has a CUDA context beside its share."""
+USUAL = 0.9
+MIN_SHARE = 0.03
+"""A smaller one would hold no model, so it is not advised."""
 
 
 def _pair(first: str = "", second: str = "", gpu: int = 0, before: str = "") -> str:
@@ -46,13 +53,33 @@ _CONTAINERS = "".join(
     silent=[
         _pair(gpu=1),
         _pair(_SHARE + "0.45", _SHARE + "0.45"),
+        _pair(_SHARE + "45", _SHARE + "0.45"),
         _pair().replace("8002", "8001"),
         {"guide.md": _CONTAINERS},
     ],
     sources=["https://github.com/vllm-project/vllm/issues/17979", "https://github.com/vllm-project/vllm/issues/10451"],
 )
 def check(subject: Subject) -> Iterator[Alarm]:
-    facts, before = subject.facts, [each for each in neighbours(subject) if each.earlier]
+    others = neighbours(subject)
+    before = [each for each in others if each.earlier]
+    if any(_has_bad_fraction(each.subject) for each in before):
+        return
+    yield from _judge(subject, before)
+    for later in (each.subject for each in others if not each.earlier) if _has_bad_fraction(subject) else ():
+        yield from _judge(later, [each for each in neighbours(later) if each.earlier])
+
+
+def _has_bad_fraction(subject: Subject) -> bool:
+    return is_out_of_range(subject.facts.number(Key.FRACTION))
+
+
+def _share(subject: Subject) -> float:
+    written = subject.facts.number(Key.FRACTION) if subject.facts.stated(Key.FRACTION) else None
+    return meant_fraction(written, USUAL) if written is None or is_out_of_range(written) else written
+
+
+def _judge(subject: Subject, before: list[Neighbour]) -> Iterator[Alarm]:
+    facts = subject.facts
     failed = any(each.sign.fails and each.logged for each in subject.deployment.symptoms)
     if not before or failed or subject.started or not subject.can_spell(Key.FRACTION):
         return
@@ -64,10 +91,8 @@ def check(subject: Subject) -> Iterator[Alarm]:
         return
     if any(Key.MAX_KV_TOKENS in each.facts or Key.FORCED_BLOCKS in each.facts for each in group):
         return
-    shares = [
-        float(f.value) if (f := each.facts.stated(Key.FRACTION)) and isinstance(f.value, float) else 0.9
-        for each in group
-    ]
+    shares, bad = list(map(_share, group)), next(filter(_has_bad_fraction, group), None)
+    counted = f" The {bad.facts.get(Key.FRACTION)} counts here as {_share(bad):g}." if bad else ""
     name, held, share = subject.spell(Key.FRACTION), sum(shares[:-1]), shares[-1]
     evidence = [each.facts.stated(Key.FRACTION) or launch_line(each) for each in group]
     servers = f"{len(group)} servers share GPU {before[0].gpu}"
@@ -81,10 +106,10 @@ def check(subject: Subject) -> Iterator[Alarm]:
                 f"{servers}, and the first server's share of {held:g} is counted against the next one's {name} of "
                 f"{share:g}",
                 f"{subject.runtime} takes everything in use on the GPU out of its own share, so no memory is left for "
-                "the second server's KV cache.",
+                f"the second server's KV cache.{counted}",
                 f"Raise the later server's {name} to {both:g}, to cover both, and start it once the first is ready.",
                 evidence,
-                patch(subject, Key.FRACTION, both),
+                None if bad else patch(subject, Key.FRACTION, both),
             )
         if held < 0.85:
             return
@@ -94,15 +119,22 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if held + share <= 1 if whole else held < 0.85:
         return
     scaled = [hundredths(each * USABLE / sum(shares)) for each in shares]
-    sure = whole and not cumulative
+    sure, usable = whole and not cumulative, min(scaled) >= MIN_SHARE
+    fix = "Give each its own GPU with CUDA_VISIBLE_DEVICES."
+    if usable:
+        fix = (
+            f"Lower {name} on each so that they add up to {USABLE} or less, such as "
+            f"{listed([f'{s:g}' for s in scaled])}, and start them one after another. Or give each its own GPU with "
+            "CUDA_VISIBLE_DEVICES."
+        )
+    lowered = [patch(each, Key.FRACTION, value) for each, value in zip(group, scaled, strict=True)] if usable else []
     yield Alarm(
         ERROR if sure else WARNING,
         LIKELY if sure else POSSIBLE,
-        f"{servers}, and their memory fractions add up to {held + share:g}",
+        f"{servers}, and their memory fractions add up to {sum(shares):g}",
         "Each takes its share at start-up, whatever its model needs, and the default is about 0.9. The later one finds "
-        "too little free, and refuses to start or runs out of memory.",
-        f"Lower {name} on each so that they add up to {USABLE} or less, such as {listed([f'{s:g}' for s in scaled])}, "
-        "and start them one after another. Or give each its own GPU with CUDA_VISIBLE_DEVICES.",
+        f"too little free, and refuses to start or runs out of memory.{counted}",
+        fix,
         evidence,
-        [patch(each, Key.FRACTION, value) for each, value in zip(group, scaled, strict=True)] if whole else None,
+        lowered if whole and not bad else None,
     )

@@ -11,7 +11,7 @@ from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.facts.units import plural
-from inspectors.rules.edits import Edit
+from inspectors.rules import edits
 from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.runtimes.runtime import Trait
 
@@ -57,5 +57,5 @@ def check(subject: Subject) -> Iterator[Alarm]:
         + (f"This is {subject.runtime}." if facts.version else "The inputs do not give the version."),
         fix + (f", or remove {trigger.name}." if trigger and trigger.key is Key.KV_REUSE else "."),
         [*seen, tp_fact, facts.get(Key.KV_HEADS), trigger, facts.version_fact],
-        Edit(tp_fact.evidence, rf"({tp_fact.name}[ =]+){tp}\b", rf"\g<1>{kv_heads}") if known and tp_fact else None,
+        edits.change(tp_fact, kv_heads) if known else None,
     )

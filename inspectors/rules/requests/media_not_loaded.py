@@ -48,7 +48,7 @@ def check(subject: Subject) -> Iterator[Alarm]:
             "The server opens local files only under that folder, since any client could otherwise read its disk.",
             f"Restart with {setting} {folder or 'and the folder of the files'}, as the server sees it, or {_SEND}.",
             [*refused, local.evidence if local else None],
-            subject.set(RequestKey.MEDIA_FOLDER, folder) if re.fullmatch(r"[\w/.-]+", folder) else None,
+            # There is no patch, since the folder comes from a client, which could name one that holds secrets.
         )
     elif bare or (unread and "scheme" in unread[0].details):
         yield Alarm(

@@ -8,7 +8,8 @@ field and `content` is empty.
 import re
 from collections.abc import Iterator
 
-from inspectors.facts.topics.requests import Api, RequestKey
+from inspectors.facts.settings import Origin
+from inspectors.facts.topics.requests import Api, RequestKey, RequestTrait
 from inspectors.rules import edits
 from inspectors.rules.requests._asking import flag, model_names
 from inspectors.rules.requests._examples import LAUNCH_SGLANG, answer, completion, serve
@@ -18,6 +19,8 @@ from inspectors.rules.sampling._reading import Exchange, exchanges
 
 _THINKS = answer("The user asks for a sum.</think>It is 4.")
 _MISPLACED = answer(None, reasoning_content="It is 4.")
+_SWITCH = "--enable-reasoning"
+"""Older releases use the parser only beside it, and do not start with it alone."""
 _TAGS = r"</think>|<\|channel\|>analysis|\Aanalysis.*assistantfinal"
 
 
@@ -28,6 +31,7 @@ _TAGS = r"</think>|<\|channel\|>analysis|\Aanalysis.*assistantfinal"
         LAUNCH_SGLANG + _THINKS,
         serve("--reasoning-parser deepseek_r1") + _MISPLACED,
         serve("--reasoning-parser deepseek_r1", "Qwen/Qwen3-4B-Instruct-2507"),
+        serve("--enable-reasoning --reasoning-parser deepseek_r1", "Qwen/Qwen2.5-7B-Instruct"),
     ],
     silent=[
         serve("--reasoning-parser qwen3") + answer("It is 4.", reasoning_content="A sum."),
@@ -42,27 +46,32 @@ def check(subject: Subject) -> Iterator[Alarm]:
     choice = f"{setting} {name}" if name and not (given and given.value == name) else f"the model's own {setting}"
     misplaced = next((each for each in answered if _is_misplaced(each)), None)
     never_thinks = re.search(r"qwen(?:2\.5|3)-[\w.-]*instruct|llama-3[\w.-]*instruct", model_names(subject))
+    switch = subject.settings.get("enable_reasoning", Origin.LAUNCH)
     if leaked := next((each for each in answered if re.search(_TAGS, each.text, re.DOTALL)), None):
         why = f"{setting} {given} does not match its tags" if given else f"the server has no {setting}"
+        changes, also = [subject.set(RequestKey.THINKING_PARSER, name) if name else None], ""
+        if not switch and subject.has(RequestTrait.THINKING_PARSER_NEEDS_SWITCH):
+            changes, also = [*changes, subject.add(_SWITCH)], f" and {_SWITCH}"
         yield Alarm(
             WARNING,
             LIKELY,
             f"The model's thinking is left in the answer, because {why}",
             "A reasoning parser moves the text up to </think> out of content, into a reasoning field.",
-            f"Restart with {choice}.",
+            f"Restart with {choice}{also}.",
             [leaked.reply.evidence, given],
-            subject.set(RequestKey.THINKING_PARSER, name) if name else None,
+            changes,
         )
     elif misplaced or (never_thinks and given and not answered and re.fullmatch("deepseek.r1", str(given))):
+        unwanted = f"{setting} and {switch.spelling}" if switch else setting
         yield Alarm(
             WARNING,
             LIKELY,
             f"The answer goes to the reasoning field and content is empty, because of {setting} {given or ''}".strip(),
             "The parser takes all text before </think> as reasoning, and this model, or this request, does no "
             "thinking.",
-            f"Restart without {setting}." + ("" if never_thinks else f" If the model does think, use {choice}."),
+            f"Restart without {unwanted}." + ("" if never_thinks else f" If the model does think, use {choice}."),
             [misplaced.reply.evidence if misplaced else None, given],
-            edits.remove(given) if never_thinks else None,
+            [edits.remove(each) for each in (given, switch) if each] if never_thinks else None,
         )
 
 

@@ -12,7 +12,13 @@ TOPIC = Topic(
         after("available_kv_cache_memory:-", rf"(?P<short>{SIZE})", sign=MemoryNotice.NEGATIVE_BUDGET),
         Signature(", please reduce the max_model_len", sign=Sign.POOL_TOO_SMALL),
         after("urrent block number :", r"\d+ should be greater than or equal to", sign=Sign.POOL_TOO_SMALL),
-        Signature("GPU memory utilization must be less than 1.0", sign=Sign.FRACTION_REFUSED, proves=False),
+        # The refused fraction tells whose log this is, where one file starts several servers.
+        Signature(
+            "GPU memory utilization must be less than 1.0",
+            r"less than 1\.0(?:\. Got (?P<fraction>\d{1,9}(?:\.\d+)?))?",
+            Sign.FRACTION_REFUSED,
+            proves=False,
+        ),
         after("KV cache ratio must be less than 1.0", "(?P<ratio>)", sign=Sign.FRACTION_REFUSED),
         Signature("Reset num_blocks_local", sign=MemoryNotice.BLOCKS_CAPPED),
         Signature("_run_meminfo = pynvml.nvmlDeviceGetMemoryInfo(", sign=MemoryNotice.ASKING_NVML),

@@ -4,10 +4,18 @@ from inspectors.facts.finding import Certainty, Severity
 from inspectors.facts.topics.features import FeatureSign
 from inspectors.facts.topics.requests import RequestSign
 from inspectors.facts.versions import Span
-from inspectors.runtimes.common.restrictions import Restriction, topic_of
+from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
 from inspectors.runtimes.common.setup import Setup
 
 Row = Restriction[Setup]
+
+
+def _reasoning_without_parser(s: Setup) -> Found | None:
+    """It holds for an unknown release too: 0.9 alone ignores the flag, and later ones do not have it."""
+    if Span("0.7.1", "0.9").covers(s.facts.releases) is False:
+        return None
+    return {"thinking": s.given("enable_reasoning"), "launch": s.lacks("reasoning_parser")}
+
 
 _PARSERS = (
     Row(
@@ -58,8 +66,16 @@ _PARSERS = (
         "vLLM needs to know how the model marks its thinking, and refuses to start without it.",
         "Add --reasoning-parser deepseek_r1, or remove --enable-reasoning.",
         "Error: --enable-reasoning requires",
-        lambda s: {"thinking": s.given("enable_reasoning"), "launch": s.lacks("reasoning_parser")},
-        Span("0.7.1", "0.9"),
+        _reasoning_without_parser,
+    ),
+    Row(
+        FeatureSign.CONFLICT,
+        "--enable-reasoning is combined with --enable-auto-tool-choice",
+        "This release parses either thinking or tool calls, and refuses to start with both.",
+        "Remove one of them, or upgrade to 0.8.3 or later.",
+        "--enable-reasoning cannot be enabled at the same time",
+        lambda s: {"thinking": s.given("enable_reasoning"), "tools": s.given("enable_auto_tool_choice")},
+        Span("0.7.1", "0.8.1"),
     ),
     Row(
         RequestSign.OUTPUT_NOT_PARSED,

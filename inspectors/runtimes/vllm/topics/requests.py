@@ -148,6 +148,7 @@ TOPIC = requests_topic(
     {
         RequestTrait.CHECKS_MODEL_NAME: Span(),
         RequestTrait.CHECKS_API_KEY: Span(),
+        RequestTrait.THINKING_PARSER_NEEDS_SWITCH: Span("0.7.1", "0.9"),
         RequestTrait.NEEDS_JSON_HEADER: Span(),
         RequestTrait.REFUSES_OUTPUT_ABOVE_CONTEXT: Span(),
         RequestTrait.SHORTENS_OUTPUT_TO_FIT: Span(since="0.32"),
