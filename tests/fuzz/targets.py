@@ -46,6 +46,12 @@ def whole(data, name="input"):
     assert not [source for source in report.sources if "Servescope failed" in (source.message or "")], report.sources
 
 
+def patched(data):
+    """The name decides which strict parser sees the patched text."""
+    for name in ("in.txt", "in.sh", "in.yaml"):
+        whole(data, name)
+
+
 def topic(name):
     return lambda data: list(topics_of(None)[name].read_text(text_of(data)))
 
@@ -114,6 +120,7 @@ TARGETS = {
     "requests": (whole, examples("curl ", '"messages"', '"choices"', "text_output", "eos_token")),
     "redaction": (redaction, [*map(encoded, LINES), b"kind: Secret\ndata:\n  a: |\n    Yg==\n"]),
     "snapshot": (whole, snapshot_seeds()),
+    "patches": (patched, examples("--gpu-memory-utilization", "--tensor-parallel-size", "save_system_prompt")),
     "everything": (whole, examples("")),
 }
 
