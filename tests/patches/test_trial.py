@@ -10,6 +10,7 @@ from inspectors.facts.fact import Evidence
 from inspectors.rules import catalogue
 from inspectors.rules.edits import Edit
 from inspectors.rules.examples import model_config
+from inspectors.rules.live._examples import serving
 from inspectors.rules.repository._examples import config
 from tests.helpers import report_of, rule_ids
 from tests.patches.helpers import BAD_LAUNCH, added, compose, finding_of
@@ -188,6 +189,14 @@ def test_a_report_of_the_same_readings_tries_nothing_again(calls):
     assert first.findings == second.findings and second.findings[0].patch and len(calls["read"]) == 1
     build_report(inputs + read_bytes("config.json", model_config().encode()))
     assert len(calls["read"]) == 2
+
+
+def test_a_live_server_neither_hides_a_patch_nor_has_it_tried_at_each_reading(calls):
+    inputs = read_bytes("go.sh", BAD_LAUNCH.encode())
+    for seconds in (10, 20):
+        report = build_report(inputs, serving(seconds)())
+        assert report.deployments[0].address and finding_of(report, RULE).patch
+    assert len(calls["read"]) == 1
 
 
 def test_two_texts_of_one_name_get_no_patch():
