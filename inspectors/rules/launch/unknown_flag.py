@@ -8,11 +8,13 @@ beyond that table, only a flag that no release has had is judged.
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
+from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.launch import LaunchSign, LaunchTrait, OptionsFile
+from inspectors.facts.topics.launch import LaunchSign, LaunchTrait, OptionsFile, ServerCommand
 from inspectors.rules import edits
 from inspectors.rules.edits import Edit
 from inspectors.rules.launch._commands import errors_beside, of_the_engine, untried_flags, was_accepted, written
@@ -57,6 +59,7 @@ _TRT = "pip install tensorrt-llm==1.1.0\ntrtllm-serve org/model --extra_llm_api_
         _VLLM("0.11.0", "--from-a-plugin 1 --compilation-config.level 3 -O3"),
         "vllm serve org/model --swap-space 4",
         _SGLANG + "--tp 2 --mem-frac 0.8",
+        "pip install sglang==1.0.1\n" + _SGLANG + "--no-allow-private-media-hosts --no-mm-enable-dp-encoder",
         "pip install sglang==0.4.3\npython -m sglang.launch_server --model org/model --tp 2",
         _VLLM("0.19.0", "--swap-space 4") + "INFO:     Application startup complete.",
     ],
@@ -127,6 +130,22 @@ def _owner(subject: Subject, flag: str) -> Subject:
     return Subject(replace(deployment, runtime=runtime, host=None))
 
 
+def _is_given_too(subject: Subject, spelling: str, beside: Setting | None) -> bool:
+    same_name = subject.settings.all(spelling.lstrip("-").replace("-", "_"), Origin.LAUNCH)
+    return any(other.evidence != beside.evidence for other in same_name) if beside else False
+
+
+def _has_more_values(subject: Subject, flag: str) -> bool:
+    """The edit removes one value, and would leave the others as stray arguments. The model may come last."""
+    for command in subject.records(ServerCommand):
+        words = [word for word, _ in command.words]
+        following = words[words.index(flag) + 1 :] if flag in words else []
+        values = takewhile(lambda word: not word.startswith("-"), following)
+        if sum(value != subject.facts.text(Key.MODEL_PATH) for value in values) > 1:
+            return True
+    return False
+
+
 def _alarm(subject: Subject, name: str, verdict: Verdict, setting: Setting | None, seen: list[Symptom]) -> Alarm:
     edit: Edit | None = None
     fix, rename = verdict.fix, verdict.rename
@@ -134,8 +153,9 @@ def _alarm(subject: Subject, name: str, verdict: Verdict, setting: Setting | Non
         rename = rename.lstrip("-").replace("-", "-" if "-" in name else "_")
         fix = f"Use {rename}."
     if rename:
-        edit = edits.rename(setting, rename)
-    elif fix.startswith(("Remove it:", "Remove it.")):
+        # Where the right flag is given too, the renamed one could override it.
+        edit = None if _is_given_too(subject, rename, setting) else edits.rename(setting, rename)
+    elif fix.startswith(("Remove it:", "Remove it.")) and not _has_more_values(subject, name):
         edit = edits.remove(setting)
     runtime = subject.runtime if subject.deployment.runtime else "This release of the server"
     return Alarm(
