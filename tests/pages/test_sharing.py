@@ -18,6 +18,7 @@ from tests.share.test_exports import HOSTILE, HOSTILE_FILES
 from tests.share.test_snapshots import FIXTURES
 
 TITLES = ("Engine", "KV budget", "Sharding", "GPUs", "Servers", "Compare", "Share", "Diagnosis")
+AS_HTML = "parts => parts.map(part => part.outerHTML).join()"
 
 
 def download(page, title):
@@ -96,15 +97,12 @@ def test_a_masked_screen_has_the_placeholders_of_the_export_in_its_text_boxes_to
 @pytest.mark.parametrize("sample", ["starved-cache", "full-gpu"])
 def test_masking_leaves_the_pages_own_words_and_charts_alone(page, url, sample):
     for path in ("", "engine", "kv", "sharding", "gpus", "servers", "rules"):
-        plain, masked = (
-            visit(page, f"{url}/{path}?sample={sample}{mask}")
-            .get_by_test_id("stMain")
-            .locator(".scope")
-            .all_text_contents()
-            for mask in ("", "&mask=1")
-        )
-        lost = set(re.findall(r"[\w-]+", " ".join(plain))) - set(re.findall(r"[\w-]+", " ".join(masked)))
-        assert lost == set(), path
+        words = []
+        for address in (f"{url}/{path}?sample={sample}", f"{url}/{path}?sample={sample}&mask=1"):
+            markup = visit(page, address).get_by_test_id("stMain").locator(".scope").evaluate_all(AS_HTML)
+            words.append(set(re.findall(r"[\w-]+", re.sub("<[^>]*>", " ", markup))))
+        assert words[0] - words[1] <= {"embed"}, path  # the name of a script in the sample
+    expect(visit(page, f"{url}/gpus?sample={sample}&mask=1").locator(".legendtext").first).to_contain_text("Weights")
 
 
 def test_one_switch_masks_every_page(page, tmp_path):

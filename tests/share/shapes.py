@@ -119,6 +119,20 @@ ORDINARY_WORDS = {
         },
         ["hermes", "bank", "audit"],
     ),
+    "a service beside it, and an adapter": (
+        {
+            "compose.yaml": "services:\n  contract:\n    image: redis\n  llm:\n    image: vllm/vllm-openai:v0.10.2\n"
+            "    command: --model a/b --lora-modules bank_review=/lora/a\n"
+        },
+        ["contract", "bank_review"],
+    ),
+    "names in a log": (
+        {
+            "a.log": f"Jan  2 10:00:00 legal billing[71]: {_BANNER}contract-1  | {_ERROR}KeyError: pod 'bank', user: mark\n"
+            "falcon:71:71 [0] NCCL INFO Init"
+        },
+        ["legal", "billing", "contract-1", "bank", "mark", "falcon"],
+    ),
     "a host and an address": (
         {"a.log": f"{_BANNER}{_ERROR}OSError: cannot reach audit.bank.internal for mark@bank.net"},
         ["audit", "bank", "mark"],

@@ -139,6 +139,12 @@ def test_a_quote_of_a_prompt_or_of_half_a_name_shows_neither():
     assert redactor.mask(sentence, SENTENCE) == "On … the output repeats “masked-text-1”."
 
 
+def test_a_quoted_comment_has_the_placeholder_that_it_has_in_its_file():
+    redactor = Redactor()
+    assert masked("# KV cache\n# for the legal team", redactor) == "# masked-comment-1\n# masked-comment-2"
+    assert redactor.mask("The KV cache: # for the legal team", SENTENCE) == "The KV cache: # masked-comment-2"
+
+
 @pytest.mark.parametrize("name", PUBLIC)
 def test_what_is_public_reads_as_written(name):
     assert kept_of({name: PUBLIC[name]}) == [PUBLIC[name]]

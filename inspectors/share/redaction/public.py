@@ -74,7 +74,7 @@ _SHELL = """
     add arg as cmd copy entrypoint expose from import workdir
 """
 _CONTAINERS = """
-    always api apps bridge cmd-shell configmap cpu cronjob daemonset default gpu head host ifnotpresent job latest
+    always api apps bridge cmd-shell configmap cpu cronjob daemonset default gpu gpus head host ifnotpresent job latest
     leader leaderworkerset list llm localhost master memlock memory never nightly nofile nvidia on-failure onfailure
     secret service stack statefulset tcp udp unless-stopped unlimited worker ro rw amd64 arm64 x86_64 aarch64
     application chat completions embeddings generate grpc health health_generate http https live metrics ready
@@ -84,6 +84,7 @@ _VALUES = """
     all auto disable disabled enable enabled false inf nan no none null off on true yes
     bls ensemble onnxruntime postprocessing preprocessing query rank tensorrtllm tokenizer tritonserver trt trtllm
     input logits seed stop stream streaming string temperature text
+    gcc kernel kubelet ninja systemd
     darwin debian dshm edge file git image jpeg json linux png sha256 ubuntu yaml
     authorization bearer content-type get post infer load repository resolve unload versions
     grafana nginx postgres prometheus redis

@@ -105,8 +105,8 @@ class Redactor:
             if known and list(Private).index(known) <= list(Private).index(kind):
                 return
             self._kinds[value] = kind
-            if kind is Private.TEXT:
-                self._texts.add(value)
+            if kind in (Private.TEXT, Private.COMMENT):
+                self._texts.add(value, kind)
             elif self._needs_a_search(value, kind):
                 self._elsewhere.append(value)
                 self._automaton = None
@@ -116,32 +116,45 @@ class Redactor:
             return False
         if kind is Private.SECRET:
             return len(value) >= MIN_SECRET_LENGTH
-        if self.secrets_only or kind is Private.COMMENT or (kind is Private.VALUE and is_own_word(value)):
+        if self.secrets_only or (kind is Private.VALUE and is_own_word(value)):
             return False
         return value.isdecimal() or not private_parts(value, Place.PUBLIC)
 
     def mask(self, text: str, layout: Layout) -> str:
         """Every line keeps its number."""
         with self._lock:
-            found = self._found.get((text, layout))
-            found = [*(self._find(text, layout) if found is None else found), *self._known(text)]
-            if layout.every is Line.SENTENCE and not self.secrets_only:
-                found += self._texts.quoted_in(text)
+            found = self._found[text, layout] if (text, layout) in self._found else self._find(text, layout)
+            found = [*found, *self._known(text)]
+            is_sentence = layout.every is Line.SENTENCE and not self.secrets_only
+            quotes = {}
+            if is_sentence:
+                found = [each for each in found if not self._is_our_own(text, each)]
+                for quote, whole in self._texts.quoted_in(text):
+                    if not self._is_kept_whole(whole):
+                        found.append(quote)
+                        quotes[quote.start] = whole
             found = self._without_kept(text, found)
             if self._words:
                 found += [Found(*each.span(), Private.WORD) for each in self._words.finditer(text)]
             parts, at = [], 0
             for start, end, kind in _merged(found):
                 value = text[start:end]
-                is_cut = layout.every is Line.SENTENCE and "…" in (text[end : end + 1], text[start - 1 : start])
-                shown = (
-                    ""
-                    if is_cut and kind is not Private.TEXT and value not in self._kinds
-                    else self._placeholder(value, kind)
+                is_cut = is_sentence and kind is not Private.TEXT and "…" in text[max(start - 1, 0) : end + 1]
+                # Half a word is left out. As a new value, it would get a placeholder that is nowhere else.
+                placeholder = (
+                    "" if is_cut and value not in self._kinds else self._placeholder(quotes.get(start, value), kind)
                 )
-                parts += [text[at:start], shown, "\n" * value.count("\n")]
+                parts += [text[at:start], placeholder, "\n" * value.count("\n")]
                 at = end
             return "".join([*parts, text[at:]])
+
+    def _is_kept_whole(self, value: str) -> bool:
+        return bool(self._kept and self._kept.fullmatch(value.strip()))
+
+    def _is_our_own(self, sentence: str, found: Found) -> bool:
+        """A value that a fix suggests, and that no source has."""
+        value = sentence[found.start : found.end]
+        return found.kind in (Private.NAME, Private.VALUE) and value not in self._kinds and is_own_word(value)
 
     def _find(self, text: str, layout: Layout) -> list[Found]:
         lower = text.lower()
@@ -173,8 +186,6 @@ class Redactor:
 
     def _placeholder(self, value: str, kind: Private) -> str:
         """A bare word, which is valid wherever the value was."""
-        if kind is Private.TEXT and value not in self._kinds:
-            value = self._texts.holding(value) or value
         if value not in self._placeholders:
             kind = self._kinds.setdefault(value, kind)
             self._numbers[kind] += 1

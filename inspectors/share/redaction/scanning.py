@@ -37,6 +37,7 @@ TOKEN = re.compile(
 )
 _NUMBER = re.compile(r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?", re.ASCII)
 _AFTER_A_KEY = re.compile(r"""\\{0,3}["']?\]? *+(?:[=({]|\+=|:(?!//|\d))| \[""")
+_OPENS_A_SECTION_OR_PATH = re.compile(r":\s*$|=[\w.~-]*/")
 _INSIDE_A_LIST = re.compile(r"""[\s"'\\\[\]]*+[,:-][\s"'\\\[\],-]*+""")
 _LABEL = re.compile(r"\s*+[A-Z][\w-]*+(?: [\w()-]++){0,5} *+:(?=\s|$)")
 """Such as `Last State:` or `CUDA used to build PyTorch:`, which programs print."""
@@ -47,19 +48,25 @@ _VALUE_IN_A_MESSAGE = re.compile(
     rf"""(?<![\w.-])(?P<key>[\w.-]++)\\?["']?(?:=|: ?(?=[\[("'\\]))"""
     rf"""(?P<value>[\[(]?(?:{_STRING}(?:, ?)?)++|(?<==)(?![\w.]+\()[^\s,;&"'()\[\]{{}}<]++)"""
 )
+_THING = (
+    "account|adapter|bucket|cluster|container|customer|host|hostname|image|job|model|namespace|node|org|pod"
+    "|project|queue|secret|service|team|tenant|user|username|volume"
+)
+_NAME_IN_A_MESSAGE = re.compile(
+    rf"""\b(?i:{_THING})(?: \\?["'`]([\w.-]++)\\?["'`]|: ([\w.-]++)(?=[,;)]|\s*$))"""  # model 'x', or user: x
+    r"|^([\w.-]++)(?: ++\| |:\d++:\d++ )"  # the prefixes of Compose and NCCL
+    r"|^(?:\w{3} [ \d]\d |[\d-]{10}T)[\d:.+-]{8,} ([\w.-]++ [\w.@-]++)(?=\[\d|: )"  # that of journald
+)
 _HOLDS_A_MESSAGE = re.compile(r"(?i)(?:msg|message|err|error|exception|warning|detail|reason|log|what|exc_info|line)$")
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|(?<!\S)(?:#|//(?= ))(?P<comment>.*)")
 _COMMENT = re.compile(r"\s*+(?:#+|//+|<!--)?(?: *+servescope: *+ignore +[a-z-]+[,:]? +because:?)?\s*+(?P<text>.*\S)?")
 _HELD_LINE = re.compile(r"""\s*+(?:"{3}|'{3})?(?P<text>.*?)\s*+(?:"{3}\)?|'{3}\)?|\\)?\s*+$""")
 _BETWEEN_WORDS = re.compile(r"\\?['\u2019]|[,.?!-]{0,3} (?:- )?|[^\w\x00-\x7f]+ ?")
 _BEFORE_A_VERSION = re.compile(
-    r"(?i)(?:version|tensorrt|trt|cudnn|cublas\w*|cuda|nccl|driver|nvinfer|expect\w*|got|-cu\d+|linux|kernel|flashinfer\S*"
-    r"""|torch|transformers|paddle\S*|vllm|sglang)["']?[\s:=(]+["']?$|[=<>~]=$"""
+    r"""(?i)(?:version|tensorrt|trt|cu(?:dnn|blas\w*|\d+)|nvinfer\w*|version [\d.]+,? got)["']?[\s:=(]+["']?$"""
 )
-_NAMES_AN_ID = frozenset(("account", "id", "key", "number", "order", "pin", "ticket", "uid", "user"))
-_NAMES_A_THING = frozenset(
-    ("host", "hostname", "image", "model", "name", "namespace", "node", "path", "server", "user")
-)
+_NAMES_AN_ID = frozenset(("account", "case", "id", "key", "number", "order", "pin", "tenant", "ticket", "uid", "user"))
+_NAMES_A_THING = frozenset((*_THING.split("|"), "name", "path", "server"))
 
 
 class _Owner(NamedTuple):
@@ -138,7 +145,7 @@ class _Scanner:
     def _words(self, line: str, kind: Line) -> Iterator[_Word]:
         is_settings, end = kind is Line.SETTINGS, 0
         label = _LABEL.match(line) if is_settings else None
-        values = _values_in(line) if kind in (Line.ERROR, Line.RECORD, Line.SENTENCE) else iter(())
+        values = iter(_values_in(line) if kind in (Line.ERROR, Line.RECORD, Line.SENTENCE) else ())
         value, before = next(values, None), list[_Word]()
         if not is_settings:
             self._owner = _NO_OWNER
@@ -178,7 +185,7 @@ class _Scanner:
             if place is Place.VALUE and (text in self._harmless or (self._owner.type is Type.CHOICE and not is_key)):
                 place = Place.MESSAGE
             elif place is Place.VALUE and is_key:
-                place = Place.KEY
+                place = Place.KEY if _may_be_new(token) else Place.LISTED_KEY
             found = list(private_parts(text, place))
         if found and found[0].kind in (Private.IP, Private.VALUE) and _is_version(line, start, text):
             found = []
@@ -210,6 +217,11 @@ class _Scanner:
         return is_figure(text) or "." in text or _is_quantity(token, before)
 
 
+def _may_be_new(key: re.Match[str]) -> bool:
+    """A setting that no table has yet. The key of a section or of a path is more likely a name that somebody chose."""
+    return not (key[0].islower() and _OPENS_A_SECTION_OR_PATH.match(key.string, key.end()))
+
+
 def _is_port_or_line(number: re.Match[str]) -> bool:
     line, (start, end) = number.string, number.span()
     is_beside_a_colon = re.search(r"[\w}\]]:\Z", line[max(start - 2, 0) : start]) or re.match(
@@ -235,24 +247,27 @@ def _is_quantity(number: re.Match[str], before: list[_Word]) -> bool:
 
 def _is_version(line: str, start: int, text: str) -> bool:
     """Four numbers are an address, unless a library's name comes before them."""
-    is_numbered = re.fullmatch(r"\d{1,2}(?:\.\d{1,3}){3}(?:-\d)?(?:\+cuda[\d.]+)?", text)
-    return bool(is_numbered and _BEFORE_A_VERSION.search(line, max(start - 60, 0), start))
+    if not re.fullmatch(r"\d{1,2}(?:\.\d{1,3}){3}(?:-\d)?(?:\+cuda[\d.]+)?", text):
+        return False
+    return text.startswith("0.") or bool(_BEFORE_A_VERSION.search(line, max(start - 60, 0), start))
 
 
-def _values_in(line: str) -> Iterator[range]:
-    """Where a message prints a key with its value, as in `name='x'`. A message under a key is still a message."""
+def _values_in(line: str) -> list[range]:
+    """Where a message has a value, as in `name='x'`. A message under a key is still a message."""
+    values = [range(*each.span(each.lastindex or 0)) for each in _NAME_IN_A_MESSAGE.finditer(line)]
     at = 0
     while pair := _VALUE_IN_A_MESSAGE.search(line, at):
         if _HOLDS_A_MESSAGE.search(pair["key"]):
             at = pair.start("value") + 1
         else:
-            yield range(*pair.span("value"))
+            values.append(range(*pair.span("value")))
             at = pair.end()
+    return sorted(values, key=lambda each: each.start)
 
 
 def _is_prose(*words: _Word) -> bool:
     """A key or a runtime's command is no part of a sentence."""
-    return all(word.place is not Place.KEY and word.text not in runtime_ids() for word in words)
+    return all(word.place not in (Place.KEY, Place.LISTED_KEY) and word.text not in runtime_ids() for word in words)
 
 
 def _judged(run: list[_Word], line: str, kind: Line) -> list[Found]:

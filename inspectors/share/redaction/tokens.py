@@ -32,7 +32,7 @@ _FIGURE = re.compile(
     rf"\d{{1,3}}(?:\.\d+)?(?:[eE][-+]?\d\d?)?|\d{{1,6}}(?:\.\d+)?-?{_UNIT}|\d{{1,3}}[-x]\d{{1,4}}", re.ASCII
 )
 _VERSION = re.compile(
-    r"[vVr]?\d{1,4}\.\d{1,3}(?:\.\d{1,3})?(?:\.?(?:dev|rc|post|a|b)\d{1,10})*+(?!\d)"
+    r"[vVr]?(?:\d{1,4}\.\d{1,3}|YY\.MM)(?:\.\d{1,3})?(?:\.?(?:dev|rc|post|a|b)\d{1,10})*+(?!\d)"
     r"(?:\+g[0-9a-f]{7,10}(?:\.d\d{8})?)?",
     re.ASCII,
 )
@@ -60,6 +60,8 @@ class Place(Enum):
     """A value, or a part of a path. People choose these, so only conventional and public names stay."""
     KEY = auto()
     """The name of a flag, a key or a variable."""
+    LISTED_KEY = auto()
+    """The same, where people put names of their own too: a Compose service, an adapter."""
     MESSAGE = auto()
     """Running text. The runtimes' own words stay."""
     PUBLIC = auto()
@@ -144,13 +146,17 @@ def _is_slip(name: str) -> bool:
     return False
 
 
+def _is_listed_key(word: str) -> bool:
+    is_section = word.endswith(("_config", "_args", "_options", "_path", "_dir")) and is_made_of(word, _common_parts())
+    return is_section or word.lower() in public.KEYS or setting_form(word) in settings() or _is_slip(word)
+
+
 def _is_key(word: str) -> bool:
-    lower = word.lower()
-    if lower in public.KEYS or setting_form(word) in settings() or lower in table("packages"):
+    if _is_listed_key(word) or word.lower() in table("packages"):
         return True
     if len(parts_of(word)) == 1:
         return is_ordinary(word)
-    return _is_word(word) or is_made_of(word, _common_parts()) or _is_slip(word)
+    return _is_word(word) or is_made_of(word, _common_parts())
 
 
 def _is_public_word(word: str, place: Place) -> bool:
@@ -164,6 +170,8 @@ def _is_public_word(word: str, place: Place) -> bool:
             return False
         case Place.KEY:
             return _is_key(word)
+        case Place.LISTED_KEY:
+            return _is_listed_key(word)
         case Place.MESSAGE:
             is_listed = _is_word(word) or _is_word(word.lstrip("_")) or word.lower() in table("packages")
             # People name their things with hyphens, and programs name theirs with underscores and capitals.
@@ -171,7 +179,9 @@ def _is_public_word(word: str, place: Place) -> bool:
             is_function = re.fullmatch(r"[a-z]+(?:[A-Z][a-z]+)+", word) and all(map(_is_word, parts_of(word)))
             return bool(is_listed or is_identifier or is_function) or _is_public_class(word) or _is_public_symbol(word)
         case Place.PUBLIC:
-            return _is_word(word) or (all(map(_is_in_public_code, _lettered_parts(word))) and not looks_random(word))
+            parts = _lettered_parts(word)
+            is_readable = not looks_random(word) and (len(parts) <= 2 or any(len(part) > 3 for part in parts))
+            return _is_word(word) or (is_readable and all(map(_is_in_public_code, parts)))
 
 
 def _is_in_public_code(part: str) -> bool:

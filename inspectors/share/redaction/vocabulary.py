@@ -77,10 +77,7 @@ def settings() -> dict[str, Type]:
 
 def looks_random(word: str) -> bool:
     """A key or a hash falls apart into many tiny parts, and each of those is in some table."""
-    every = parts_of(word)
-    if len(every) > MIN_PARTS_OF_A_KEY and not any(len(part) > 3 and part.isalpha() for part in every):
-        return True
-    for chunk in re.split(r"[-_.]", word):
+    for chunk in re.split(r"(?i)[-_.](?:w\da\d+c\d)?", word):  # such as W4A8C8, which is a quantisation
         parts = parts_of(chunk)
         if len(parts) >= MIN_PARTS_OF_A_KEY and sum(map(str.isalpha, chunk)) < MIN_LETTERS_A_PART * len(parts):
             return True
