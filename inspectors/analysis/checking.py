@@ -32,7 +32,7 @@ def is_server(source: str) -> bool:
 def read_named(source: str, timeout: float) -> Inputs:
     """Any source but a server."""
     if source == "-":
-        return read_stream(STANDARD_INPUT, sys.stdin.buffer)
+        return read_stream(STANDARD_INPUT, sys.stdin.buffer) if sys.stdin else failed(STANDARD_INPUT, "it is closed")
     if is_container(source):
         return read_container(source, timeout)
     return read_process(source) if is_process(source) else read_source(source)

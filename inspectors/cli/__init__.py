@@ -4,18 +4,36 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
 
 from inspectors.cli.arguments import parse_arguments
+from inspectors.cli.output import GuardedStream
 from inspectors.facts.errors import InputError
 
 USAGE_STATUS = 2
+UNWRITTEN_STATUS = 2
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
+    stdout, stderr = GuardedStream(sys.stdout), GuardedStream(sys.stderr)
+    with redirect_stdout(stdout), redirect_stderr(stderr):
+        status = _run(words)
+        stdout.flush()
+        # A reader that leaves early, as `head` does, has had all that it wanted.
+        if stdout.error and not isinstance(stdout.error, BrokenPipeError):
+            cause = (stdout.error.strerror or str(stdout.error)).lower()
+            print(f"servescope: standard output could not be written: {cause}", file=sys.stderr)
+            status = status or UNWRITTEN_STATUS
+        stderr.flush()
+    if argv is None and words[:1] == ["gpu"]:
+        os._exit(status)  # it holds nothing that needs closing, and a driver call that hangs must not hold it
+    if argv is None:
+        gc.freeze()  # spares the collection at exit
+    return status
+
+
+def _run(words: list[str]) -> int:
     try:
         arguments = parse_arguments(words)
         if arguments.command == "ui":
@@ -25,13 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         gc.set_threshold(100_000)  # a short-lived process that mostly builds tables has little to collect
         from inspectors.cli.commands import COMMANDS
 
-        status = COMMANDS[arguments.command](arguments)
-        sys.stdout.flush()
-        if argv is None and arguments.command == "gpu":
-            os._exit(status)  # it holds nothing that needs closing, and a driver call that hangs must not hold it
-        if argv is None:
-            gc.freeze()  # spares the collection at exit
-        return status
+        return COMMANDS[arguments.command](arguments)
     except InputError as error:
         from inspectors.cli.commands import print_json
         from inspectors.cli.console import defuse
@@ -40,9 +52,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if "--json" in words:
             print_json(_refusal(words[0], str(error)))
         return USAGE_STATUS
-    except BrokenPipeError:  # as in `servescope rules | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except SystemExit as stop:  # argparse raises it after --help and --version
+        return int(stop.code or 0)
     except KeyboardInterrupt:
         return 130
 

@@ -61,7 +61,8 @@ def check(arguments: Namespace) -> int:
     if arguments.format == "github":
         from inspectors.cli.annotations import annotations
 
-        sys.stdout.writelines(f"{line}\n" for line in annotations(report))
+        for line in annotations(report):
+            print(line)
     return status
 
 
