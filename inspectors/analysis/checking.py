@@ -13,6 +13,7 @@ from inspectors.analysis.files import HUB, read_source
 from inspectors.analysis.fit import own_gpus
 from inspectors.analysis.inputs import Gathered
 from inspectors.analysis.processes import is_process, read_process
+from inspectors.analysis.this_machine import as_required
 from inspectors.facts.errors import InputError
 from inspectors.facts.readings import Machine, Server
 from inspectors.facts.window import USUAL_SECONDS, Window
@@ -57,7 +58,7 @@ def gather(
     elif gpu:
         from inspectors.live.nvml import read_machine  # it costs more to import than a usual folder does to check
 
-        servers, machine = [], Window([read_machine(timeout)])
+        servers, machine = [], Window([as_required(read_machine(timeout))])
     else:
         return Gathered(inputs)
     if machine and not any(map(is_address, names)):  # a server, process or container is past its launch
@@ -86,4 +87,5 @@ def _watch(
     finally:
         watcher.stop()
     length = time.monotonic() - began + interval if seconds else USUAL_SECONDS
-    return [Window(readings, length) for readings in servers], Window(machine, length) if machine else None
+    local = Window([as_required(reading) for reading in machine], length) if machine else None
+    return [Window(readings, length) for readings in servers], local

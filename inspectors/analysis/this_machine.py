@@ -1,5 +1,7 @@
 """The `gpu` question. It is asked in a hurry, so it loads no reader of files and only the rules about GPUs."""
 
+from dataclasses import replace
+
 from inspectors.analysis.diagnosis import Diagnosis, by_importance
 from inspectors.analysis.hosts import find_hosts
 from inspectors.facts.readings import DriverState, Machine
@@ -15,7 +17,18 @@ RULES = (
 """Those that can fire on one reading, with no server."""
 
 
+def as_required(machine: Machine) -> Machine:
+    """For a user who asked for the GPUs, a reading that shows no GPU's memory has failed.
+
+    The dashboard reads the GPUs unasked and does not call this, so a machine without any spoils no verdict there.
+    """
+    if machine.state in (DriverState.FAILED, DriverState.MISMATCH) or any(gpu.status == "ok" for gpu in machine.gpus):
+        return machine
+    return replace(machine, state=DriverState.FAILED)
+
+
 def report_machine(machine: Machine) -> Report:
+    machine = as_required(machine)
     rules = tuple(rule for rule in RULES if rule != _WITHOUT_NVML or machine.state is not DriverState.OK)
     diagnosis, (host,) = Diagnosis({}, rules), find_hosts(Window([machine]), (), (), ())
     findings = by_importance(diagnosis.host_findings(host))

@@ -104,7 +104,7 @@ def _top_parser() -> _Parser:
     top = _Parser(
         prog="servescope",
         description="Find out why an LLM server fails, and where its GPU memory goes. With no command, ui is run.",
-        epilog="Exit status: 0 clean, 1 a finding at the failing level, 2 wrong usage or an unreadable source.",
+        epilog="Exit status: 0 clean, 1 a finding at the failing level, 2 wrong usage or an unknown verdict.",
         formatter_class=_formatter,
     )
     top.add_argument("--version", action="version", version=f"servescope {__version__}")

@@ -31,11 +31,13 @@ def _report(arguments: Namespace, report: Report) -> int:
         from inspectors.cli import terminal
 
         terminal.show_report(report)
-    machines = [host.window.latest for host in report.hosts]
-    nothing_read = bool(getattr(arguments, "sources", None)) and not (
-        report.deployments or report.snapshot_time or any(each.source for each in machines)
-    )
-    return 1 if report.failing else 2 if report.incomplete or nothing_read else 0
+    return _exit_status(report)
+
+
+def _exit_status(report: Report) -> int:
+    if report.failing:
+        return 1
+    return 2 if report.verdict == "unknown" else 0
 
 
 def _watch(arguments: Namespace) -> float:

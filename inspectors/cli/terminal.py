@@ -12,8 +12,8 @@ from inspectors.facts.symptom import Sign
 from inspectors.facts.units import plural
 from inspectors.rules.rule import Rule
 
-MOST_SKIPPED = 10
-MOST_NOISE = 5
+MAX_SKIPPED = 10
+MAX_NOISE = 5
 
 
 def _deployment(deployment: Deployment) -> None:
@@ -33,7 +33,7 @@ def _deployment(deployment: Deployment) -> None:
             (f"harmless: {plural(sum(line.count for line in noise), 'log line')} that can look alarming", "dim"),
             indent=2,
         )
-        for line in noise[:MOST_NOISE]:
+        for line in noise[:MAX_NOISE]:
             say((f"{line.evidence.place}  {line.details['why']}", "dim"), indent=4)
 
 
@@ -44,13 +44,11 @@ def show_report(report: Report) -> None:
     show_live(report)
 
     skipped = [source for source in report.sources if source.status is Status.SKIPPED]
-    shown = [source for source in skipped if not report.deployments or source.kind == "gpus"][:MOST_SKIPPED]
+    shown = [] if report.deployments else skipped[:MAX_SKIPPED]
     for source in report.sources:
         if source.has_problem or source in shown or source.kind == "snapshot":
             style = {Status.FAILED: "red", Status.PARTIAL: "yellow"}.get(source.status, "dim")
             say((f"{source.status}: ", style), f"{source.name}: {source.message}")
-    if report.machine and not report.gpus and len(report.sources) == 1 and not report.findings:
-        return
     read = sum(source.was_read for source in report.sources)
     left = f", {len(skipped)} skipped" if skipped else ""
     say()

@@ -89,6 +89,7 @@ class Report:
             return "warning"
         if any(health.state in (State.UNKNOWN, State.NOT_READY) for health in self.healths):
             return "unknown"
-        only_gpus = self.gpus and all(source.kind in ("gpus", "exporter", "snapshot") for source in self.sources)
-        examined = only_gpus or any(deployment.runtime and deployment.kinds for deployment in self.deployments)
-        return "ok" if examined else "unknown"
+        if any(deployment.runtime and deployment.kinds for deployment in self.deployments):
+            return "ok"
+        only_gpus = all(source.kind in ("gpus", "exporter", "snapshot") for source in self.sources)
+        return "ok" if only_gpus and any(gpu.status == "ok" for gpu in self.gpus) else "unknown"

@@ -31,9 +31,9 @@ def test_an_old_driver_gives_the_same_processes(tmp_path):
 
 
 @pytest.mark.parametrize("scenario", ["nodriver", "empty"])
-def test_no_gpu_is_calm(gpus, scenario):
+def test_no_gpu_is_unknown_and_says_what_to_do(gpus, scenario):
     status, report = read(gpus, scenario)
-    assert (status, report["findings"], report["gpus"], report["sources"][0]["status"]) == (0, [], [], "skipped")
+    assert (status, report["verdict"], report["findings"], report["gpus"]) == (2, "unknown", [], [])
     assert "--gpus all" in run("gpu", env=gpus | {"FAKE_NVML": scenario}).stdout
 
 
@@ -90,13 +90,10 @@ def test_nothing_is_known_when_no_gpu_answers(gpus, tmp_path, code):
     assert (status, report["verdict"], report["findings"]) == (2, "unknown", [])
 
 
-@pytest.mark.parametrize(
-    ("code", "source", "advice"),
-    [(nvml.NO_GPU, "skipped", "--gpus all"), (nvml.BLOCKED, "failed", "/dev/nvidiactl")],
-)
-def test_a_start_that_fails_says_why(gpus, tmp_path, code, source, advice):
+@pytest.mark.parametrize(("code", "advice"), [(nvml.NO_GPU, "--gpus all"), (nvml.BLOCKED, "/dev/nvidiactl")])
+def test_a_start_that_fails_says_why(gpus, tmp_path, code, advice):
     (found,) = run_json("gpu", env=nvml.Scenario(gpus, tmp_path, fail={"Init": code}).env)[1]["sources"]
-    assert (found["status"], advice in found["message"]) == (source, True)
+    assert (found["status"], advice in found["message"]) == ("failed", True)
 
 
 def test_the_gpu_command_loads_no_reader_of_files(gpus):
