@@ -26,7 +26,7 @@ def check(
     *sources: str | Path,
     metrics: Mapping[str, str] | None = None,
     gpu: bool = False,
-    timeout: float = 3.0,
+    timeout: float | None = None,
     watch: float = 0,
     ignore: Mapping[str, str] | None = None,
 ) -> Report:
@@ -77,11 +77,17 @@ def plan(model: str | Path, *, runtime: str | None = None, **settings: object) -
     return planner.answer_plan(str(model), runtime, settings)
 
 
-def diff(a: str | Path, b: str | Path | None = None, *, history: str | None = None, timeout: float = 3.0) -> Comparison:
+def diff(
+    a: str | Path, b: str | Path | None = None, *, history: str | None = None, timeout: float | None = None
+) -> Comparison:
     """What differs. `a` and `b` are written as for the `diff` command. Raises InputError."""
+    from inspectors.analysis.files import HUB
+    from inspectors.live import DEFAULT_TIMEOUT, HUB_TIMEOUT
     from inspectors.share.comparing import compare
     from inspectors.share.sides import choose_pair
 
+    if timeout is None:
+        timeout = HUB_TIMEOUT if any(str(side).startswith(HUB) for side in (a, b)) else DEFAULT_TIMEOUT
     return compare(*choose_pair(str(a), None if b is None else str(b), timeout, history))
 
 

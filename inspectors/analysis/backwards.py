@@ -45,7 +45,7 @@ def advise_question(
     for name in map(str, beside if isinstance(beside, list | tuple) else [beside] if beside else []):
         prefix, _, rest = name.partition(":")
         runtime, name = (prefix, rest) if prefix in llm_runtimes() else (question.runtime, name)
-        kept = (*_OF_THE_GPU, *["runtime_version", "backend"] * (runtime == question.runtime))
+        kept = ("timeout", *_OF_THE_GPU, *["runtime_version", "backend"] * (runtime == question.runtime))
         questions.append(ask(name, runtime, {key: value for key, value in settings.items() if key in kept}))
     try:
         settled, advice = advise(questions, size)

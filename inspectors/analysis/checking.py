@@ -17,7 +17,7 @@ from inspectors.analysis.this_machine import as_required
 from inspectors.facts.errors import InputError
 from inspectors.facts.readings import Machine, Server
 from inspectors.facts.window import USUAL_SECONDS, Window
-from inspectors.live import INTERVAL
+from inspectors.live import DEFAULT_TIMEOUT, HUB_TIMEOUT, INTERVAL
 from inspectors.live.address import Address, is_address
 
 STANDARD_INPUT = "standard input"
@@ -30,23 +30,25 @@ def is_server(source: str) -> bool:
     return is_address(source) and not (source.startswith(HUB) or is_container(source) or is_process(source))
 
 
-def read_named(source: str, timeout: float) -> Inputs:
+def read_named(source: str, timeout: float, hub_timeout: float = HUB_TIMEOUT) -> Inputs:
     """Any source but a server."""
     if source == "-":
         return read_stream(STANDARD_INPUT, sys.stdin.buffer) if sys.stdin else failed(STANDARD_INPUT, "it is closed")
     if is_container(source):
         return read_container(source, timeout)
-    return read_process(source) if is_process(source) else read_source(source)
+    return read_process(source) if is_process(source) else read_source(source, hub_timeout)
 
 
 def gather(
-    sources: Iterable[str | Path], metrics: Mapping[str, str], gpu: bool, timeout: float, watch: float = 0
+    sources: Iterable[str | Path], metrics: Mapping[str, str], gpu: bool, timeout: float | None, watch: float = 0
 ) -> Gathered:
+    """Without a `timeout`, each kind of source has its own default."""
+    timeout, hub_timeout = (DEFAULT_TIMEOUT, HUB_TIMEOUT) if timeout is None else (timeout, timeout)
     inputs = Inputs()
     addresses: dict[str, Address] = {}
     for source in (names := dict.fromkeys(map(str, sources))):
         if not is_server(source):
-            inputs += read_named(source, timeout)
+            inputs += read_named(source, timeout, hub_timeout)
             continue
         try:
             address = Address.parse(source, metrics.get(source), named=True)

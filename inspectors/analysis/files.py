@@ -27,18 +27,18 @@ def read_uploaded_folder(files: dict[str, bytes]) -> Inputs:
     return inputs + layout_of({name: len(data) for name, data in files.items()})
 
 
-def read_source(source: str) -> Inputs:
+def read_source(source: str, hub_timeout: float) -> Inputs:
     """A path, or a model on the Hub."""
     if source.startswith(HUB):
-        return _read_hub(source)
+        return _read_hub(source, hub_timeout)
     return read_path(Path(source).expanduser()) if source else failed('""', "the name is empty")
 
 
-def _read_hub(address: str) -> Inputs:
+def _read_hub(address: str, timeout: float) -> Inputs:
     from inspectors.live.hub import fetch_model
 
     try:
-        model = fetch_model(address)
+        model = fetch_model(address, timeout)
     except InputError as error:
         return failed(address, str(error), "model")
     inputs = sum((read_bytes(f"{address.rstrip('/')}/{name}", data) for name, data in model.files.items()), Inputs())

@@ -28,11 +28,11 @@ class Model(NamedTuple):
     """The one that its files were made for."""
 
 
-def load_model(name: str) -> Model:
+def load_model(name: str, hub_timeout: float) -> Model:
     """Raises InputError."""
     if not name.startswith(HUB) and not os.path.lexists(name):
         return known_model(name)
-    return _plain_config(name) or _read_in_full(name)
+    return _plain_config(name) or _read_in_full(name, hub_timeout)
 
 
 def known_model(name: str) -> Model:
@@ -79,11 +79,16 @@ def _folder_of(name: str) -> str:
     return os.path.dirname(name) or "." if os.path.isfile(name) else name  # noqa: PTH113, PTH120
 
 
-def _read_in_full(name: str) -> Model:
+def _read_in_full(name: str, hub_timeout: float) -> Model:
     from inspectors.analysis.deployments import assemble
     from inspectors.analysis.files import read_source
+    from inspectors.analysis.stored import QUANT_CONFIG
 
-    inputs = read_source(name)
+    inputs = read_source(name, hub_timeout)
+    for source in inputs.sources:
+        # Without this file, a quantised model would be sized as a plain one.
+        if source.name.endswith(QUANT_CONFIG) and source.has_problem:
+            raise InputError(f"{source.name}: {source.message}")
     found = [(d, engine) for d in assemble(inputs.readings) for engine in d.engines if Key.LAYERS in engine.facts]
     if damaged := next((source for source in inputs.sources if source.has_problem), None):
         try:

@@ -24,6 +24,7 @@ from inspectors.facts.finding import Finding
 from inspectors.facts.keys import Key
 from inspectors.facts.sharding import Sharding
 from inspectors.facts.versions import release
+from inspectors.live import HUB_TIMEOUT
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.common.known_models import named_in
 
@@ -71,9 +72,12 @@ class Question(NamedTuple):
 
 
 def ask(model: Model | str, runtime: str | None, settings: Mapping[str, object]) -> Question:
-    """The settings come first, then what the model's files say. Raises InputError."""
+    """The settings come first, then what the model's files say. `timeout` is for the Hub. Raises InputError."""
     check_runtime(runtime)
-    model = load_model(model) if isinstance(model, str) else model
+    settings = dict(settings)
+    if not isinstance(timeout := settings.pop("timeout", HUB_TIMEOUT), int | float):
+        raise InputError("timeout: give a number of seconds")
+    model = load_model(model, timeout) if isinstance(model, str) else model
     runtime = runtime or model.runtime or DEFAULT_RUNTIME
     given = read_settings(runtime, settings)
     facts = Facts(model.facts.without(*LOGGED_POOL, Key.TOKEN_BYTES, *MEASURED_MEMORY), [QUESTION], given.facts)

@@ -182,8 +182,13 @@ def _parser(name: str) -> _Parser:
         parser.usage = "%(prog)s ..."
     if name in ("ui", "check", "share"):
         _add_sources(parser, name)
-    if name in ("ui", "check", "gpu", "share", "diff"):
+    if name in ("ui", "gpu"):
         parser.add_argument("--timeout", type=_seconds, default=3.0, metavar="SECONDS", help="for a server or NVML (3)")
+    elif name in ("check", "share", "diff"):
+        text = "for a server or NVML (3), and for a model on the Hub (30)"
+        parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help=text)
+    elif name in ("kv", "shard", "plan"):
+        parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="for a model on the Hub (30)")
     if name in ("check", "gpu", "share"):
         text = "read servers and GPUs for this long, to find what one reading cannot"
         parser.add_argument("--watch", type=_seconds, default=0, metavar="SECONDS", help=text)

@@ -6,6 +6,7 @@ from typing import IO, NamedTuple
 from inspectors.facts.errors import InputError
 from inspectors.facts.units import MIB, format_bytes
 
+INDEX = "model.safetensors.index.json"
 LARGEST_HEADER = 100 * MIB
 
 

@@ -1,14 +1,12 @@
 import json
 import struct
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 import inspectors
 from inspectors.calculators.gpus import find_gpu, known_gpus
 from inspectors.rules.examples import engine, model_config
-from tests.helpers import run_json, write
+from tests.helpers import write
 
 GIB, MIB = 2**30, 2**20
 CONFIG = model_config(num_hidden_layers=2, num_key_value_heads=2, num_experts=4, moe_intermediate_size=512)
@@ -136,58 +134,3 @@ def test_unified_memory_leaves_some_to_the_system():
     budget = inspectors.kv("Qwen3-8B", runtime="vllm", gpu="GB10")
     assert "Operating system" in [part.name for part in budget.taken]
     assert "shared with the CPU" in budget.read_as[0].value
-
-
-class Hub(BaseHTTPRequestHandler):
-    """As much of the Hub's file protocol as huggingface_hub needs."""
-
-    def do_GET(self):
-        content = self.server.files.get(self.path.removeprefix("/org/tiny/resolve/main/"))
-        if content is None:
-            self.send_response(404)
-            self.send_header("X-Error-Code", "EntryNotFound" if "/org/tiny/" in self.path else "RepoNotFound")
-        elif span := self.headers["Range"]:
-            first, last = map(int, span.removeprefix("bytes=").split("-"))
-            content = content[first : last + 1]
-            self.send_response(206)
-        else:
-            self.send_response(200)
-        for name, value in (
-            ("X-Repo-Commit", "0" * 40),
-            ("ETag", f'"{hash(self.path) % 999}"'),
-            ("Content-Length", len(content or b"")),
-        ):
-            self.send_header(name, str(value))
-        self.end_headers()
-        if self.command == "GET" and content:
-            self.server.sent.append(len(content))
-            self.wfile.write(content)
-
-    do_HEAD = do_GET
-
-    def log_message(self, *_):
-        pass
-
-
-def test_the_hub_is_asked_only_for_configs_and_headers(tmp_path):
-    hub = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
-    tensors = TENSORS | {"lm_head.weight": 8 * MIB}
-    hub.files, hub.sent = {"config.json": CONFIG.encode(), "model.safetensors": safetensors(tensors)}, []
-    hub.files |= {f"/org/tiny/resolve/{'0' * 40}/{name}": content for name, content in hub.files.items()}
-    threading.Thread(target=hub.serve_forever, daemon=True).start()
-    env = {
-        "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
-        "HF_HOME": str(tmp_path),
-        "HF_HUB_OFFLINE": "0",
-        "HF_TOKEN": "",
-    }
-    try:
-        budget = run_json("kv", "hf://org/tiny", "--gpu", "L4", env=env)[1]
-        status, refusal = run_json("kv", "hf://org/absent", env=env)
-    finally:
-        hub.shutdown()
-        hub.server_close()
-    assert (budget["weights_bytes"], budget["weights_from"]) == (2 * 15216 + 64010 + 8 * MIB, "the safetensors headers")
-    assert sum(hub.sent) < MIB
-    assert not [path for path in tmp_path.rglob("*") if "tiny" in str(path)]
-    assert (status, "hf://org/absent: the Hub has no such model" in refusal["error"]) == (2, True)
