@@ -9,19 +9,20 @@ from typing import TYPE_CHECKING
 
 from inspectors.analysis.content import Inputs, failed, read_bytes, read_stream
 from inspectors.facts.errors import InputError
-from inspectors.facts.report import Status
+from inspectors.facts.report import Source, Status
 from inspectors.facts.safe_text import safe
 from inspectors.facts.topics.containers import Container
 from inspectors.formats.containers.kubernetes import failed_init
 from inspectors.formats.containers.spec import Node
 from inspectors.formats.json_text import whole_document
+from inspectors.formats.limits import over_limit
 from inspectors.formats.streams import stream_of
 
 if TYPE_CHECKING:
     from inspectors.live.containers import Pod
 
 DOCKER, KUBERNETES = "docker://", "k8s://"
-MOST_LOGS = 8
+MAX_LOGS = 8
 
 
 def is_container(source: str) -> bool:
@@ -59,7 +60,9 @@ def _read_pod(name: str, pod: Pod) -> Inputs:
         statuses = [
             each for each in root.at("status", "initContainerStatuses").children if each.at("name").text == init.name
         ]
-    for status in statuses[:MOST_LOGS]:
+    if len(statuses) > MAX_LOGS:
+        inputs += Inputs([Source(name, "container", Status.PARTIAL, over_limit(MAX_LOGS, "containers' logs").message)])
+    for status in statuses[:MAX_LOGS]:
         # A container that waits to restart has only the log of its last start.
         starts = [True] * bool(status.at("lastState", "terminated")) + [False] * (not status.at("state", "waiting"))
         container = status.at("name").text

@@ -1,32 +1,39 @@
 """Reads a log with every runtime's signatures."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from inspectors.analysis.matching import Match, Table, table
-from inspectors.analysis.runs import ENGINE_MARKS, MOST_RUNS, RunTracker
+from inspectors.analysis.runs import ENGINE_MARKS, MAX_RUNS, RunTracker
 from inspectors.facts.deployment import Outcome, Run
 from inspectors.facts.excerpt import Excerpt
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.vocabulary import AnySign
 from inspectors.formats.flatten import printed_settings
+from inspectors.formats.limits import note_cut, over_limit
 from inspectors.formats.log_scan import Block, Line
 from inspectors.formats.prefixes import without_carriers
+from inspectors.formats.text import decode
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.signature import Mark, Signature
 
-MOST_SERVICES = 16
-MOST_REMEMBERED = 2000
+MAX_SERVICES = 64
+MAX_REMEMBERED = 2000
 LONGEST_REMEMBERED = 16_000
 WAITING_BLOCKS = 16
-MOST_WAITING_ANCHORS = 200_000
+MAX_WAITING_ANCHORS = 200_000
 
 _VAGUENESS: dict[AnySign | None, int] = {Sign.HARMLESS: 1, Sign.FOLLOW_ON: 3, Sign.ERROR: 4}
 _DIGITS = b"0123456789"
 
 
-def read_log(source: str, chunks: Iterable[bytes], excerpt: Excerpt | None = None) -> list[Reading]:
+def read_log(
+    source: str,
+    chunks: Iterable[bytes],
+    excerpt: Excerpt | None = None,
+    on_block: Callable[[Block], None] | None = None,
+) -> list[Reading]:
     """One reading for each family of runtimes in the log, and in a Compose log for each service that runs one."""
     signatures = table(mentions=False)
     reader, last = _Reader(source, signatures, excerpt), deque[Block](maxlen=2)
@@ -34,6 +41,8 @@ def read_log(source: str, chunks: Iterable[bytes], excerpt: Excerpt | None = Non
     def blocks() -> Iterator[Block]:
         for block in signatures.scanner.blocks(chunks):
             last.append(block)
+            if on_block:
+                on_block(block)
             yield block
 
     for block in _recent(blocks(), signatures):
@@ -44,25 +53,47 @@ def read_log(source: str, chunks: Iterable[bytes], excerpt: Excerpt | None = Non
 
 
 def _recent(blocks: Iterable[Block], signatures: Table) -> Iterator[Block]:
-    """Only the last runs are kept, so a block with enough whole runs after it is not worth matching."""
+    """Only the last runs are kept, so a block with enough whole runs after it is not worth matching.
+
+    That holds only while one server speaks. Another's last run may lie in any block.
+    """
     marks = {index: signature.mark for index, (_, signature) in enumerate(signatures.rows)}
     launches = {index for index, mark in marks.items() if mark is Mark.LAUNCHED}
     bounds = launches | {
         i for i, mark in marks.items() if mark in (Mark.STARTED, Mark.STOPPED) and not signatures.rows[i][1].pattern
     }
+    family_of = {
+        index: runtime.family
+        for index, (runtime, signature) in enumerate(signatures.rows)
+        if signature.proves and signature.mark and not runtime.neutral
+    }
     waiting: deque[tuple[Block, int]] = deque()
-    ended = False
+    ended, speakers = False, set[bytes | None]()
+    families: set[str] = set()
     for block in blocks:
-        runs = 0
+        runs, anchors = 0, {found[0] for found in block.found}
+        families |= {family_of[anchor] for anchor in anchors & family_of.keys()}
         for anchor in [found[0] for found in block.found if found[0] in bounds]:
             runs, ended = runs + (ended and anchor in launches), anchor not in launches
         if block.found:
             waiting.append((block, runs))
-        while len(waiting) > 1 and sum(later for _, later in waiting) - waiting[0][1] > MOST_RUNS + 1:
+            speakers.add(_service_prefix(block))
+        is_alone = len(speakers) == 1 and None not in speakers and len(families) <= 1
+        while is_alone and len(waiting) > 1 and sum(later for _, later in waiting) - waiting[0][1] > MAX_RUNS + 1:
             waiting.popleft()
-        while len(waiting) > WAITING_BLOCKS or sum(len(each.found) for each, _ in waiting) > MOST_WAITING_ANCHORS:
+        while len(waiting) > WAITING_BLOCKS or sum(len(each.found) for each, _ in waiting) > MAX_WAITING_ANCHORS:
             yield waiting.popleft()[0]
     yield from (block for block, _ in waiting)
+
+
+def _service_prefix(block: Block) -> bytes | None:
+    """The Compose prefix of all its lines. It is empty in any other log, and None where several services speak."""
+    data, at = block.data, block.found[0][1]
+    line = data[data.rfind(b"\n", 0, at) + 1 : data.index(b"\n", at)]
+    if not without_carriers(decode(line))[1]:
+        return b""
+    prefix = line[: line.find(b"|") + 1]
+    return prefix if data.startswith(prefix) and data.count(b"\n" + prefix) + 1 == data.count(b"\n") else None
 
 
 class _Service:
@@ -104,7 +135,7 @@ class _Reader:
                 is_news, repeats = self._match(line)
                 if is_news and self._excerpt:
                     self._excerpt.tell(block.line_at(line.offset), data)
-                if is_news or len(idle) + len(counted) > MOST_REMEMBERED:
+                if is_news or len(idle) + len(counted) > MAX_REMEMBERED:
                     idle.clear()
                     counted.clear()
                 elif len(data) <= LONGEST_REMEMBERED and len(repeats) == 1:
@@ -119,6 +150,8 @@ class _Reader:
             text, name = without_carriers(hit.text)
             if matches := self._table.matches(self._source, hit._replace(text=text.lstrip())):
                 speaker = self._speaking, (service := self._service(name)).tracker
+                if name and name not in self._services and any(map(_tells_outcome, matches)):
+                    note_cut(over_limit(MAX_SERVICES, "Compose services"))
                 changes = (tracker := service.tracker_for(matches)).changes
                 if earlier := _track(tracker, matches):
                     repeats.append(earlier)
@@ -126,7 +159,7 @@ class _Reader:
         return is_news, repeats
 
     def _service(self, name: str | None) -> _Service:
-        if name and name not in self._services and len(self._services) < MOST_SERVICES:
+        if name and name not in self._services and len(self._services) < MAX_SERVICES:
             self._services[name] = self._services.pop(None) if None in self._services else _Service()
         self._speaking = name if name in self._services and name else self._speaking
         if self._speaking not in self._services:
@@ -142,6 +175,10 @@ class _Reader:
                 readings.append(_reading(self._source, service.proven.get(family, set()), tracker.finish()))
                 readings[-1].instance = name
         return readings
+
+
+def _tells_outcome(match: Match) -> bool:
+    return bool(match.signature.mark or (match.signature.sign and match.signature.sign.fails))
 
 
 def _reading(source: str, runtimes: set[str], runs: list[Run]) -> Reading:

@@ -1,11 +1,12 @@
 """Every runtime's signatures as one table, and what a matching line says."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from itertools import islice
 
+from inspectors.analysis.markers import markers
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import LONGEST_QUOTE, Evidence, Fact
 from inspectors.facts.safe_text import safe, shorten
@@ -22,7 +23,7 @@ from inspectors.runtimes.topic import topics_of
 
 MATCHED_LENGTH = 8000
 """How much of a long line, around its anchor, is given to a pattern."""
-MOST_MENTIONS = 8
+MAX_MENTIONS = 8
 
 _MODEL = re.compile(
     r"(?:failed to load|for model|load model|model directory) '([^']{1,200}?)(?:_\d+_\d+)?'"
@@ -33,18 +34,29 @@ _MODEL = re.compile(
 class Table:
     """Signatures, and one automaton over all their anchors."""
 
-    def __init__(self, rows: Iterable[tuple[Runtime, Signature]]) -> None:
+    def __init__(self, rows: Iterable[tuple[Runtime, Signature]], markers: Sequence[str] = ()) -> None:
         self.rows = list(rows)
-        self.scanner = Scanner([signature.anchor for _, signature in self.rows])
+        self.scanner = Scanner([signature.anchor for _, signature in self.rows], markers)
 
     def matches(self, source: str, hit: Hit) -> list["Match"]:
         matches = []
         for runtime, signature in (self.rows[index] for index in sorted(hit.anchors)):
-            start = max(hit.text.find(signature.anchor) - MATCHED_LENGTH // 2, 0)
-            window = hit.text[start : start + MATCHED_LENGTH]
-            found = islice(signature.regex.finditer(window), MOST_MENTIONS if _is_mention(signature) else 1)
+            most = MAX_MENTIONS if _is_mention(signature) else 1
+            windows = _windows(hit.text, signature.anchor)
+            found = islice((each for window in windows for each in signature.regex.finditer(window)), most)
             matches += [Match(source, hit, runtime, signature, each) for each in found]
         return matches
+
+
+def _windows(line: str, anchor: str) -> Iterator[str]:
+    """The parts of a line around its anchors, with room on both sides of each."""
+    at = max(line.find(anchor), 0)
+    while at >= 0:
+        start = max(at - MATCHED_LENGTH // 2, 0)
+        yield line[start : start + MATCHED_LENGTH]
+        if start + MATCHED_LENGTH >= len(line):
+            return
+        at = line.find(anchor, start + MATCHED_LENGTH * 3 // 4)
 
 
 class Match:
@@ -95,4 +107,4 @@ def table(mentions: bool) -> Table:
         for topic in topics_of(name).values()
         for signature in topic.signatures
     )
-    return Table(row for row in rows if _is_mention(row[1]) == mentions)
+    return Table((row for row in rows if _is_mention(row[1]) == mentions), () if mentions else markers())

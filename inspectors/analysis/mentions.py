@@ -15,7 +15,8 @@ from inspectors.formats.log_scan import Scanner
 from inspectors.runtimes.common.known_models import FAMILIES, named_in
 from inspectors.runtimes.reading import Kind, Reading
 
-MOST_LINES = 2000
+# A model or a GPU that is only named is a guess. Far into a text, the name is more likely a prompt's than the setup's.
+MAX_MODEL_LINES = 2000
 PROSE_BYTES = 32_000
 
 # Chinese has no spaces, so only ASCII may not touch a name. A count may: "2xV100".
@@ -46,7 +47,7 @@ def _named_gpus(source: str, text: str) -> Iterator[Fact]:
 def read_mentions(source: str, head: bytes) -> Iterator[Reading]:
     by_runtime: dict[str, dict[tuple[AnyKey, Standing], dict[object, Fact]]] = {}
     names_table = table(mentions=True)
-    for hit in islice(names_table.scanner.scan([head]), MOST_LINES):
+    for hit in names_table.scanner.scan([head]):
         for match in names_table.matches(source, hit):
             found = by_runtime.setdefault(match.runtime.id, {})
             commented_out = match.signature.standing is Standing.CONFIGURED and match.hit.text.lstrip().startswith("#")
@@ -61,7 +62,7 @@ def read_mentions(source: str, head: bytes) -> Iterator[Reading]:
         yield Reading(source, Kind.MENTION, facts=gpus)
 
     names: dict[str, Evidence] = {}
-    for hit in islice(_model_scanner().scan([head]), MOST_LINES):
+    for hit in islice(_model_scanner().scan([head]), MAX_MODEL_LINES):
         for model in named_in(hit.text[:MATCHED_LENGTH]):
             if model.name not in names:
                 names[model.name] = Evidence(source, hit.line, hit.text)

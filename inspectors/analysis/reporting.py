@@ -38,7 +38,10 @@ def build_report(
     if not deployments:
         # A text that only names a runtime has given nothing to work with.
         sources = [
-            replace(s, status=Status.SKIPPED, message=NOTHING_RECOGNISED) if s.kind == "text" else s for s in sources
+            replace(s, status=Status.SKIPPED, message=NOTHING_RECOGNISED)
+            if (s.kind, s.status) == ("text", Status.OK)
+            else s
+            for s in sources
         ]
     missing = [want for deployment in deployments for want in _wants(deployment)]
     if any(health.server.runtime and not health.window.can_judge for health in report.healths):

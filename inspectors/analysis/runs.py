@@ -9,13 +9,14 @@ from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Setting
 from inspectors.facts.symptom import Sign, Symptom
+from inspectors.formats.limits import note_cut, over_limit
 from inspectors.runtimes.signature import Mark, Signature
 
 # Bounds that keep a log of any length in constant memory.
-MOST_RUNS = 20
-MOST_STARTUPS = 16
-MOST_LOADS = 500
-MOST_QUOTES = 8
+MAX_RUNS = 20
+MAX_STARTUPS = 16
+MAX_LOADS = 2000
+MAX_QUOTES = 8
 """Lines kept for each kind of symptom. Further ones are only counted."""
 
 ENGINE_MARKS = (Mark.ENGINE_LOADING, Mark.ENGINE_POOL, Mark.ENGINE_DETAIL)
@@ -48,7 +49,7 @@ class RunTracker:
         # An error from before any start, such as a client's pasted above the server's log, is not a start's history.
         carried = self._before_launch if self.run.outcome is not Outcome.FAILED else []
         self.run.symptoms = [symptom for symptom in self.run.symptoms if symptom not in carried]
-        self.runs = [*self.runs[1 - MOST_RUNS :], Run(hosted, symptoms=list(carried))]
+        self.runs = [*self.runs[1 - MAX_RUNS :], Run(hosted, symptoms=list(carried))]
         self._kept, self._before_launch, self._said_once = {}, carried, set()
 
     def _close_run(self) -> None:
@@ -118,9 +119,20 @@ class RunTracker:
             self._before_launch = list(self.run.symptoms)
         if startup is None:
             startup, self._loading = Startup(evidence, self.run.hosted), Counter()
-            self.run.startups = [*self.run.startups[1 - MOST_STARTUPS :], startup]
+            self.run.startups.append(startup)
+            if len(self.run.startups) > MAX_STARTUPS:
+                self._drop_a_startup()
         self._loading[signature] += 1
         startup.pools += signature.mark is Mark.ENGINE_POOL
+
+    def _drop_a_startup(self) -> None:
+        """An engine that was loaded again loses nothing with its earlier start-up."""
+        startups = self.run.startups
+        limits = [[Facts(each.facts).value(key) for key in _SAME_ON_ALL_RANKS] for each in startups]
+        repeated = next((index for index, own in enumerate(limits) if own in limits[index + 1 :]), None)
+        if repeated is None:
+            note_cut(over_limit(MAX_STARTUPS, "engine start-ups in one run"))
+        del startups[repeated or 0]
 
     def _model_line(self, mark: Mark, model: str, clock: str) -> None:
         hours, minutes, seconds = map(float, clock.split(":"))
@@ -131,7 +143,9 @@ class RunTracker:
         run = self.run
         run.hosted = True
         load = next((load for load in run.loads if load.model == model), None)
-        if mark is Mark.MODEL_LOADING and load is None and len(run.loads) < MOST_LOADS:
+        if mark is Mark.MODEL_LOADING and load is None and len(run.loads) == MAX_LOADS:
+            note_cut(over_limit(MAX_LOADS, "models in one run"))
+        elif mark is Mark.MODEL_LOADING and load is None:
             run.loads.append(ModelLoad(model, time + _DAY * bool(run.loads and time < run.loads[0].began - 60)))
         elif mark is not Mark.MODEL_LOADING and load and load.ended is None:
             load.ended, load.failed = load.began + (time - load.began) % _DAY, mark is Mark.MODEL_FAILED
@@ -166,7 +180,7 @@ class RunTracker:
     def count_repeat(self, signature: Signature) -> Symptom | None:
         """Counts the line under the last of its kind, and returns that, if enough of them are already kept."""
         kept = self._kept.get(self._kind(signature), [])
-        if len(kept) < (1 if signature.sign is Sign.HARMLESS else MOST_QUOTES):
+        if len(kept) < (1 if signature.sign is Sign.HARMLESS else MAX_QUOTES):
             return None
         kept[-1].count += 1
         return kept[-1]

@@ -2,19 +2,23 @@
 
 import codecs
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from functools import partial
+from itertools import chain
 from typing import IO
 
 from inspectors.analysis.inputs import NOTHING_RECOGNISED, Inputs, failed, skipped
 from inspectors.analysis.logs import read_log
 from inspectors.analysis.mentions import read_mentions
+from inspectors.analysis.unread import UnreadSearch
 from inspectors.facts.errors import InputError
 from inspectors.facts.excerpt import Excerpt
 from inspectors.facts.report import Source, Status
-from inspectors.facts.units import MIB, listed, plural
+from inspectors.facts.units import KIB, MIB, listed, plural
 from inspectors.formats.indentation import restore_indentation
 from inspectors.formats.json_text import find_documents
+from inspectors.formats.limits import Cut, note_cut, over_limit, recording_cuts
 from inspectors.formats.prefixes import strip_carriers
 from inspectors.formats.shell import find_commands
 from inspectors.formats.text import Text, chunks, decode, unfence, unquote
@@ -27,12 +31,20 @@ from inspectors.runtimes.reading import Kind, Reading
 LARGEST_CONFIG = 16 * MIB
 LARGEST_PASTE = 2 * MIB
 LOG_HEAD = MIB // 8
-"""A text longer than a paste is a log, and configs, commands and names are looked for only this far in."""
-MOST_DOCUMENTS = 500
+"""In a text longer than a paste, configs and commands are read only this far in. The rest is searched for them."""
+MAX_DOCUMENTS = 500
 
+_LONG_TEXT = (
+    f"in a text of over {LARGEST_PASTE // MIB} MiB, only log lines are read past the first {LOG_HEAD // KIB} KiB, "
+    "which is the limit"
+)
 _CONFIG_NAMES = (".pbtxt", ".yaml", ".yml", ".sh", ".py")
 _MANUAL = re.compile(r"(?i)(?:^|/)(?:readme|changelog|contributing)[^/]*$")
 _IN_DOCS = re.compile(r"(?:^|/)docs?/.*\.md$")
+_LOG_LINE = re.compile(
+    rb'\s*+[^\n]{0,400}?(?:\b(?:INFO|WARN(?:ING)?|ERROR|DEBUG)\b|\d\d:\d\d:\d\d|"(?:level|@?timestamp|time|ts)" ?:)'
+)
+"""It shows a log even where no runtime is recognised, such as a gateway's."""
 _FENCE = re.compile(rb"(?m)^[ \t>]*+```[^`\n]*+$")
 
 
@@ -54,10 +66,24 @@ def read_text(name: str, first: bytes, file: IO[bytes], named: bool) -> Inputs:
         raise InputError(f"it is larger than {LARGEST_CONFIG // MIB} MiB, which is the limit for a config or a request")
 
     excerpt = Excerpt(name, head if is_whole else head[: head.rfind(b"\n", 0, LOG_HEAD) + 1], is_whole, named)
-    inputs = _read(excerpt, first, head, stream, is_json)
+    with recording_cuts() as cuts:
+        inputs = _read(excerpt, first, head, stream, is_json)
+    if _LOG_LINE.match(head) or any(reading.kind is Kind.LOG for reading in inputs.readings):
+        cuts = [cut for cut in cuts if not cut.of_traffic]
+    if cuts:
+        inputs.sources = [_cut_short(source, cuts) for source in inputs.sources]
     for reading in inputs.readings:
         reading.excerpt = excerpt
     return inputs
+
+
+def _cut_short(source: Source, cuts: list[Cut]) -> Source:
+    """Even a text in which nothing was recognised is read in part, since what matters may lie past the cut."""
+    messages = [cut.message for cut in cuts]
+    if source.has_problem and source.message:
+        messages.append(source.message)
+    status = Status.FAILED if source.status is Status.FAILED else Status.PARTIAL
+    return Source(source.name, source.kind, status, "; ".join(messages))
 
 
 def is_snapshot(opening: bytes) -> bool:
@@ -73,21 +99,37 @@ def _read(excerpt: Excerpt, first: bytes, head: bytes, stream: Iterator[bytes], 
             _inputs(name, readings, [], head) if readings else skipped(name, "it starts no LLM that Servescope knows")
         )
     if name.endswith(".jinja"):
+        if not is_whole:
+            note_cut(over_limit(LARGEST_PASTE // MIB, "MiB of chat template"))
         # The complaints that a template can raise have not happened.
         return _inputs(name, list(read_template(Text(name, content))), [], None)
     is_config = is_json or name.endswith(".pbtxt")
-    pasted = content if is_config and not content.startswith(">") else strip_carriers(unfence(unquote(content)))
+    pasted = content if is_config and not content.startswith(">") else _as_typed(content)
     text = Text(name, restore_indentation(pasted))
     readings, problems = _read_parts(text, is_config)
     # A patch has to fit the bytes on disk, so a file that had to be converted gets none.
     mark = codecs.BOM_UTF8 if first.startswith(codecs.BOM_UTF8) else b""
     editable = is_whole and text.content == pasted and head.startswith(first.removeprefix(mark))
     editable &= any(reading.kind is not Kind.MENTION for reading in readings)
-    readings += read_log(name, chain([_without_reasons(_without_quoted_errors(name, head, named))], stream), excerpt)
+    log = chain([_without_reasons(_without_quoted_errors(name, head, named))], stream)
+    if is_whole:
+        readings += read_log(name, log, excerpt)
+    else:
+        search = UnreadSearch(excerpt.head, readings, partial(_read_passage, name), _LONG_TEXT)
+        readings += read_log(name, log, excerpt, search.add)
+        search.finish()
     if not is_config or any(reading.kind is not Kind.MENTION for reading in readings):
         said = _without_reasons(text.content.encode(errors="replace"))
         readings += read_mentions(name, said)  # other JSON says nothing by a name
     return _inputs(name, readings, problems, mark + head if editable else None)
+
+
+def _as_typed(content: str) -> str:
+    return strip_carriers(unfence(unquote(content)))
+
+
+def _read_passage(name: str, passage: bytes) -> list[Reading]:
+    return _read_parts(Text(name, restore_indentation(_as_typed(decode(passage)))), is_config=False)[0]
 
 
 def _without_quoted_errors(name: str, head: bytes, named: bool) -> bytes:
@@ -127,19 +169,34 @@ def _inputs(name: str, readings: list[Reading], problems: list[str], original: b
     return Inputs([source], readings, {name: original} if original else {})
 
 
-def _read_parts(text: Text, is_config: bool) -> tuple[list[Reading], list[str]]:
+def _read_documents(text: Text, is_config: bool) -> tuple[list[Reading], list[str]]:
+    """Only recognised objects count towards the limit, and traffic apart, so that it cannot crowd out a config."""
     readings: list[Reading] = []
     problems = []
-    for index, document in enumerate(islice(find_documents(text), MOST_DOCUMENTS)):
-        reading = dispatch.read_document(document)
-        readings += [reading] if reading else []
+    counts = Counter[bool]()
+    traffic_shapes: set[tuple[str, ...]] = set()
+    for index, document in enumerate(find_documents(text)):
+        if tuple(document.root) in traffic_shapes:
+            continue
+        if reading := dispatch.read_document(document):
+            is_traffic = reading.kind in (Kind.REQUEST, Kind.RESPONSE)
+            counts[is_traffic] += 1
+            if counts[is_traffic] > MAX_DOCUMENTS:
+                note_cut(over_limit(MAX_DOCUMENTS, "requests and replies" if is_traffic else "configs", is_traffic))
+                if is_traffic:  # More of the same need not be read to learn that.
+                    traffic_shapes.add(tuple(document.root))
+                continue
+            readings.append(reading)
         # Logs hold scraps of JSON that are nobody's concern. Damage counts in a config, or in what was recognised.
         if document.problem and (reading or (is_config and not index and text.name.endswith(".json"))):
             problems.append(document.problem)
+    return readings, problems
+
+
+def _read_parts(text: Text, is_config: bool) -> tuple[list[Reading], list[str]]:
+    readings, problems = _read_documents(text, is_config)
     readings += [*dispatch.read_text(text), *read_calls(text)]
-    readings += filter(
-        None, map(dispatch.read_command, islice(find_commands(text, dispatch.programs()), MOST_DOCUMENTS))
-    )
+    readings += filter(None, map(dispatch.read_command, find_commands(text, dispatch.programs())))
     if readings and text.name.endswith((".yaml", ".yml")) and (tab := re.search(r"(?m)^\t+[\w-]", text.content)):
         problems.append(f"line {text.line_at(tab.start())} is indented with a tab, which YAML does not allow")
     return readings, problems

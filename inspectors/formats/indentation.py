@@ -6,8 +6,6 @@ Each key goes to the innermost open mapping that can hold it and has none yet. E
 import re
 from dataclasses import dataclass, field
 
-MOST_LINES = 3000
-
 _PROBE = (
     "httpGet=endpoint tcpSocket=endpoint grpc=endpoint exec=exec initialDelaySeconds periodSeconds timeoutSeconds "
     "failureThreshold successThreshold"
@@ -78,7 +76,7 @@ class _Open:
 
 
 def restore_indentation(content: str) -> str:
-    if not _FLATTENED.search(f"\n{content}") or content.count("\n") > MOST_LINES:
+    if not _FLATTENED.search(f"\n{content}"):
         return content
     lines, index = content.split("\n"), 0
     while index < len(lines):

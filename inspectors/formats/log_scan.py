@@ -10,7 +10,10 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 from inspectors.facts.units import MIB
 from inspectors.formats.text import decode
 
-LONGEST_LINE = MIB
+MAX_PIECE = MIB
+"""A longer line is searched in pieces."""
+_OVERLAP = 4000
+"""A piece repeats so much of the one before it, since a message may lie across the cut."""
 _LONG_LOG = 4 * MIB
 """Past it, building a DFA pays, and removing every colour code would take longer than the scan does."""
 
@@ -29,8 +32,10 @@ Found = list[tuple[int, int, int]]
 class Block:
     """Whole lines. `found` has each anchor's index, start and end, in the order of their ends."""
 
-    def __init__(self, data: bytes, first_line: int, found: Found) -> None:
+    def __init__(self, data: bytes, first_line: int, found: Found, markers: Sequence[int] = ()) -> None:
         self.data, self.first_line, self.found = data, first_line, found
+        self.markers = markers
+        """Where each of the scanner's markers begins."""
         self._counted, self._line = 0, first_line
 
     def line_at(self, offset: int) -> int:
@@ -58,8 +63,10 @@ class Hit(NamedTuple):
 class Scanner:
     """Searches bytes for all anchors at once, and decodes only the lines that hold one."""
 
-    def __init__(self, anchors: Sequence[str]) -> None:
-        self._anchors = [anchor.encode() for anchor in anchors]
+    def __init__(self, anchors: Sequence[str], markers: Sequence[str] = ()) -> None:
+        """`markers` are found in the same pass, but only their places are given."""
+        self._anchors = [anchor.encode() for anchor in (*anchors, *markers)]
+        self._markers = range(len(anchors), len(self._anchors))
 
     @cached_property
     def _small(self) -> BytesAhoCorasick:
@@ -74,7 +81,11 @@ class Scanner:
         for data in map(_plain_spaces, whole_lines(chunks)):
             size += len(data)
             automaton, data = (self._fast, data) if size > _LONG_LOG else (self._small, _COLOUR.sub(b"", data))
-            yield Block(data, line, automaton.find_matches_as_indexes(data, overlapping=True))
+            found = automaton.find_matches_as_indexes(data, overlapping=True)
+            first, last = self._markers.start, self._markers.stop
+            if markers := [start for index, start, _ in found if first <= index < last]:
+                found = [each for each in found if not first <= each[0] < last]
+            yield Block(data if data.endswith(b"\n") else data + b"\n", line, found, markers)
             line += data.count(b"\n")
 
     def lines(self, block: Block) -> Iterator[Line]:
@@ -82,7 +93,7 @@ class Scanner:
         while index < len(found):
             anchor, start, _ = found[index]
             begin, end = data.rfind(b"\n", 0, start) + 1, data.index(b"\n", start)
-            text = data[begin : min(end, begin + LONGEST_LINE)]
+            text = data[begin:end]
             wraps = _WRAPPING_ROW in text and _NEXT_ROW.match(data, end + 1)
             if wraps:
                 text, end = _join_rows(text, data, end)
@@ -96,7 +107,8 @@ class Scanner:
                 yield Line(block, begin, text, start - begin, (anchor, *more))
 
     def anchors_in(self, data: bytes) -> set[int]:
-        return {found[0] for found in self._small.find_matches_as_indexes(data, overlapping=True)}
+        found = self._small.find_matches_as_indexes(data, overlapping=True)
+        return {index for index, _, _ in found if index not in self._markers}
 
     def hits(self, line: Line) -> Iterator[Hit]:
         """Several, when a progress bar's carriage returns or escaped line ends put several messages on it."""
@@ -138,7 +150,7 @@ def _plain_spaces(data: bytes) -> bytes:
 
 
 def whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Blocks that end in a line end, and not inside a table's wrapped row."""
+    """Blocks that end in a line end, and not inside a table's wrapped row. Only a piece of a long line has no end."""
     rest = b""
     for chunk in chunks:
         cut = chunk.rfind(b"\n") + 1
@@ -147,10 +159,10 @@ def whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
         if cut:
             yield b"".join((rest, memoryview(chunk)[:cut]))
             rest = chunk[cut:]
-        elif len(rest := rest + chunk) > LONGEST_LINE and b"\n" not in rest:
-            # Of a progress bar, the end is what matters.
-            rest = rest[-LONGEST_LINE // 2 :] if b"\r" in chunk else rest[:LONGEST_LINE]
-        elif b"\n" in rest and len(rest) > LONGEST_LINE:
+        elif len(rest := rest + chunk) > MAX_PIECE and b"\n" not in rest:
+            yield rest
+            rest = rest[-_OVERLAP:]
+        elif b"\n" in rest and len(rest) > MAX_PIECE:
             done, _, rest = rest.rpartition(b"\n")
             yield done + b"\n"
     if rest:

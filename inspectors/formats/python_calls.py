@@ -5,15 +5,17 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from inspectors.facts.fact import Evidence
 from inspectors.formats.json_text import JsonDocument, Path
+from inspectors.formats.limits import note_cut, over_limit
 from inspectors.formats.text import Text
 
-LONGEST_CALL = 16_000
-MOST_CALLS = 50
+USUAL_CALL = 16_000
+"""A call is followed for so many characters, or up to the next call of its name if that is further."""
+MAX_UNCLOSED = 500
 DEEPEST = 8
 UNKNOWN = "$"
 """Begins the value of an argument that is not a literal, as it begins a shell's unknown variable."""
@@ -31,17 +33,23 @@ class Call(NamedTuple):
     """By keyword. An inner call is a mapping of its own keywords. It is not whole if there is a `**more`."""
 
 
-def find_calls(text: Text, names: Collection[str]) -> Iterator[Call]:
+def find_calls(text: Text, names: Collection[str], of_traffic: bool = False) -> Iterator[Call]:
     content = text.content
     if not (present := [name for name in names if f"{name}(" in content]):
         return
     constants: dict[str, ast.expr] | None = None
+    unclosed = 0
     starts = re.finditer(rf"({'|'.join(map(re.escape, present))})\(", content)
-    for found in islice(starts, MOST_CALLS):
-        before = content[content.rfind("\n", 0, found.start()) + 1 : found.start()][-400:]
+    for found in starts:
+        before = content[max(found.start() - 400, 0) : found.start()].rpartition("\n")[2]
         if re.search(r"#|\w$|\b(?:class|def) $", before):
             continue
-        source = _balanced(content, found.start(), found.end())
+        following = content.find(found[0], found.end())
+        end = len(content) if following < 0 else max(following, found.start() + USUAL_CALL)
+        source = _balanced(content, found.start(), found.end(), end)
+        if not source and (unclosed := unclosed + 1) > MAX_UNCLOSED:
+            note_cut(over_limit(MAX_UNCLOSED, "Python calls that are never closed", of_traffic))
+            return
         if source and isinstance(node := _parse(source), ast.Call):
             constants = _constants(content) if constants is None else constants
             yield _Reader(text, found.start(), source, constants).call(found[1], node)
@@ -49,12 +57,12 @@ def find_calls(text: Text, names: Collection[str]) -> Iterator[Call]:
 
 def find_variables(text: Text) -> Iterator[tuple[str, str, Evidence]]:
     """What the text puts into `os.environ`."""
-    return ((found[1], found[2], text.quote(*found.span())) for found in islice(_VARIABLE.finditer(text.content), 200))
+    return ((found[1], found[2], text.quote(*found.span())) for found in _VARIABLE.finditer(text.content))
 
 
-def _balanced(content: str, start: int, inside: int) -> str | None:
+def _balanced(content: str, start: int, inside: int, end: int) -> str | None:
     depth = 1
-    for token in _TOKEN.finditer(content, inside, start + LONGEST_CALL):
+    for token in _TOKEN.finditer(content, inside, end):
         if not (depth := depth + (token[0] == "(") - (token[0] == ")")):
             return content[start : token.end()]
     return None
@@ -70,7 +78,7 @@ def _parse(source: str) -> ast.expr | None:
 
 def _constants(content: str) -> dict[str, ast.expr]:
     """Names that are given a literal, and only once."""
-    found = [(each[1], each[2]) for each in islice(_ASSIGNMENT.finditer(content), 2000)]
+    found = [(each[1], each[2]) for each in _ASSIGNMENT.finditer(content)]
     times = Counter(name for name, _ in found)
     nodes = ((name, _parse(value.strip())) for name, value in found if times[name] == 1)
     return {name: node for name, node in nodes if isinstance(node, ast.Constant)}
@@ -80,6 +88,7 @@ class _Reader:
     def __init__(self, text: Text, offset: int, source: str, constants: dict[str, ast.expr]) -> None:
         self._text, self._offset, self._source, self._constants = text, offset, source, constants
         self._lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|\Z)", source)
+        self._starts = [0, *accumulate(map(len, self._lines))]
         self._spans: dict[Path, tuple[int, int]] = {}
 
     def call(self, name: str, node: ast.Call) -> Call:
@@ -90,8 +99,9 @@ class _Reader:
 
     def _at(self, line: int | None, column: int | None) -> int:
         """Python counts columns in bytes."""
-        *above, own = self._lines[: line or 1]
-        return self._offset + sum(map(len, above)) + len(own.encode()[:column].decode(errors="ignore"))
+        index = (line or 1) - 1
+        own, start = self._lines[index], self._offset + self._starts[index]
+        return start + (column or 0) if own.isascii() else start + len(own.encode()[:column].decode(errors="ignore"))
 
     def _entry(self, first: ast.expr | ast.keyword, value: ast.expr, path: Path) -> Any:
         self._spans[path] = self._at(first.lineno, first.col_offset), self._at(value.end_lineno, value.end_col_offset)

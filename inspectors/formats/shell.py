@@ -1,24 +1,25 @@
 """Commands, found in scripts, terminal transcripts and prose. Nothing is ever run."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
-from itertools import islice
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from inspectors.facts.fact import Evidence
 from inspectors.formats.containers import find_containers
+from inspectors.formats.limits import capped
 from inspectors.formats.shell_words import FLAG, Option, Shell, Statement, Word, assignments
 from inspectors.formats.text import Text
 
 __all__ = ["Command", "Option", "commands_in", "find_commands", "find_side_by_side"]
 
-MOST_COMMANDS = 500
-MOST_RANKS = 32
+MAX_COMMANDS = 500
+MAX_RANKS = 128
 """Calls in one statement, as mpirun may have."""
 
 _LAUNCHERS = ("mpirun", "mpiexec", "orterun", "srun")
 _PROCESS_FLAGS = ("-n", "-np", "--np", "--n", "--ntasks")
+_ARGUMENT = re.compile(r"""[\s"']--?[A-Za-z]|\$|\sserve\s""")
 _FOUND: "WeakKeyDictionary[Text, tuple[frozenset[str], list[Command]]]" = WeakKeyDictionary()
 
 
@@ -56,16 +57,30 @@ def find_side_by_side(text: Text, programs: Collection[str]) -> list[Command]:
 
 def _outside_containers(text: Text, programs: Collection[str]) -> list[Command]:
     if text not in _FOUND or _FOUND[text][0] != frozenset(programs):
-        _FOUND[text] = frozenset(programs), list(islice(_search(text, programs), MOST_COMMANDS))
+        commands = capped(_search(text, programs), MAX_COMMANDS, "different commands", key=_identity)
+        _FOUND[text] = frozenset(programs), list(commands)
     return _FOUND[text][1]
+
+
+def _identity(command: Command) -> Hashable:
+    if not command.options:  # It is most likely a log line, in which only a path could matter.
+        return command.program, tuple(word for word in command.arguments[:2] if "/" in word)
+    variables = tuple((name, variable.value) for name, variable in command.environment.items())
+    return command.program, tuple(word for word, _ in command.words), variables
 
 
 def _search(text: Text, programs: Collection[str]) -> Iterator[Command]:
     if not (named := [program for program in programs if program in text.content]):
         return
     mention = re.compile(rf"(?:{'|'.join(map(re.escape, named))})(?![^\s\"'`;])")
+
+    def may_call(line: str) -> bool:
+        """A log can have a plain name such as `vllm` on every line. Without an option or `serve`, that is no call."""
+        names = mention.findall(line)
+        return any(not name.isalpha() for name in names) or bool(names and _ARGUMENT.search(line))
+
     taken, shell = {line for spec in find_containers(text) for line in spec.lines}, Shell(text)
-    for statement in shell.statements(mention):
+    for statement in shell.statements(may_call):
         if statement.words[0].line not in taken:
             for inner in shell.unwrap(statement):
                 yield from commands_in(text.name, inner, programs)
@@ -78,7 +93,8 @@ def commands_in(source: str, statement: Statement, programs: Collection[str]) ->
         for index, word in enumerate(words)
         if word.text.rsplit("/", 1)[-1] in programs and not _is_value(words, index)
     ]
-    for start, end in islice(zip(starts, [*starts[1:], len(words)], strict=False), MOST_RANKS):
+    calls = zip(starts, [*starts[1:], len(words)], strict=False)
+    for start, end in capped(calls, MAX_RANKS, "calls in one shell statement"):
         program, *rest = words[start:end]
         rest = rest[: next((index for index, word in enumerate(rest) if word.raw == ":"), None)]
         if any(word.text == "--help" for word in rest):

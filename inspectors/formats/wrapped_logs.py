@@ -42,12 +42,12 @@ def unwrap(first: bytes, rest: Iterator[bytes]) -> Iterator[bytes] | None:
 def _records(first: bytes, rest: Iterable[bytes]) -> Iterator[bytes]:
     """One line for each record, so that line numbers stay those of the file."""
     for block in whole_lines(chain([first], rest)):
-        lines = block.split(b"\n")[:-1]
+        *lines, piece = block.split(b"\n")  # A piece of a very long record is passed on as it is.
         try:
             records = json.loads(b"[" + b",".join(lines) + b"]", strict=False)
         except (ValueError, RecursionError):
             records = [_record(line) for line in lines]
-        yield "\n".join([*map(_message, records), ""]).encode(errors="replace")
+        yield "\n".join([*map(_message, records), ""]).encode(errors="replace") + piece
 
 
 def _record(line: bytes) -> object:

@@ -6,13 +6,14 @@ from typing import Any
 
 from inspectors.facts.errors import InputError
 from inspectors.formats.json_text import DEEPEST, JsonDocument, Path
+from inspectors.formats.limits import note_cut, over_limit
 from inspectors.formats.text import Text
 
-MOST_NODES = 200_000
+MAX_NODES = 200_000
 """Aliases can make a short text expand without end."""
 LARGEST = 500_000
-MOST_BLOCKS = 300
-MOST_RETRIES = 3
+MAX_BLOCKS = 1000
+MAX_RETRIES = 3
 
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _KEY = r"""["']?[a-z_<][\w./<-]*+["']?:(?:\s|$)"""
@@ -28,11 +29,14 @@ def find_yaml(text: Text, top_keys: Collection[str]) -> Iterator[JsonDocument]:
     if not (present := [key for key in top_keys if f"{key}:" in text.content]):
         return
     opening = re.compile(rf"(?m)^( *+)(?:{'|'.join(map(re.escape, present))}):(?=\s|$)")
-    lines, done, passed, left, size = text.lines, 0, 0, MOST_BLOCKS, 0
+    lines, done, passed, left, size = text.lines, 0, 0, MAX_BLOCKS, 0
     for found in opening.finditer(text.content):
         at, indent = text.line_at(found.start()) - 1, len(found[1])
-        if at < passed or not left:
+        if at < passed:
             continue
+        if not left:
+            note_cut(over_limit(MAX_BLOCKS, "blocks of YAML"))
+            return
         first, last = at, at + 1
         while first > done and _belongs(lines[first - 1], indent):
             first -= 1
@@ -66,7 +70,7 @@ def _document(text: Text, start: int, lines: list[str], key_at: int) -> JsonDocu
     """Prose that touches the block is cut away where the parser stumbles on it."""
     import yaml
 
-    for attempt in range(MOST_RETRIES):
+    for attempt in range(MAX_RETRIES):
         block = "\n".join(lines).replace("\t", " ")
         if templated := bool(_HELM.search(block)):
             block = _TEMPLATE_LINE.sub(lambda found: " " * len(found[0]), block)
@@ -79,7 +83,9 @@ def _document(text: Text, start: int, lines: list[str], key_at: int) -> JsonDocu
                 start += sum(len(line) + 1 for line in lines[:key_at])
             lines, key_at = (lines[key_at:], 0) if bad < key_at else (lines[:bad], key_at)
             continue
-        except (yaml.YAMLError, RecursionError):
+        except RecursionError:
+            raise _too_large() from None
+        except yaml.YAMLError:
             return None
         if not isinstance(node, yaml.MappingNode):
             return None
@@ -91,7 +97,7 @@ def _document(text: Text, start: int, lines: list[str], key_at: int) -> JsonDocu
 
 
 def _value(node: Any, path: Path, spans: dict[Path, tuple[int, int]], offset: int) -> Any:
-    if len(path) >= DEEPEST or len(spans) > MOST_NODES:
+    if len(path) >= DEEPEST or len(spans) > MAX_NODES:
         raise _too_large()
     if node.id == "scalar":
         return node.value if node.style else _scalar(node.value)
@@ -120,7 +126,7 @@ def _entries(node: Any, merged: dict[int, None]) -> dict[Any, tuple[Any, Any]]:
 
 
 def _too_large() -> InputError:
-    return InputError(f"its YAML is nested more than {DEEPEST} deep or has over {MOST_NODES:,} values, the limits")
+    return InputError(f"its YAML is nested more than {DEEPEST} deep or has over {MAX_NODES:,} values, the limits")
 
 
 def _scalar(text: str) -> Any:

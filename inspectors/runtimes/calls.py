@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.formats.flatten import document_settings
+from inspectors.formats.limits import capped
 from inspectors.formats.shell import Command, Option
 from inspectors.formats.text import Text
 from inspectors.runtimes import all_runtimes, dispatch
@@ -16,6 +17,8 @@ from inspectors.runtimes.runtime import PythonApi
 
 if TYPE_CHECKING:
     from inspectors.formats.python_calls import Call
+
+MAX_CALLS = 50
 
 _REQUESTS = ("SamplingParams", "completions.create")
 
@@ -34,13 +37,16 @@ def read_calls(text: Text) -> Iterator[Reading]:
         for api in apis
         if re.search(rf"(?m)(?:^\W*(?:from|import) {api.package}\b|/{api.package}/\w)", text.content)
     ]
-    for call in find_calls(text, names):
-        owners = [api for api in used if call.name in api.classes]
-        if call.name in _REQUESTS:
-            reading = read_client_call(call)
-        else:
-            reading = _launch(call, owners[0]) if len(owners) == 1 else None
-        yield from [reading] if reading else []
+    owners = {name: [api for api in used if name in api.classes] for name in names}
+    launches = find_calls(text, [name for name in owners if len(owners[name]) == 1])
+    # A crash loop repeats one call in every traceback.
+    for call in capped(
+        launches, MAX_CALLS, "different Python calls", key=lambda each: repr((each.positional, each.arguments.root))
+    ):
+        if reading := _launch(call, owners[call.name][0]):
+            yield reading
+    requests = find_calls(text, _REQUESTS, of_traffic=True)
+    yield from filter(None, map(read_client_call, capped(requests, MAX_CALLS, "requests in Python", of_traffic=True)))
 
 
 def _launch(call: "Call", api: PythonApi) -> Reading | None:

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from inspectors.facts.keys import Key
 from inspectors.facts.readings import EXPORTER, Latency, LiveModel, Server
 from inspectors.facts.safe_text import shorten
+from inspectors.formats.limits import recording_cuts
 from inspectors.formats.metrics import Sample
 from inspectors.runtimes import runtime_ids
 from inspectors.runtimes.common.gpu_metrics import DCGM_NAMES, TRITON_NAMES, machine_from_samples
@@ -127,6 +128,13 @@ def recognise(samples: Iterable[Sample]) -> str | None:
 
 def server_from_samples(address: str, time: float, samples: Iterable[Sample]) -> Server:
     """All that one scrape of one target says."""
+    with recording_cuts() as cuts:
+        server = _read_samples(address, time, samples)
+    server.problems += [cut.message for cut in cuts]
+    return server
+
+
+def _read_samples(address: str, time: float, samples: Iterable[Sample]) -> Server:
     # No figure here is negative. vLLM writes -1 for one that it does not have.
     samples = [sample for sample in samples if 0 <= sample.value < LARGEST_VALUE]
     if not (runtime := recognise(samples)):

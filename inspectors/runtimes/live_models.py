@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from inspectors.facts.readings import LiveModel, RankLoad
 from inspectors.facts.safe_text import shorten
+from inspectors.formats.limits import capped
 from inspectors.formats.metrics import Sample
 from inspectors.runtimes.series_values import Values, by_rank, combined
 
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from inspectors.runtimes.live_interface import LiveInterface
 
 MOST_MODELS = 1000
-MOST_RANKS = 256
+MAX_RANKS = 256
 LARGEST_VALUE = 2**63
 UNNAMED = "model"
 """For a server whose metrics do not name its model."""
@@ -61,7 +62,7 @@ def _read_model(live: "LiveInterface", key: tuple[str, str], samples: list[Sampl
     if len(ranks) > 1:
         model.ranks = tuple(
             RankLoad(shorten(rank, 40), **{name: _figure(name, loads[name][at]) for name in _OF_A_RANK})  # type: ignore[arg-type]
-            for at, rank in enumerate(list(ranks)[:MOST_RANKS])
+            for at, rank in enumerate(capped(ranks, MAX_RANKS, "ranks"))
         )
     for latency, choices in live.histograms.items():
         if histogram := next(filter(None, map(whole.histogram, choices)), None):

@@ -7,6 +7,7 @@ from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin, Setting, Settings
 from inspectors.facts.topics.launch import OptionsFile
 from inspectors.formats.json_text import JsonDocument
+from inspectors.formats.limits import capped
 from inspectors.formats.shell import Command, Option
 from inspectors.formats.text import Text
 from inspectors.formats.yaml_text import find_yaml
@@ -14,8 +15,7 @@ from inspectors.runtimes import runtime_ids
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.releases import releases_of
 
-LARGEST = 100_000
-MOST_ENTRIES = 500
+MAX_ENTRIES = 500
 _ORIGINAL = "vllm"
 """The others took many flags from it, so it wins a tie."""
 _TELLING_NAMES = (
@@ -26,7 +26,7 @@ _TELLING = (*_TELLING_NAMES.split(), *_TELLING_NAMES.replace("_", "-").split())
 
 
 def options_file(document: JsonDocument) -> OptionsFile:
-    entries = list(document.root.items())[:MOST_ENTRIES]
+    entries = capped(document.root.items(), MAX_ENTRIES, "keys in one options file")
     return OptionsFile(
         tuple(Setting(Origin.LAUNCH, key.replace("-", "_"), key, value, document.quote(key)) for key, value in entries)
     )
@@ -61,7 +61,7 @@ def options_reader(runtime: str, names: Mapping[Key, str]) -> Callable[[Text], I
     """
 
     def read(text: Text) -> Iterator[Reading]:
-        if len(text.content) > LARGEST or "trtllm-serve" in text.content:
+        if "trtllm-serve" in text.content:
             return
         for document in find_yaml(text, _TELLING):
             shares = {each: share_of_flags(document, each) for each in runtime_ids()}

@@ -4,12 +4,14 @@ import gzip
 import io
 import json
 from contextlib import suppress
+from unittest.mock import patch
 
+from inspectors.analysis import texts
 from inspectors.analysis.content import read_bytes
 from inspectors.analysis.logs import read_log
 from inspectors.analysis.reporting import build_report
 from inspectors.facts.errors import InputError
-from inspectors.formats import pbtxt
+from inspectors.formats import log_scan, pbtxt
 from inspectors.formats.containers.loose import read_loose
 from inspectors.formats.indentation import restore_indentation
 from inspectors.formats.json_text import find_documents
@@ -44,6 +46,13 @@ def examples(*markers):
 def whole(data, name="input"):
     report = build_report(read_bytes(name, data))
     assert not [source for source in report.sources if "Servescope failed" in (source.message or "")], report.sources
+
+
+def long_text(data):
+    """With small limits, so that an input is searched as a long log is, and its lines are cut into pieces."""
+    with patch.multiple(texts, LARGEST_PASTE=64, LOG_HEAD=32), patch.object(log_scan, "MAX_PIECE", 64):
+        whole(data)
+        read_log("input", [data[at : at + 100] for at in range(0, len(data), 100)])
 
 
 def topic(name):
@@ -114,6 +123,7 @@ TARGETS = {
     "requests": (whole, examples("curl ", '"messages"', '"choices"', "text_output", "eos_token")),
     "redaction": (redaction, [*map(encoded, LINES), b"kind: Secret\ndata:\n  a: |\n    Yg==\n"]),
     "snapshot": (whole, snapshot_seeds()),
+    "long-text": (long_text, examples(" --", "services:", "Error")),
     "everything": (whole, examples("")),
 }
 

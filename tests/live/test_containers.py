@@ -84,6 +84,16 @@ def test_reads_the_servers_previous_and_current_logs(ask):
     assert rule_ids(report) == ["container-out-of-memory"]
 
 
+def test_a_pod_with_more_logs_than_are_read_is_partial(ask):
+    spec = json.loads(pod(state={"running": {}})["out"])
+    names = [f"llm{number}" for number in range(9)]
+    spec["spec"]["containers"] = [spec["spec"]["containers"][0] | {"name": name} for name in names]
+    spec["status"]["containerStatuses"] = [{"name": name} for name in names]
+    report, _ = ask("k8s://prod/llm-0", {"pod": {"out": json.dumps(spec)}, "events": {}, "logs": {"out": "loading"}})
+    (partial,) = [source for source in report.sources if source.status == "partial"]
+    assert "more than 8 containers' logs" in partial.message
+
+
 FINDINGS = """error[length-above-context]: --max-model-len is 131,072, and the model's context is 40,960
   Likely. The model has no encoding for later positions, so vLLM refuses to start.
     launch/serve.sh:1  --max-model-len 131072

@@ -167,3 +167,15 @@ def test_a_parser_that_remembers_series_gives_what_a_new_one_does():
     for text in (page, page, page.replace(" 7.0\n", " 8.0 1700000000\n"), page.replace(" 0.0\n", " x\n")):
         parser.next_page()
         assert parser.parse(text) == [sample for sample in MetricsParser().parse(text) if sample.name in wanted_names()]
+
+
+@pytest.mark.parametrize(
+    ("series", "what"),
+    [
+        ('vllm:num_requests_running{model_name="m",engine="NUMBER"} 1', "ranks"),
+        ('DCGM_FI_DEV_FB_USED{gpu="NUMBER",UUID="GPU-NUMBER"} 1', "GPUs"),
+    ],
+)
+def test_what_is_past_a_limit_is_a_problem(series, what):
+    page = "".join(f"{series}\n".replace("NUMBER", str(number)) for number in range(257))
+    assert server_of(page).problems == [f"it has more than 256 {what}, which is the limit"]

@@ -1,6 +1,6 @@
 """Containers, as `docker run`, Compose, Kubernetes and Dockerfiles describe them."""
 
-from itertools import chain, islice
+from itertools import chain
 from weakref import WeakKeyDictionary
 
 from inspectors.formats.containers.compose import read_compose
@@ -11,9 +11,10 @@ from inspectors.formats.containers.kubernetes import read_manifests
 from inspectors.formats.containers.loose import read_loose
 from inspectors.formats.containers.spec import Spec
 from inspectors.formats.containers.variables import Lookup, nothing_at_hand
+from inspectors.formats.limits import capped
 from inspectors.formats.text import Text
 
-MOST_CONTAINERS = 200
+MAX_CONTAINERS = 200
 
 _FOUND: "WeakKeyDictionary[Text, list[Spec]]" = WeakKeyDictionary()
 
@@ -27,5 +28,6 @@ def find_containers(text: Text) -> list[Spec]:
 
 def read_containers(text: Text, lookup: Lookup) -> list[Spec]:
     declared = chain(read_compose(text, lookup), read_manifests(text, lookup), read_inspected(text))
-    found = list(islice(chain(declared, read_dockerfile(text), read_docker_runs(text, lookup)), MOST_CONTAINERS))
-    return [*found, *islice(read_loose(text, found), MOST_CONTAINERS - len(found))]
+    specs = chain(declared, read_dockerfile(text), read_docker_runs(text, lookup))
+    found = list(capped(specs, MAX_CONTAINERS, "containers"))
+    return list(capped(chain(found, read_loose(text, found)), MAX_CONTAINERS, "containers"))

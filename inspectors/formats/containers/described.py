@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any, NamedTuple
 
 from inspectors.formats.json_text import JsonDocument, Path
+from inspectors.formats.limits import capped
 from inspectors.formats.text import Text
 
-MOST_PODS = 100
-MOST_LINES = 2000
+MAX_PODS = 200
 
 _POD = re.compile(r"(?m)^Containers:[ \r]*\n(?:(?:[ ][^\n]*|\r?)\n?)++")
 _LINE = re.compile(r"(?m)^( +)(\S[^\r\n]*)")
@@ -49,7 +48,9 @@ class _Manifest:
 
 
 def described_pods(text: Text) -> Iterator[JsonDocument]:
-    for found in islice(_POD.finditer(text.content), MOST_PODS) if "Containers:" in text.content else ():
+    if "Containers:" not in text.content:
+        return
+    for found in capped(_POD.finditer(text.content), MAX_PODS, "described pods"):
         manifest = _Manifest()
         for index, container in enumerate(_entries(text.content, *found.span())):
             manifest.put(("spec", "containers", index, "name"), container.key, container)
@@ -64,7 +65,7 @@ def described_pods(text: Text) -> Iterator[JsonDocument]:
 def _entries(content: str, start: int, end: int) -> list[_Entry]:
     """Containers, their fields, and all the lines under each field."""
     containers: list[_Entry] = []
-    for line in islice(_LINE.finditer(content, start, end), MOST_LINES):
+    for line in _LINE.finditer(content, start, end):
         siblings = containers
         for _ in range(min(len(line[1]) // 2, 3) - 1):
             siblings = siblings[-1].below if siblings else []

@@ -23,7 +23,7 @@ _IMAGE = re.compile(r"[\w$<{][\w.:/@${}<>-]*")
 def read_docker_runs(text: Text, lookup: Lookup) -> Iterator[Spec]:
     if not any(program in text.content for program in _PROGRAMS) or not _RUN.search(text.content):
         return
-    for statement in Shell(text).statements(_RUN):
+    for statement in Shell(text).statements(_RUN.search):
         names = [word.text.rsplit("/", 1)[-1] for word in statement.words]
         start = next((index for index, name in enumerate(names) if name in _PROGRAMS), len(names))
         verb = start + 1 + (names[start + 1 : start + 2] == ["container"])

@@ -5,18 +5,19 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 
 from inspectors.facts.fact import Evidence
 from inspectors.facts.topics.containers import Container, Platform, Written
 from inspectors.formats.containers.spec import Spec
+from inspectors.formats.limits import capped
 from inspectors.formats.shell_words import Option, Shell, Word, logical_lines, substitute, variable
 from inspectors.formats.text import Text
 
-MOST_LINES = 5000
+MAX_INSTRUCTIONS = 5000
 
 _FROM = re.compile(r"(?m)^[ \t]*FROM +(?:--platform=\S+ +)?([\w$][\w.:/@${}-]*+)(?: +(?i:as) +(\S+))?[ \t\r]*$")
-_INSTRUCTION = re.compile(r"(ARG|ENV|RUN|CMD|ENTRYPOINT|USER|COPY|ADD|WORKDIR|EXPOSE)\s+(.*)", re.DOTALL)
+_KEYWORD = re.compile(r"(ARG|ENV|RUN|CMD|ENTRYPOINT|USER|COPY|ADD|WORKDIR|EXPOSE)\b")
+_INSTRUCTION = re.compile(rf"{_KEYWORD.pattern}\s+(.*)", re.DOTALL)
 
 
 def read_dockerfile(text: Text) -> Iterator[Spec]:
@@ -25,7 +26,8 @@ def read_dockerfile(text: Text) -> Iterator[Spec]:
     stages: dict[str, Spec] = {}
     variables: dict[str, Option] = {}
     spec, first = None, 0
-    for lines in islice(logical_lines(text.lines), MOST_LINES):
+    instructions = (each for each in logical_lines(text.lines) if _FROM.match(each[0][1]) or _KEYWORD.match(each[0][1]))
+    for lines in capped(instructions, MAX_INSTRUCTIONS, "Dockerfile instructions"):
         (number, line), last = lines[0], lines[-1][0]
         evidence = Evidence(text.name, number, line)
         if base := _FROM.match(line):

@@ -9,7 +9,7 @@ from inspectors.formats.containers.described import described_pods
 from inspectors.formats.containers.spec import Node, Spec, whole_number
 from inspectors.formats.containers.variables import Lookup, Reference
 from inspectors.formats.json_text import find_documents
-from inspectors.formats.shell_words import LONGEST_COMMAND, Option
+from inspectors.formats.shell_words import Expansion, Option
 from inspectors.formats.text import Text
 from inspectors.formats.yaml_text import find_yaml
 
@@ -57,9 +57,11 @@ def _pods(node: Node) -> Iterator[Node]:
 
 
 def _expand(text: str, environment: Mapping[str, Option]) -> str:
+    expansion = Expansion()
+
     def value(found: re.Match[str]) -> str:
         known = environment.get(found[1])
-        return (known.value or "")[: LONGEST_COMMAND // text.count("$")] if known else found[0]
+        return expansion.take(known.value or "") if known else found[0]
 
     return re.sub(r"\$\((\w+)\)", value, text)
 

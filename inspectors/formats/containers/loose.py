@@ -5,16 +5,16 @@ Only the order of the lines is trusted, so the container is never `whole`.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from inspectors.facts.fact import Evidence
 from inspectors.facts.topics.containers import Container, Platform, Written
 from inspectors.formats.containers.spec import Spec, count_devices, size, whole_number
-from inspectors.formats.shell_words import FLAG, MOST_WORDS, Shell, Word, substitute, variable
+from inspectors.formats.limits import capped, note_cut, over_limit
+from inspectors.formats.shell_words import FLAG, MAX_WORDS, Shell, Word, substitute, variable
 from inspectors.formats.text import Text
 
-MOST_LINES = 3000
+MAX_VALUE_LINES = 400
 
 _COMMAND = re.compile(r"(?m)^[ \t*-]{0,40}(?:command|args|entrypoint):")
 _KEY = re.compile(r"(?:[-*] +)?([A-Za-z_][\w./-]{0,80}):(?: +(.*))?")
@@ -39,9 +39,9 @@ def read_loose(text: Text, taken: Sequence[Spec]) -> Iterator[Spec]:
         return
     skipped = {line for spec in taken for line in spec.lines}
     entries = [each for each in _entries(text) if each.value.line not in skipped]
-    groups = list(_groups(entries))
+    groups, keys = list(_groups(entries)), {each.key for each in entries}
     for group in groups:
-        if spec := _read(text, group, {each.key for each in entries}):
+        if spec := _read(text, group, keys):
             if len(groups) == 1:
                 _read_surroundings(spec, entries)
             yield spec
@@ -49,16 +49,17 @@ def read_loose(text: Text, taken: Sequence[Spec]) -> Iterator[Spec]:
 
 def _entries(text: Text) -> Iterator[_Entry]:
     """Each `key: value` line, with the lines up to the next one."""
-    lines = [line.strip().strip("`") if line.strip() != "```" else "---" for line in text.lines[:MOST_LINES]]
+    lines = [line.strip().strip("`") if line.strip() != "```" else "---" for line in text.lines]
     for index, line in enumerate(lines):
         if found := _VARIABLE.fullmatch(line) or _KEY.fullmatch(line):
-            value, items = _value(lines, index, (found[2] or "").strip())
+            value, items = _value(lines, index, found[1], (found[2] or "").strip())
             yield _Entry(found[1], value, items, Evidence(text.name, index + 1, line))
 
 
-def _value(lines: list[str], index: int, first: str) -> tuple[Word, list[Word]]:
+def _value(lines: list[str], index: int, key: str, first: str) -> tuple[Word, list[Word]]:
     parts, after_gap = [Word(first, first, index + 1, index + 1)], False
-    for number, line in enumerate(islice(lines, index + 1, index + 400), index + 2):
+    for number in range(index + 2, len(lines) + 1):
+        line = lines[number - 1]
         if not line or line.startswith("#"):
             after_gap |= not line
             continue
@@ -67,6 +68,10 @@ def _value(lines: list[str], index: int, first: str) -> tuple[Word, list[Word]]:
         goes_on = line.startswith("--") or (is_open and not after_gap) or (not last and line[0] in "[\"'")
         if line == "---" or _KEY.fullmatch(line) or _VARIABLE.fullmatch(line) or not (item or goes_on):
             break
+        if number > index + MAX_VALUE_LINES:
+            if key in _OWN:
+                note_cut(over_limit(MAX_VALUE_LINES, "lines in one command of damaged YAML"))
+            break
         if item:
             parts.append(Word(item[1], item[1], number, number))
         else:
@@ -74,8 +79,8 @@ def _value(lines: list[str], index: int, first: str) -> tuple[Word, list[Word]]:
         after_gap = False
     value, *items = parts
     if value.text.startswith("["):
-        number = value.line
-        for each in filter(None, map(str.strip, _FLOW_ITEM.findall(value.text)[:MOST_WORDS])):
+        number, flow = value.line, capped(_FLOW_ITEM.findall(value.text), MAX_WORDS, "words in one command")
+        for each in filter(None, map(str.strip, flow)):
             number = next((at for at in range(number, value.last + 1) if each in lines[at - 1]), number)
             items.append(Word(each, each, number, number))
     return _unquoted(value), list(map(_unquoted, items))

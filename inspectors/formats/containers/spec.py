@@ -13,9 +13,11 @@ from inspectors.facts.safe_text import MASK, mask_secrets
 from inspectors.facts.topics.containers import Container, Mount, Port, Written
 from inspectors.facts.units import parse_size
 from inspectors.formats.json_text import JsonDocument, Path
+from inspectors.formats.limits import note_cut, over_limit
 from inspectors.formats.shell_words import Option, Statement, Word, variable
 
-MOST_PORTS = 100
+MAX_PORTS = 20_000
+"""Ray's workers alone take a range of 10,000."""
 
 _PORT = re.compile(r"(?:(.*):)?(\d{1,5})(?:-(\d{1,5}))?(?:/\w+)?")
 
@@ -56,7 +58,10 @@ class Spec:
             self.container.host_network = True  # any port may be open
             return
         first, last = int(found[2]), int(found[3] or found[2])
-        for inside in range(first, min(last, first + MOST_PORTS) + 1):
+        for inside in range(first, last + 1):
+            if len(self.container.ports) == MAX_PORTS:
+                note_cut(over_limit(MAX_PORTS, "published ports in one container"))
+                return
             self.container.ports.append(Port(inside, found[1] if first == last else None, evidence))
 
 

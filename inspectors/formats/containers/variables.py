@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from itertools import islice
 from typing import NamedTuple
 
 from inspectors.facts.fact import Evidence
 from inspectors.formats.containers.spec import Node, is_secret
-from inspectors.formats.shell_words import MOST_VARIABLES, Option, substitute, variable
+from inspectors.formats.shell_words import Expansion, Option, substitute, variable
 from inspectors.formats.text import Text
-from inspectors.formats.yaml_text import LARGEST, find_yaml
+from inspectors.formats.yaml_text import find_yaml
 
 _ENTRY = re.compile(r"""(?:export +)?([A-Za-z_]\w*+) *= *(?:"([^"]*+)"|'([^']*+)'|((?:\S| ++(?!#))*+)) *(?:#.*)?""")
 
@@ -38,12 +37,12 @@ def find_variables(text: Text) -> Iterator[Variables]:
     """A secret's value is left behind."""
     if values := _env_file(text):
         yield Variables(Reference(text.name), values)
-    if len(text.content) > LARGEST or "kind: ConfigMap" not in text.content:
+    if "kind: ConfigMap" not in text.content:
         return
     for root in map(Node, find_yaml(text, ("kind",))):
         for each in list(root.at("items").children) or [root]:
             if each.at("kind").text == "ConfigMap":
-                entries = islice(each.at("data").children, MOST_VARIABLES)
+                entries = each.at("data").children
                 yield Variables(
                     Reference(each.at("metadata", "name").text, each.at("metadata", "namespace").text),
                     {entry.name: _kept(entry.name, entry.text, entry.evidence) for entry in entries},
@@ -52,9 +51,10 @@ def find_variables(text: Text) -> Iterator[Variables]:
 
 def _env_file(text: Text) -> dict[str, Option]:
     values: dict[str, Option] = {}
-    for number, line in enumerate(map(str.strip, text.lines[: 3 * MOST_VARIABLES]), 1):
-        if found := _ENTRY.fullmatch(line[:4000]):
-            value = found[3] or substitute(found[2] or found[4] or "", values)[:4000]
+    expansion = Expansion("env file")
+    for number, line in enumerate(map(str.strip, text.lines), 1):
+        if found := _ENTRY.fullmatch(line):
+            value = found[3] or substitute(found[2] or found[4] or "", values, expansion)
             values[found[1]] = _kept(found[1], value, Evidence(text.name, number, line))
         elif line and not line.startswith("#") and not line.isidentifier():
             return {}

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from inspectors.facts.readings import DriverState, Gpu, GpuFault, Machine, throttling
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.units import MIB
+from inspectors.formats.limits import capped
 from inspectors.formats.metrics import Sample
 
-MOST_GPUS = 256
+MAX_GPUS = 256
 
 DCGM_SERIES = {
     "DCGM_FI_DEV_FB_TOTAL": ("total_bytes", MIB),
@@ -64,7 +65,7 @@ def machine_from_samples(address: str, time: float, samples: list[Sample]) -> Ma
     sliced = {uuid for uuid, instance in figures if instance}
     keys = sorted((key for key in figures if key[1] or key[0] not in sliced), key=lambda key: (key[0], key[1].zfill(4)))
     gpus = []
-    for place, key in enumerate(keys[:MOST_GPUS]):
+    for place, key in enumerate(capped(keys, MAX_GPUS, "GPUs")):
         board = {name: value for name, value in figures.get((key[0], ""), {}).items() if name in _OF_THE_BOARD}
         gpus.append(_gpu(place, key[0], labelled[key], board | figures[key]))
     labels = labelled[keys[0]]

@@ -13,9 +13,6 @@ from inspectors.runtimes.edge_llm.inputs import RUNTIMES
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.topic import foretold
 
-MOST_REQUESTS = 200
-MOST_RESPONSES = 20
-
 # The runtime's own limits, from 0.5.0. Up to 0.7.0 a message may have only 16 items.
 LARGEST_BATCH = 16
 MOST_MESSAGES = 64
@@ -31,7 +28,11 @@ def read_requests(document: JsonDocument) -> Reading:
     if path := next((path for path in flags if document.get(*path) is True), None):
         reading.add(Key.SAVE_SYSTEM_PROMPT, True, Standing.CONFIGURED, document.quote(*path))
     fields = fields_of(document)
-    indices = [index for index in range(MOST_REQUESTS) if isinstance(document.get("requests", index, "messages"), list)]
+    indices = [
+        index
+        for index in _indices(document, "requests")
+        if isinstance(document.get("requests", index, "messages"), list)
+    ]
     reading.records += [request_at(document, ("requests", index, "messages"), Api.FILE, fields) for index in indices]
     if broken := next(_broken_limits(document, indices), None):
         reading.symptoms.append(broken)
@@ -58,8 +59,13 @@ def _broken_limits(document: JsonDocument, indices: list[int]) -> Iterator[Sympt
                 yield over(f"a text has {size:,} bytes, and the limit is {LONGEST_TEXT:,}", *path, number)
 
 
+def _indices(document: JsonDocument, name: str) -> range:
+    items = document.get(name)
+    return range(len(items) if isinstance(items, list) else 0)
+
+
 def read_responses(document: JsonDocument) -> Reading:
-    paths = (("responses", index, "output_text") for index in range(MOST_RESPONSES))
+    paths = (("responses", index, "output_text") for index in _indices(document, "responses"))
     replies = [
         Reply(text, document.quote(*path), Api.FILE) for path in paths if isinstance(text := document.get(*path), str)
     ]

@@ -9,7 +9,6 @@ from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.launch import LaunchSign, OptionsFile
 from inspectors.runtimes.topic import foretold
 
-MOST_JUDGED = 200
 _CACHE = "kv_cache_config"
 # Releases keep adding keys, so one that is not here is judged only when it is a slip for one that is.
 _SECTIONS = {
@@ -56,7 +55,7 @@ def _meant(section: str, name: str) -> str | None:
 
 
 def misspelt_keys(deployment: Deployment) -> Iterator[Symptom]:
-    for setting in deployment.settings.of(Origin.LAUNCH)[:MOST_JUDGED]:
+    for setting in deployment.settings.of(Origin.LAUNCH):
         section, _, name = setting.name.partition(".")
         if section in _SECTIONS and name and "." not in name and (meant := _meant(section, setting.spelling)):
             yield foretold(LaunchSign.KEYWORD_UNKNOWN, setting.evidence, key=setting.name, meant=meant)
@@ -71,13 +70,13 @@ def _meant_at_top(name: str) -> str | None:
 
 def slips_in(content: str) -> list[str]:
     """Misspelt keys of the top level, by which options that have no other key are still found."""
-    return list(filter(_meant_at_top, re.findall(r"(?m)^(\w{8,40}):", content)[:MOST_JUDGED]))
+    return list(filter(_meant_at_top, dict.fromkeys(re.findall(r"(?m)^(\w{8,40}):", content))))
 
 
 def misspelt_top_keys(deployment: Deployment) -> Iterator[Symptom]:
     if not deployment.settings.get("config extra_llm_api_options", Origin.LAUNCH):
         return
-    for entry in [entry for file in deployment.records_of(OptionsFile) for entry in file.entries][:MOST_JUDGED]:
+    for entry in [entry for file in deployment.records_of(OptionsFile) for entry in file.entries]:
         if meant := _meant_at_top(entry.name):
             yield foretold(LaunchSign.KEYWORD_UNKNOWN, entry.evidence, key=entry.name, meant=meant)
 

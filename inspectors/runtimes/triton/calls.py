@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import islice
 from math import prod
+from operator import itemgetter
 
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.fact import Evidence
@@ -15,14 +15,15 @@ from inspectors.facts.topics.clients import ClientSign, ControlCall, InferReques
 from inspectors.facts.topics.containers import Container
 from inspectors.facts.units import listed
 from inspectors.formats.json_text import JsonDocument
+from inspectors.formats.limits import capped
 from inspectors.formats.text import Text
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.topic import foretold
 from inspectors.runtimes.triton.ensembles import is_decoupled
 from inspectors.runtimes.triton.layout import Repository
 
-MOST_CALLS = 50
-MOST_TENSORS = 200
+MAX_CALLS = 50
+MAX_TENSORS = 200
 
 _URL = re.compile(
     r"(?::(?P<port>\d{2,5}))?/v2/models/(?P<model>[\w.-]{1,200})(?:/versions/(?P<version>\d{1,18}))?"
@@ -62,6 +63,12 @@ def _read_script(text: Text) -> Iterator[Reading]:
         yield Reading(text.name, Kind.MENTION, hints=_HINT, records=records)
 
 
+def _sent_urls(text: Text) -> Iterator[re.Match[str]]:
+    """A server's own log has the paths too, but without a host."""
+    senders = {number for number, line in enumerate(text.lines, 1) if "curl" in line or "://" in line}
+    return (found for found in _URL.finditer(text.content) if text.line_at(found.start()) in senders)
+
+
 def _read_urls(text: Text) -> Iterator[Reading]:
     if "/v2/" not in text.content:
         return
@@ -70,12 +77,10 @@ def _read_urls(text: Text) -> Iterator[Reading]:
         line = text.lines[(number := text.line_at(found.start())) - 1]
         if "curl" in line and not line.lstrip().startswith("#"):
             calls.append(ControlCall(Evidence(text.name, number, line)))
-    for found in islice(_URL.finditer(text.content), MOST_CALLS):
-        number = text.line_at(found.start())
-        line = text.lines[number - 1]
-        if "curl" in line or "://" in line:
-            version, port = (int(found[name]) if found[name] else None for name in ("version", "port"))
-            calls.append(ModelCall(found["model"], version, found["endpoint"], port, Evidence(text.name, number, line)))
+    for found in capped(_sent_urls(text), MAX_CALLS, "different requests", key=itemgetter(0), of_traffic=True):
+        line = text.lines[(number := text.line_at(found.start())) - 1]
+        version, port = (int(found[name]) if found[name] else None for name in ("version", "port"))
+        calls.append(ModelCall(found["model"], version, found["endpoint"], port, Evidence(text.name, number, line)))
     if calls:
         yield Reading(text.name, Kind.MENTION, hints=_HINT, records=calls)
 
@@ -93,7 +98,7 @@ def read_infer_request(document: JsonDocument) -> Reading | None:
             _count(item["data"]) if document.whole and isinstance(item.get("data"), list) else None,
             document.quote("inputs", index),
         )
-        for index, item in enumerate(items[:MOST_TENSORS])
+        for index, item in enumerate(capped(items, MAX_TENSORS, "tensors in one request"))
         if isinstance(item, dict) and isinstance(item.get("name"), str) and item.keys() & {"data", "parameters"}
     )
     if not any(tensor.type for tensor in tensors):

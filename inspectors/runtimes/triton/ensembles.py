@@ -10,7 +10,7 @@ from inspectors.facts.topics.repository import EnsembleSign
 from inspectors.facts.vocabulary import AnySign
 from inspectors.runtimes.topic import foretold
 
-MOST_STEPS = 200
+MAX_STEPS = 200
 
 
 class _End(NamedTuple):
@@ -30,7 +30,7 @@ class _End(NamedTuple):
 
 
 def ensemble_faults(ensemble: ServedModel, models: Mapping[str, ServedModel]) -> Iterator[Symptom]:
-    if len(ensemble.steps) > MOST_STEPS:
+    if len(ensemble.steps) > MAX_STEPS:
         return
     complete = ensemble.whole and ensemble.takes and ensemble.gives
     if complete and all(step.inputs and step.outputs for step in ensemble.steps):

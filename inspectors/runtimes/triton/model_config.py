@@ -12,10 +12,12 @@ from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.vocabulary import AnySign
 from inspectors.formats import pbtxt
+from inspectors.formats.limits import note_cut, over_limit
 from inspectors.formats.pbtxt import PLACEHOLDER, Message, Node
 from inspectors.formats.text import Text
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.triton import backends, constraints, parameters, schema
+from inspectors.runtimes.triton.ensembles import MAX_STEPS
 
 _BLOCKS = (
     *("parameters", "input", "output", "instance_group", "ensemble_scheduling"),
@@ -93,6 +95,8 @@ def read_model_config(message: Message, own_file: bool) -> Reading:
         ),
         instances=_instances(message),
     )
+    if len(reading.model.steps) > MAX_STEPS:  # Its wiring is then not checked.
+        note_cut(over_limit(MAX_STEPS, "steps in one ensemble"))
     reading.records.append(reading.model)  # a deployment's `models` has one for each name, and two may share theirs
     _check_syntax(message, own_file, reading)
     if not any(symptom.sign is Sign.CONFIG_INVALID for symptom in reading.symptoms):

@@ -3,19 +3,19 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from inspectors.facts.fact import Evidence
 from inspectors.facts.topics.requests import Call, RequestSign
 from inspectors.formats.json_text import find_documents
+from inspectors.formats.limits import capped
 from inspectors.formats.text import Text
 from inspectors.runtimes.common.exchanges.requests import read_request
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.topic import foretold
 
-MOST_CALLS = 50
-MOST_WORDS = 80
+MAX_CALLS = 50
 
 _PROGRAM = re.compile(r"(?<![\w.-])curl(?:\.exe)?(?=[ \t])")
 _PIECE = r"""'[^']*+'|"(?:[^"\\]|\\.)*+"|\\[^\r\n]"""
@@ -44,17 +44,22 @@ def _unquoted(piece: re.Match[str]) -> str:
 
 
 def read_curls(text: Text) -> Iterator[Reading]:
+    for readings in capped(filter(None, _calls(text)), MAX_CALLS, "requests with curl", of_traffic=True):
+        yield from readings
+
+
+def _calls(text: Text) -> Iterator[list[Reading]]:
     position = 0
-    for program in islice(_PROGRAM.finditer(text.content), MOST_CALLS):
+    for program in _PROGRAM.finditer(text.content):
         if program.start() < position:
             continue
         words: list[_Word] = []
         position = program.end()
-        while len(words) < MOST_WORDS and (found := _WORD.match(text.content, position)):
+        while found := _WORD.match(text.content, position):
             words += _split(_Word(found[1], found.start(1)))
             position = found.end()
         if not text.content[max(program.start() - 200, 0) : program.start()].rpartition("\n")[2].startswith("#"):
-            yield from _read_call(text, program.start(), position, words)
+            yield list(_read_call(text, program.start(), position, words))
 
 
 def _split(word: _Word) -> list[_Word]:

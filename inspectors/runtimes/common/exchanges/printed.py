@@ -3,17 +3,16 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from inspectors.facts.fact import Evidence
 from inspectors.facts.topics.requests import Api, Reply
 from inspectors.formats.json_text import whole_document
+from inspectors.formats.limits import capped
 from inspectors.formats.text import Text
 from inspectors.runtimes.common.exchanges.replies import reading_of, reply_of
 from inspectors.runtimes.reading import Kind, Reading
 
-MOST_REPLIES = 20
-MOST_EVENTS = 20_000
+MAX_REPLIES = 200
 
 # `output:` or run.py's `Output [Text 0 Beam 0]:`, then the text up to the next blank line.
 _QUOTED_OUTPUT = re.compile(
@@ -35,7 +34,7 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
 def read_printed(text: Text) -> Iterator[Reading]:
-    if replies := [*islice(_streams(text), MOST_REPLIES), *islice(_objects(text), MOST_REPLIES)]:
+    if replies := [*_sample(_streams(text)), *_sample(_objects(text))]:
         yield reading_of(text.name, Kind.RESPONSE, replies)
     quoted = [
         Reply(found["text"], Evidence(text.name, text.line_at(found.start("text")), found["text"].split("\n")[0]))
@@ -43,13 +42,17 @@ def read_printed(text: Text) -> Iterator[Reading]:
         if not _LOG_LIKE.search(found["text"])
     ]
     if quoted:
-        yield reading_of(text.name, Kind.MENTION, quoted[-MOST_REPLIES:])
+        yield reading_of(text.name, Kind.MENTION, _sample(reversed(quoted))[::-1])
+
+
+def _sample(replies: Iterator[Reply]) -> list[Reply]:
+    return list(capped(replies, MAX_REPLIES, "replies", of_traffic=True))
 
 
 def _streams(text: Text) -> Iterator[Reply]:
     chunks: list[Reply] = []
     start = end = 0
-    for event in islice(re.finditer(_EVENT, text.content), MOST_EVENTS):
+    for event in re.finditer(_EVENT, text.content):
         if chunks and (event[1] == "[DONE]" or text.content[end : event.start()].strip()):
             yield _joined(chunks, text.quote(start, end))
             chunks = []

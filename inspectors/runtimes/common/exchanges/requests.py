@@ -17,8 +17,6 @@ SAMPLING = {
     Key.PENALTY: "repetition_penalty",
     Key.STREAM: "stream streaming",
 }
-MOST_FIELDS = 100
-MOST_MESSAGES = 500
 
 _SECTIONS: tuple[tuple[str, ...], ...] = (
     (),
@@ -59,14 +57,14 @@ def fields_of(document: JsonDocument) -> dict[str, Setting]:
         name: Setting(Origin.REQUEST, name, name, value, document.quote(*section, name))
         for section in _SECTIONS
         if isinstance(entries := document.get(*section), dict)
-        for name, value in list(entries.items())[:MOST_FIELDS]
+        for name, value in entries.items()
     }
 
 
 def request_at(document: JsonDocument, path: Path, api: Api, fields: dict[str, Setting]) -> Request:
     """`path` leads to the prompt, or to the messages."""
     prompt = document.get(*path)
-    items = prompt[:MOST_MESSAGES] if isinstance(prompt, list) else [prompt]
+    items = prompt if isinstance(prompt, list) else [prompt]
     messages = {index: item for index, item in enumerate(items) if isinstance(item, dict)}
     texts = [item for item in items[:1] if isinstance(item, str)]
     media = []
@@ -94,5 +92,5 @@ def request_at(document: JsonDocument, path: Path, api: Api, fields: dict[str, S
 
 def parts_of(message: dict[str, Any]) -> Iterator[dict[str, Any]]:
     content = message.get("content")
-    for part in content[:MOST_MESSAGES] if isinstance(content, list) else [content]:
+    for part in content if isinstance(content, list) else [content]:
         yield part if isinstance(part, dict) else {"text": part}

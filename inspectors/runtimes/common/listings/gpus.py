@@ -9,6 +9,7 @@ from inspectors.facts.fact import Evidence, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.host import GpuLinks, HostKey, ListedGpu, ListedProcess, distinct_gpus
 from inspectors.facts.units import MIB
+from inspectors.formats.limits import capped
 from inspectors.formats.text import Text
 from inspectors.runtimes.common.listings.lines import below, rows
 from inspectors.runtimes.reading import Reading
@@ -32,7 +33,8 @@ _MODES = {"Default": "default", "E. Process": "exclusive", "Exclusive_Process": 
 
 
 def read_gpus(text: Text, reading: Reading) -> None:
-    gpus = distinct_gpus([*_named(text), *_queried(text, reading), *_table(text)])[:MOST_GPUS]
+    listed = distinct_gpus([*_named(text), *_queried(text, reading), *_table(text)])
+    gpus = list(capped(listed, MOST_GPUS, "GPUs", of_traffic=True))
     reading.records += [*gpus, *_processes(text), *_links(text)] if gpus else _links(text)
     for literal, pattern in _DRIVERS:
         for found, evidence in rows(text, literal, pattern):
@@ -110,7 +112,7 @@ def _queried(text: Text, reading: Reading) -> Iterator[ListedGpu]:
         *(row for literal in ("name,", ", name", ",name") for row in rows(text, literal, _COLUMNS)),
         *rows(text, "--query-gpu", r"--query-gpu[= ]([\w.,]+).*noheader"),
     ]
-    for header, heading in headers[:MOST_GPUS]:
+    for header, heading in headers:
         columns = [column.split("[")[0].strip().replace("gpu_name", "name") for column in header[1].split(",")]
         filled = (each for each in below(text, heading, MOST_GPUS) if each[0].strip(", "))
         for place, (line, number) in enumerate(filled):

@@ -2,29 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from inspectors.facts.fact import Evidence
 from inspectors.formats.text import Text
 
 LONGEST_ROW = 400
-MOST_ROWS = 2000
-MOST_CANDIDATES = 10_000
-"""A text with more lines that hold one literal is a log, and they are not rows."""
 
 Row = tuple[re.Match[str], Evidence]
 
 
 def rows(text: Text, literal: str, pattern: str) -> Iterator[Row]:
     """The short lines that hold `literal` and match `pattern`, which sees them with single spaces."""
-    return islice(_rows(text, literal, pattern), MOST_ROWS)
-
-
-def _rows(text: Text, literal: str, pattern: str) -> Iterator[Row]:
     content, end = text.content, 0
-    for _ in range(MOST_CANDIDATES):
-        if (at := content.find(literal, end)) < 0:
-            return
+    while (at := content.find(literal, end)) >= 0:
         start, end = content.rfind("\n", 0, at) + 1, content.find("\n", at)
         end = len(content) if end < 0 else end
         if end - start <= LONGEST_ROW and (found := re.search(pattern, _plain(content[start:end]))):

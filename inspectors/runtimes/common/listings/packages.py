@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from inspectors.facts.fact import Evidence, Fact, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.host import HostKey, Package
 from inspectors.formats.text import Text
 from inspectors.runtimes import all_runtimes
-from inspectors.runtimes.common.listings.lines import MOST_ROWS, below, rows
+from inspectors.runtimes.common.listings.lines import below, rows
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.signature import VERSION
 
@@ -63,7 +62,7 @@ def _listed(text: Text) -> Iterator[Package]:
     headings = [*rows(text, "Package ", r"^Package Version\b"), *rows(text, "# Name ", r"^# Name Version\b")]
     table_from = min((evidence.line or 0 for _, evidence in headings), default=None)
     notable = "|".join([_NOTABLE, *map(re.escape, _runtimes_by_package())])
-    for found in islice(re.finditer(_ROW, f"\n{text.content}\n"), 2 * MOST_ROWS):
+    for found in re.finditer(_ROW, f"\n{text.content}\n"):
         name, line = _normal(found[1]), text.line_at(found.start())
         in_table = table_from is not None and line > table_from and found[2] != ": "
         if found[2] == "==" or in_table or re.match(notable, name):

@@ -21,7 +21,7 @@ def read_adapter(document: JsonDocument) -> Reading | None:
             return None
         if isinstance(value, float) and value.is_integer():
             value = int(value)
-        words = value[:64] if isinstance(value, list) else [value]
+        words = value if isinstance(value, list) else [value]
         return Quoted(", ".join(shorten(str(word), 200) for word in words), document.quote(name))
 
     adapter = Adapter(
