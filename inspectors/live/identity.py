@@ -10,7 +10,6 @@ from inspectors.live.errors import Denied, Refused
 from inspectors.live.http import Client
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.live_interface import live_interfaces
-from inspectors.runtimes.live_models import MOST_MODELS
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ async def list_models(client: Client, address: Address) -> Listing | None:
         raise reply.refusal(address)
     match reply.json():
         case {"data": [{"id": str(), "owned_by": str(owner)} as card, *_] as cards}:
-            listed = (one["id"] for one in cards[:MOST_MODELS] if isinstance(one, dict) and "id" in one)
+            listed = (one["id"] for one in cards if isinstance(one, dict) and "id" in one)
             for runtime, live in live_interfaces().items():
                 if live.owner == owner:
                     return Listing(runtime, tuple(shorten(str(name), 200) for name in listed), card)

@@ -12,7 +12,7 @@ from inspectors.live.identity import Listing, unrecognised
 from inspectors.live.metrics_pages import Page, PageReader
 from inspectors.live.parts import REFRESH, part
 from inspectors.runtimes.live_interface import LiveInterface, live_interfaces
-from inspectors.runtimes.live_models import UNNAMED
+from inspectors.runtimes.live_models import UNNAMED, first_models
 
 _NO_NAME = (UNNAMED, "undefined")
 
@@ -41,7 +41,8 @@ class LlmReader:
         runtime, live = listing.runtime, live_interfaces()[listing.runtime]
         server.runtime, server.status, server.settings = runtime, "ready", live.pick_settings(listing.card)
         if live.version_label:
-            server.models = [LiveModel(name, state="READY") for name in listing.names]
+            kept = {name for name, _ in first_models([(name, "") for name in listing.names], server.problems)}
+            server.models = [LiveModel(name, state="READY") for name in dict.fromkeys(listing.names) if name in kept]
         else:
             server.models = [LiveModel(listing.names[0], state="READY", serves_llm=True, gauges_lag=live.gauges_lag)]
         page, named = Page(self._address, runtime), self._address.metrics

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import inspectors
 from benchmarks.logs import LAUNCH as TRITON_LAUNCH
 from benchmarks.logs import STARTED as TRITON_STARTED
 from inspectors.analysis import texts
@@ -14,6 +15,7 @@ from inspectors.rules.examples import engine, model_config, pbtxt
 from inspectors.runtimes.reading import Kind
 from tests.fuzz.targets import examples
 from tests.helpers import report_of, rule_ids, run, run_json, write
+from tests.rigs import servers
 
 GOOD = "vllm serve Qwen/Qwen3-8B --tensor-parallel-size 2\n"
 BAD = "vllm serve Qwen/Qwen3-8B --tensor-parallel-size 3\n"
@@ -215,6 +217,12 @@ def test_only_different_engines_count_towards_the_limit_of_start_ups(batch, stat
     assert report_of(TRITON_LAUNCH + many(17, startup) + TRITON_STARTED).sources[0].status == status
 
 
+def test_a_long_listing_is_read_to_its_end():
+    listing = "Filesystem Size Used Avail Use% Mounted on\n" + many(300, "tmpfs 64M 0 64M 0% /mNUMBER\n")
+    (reading,) = read_bytes("df", listing.encode()).readings
+    assert len(reading.records) == 300
+
+
 def test_a_cut_exits_with_2_and_so_does_its_snapshot(tmp_path):
     write(tmp_path, {"paste.txt": GOOD + FILLER + BAD})
     run("share", "paste.txt", "-o", "snapshot.json", cwd=tmp_path)
@@ -230,3 +238,11 @@ def test_a_text_with_nothing_before_the_cut_is_partial_and_not_skipped():
 
 def test_an_error_outranks_a_cut():
     assert report_of(BAD + FILLER + GOOD).verdict == "error"
+
+
+def test_a_list_of_more_models_than_are_read_is_partial():
+    cards = [{"id": f"m{number}", "owned_by": "Triton Inference Server"} for number in range(1001)]
+    with servers.serve("vllm") as mock:
+        mock.overrides["/v1/models"] = {"data": cards}
+        (source,) = inspectors.check(mock.url, timeout=30).sources
+    assert source.status == "partial" and "only the first 1,000 of its 1,001 models" in source.message

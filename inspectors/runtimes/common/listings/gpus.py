@@ -85,7 +85,9 @@ def _whole_name(shown: str, total: int | None) -> str | None:
 def _processes(text: Text) -> Iterator[ListedProcess]:
     found: dict[tuple[str, str], ListedProcess] = {}
     for _, heading in rows(text, "Process name", "PID"):
-        for line, number in below(text, heading, 300):
+        for line, number in below(text, heading):
+            if "Process name" in line:
+                break
             if row := re.search(_PROCESS, line):
                 used = int(row[4]) * MIB if row[4] else None
                 evidence = Evidence(text.name, number, line)

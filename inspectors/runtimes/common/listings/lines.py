@@ -21,11 +21,11 @@ def rows(text: Text, literal: str, pattern: str) -> Iterator[Row]:
             yield found, Evidence(text.name, text.line_at(start), found.string)
 
 
-def below(text: Text, evidence: Evidence, most: int) -> Iterator[tuple[str, int]]:
+def below(text: Text, evidence: Evidence, most: int | None = None) -> Iterator[tuple[str, int]]:
     """The lines after a quoted one, with single spaces, and their numbers. A paste may have doubled the line ends."""
     first = evidence.line or 0
     step = 1 if any(line.strip() for line in text.lines[first : first + 4 : 2]) else 2
-    numbers = range(first + step, min(first + most * step, len(text.lines)) + 1, step)
+    numbers = range(first + step, len(text.lines) + 1, step)[:most]
     for number in numbers:
         yield _plain(text.lines[number - 1][:LONGEST_ROW]), number
 

@@ -32,14 +32,16 @@ def read_resources(text: Text, reading: Reading) -> None:
 
     for found, heading in rows(text, "Mounted on", r"^Filesystem (?:Type )?(?:Size|1([KMG])-blocks) Used Avail"):
         unit = _UNITS[(found[1] or "b").lower()]
-        for line, number in below(text, heading, 200):
+        for line, number in below(text, heading):
+            if "Mounted on" in line:
+                break
             if row := re.search(rf"(?:^| )({_SIZE}) {_SIZE} ({_SIZE}) \d{{1,3}}% (/.*)$", line):
                 evidence = Evidence(text.name, number, line)
                 reading.records.append(Disk(row[3], _bytes(row[1], unit), _bytes(row[2], unit), evidence))
             elif " " in line or not line:  # a long device name stands on a line of its own
                 break
     for _, command in rows(text, "du -", r"\bdu -\w*h"):
-        for line, number in below(text, command, 50):
+        for line, number in below(text, command):
             if not (row := re.fullmatch(r"(\d{1,4}(?:[.,]\d)?[KMGT]) (\S+)", line)):
                 break
             reading.records.append(FolderSize(row[2], _bytes(row[1], 1), Evidence(text.name, number, line)))
