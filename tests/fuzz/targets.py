@@ -4,12 +4,14 @@ import gzip
 import io
 import json
 from contextlib import suppress
+from unittest.mock import patch
 
+from inspectors.analysis import texts
 from inspectors.analysis.content import read_bytes
 from inspectors.analysis.logs import read_log
 from inspectors.analysis.reporting import build_report
 from inspectors.facts.errors import InputError
-from inspectors.formats import pbtxt
+from inspectors.formats import log_scan, pbtxt
 from inspectors.formats.containers.loose import read_loose
 from inspectors.formats.indentation import restore_indentation
 from inspectors.formats.json_text import find_documents
@@ -52,6 +54,13 @@ def patched(data):
     """The name decides which strict parser sees the patched text."""
     for name in ("in.txt", "in.sh", "in.yaml"):
         whole(data, name)
+
+
+def long_text(data):
+    """With small limits, so that an input is searched as a long log is, and its lines are cut into pieces."""
+    with patch.multiple(texts, LARGEST_PASTE=64, LOG_HEAD=32), patch.object(log_scan, "MAX_PIECE", 64):
+        whole(data)
+        read_log("input", [data[at : at + 100] for at in range(0, len(data), 100)])
 
 
 def topic(name):
@@ -126,6 +135,7 @@ TARGETS = {
     "redaction": (redaction, list(map(encoded, [*LINES, *LEAKY.values(), *PUBLIC]))),
     "snapshot": (whole, snapshot_seeds()),
     "patches": (patched, examples("--gpu-memory-utilization", "--tensor-parallel-size", "save_system_prompt")),
+    "long-text": (long_text, examples(" --", "services:", "Error")),
     "everything": (whole, examples("")),
 }
 
