@@ -185,9 +185,9 @@ def _parser(name: str) -> _Parser:
         parser.usage = "%(prog)s ..."
     if name in ("ui", "check", "share"):
         _add_sources(parser, name)
-    if name in ("ui", "gpu"):
+    if name == "gpu":
         parser.add_argument("--timeout", type=_seconds, default=3.0, metavar="SECONDS", help="for a server or NVML (3)")
-    elif name in ("check", "share", "diff"):
+    elif name in ("ui", "check", "share", "diff"):
         text = "for a server or NVML (3), and for a model on the Hub (30)"
         parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help=text)
     elif name in ("kv", "shard", "plan"):

@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass, field
 
 from inspectors.cli.arguments import parse_arguments
 from inspectors.facts.errors import InputError
-from inspectors.live import DEFAULT_TIMEOUT
+from inspectors.live import DEFAULT_TIMEOUT, HUB_TIMEOUT
 from inspectors.share.assets import UI
 
 _VARIABLE = "SERVESCOPE_LAUNCH"
@@ -24,6 +24,7 @@ class Launch:
     sources: list[str] = field(default_factory=list)
     metrics: dict[str, str] = field(default_factory=dict)
     timeout: float = DEFAULT_TIMEOUT
+    hub_timeout: float = HUB_TIMEOUT
     require_token: bool = False
     open_browser: bool = False
     prometheus: str | None = None
@@ -50,8 +51,11 @@ def _described(arguments: Namespace, open_browser: bool) -> str:
     if arguments.prometheus:
         from inspectors.live.prometheus import Prometheus
 
-        Prometheus(arguments.prometheus, arguments.timeout)  # a wrong address is refused here, not on a page
+        Prometheus(arguments.prometheus, DEFAULT_TIMEOUT)  # a wrong address is refused here, not on a page
     given = {name: value for name, value in vars(arguments).items() if name in Launch.__dataclass_fields__}
+    timeout = given.pop("timeout")
+    if timeout is not None:
+        given |= {"timeout": timeout, "hub_timeout": timeout}
     return json.dumps(asdict(Launch(**given, open_browser=open_browser)))
 
 

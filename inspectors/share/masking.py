@@ -16,12 +16,12 @@ from inspectors.facts.snapshot import File, Passage, Snapshot
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.requests import Reply
 from inspectors.runtimes.reading import Kind, Reading
+from inspectors.share.redaction import numbers
 from inspectors.share.redaction.found import Private
 from inspectors.share.redaction.lines import Layout, Line
 from inspectors.share.redaction.redactor import NAME, SENTENCE, Redactor
-from inspectors.share.redaction.scanning import type_of
 from inspectors.share.redaction.tokens import PLACEHOLDER, Place, private_parts
-from inspectors.share.redaction.vocabulary import WORD, Type
+from inspectors.share.redaction.vocabulary import WORD, takes_a_choice
 
 T = TypeVar("T")
 Change = Callable[[str, Layout], str]
@@ -150,17 +150,19 @@ def _learn_from_readers(readings: Sequence[Reading], redactor: Redactor) -> dict
 
 
 def _is_count(key: str, text: str) -> bool:
-    return text.isdecimal() and key not in ("model", "name", "value", "message")
+    return (
+        text.isdecimal()
+        and len(text) <= numbers.MAX_DIGITS_OF_A_SIZE
+        and key not in ("model", "name", "value", "message")
+    )
 
 
 def _learn_setting(setting: Setting, redactor: Redactor) -> str | None:
     """Its value may be written elsewhere, in a variable. Returns the value if it is a name."""
-    kind = Type.TEXT if private_parts(setting.name.rpartition(".")[2], Place.KEY) else type_of(setting.name)
-    words = WORD.findall(setting.text)
-    if kind is Type.NUMBER:
-        redactor.harmless.update(word for word in [setting.text, *words] if word.replace(".", "", 1).isdecimal())
-    elif kind is Type.CHOICE and len(words) == 1:
-        redactor.harmless.update(word for word in words if not word.isdecimal())
-    elif setting.name.endswith(("name", "model")) and isinstance(setting.value, str):
-        return setting.text
-    return None
+    if private_parts(setting.name.rpartition(".")[2], Place.KEY):
+        return None
+    text = setting.text
+    redactor.harmless.update(each for each in numbers.NUMBER.findall(text) if numbers.suits(setting.name, each))
+    if takes_a_choice(setting.name) and WORD.fullmatch(text) and not text.isdecimal():
+        redactor.harmless.add(text)
+    return text if setting.name.endswith(("name", "model")) and isinstance(setting.value, str) else None

@@ -61,7 +61,8 @@ def entry_for(source: str, metrics: str | None, others: list[Entry], named: bool
     if source == "-" and named:
         return Entry(STANDARD_INPUT, read_named(source, 0))
     if is_address(source) and not is_server(source):
-        return Entry(safe(source), read_named(source, Launch.current().timeout), origin=source)
+        launch = Launch.current()
+        return Entry(safe(source), read_named(source, launch.timeout, launch.hub_timeout), origin=source)
     if is_address(source):
         try:
             address = Address.parse(source, metrics, named)

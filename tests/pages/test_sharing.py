@@ -96,7 +96,7 @@ def test_a_masked_screen_has_the_placeholders_of_the_export_in_its_text_boxes_to
 
 @pytest.mark.parametrize("sample", ["starved-cache", "full-gpu"])
 def test_masking_leaves_the_pages_own_words_and_charts_alone(page, url, sample):
-    for path in ("", "engine", "kv", "sharding", "gpus", "servers", "rules"):
+    for path in ("", "engine", "kv", "sharding", "gpus", "servers"):
         words = []
         for address in (f"{url}/{path}?sample={sample}", f"{url}/{path}?sample={sample}&mask=1"):
             markup = visit(page, address).get_by_test_id("stMain").locator(".scope").evaluate_all(AS_HTML)

@@ -145,6 +145,14 @@ ORDINARY_WORDS = {
         {"a.sh": "export PIN=4821 ACCOUNT_ID=123456789012 SHARD_OF_ACME=731\nvllm serve a/b --api-key 48392017\n"},
         ["4821", "123456789012", "731", "48392017"],
     ),
+    "long numbers under keys that sound like quantities": (
+        {
+            "config.json": '{"model_type": "llama", "num_hidden_layers": 2, "watermark_seed": "5819207346150928"}',
+            "a.log": f"{_BANNER}{_ERROR}ValueError: bad token 7731902841 for max_size=8120937461502834",
+            "b.sh": "SIGNING_SEED=90412873 vllm serve a/b --seed 1",
+        },
+        ["5819207346150928", "7731902841", "8120937461502834", "90412873"],
+    ),
     "numbers in an error": (
         {
             "a.log": f"{_BANNER}{_ERROR}ValueError: account 88213 paid with 4111 1111 1111 1111, +44 20 7946 0958, 900123456"

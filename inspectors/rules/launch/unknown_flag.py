@@ -24,7 +24,6 @@ from inspectors.runtimes import all_runtimes, get_runtime
 from inspectors.runtimes.releases import releases_of
 
 MOST_FLAGS = 5
-MOST_JUDGED = 200
 
 _VLLM = "pip install vllm=={}\nvllm serve org/model --port 8000 {}\n".format
 _SGLANG = "python -m sglang.launch_server --model-path org/model "
@@ -74,12 +73,14 @@ def check(subject: Subject) -> Iterator[Alarm]:
                 shown.setdefault(name, []).append(symptom)
     alarms = [alarm for name, seen in list(shown.items())[:MOST_FLAGS] if (alarm := _refused(subject, name, seen))]
     covered = {name.lstrip("-").replace("-", "_") for name in shown}
-    for setting, flag in list(_untried(subject))[:MOST_JUDGED]:
+    for setting, flag in _untried(subject):
+        if len(alarms) >= MOST_FLAGS:
+            break
         is_new = setting.name not in covered and not is_taken(subject, flag)
         if is_new and (verdict := explain(subject, flag, refused=False)):
             covered.add(setting.name)
             alarms.append(_alarm(subject, setting.spelling, verdict, setting, []))
-    yield from alarms[:MOST_FLAGS]
+    yield from alarms
 
 
 def _named(symptom: Symptom) -> list[str]:

@@ -48,6 +48,7 @@ MAX_PREFIX = 300
 _RECORD = re.compile(
     r"\b(?:INFO|DEBUG|TRACE|NOTICE)\b|\[[ID]\]|\b\d\d:\d\d:\d\d\b|\w\.\w+:\d+\] "  # a level, a time or a place
     r"""|^\[[^"'{\]]+\](?:\[|:? +\S)|%\||^\s*[|+].*[|+]\s*$"""  # a tag, a progress bar, a table's row
+    r'|^\{.*"(?:msg|message)": ?"'  # a record in JSON
 )
 _FAILURE = re.compile(
     r"\b(?:WARN|WARNING|ERROR|FATAL|CRITICAL)\b|\[[WEF]\]|^[WEF](?:\d{4} | \S+:\d+\])"

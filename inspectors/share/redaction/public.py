@@ -84,7 +84,7 @@ _VALUES = """
     all auto disable disabled enable enabled false inf nan no none null off on true yes
     bls ensemble onnxruntime postprocessing preprocessing query rank tensorrtllm tokenizer tritonserver trt trtllm
     input logits seed stop stream streaming string temperature text
-    gcc kernel kubelet ninja systemd
+    failure gcc kernel kubelet ninja systemd
     darwin debian dshm edge file git image jpeg json linux png sha256 ubuntu yaml
     authorization bearer content-type get post infer load repository resolve unload versions
     grafana nginx postgres prometheus redis

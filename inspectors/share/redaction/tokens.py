@@ -71,7 +71,8 @@ class Place(Enum):
 def is_figure(token: str) -> bool:
     """A number too small or too round to identify anything, or one with a unit."""
     if token.isascii() and token.isdecimal() and len(token) < 20 and token[0] != "0":
-        return len(token) <= 3 or int(token) % 512 in (0, 511) or int(token) % 1000 == 0
+        binary, decimal = (512, 1000) if len(token) <= 6 else (2**16, 10**5)
+        return len(token) <= 3 or int(token) % binary in (0, binary - 1) or int(token) % decimal == 0
     return bool(_FIGURE.fullmatch(token))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 TABLES = Path(__file__).with_name("tables")
@@ -15,17 +15,19 @@ MIN_PARTS_OF_A_KEY, MIN_LETTERS_A_PART = 5, 2.3
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_a-zA-Z]+")
 _INDEX = re.compile(r"(?<!\d)[1-9]\d{0,2}(?!\d)")
 
-QUANTITIES = frozenset(
+_QUANTITIES = frozenset(
     """batch blocks budget bytes capacity count dim dims factor free gib hard heads kb layers len length limit line
     max maximum mb mem memory mib min ms ns num pid port ports seconds seed seqs size soft steps theta threshold
     timeout token tokens total us used width window""".split()  # noqa: SIM905 - as a list it would take 45 lines
 )
 """A name with one of these parts is that of a number."""
 _CHOICES = frozenset(
-    """act algo algorithm architecture architectures backend class debug device dtype format impl kind level method
+    """act algo algorithm architecture architectures backend class code debug device dtype format impl kind level method
     mode parser platform plugin policy precision protocol quantization reason role state status strategy type
     types""".split()  # noqa: SIM905
 )
+IDS = frozenset(("account", "case", "id", "key", "number", "order", "pin", "tenant", "ticket", "uid", "user"))
+"""The number after one of these identifies something."""
 _NUMBERED = frozenset(("bos", "device", "end", "eos", "gpu", "pad", "participant", "token"))
 """The id of anything else may be an account's."""
 
@@ -61,7 +63,7 @@ def type_by_name(name: str) -> Type:
     if parts[-1:] in (["id"], ["ids"]):
         return Type.NUMBER if _NUMBERED.intersection(parts) else Type.TEXT
     is_text = parts[-1:] in (["token"], ["name"], ["key"], ["path"], ["dir"])
-    return Type.NUMBER if QUANTITIES.intersection(parts) and not is_text else Type.TEXT
+    return Type.NUMBER if _QUANTITIES.intersection(parts) and not is_text else Type.TEXT
 
 
 @cache
@@ -73,6 +75,19 @@ def table(name: str) -> frozenset[str]:
 def settings() -> dict[str, Type]:
     """By `setting_form`."""
     return {setting_form(name): kind for kind in reversed(Type) for name in table(f"{kind}_settings")}
+
+
+@lru_cache(maxsize=4096)
+def type_of(key: str) -> Type:
+    name = key.rpartition(".")[2]
+    declared = settings().get(setting_form(name), Type.TEXT)
+    return type_by_name(name) if declared is Type.TEXT or IDS.intersection(parts_of(name)[-1:]) else declared
+
+
+@lru_cache(maxsize=4096)
+def takes_a_choice(key: str) -> bool:
+    """A name such as `level` is a number in one program and a choice in another."""
+    return Type.CHOICE in (type_of(key), type_by_name(key))
 
 
 def looks_random(word: str) -> bool:
