@@ -1,6 +1,7 @@
 """The report as one HTML file. Plotly travels inside it, and its policy forbids every request."""
 
 from collections.abc import Iterator
+from hashlib import sha256
 from itertools import count
 
 import plotly.graph_objects as go
@@ -108,6 +109,8 @@ def document(capture: Capture) -> str:
             '<!doctype html><html lang="en"><head><meta charset="utf-8">',
             f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            # Streamlit tells large downloads apart by their ends and their middle, where two reports may be alike.
+            f'<meta name="content-sha256" content="{sha256(body.encode(errors="replace")).hexdigest()}">',
             tag("title", f"Servescope: {verdict_line(capture.report)}"),
             f"<style>{(ASSETS / 'style.css').read_text(encoding='utf-8')}{_STYLE}</style>",
             f"<script>{get_plotlyjs()}</script>" * chart.used,

@@ -150,11 +150,8 @@ def _learn_from_readers(readings: Sequence[Reading], redactor: Redactor) -> dict
 
 
 def _is_count(key: str, text: str) -> bool:
-    return (
-        text.isdecimal()
-        and len(text) <= numbers.MAX_DIGITS_OF_A_SIZE
-        and key not in ("model", "name", "value", "message")
-    )
+    is_number = text.isdecimal() and len(text) <= numbers.MAX_DIGITS_OF_A_SIZE
+    return is_number and key not in ("model", "name", "value", "message")
 
 
 def _learn_setting(setting: Setting, redactor: Redactor) -> str | None:

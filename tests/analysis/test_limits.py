@@ -96,6 +96,11 @@ def test_what_is_cut_is_said(case):
     assert report.verdict != "ok"
 
 
+def test_a_misspelt_flag_is_found_after_hundreds_of_others():
+    report = report_of("pip install vllm==0.11.0\nvllm serve a/b" + " --seed 1" * 300 + " --tensor-paralel-size 2")
+    assert "unknown-flag" in rule_ids(report)
+
+
 @named(
     {
         "one command many times": GOOD * 600 + BAD,
