@@ -153,6 +153,13 @@ ORDINARY_WORDS = {
         },
         ["5819207346150928", "7731902841", "8120937461502834", "90412873"],
     ),
+    "a common word with a number": (
+        {
+            "a.sh": "vllm serve /models/model-4471 --served-model-name worker-447 --host gpu-07",
+            "a.log": f"{_BANNER}{_ERROR}ValueError: user_447 on node-114 has no record 448812",
+        },
+        ["model-4471", "worker-447", "gpu-07", "user_447", "node-114", "448812"],
+    ),
     "numbers in an error": (
         {
             "a.log": f"{_BANNER}{_ERROR}ValueError: account 88213 paid with 4111 1111 1111 1111, +44 20 7946 0958, 900123456"

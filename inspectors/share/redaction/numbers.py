@@ -8,6 +8,7 @@ from inspectors.share.redaction.vocabulary import IDS, Type, parts_of, setting_f
 
 NUMBER = re.compile(r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?", re.ASCII)
 
+MAX_DIGITS_AFTER_ANY_WORD = 4
 MAX_DIGITS_OF_A_PORT = 5
 MAX_DIGITS_OF_A_COUNT = 6
 MAX_DIGITS_OF_A_PID = 7
@@ -15,6 +16,10 @@ MAX_DIGITS_OF_A_SETTING = 10
 MAX_DIGITS_OF_A_SIZE = 13
 
 _SIZES = {"allocate", "bytes", "capacity", "free", "kb", "len", "length", "limit", "max", "memory", "size", "tokens"}
+_BEFORE_A_QUANTITY = {
+    *("and", "are", "at", "by", "exceeds", "expected", "got", "has", "is", "needs", "of", "requested", "than", "to"),
+    *("blocks", "code", "index", "line", "pid", "port", "process", "shape", "step", "token", "vs", "was", "with"),
+}
 _BESIDE_A_COLON = re.compile(r"(?<=[\w}\]]:)\d+|\d+(?=:\d)")
 _VERSION = re.compile(r"\d{1,2}(?:\.\d{1,3}){3}(?:-\d)?(?:\+cuda[\d.]+)?")
 _BEFORE_A_VERSION = re.compile(
@@ -40,20 +45,21 @@ def is_port_or_line(number: re.Match[str]) -> bool:
 
 
 def is_quantity(number: re.Match[str], before: list[Word]) -> bool:
-    """In a message, a short number is one unless it is named as an id. A long one needs a word such as `bytes`."""
+    """In a message, a number after a noun may be that thing's id, and a long one needs a word such as `bytes`."""
     line, (start, end) = number.string, number.span()
     if is_figure(number[0]):
         return True
-    if before and line[before[-1].end : start] in (" ", ": ", " #", "="):
-        last = before[-1]
-        if last.text.lower() in IDS or (last.found and last.text.isalpha()):
-            return False
     digits = len(number[0].partition(".")[0])
+    after = re.findall(r"^\W{1,3}([A-Za-z]+)", line[end : end + 20])
+    is_size = not _SIZES.isdisjoint(parts_of(" ".join([*(word.text for word in before), *after])))
+    if before and before[-1].text.isalpha() and line[before[-1].end : start] in (" ", ": ", " #", "="):
+        label = before[-1]
+        if label.found or label.text.lower() in IDS:
+            return False
+        if digits > MAX_DIGITS_AFTER_ANY_WORD and not is_size:
+            return digits <= MAX_DIGITS_OF_A_PID and label.text.lower() in _BEFORE_A_QUANTITY
     is_pid = digits <= MAX_DIGITS_OF_A_PID and line.endswith(("[", ":"), 0, start)
-    if digits <= MAX_DIGITS_OF_A_COUNT or is_pid:
-        return True
-    near = [*(word.text for word in before), *re.findall(r"^\W{1,3}([A-Za-z]+)", line[end : end + 20])]
-    return digits <= MAX_DIGITS_OF_A_SIZE and not _SIZES.isdisjoint(parts_of(" ".join(near)))
+    return digits <= MAX_DIGITS_OF_A_COUNT or is_pid or (is_size and digits <= MAX_DIGITS_OF_A_SIZE)
 
 
 def is_version(token: re.Match[str]) -> bool:

@@ -92,9 +92,6 @@ _VALUES = """
 NAMES = _words(_FOLDERS + _FILES + _SHELL + _CONTAINERS + _VALUES) | PUBLISHERS | PACKAGES
 """They tell nothing of a person or a place, so they stay even as a value or a part of a path."""
 
-NAME_PARTS = NAMES | _words("bf cu cuda devel dp ep fp int min pp py runtime sdk tp ubuntu")
-"""A name made of these alone stays too, such as `model-cache` or `trtllm-python-py3`."""
-
 TENSOR_PARTS = _words("bias blocks id ids index input len length lengths logits mask ns penalty probs token tokens top")
 """A name of common parts with one of these is a tensor's, such as `draft_input_ids`."""
 

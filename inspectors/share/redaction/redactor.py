@@ -2,6 +2,7 @@
 
 import re
 import threading
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -36,6 +37,8 @@ NAME, SENTENCE = Layout(Line.SETTINGS, key="name"), Layout(Line.SENTENCE)
 
 MIN_SECRET_LENGTH = 6
 """A shorter one is masked only beside its label, since elsewhere it is probably something else."""
+
+MAX_SEARCHED_LENGTH = 2000
 
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d+=]{8,}|[0-9a-f]{12,}")
 _QUANTIZATION = re.compile(r"(?i)[-_.]((?:gptq-)?int[48]|awq|gptq|(?:nv|mx)?fp4|fp8|w[48]a(?:8|16)|bnb-4bit|gguf)\b")
@@ -112,7 +115,12 @@ class Redactor:
                 self._automaton = None
 
     def _needs_a_search(self, value: str, kind: Private) -> bool:
-        if value in self.harmless or is_figure(value) or not private_parts(value, Place.VALUE):
+        if (
+            len(value) > MAX_SEARCHED_LENGTH
+            or value in self.harmless
+            or is_figure(value)
+            or not private_parts(value, Place.VALUE)
+        ):
             return False
         if kind is Private.SECRET:
             return len(value) >= MIN_SECRET_LENGTH
@@ -175,12 +183,14 @@ class Redactor:
 
     def _without_kept(self, text: str, found: list[Found]) -> list[Found]:
         """A secret inside a longer text that is kept stays masked."""
-        kept = [each.span() for each in self._kept.finditer(text)] if self._kept else []
+        if not self._kept:
+            return found
+        kept = [each.span() for each in self._kept.finditer(text)]
 
         def is_kept(each: Found) -> bool:
-            if each.kind is Private.SECRET:
-                return (each.start, each.end) in kept
-            return any(start <= each.start and each.end <= end for start, end in kept)
+            index = bisect_right(kept, each.start, key=lambda span: span[0])
+            start, end = kept[index - 1] if index else (0, 0)
+            return (start, end) == (each.start, each.end) if each.kind is Private.SECRET else each.end <= end
 
         return [each for each in found if not is_kept(each)]
 

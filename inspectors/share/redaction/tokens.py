@@ -39,7 +39,7 @@ _VERSION = re.compile(
 _RELEASE = re.compile(rf"(?P<name>[\w-]+?)[-_](?:{_VERSION.pattern})", re.ASCII)
 _FOUR_NUMBERS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}", re.ASCII)
 _DOCKER_BRIDGE = "172.17.0.1"
-_NUMBERED = re.compile(r"(?P<stem>.*?[a-z])(?:(?:[-_]?(?:0|[1-9]\d?)){1,3}|-\d{5}-of-\d{5})", re.ASCII)
+_NUMBERED = re.compile(r"(?P<stem>.*?[a-z])(?:[1-9]?\d|(?:[-_]\d){1,3}|-\d{5}-of-\d{5})", re.ASCII)
 _BUILD_OR_DEVICE = re.compile(
     r"(?:cu|cuda|py|cp|sm_?|ubuntu|rocm|torch|tp|pp|ep|dp|v|rc|post|dev|fp|bf|int|w\da)\d{1,4}a?"
     r"|(?:glibc|glibcxx|cxxabi)_[\d.]{1,8}|(?:eth|ib|bond|eno|ens|mlx\d_)\d{1,3}|enp\d{1,3}s\d\w{0,5}",
@@ -92,7 +92,7 @@ def _is_word(word: str) -> bool:
 
 @cache
 def _common_parts() -> frozenset[str]:
-    return table("parts") | public.NAME_PARTS | public.KEY_PARTS
+    return table("parts") | public.NAMES | public.KEY_PARTS
 
 
 @cache
@@ -103,7 +103,9 @@ def _model_parts() -> frozenset[str]:
 
 def _lettered_parts(name: str) -> list[str]:
     """Without its sizes, versions and dates. A longer number is a part that no table has."""
-    return [part for part in parts_of(name) if not re.fullmatch(r"\d{1,4}|20\d{6}", part)]
+    return [
+        part for part in parts_of(name) if not re.fullmatch(r"\d{1,3}|(?:0\d|1[0-2]|2[0-9])\d\d|\d{3}0|20\d{6}", part)
+    ]
 
 
 def is_public_model(name: str) -> bool:
@@ -132,7 +134,16 @@ def _is_name(word: str) -> bool:
         return True
     if (numbered := _NUMBERED.fullmatch(lower)) and numbered["stem"] in public.NAMES:
         return True
-    return (len(word) == 1 and word.isascii()) or is_made_of(word, public.NAME_PARTS) or is_public_model(word)
+    return (len(word) == 1 and word.isascii()) or _is_conventional(lower) or is_public_model(word)
+
+
+def _is_conventional(name: str) -> bool:
+    """Such as `model-cache`, `trtllm-python-py3` and `cu129-amd64`."""
+    chunks = re.split("[-_]", name)
+    rest = [each for each in chunks if each not in public.NAMES and not _BUILD_OR_DEVICE.fullmatch(each)]
+    return len(rest) < len(chunks) and all(
+        re.fullmatch(r"[a-z\d]|\d{1,3}b|devel|min|runtime|sdk", each) for each in rest
+    )
 
 
 def _is_slip(name: str) -> bool:

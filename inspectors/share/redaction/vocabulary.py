@@ -13,7 +13,7 @@ WORD = re.compile(r"\w+(?:-+\w+)*")
 MIN_PARTS_OF_A_KEY, MIN_LETTERS_A_PART = 5, 2.3
 
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_a-zA-Z]+")
-_INDEX = re.compile(r"(?<!\d)[1-9]\d{0,2}(?!\d)")
+_INDEX = re.compile(r"(?<!\d)[1-9]\d?(?!\d)")
 
 _QUANTITIES = frozenset(
     """batch blocks budget bytes capacity count dim dims factor free gib hard heads kb layers len length limit line
@@ -110,4 +110,6 @@ def is_made_of(word: str, parts: frozenset[str]) -> bool:
 
 
 def _is_filler(part: str) -> bool:
-    return part.isascii() and (len(part) == 1 or (part.isdecimal() and len(part) <= 3))
+    """A number of three digits may be a customer's or a host's, unless it is as round as a size."""
+    is_size = len(part) == 3 and part.isdecimal() and int(part) % 32 == 0
+    return part.isascii() and (len(part) == 1 or is_size or bool(_INDEX.fullmatch(part)))
