@@ -321,6 +321,8 @@ def private_parts(token: str, place: Place) -> tuple[Found, ...]:
         return ()
     if place is Place.VALUE or token.startswith(("/", "~")):
         return tuple(_path(token, Place.VALUE))
-    is_prose = token.lower() in table("words") or (token.count("/") == 1 and all(map(is_own_word, token.split("/"))))
+    halves = token.lower().split("/")
+    is_pair = len(halves) == 2 and all(half in table("parts") or is_own_word(half) for half in halves)
+    is_prose = is_pair or token.lower() in table("words")  # such as MHA/MLA
     is_compiled_in = token.endswith((".cc", ".cpp", ".cu", ".h"))  # as in NCCL's `transport/nvls.cc:287`
     return () if is_prose else tuple(_path(token, Place.MESSAGE if is_compiled_in else Place.VALUE))
