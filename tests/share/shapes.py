@@ -160,6 +160,14 @@ ORDINARY_WORDS = {
         },
         ["model-4471", "worker-447", "gpu-07", "user_447", "node-114", "448812"],
     ),
+    "a tensor, a variable and a job": (
+        {
+            "m/config.pbtxt": 'backend: "python"\ninput [{ name: "SORT_CODE_HINT" data_type: TYPE_STRING dims: [1] }]',
+            "a.sh": "export BRANCH_CODE=a\nvllm serve a/b --seed 1",
+            "a.log": f"{_BANNER}slurmstepd: error: *** STEP 2290716.0 ON a CANCELLED AT 2025-01-02T10:00:00 ***",
+        },
+        ["SORT_CODE_HINT", "BRANCH_CODE", "2290716"],
+    ),
     "numbers in an error": (
         {
             "a.log": f"{_BANNER}{_ERROR}ValueError: account 88213 paid with 4111 1111 1111 1111, +44 20 7946 0958, 900123456"

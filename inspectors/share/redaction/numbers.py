@@ -18,7 +18,7 @@ MAX_DIGITS_OF_A_SIZE = 13
 _SIZES = {"allocate", "bytes", "capacity", "free", "kb", "len", "length", "limit", "max", "memory", "size", "tokens"}
 _BEFORE_A_QUANTITY = {
     *("and", "are", "at", "by", "exceeds", "expected", "got", "has", "is", "needs", "of", "requested", "than", "to"),
-    *("blocks", "code", "index", "line", "pid", "port", "process", "shape", "step", "token", "vs", "was", "with"),
+    *("blocks", "code", "index", "line", "port", "shape", "token", "vs", "was", "with"),
 }
 _BESIDE_A_COLON = re.compile(r"(?<=[\w}\]]:)\d+|\d+(?=:\d)")
 _VERSION = re.compile(r"\d{1,2}(?:\.\d{1,3}){3}(?:-\d)?(?:\+cuda[\d.]+)?")
@@ -57,7 +57,9 @@ def is_quantity(number: re.Match[str], before: list[Word]) -> bool:
         if label.found or label.text.lower() in IDS:
             return False
         if digits > MAX_DIGITS_AFTER_ANY_WORD and not is_size:
-            return digits <= MAX_DIGITS_OF_A_PID and label.text.lower() in _BEFORE_A_QUANTITY
+            if label.text.lower() in ("pid", "process"):
+                return digits <= MAX_DIGITS_OF_A_PID
+            return digits <= MAX_DIGITS_OF_A_COUNT and label.text.lower() in _BEFORE_A_QUANTITY
     is_pid = digits <= MAX_DIGITS_OF_A_PID and line.endswith(("[", ":"), 0, start)
     return digits <= MAX_DIGITS_OF_A_COUNT or is_pid or (is_size and digits <= MAX_DIGITS_OF_A_SIZE)
 

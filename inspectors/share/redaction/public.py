@@ -95,6 +95,15 @@ NAMES = _words(_FOLDERS + _FILES + _SHELL + _CONTAINERS + _VALUES) | PUBLISHERS 
 TENSOR_PARTS = _words("bias blocks id ids index input len length lengths logits mask ns penalty probs token tokens top")
 """A name of common parts with one of these is a tensor's, such as `draft_input_ids`."""
 
+SERVING_PARTS = TENSOR_PARTS | _words("""
+    algo api args attention attn backend batch beam block bytes cache config context count cpu cuda decode device devices
+    dim dir disable draft dtype embedding enable endpoint engine env expert experts fd file flags format gloo gpu gpus
+    graph heads hf hidden home host http kernel key kv layer layers level limit log lora max mem memory min mode model
+    moe nccl node nodes num nvidia omp otel parallel password path plugin policy port prefill proxy quant rank ratio
+    rope scheduler secret sgl sglang size spec tensor timeout tllm torch triton trt trtllm type ucx url use version vllm
+""")
+"""A setting that no table has must have one of these among its parts."""
+
 KEY_PARTS = _words("database dsn exporter meminfo otel otlp passwd password proxy tllm tls tritonbackend ucx wandb")
 """Common in the names of variables, though rare in the runtimes' code."""
 

@@ -168,7 +168,8 @@ def _is_key(word: str) -> bool:
         return True
     if len(parts_of(word)) == 1:
         return is_ordinary(word)
-    return _is_word(word) or is_made_of(word, _common_parts())
+    is_about_serving = not public.SERVING_PARTS.isdisjoint(parts_of(word))
+    return _is_word(word) or (is_about_serving and is_made_of(word, _common_parts()))
 
 
 def _is_public_word(word: str, place: Place) -> bool:
