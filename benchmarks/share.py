@@ -21,7 +21,10 @@ END = "ERROR 05-12 09:22:00 [core.py:398] torch.OutOfMemoryError: CUDA out of me
 
 
 def vllm(number, prompt):
-    return f"INFO 05-12 09:20:11 [logger.py:39] Received request cmpl-{number}: prompt: {prompt!r}, params: None.\n"
+    return (
+        f"INFO 05-12 09:20:11 [logger.py:39] Received request cmpl-{number}: prompt: {prompt!r}, "
+        "params: SamplingParams(n=1, temperature=0.7, max_tokens=100), prompt_token_ids: None, lora_request: None.\n"
+    )
 
 
 def sglang(number, prompt):
@@ -39,7 +42,7 @@ def write_log(path, line, megabytes):
     with path.open("w") as file:
         size, number = file.write(START), 0
         while size < megabytes * 1e6:
-            size += file.write(line(number, " ".join(draw.choices(words, k=30))))
+            size += file.write(line(number, " ".join(draw.choices(words, k=12))))
             number += 1
         file.write(END)
 

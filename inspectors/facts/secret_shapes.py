@@ -30,7 +30,7 @@ _LABELLED = rf"""(?ix)
         | {_NAME}"\s*(?:…\s*|value\s*:?\s*\{{\s*)string_value\s*:\s*
         | {_NAME}\\?["']?\s?[=:]\s?\[?\\?
         | \b(?-i:(?![BE]OS_|PAD_)(?:[A-Z]+_)?TOKEN)= | \bBearer[ ] | \bAuthorization:[ ]Basic[ ]
-      ) (?!None\b|null\b|\$|["']?masked-) (?P<v>"[^"\n]+"|'[^'\n]+'|[^\s"',;&)}}\]]+)
+      ) (?!None\b|null\b|\$|["']?masked-) (?P<v>"[^"\n]+"|'[^'\n]+'|(?!\[["'])[^\s"',;&)}}\]]+)
     | (?-i:\b(?:hf_[A-Za-z0-9]{{20,}} | nvapi-[\w-]{{16,}} | sk-[\w-]{{16,}}
             | gh[pousr]_\w{{20,}} | AKIA[A-Z0-9]{{16}}))
     """
@@ -47,10 +47,10 @@ WORD = (
 )
 """A secret's name in any capitals, as a config or a program has it."""
 _FLAG = (
-    r"--(?:[a-z]++[-_]){0,3}?(?:api[-_]?keys?|secret(?:[-_]key)?|pass(?:word|phrase)|requirepass|auth[-_]?key"
+    r"--(?:[a-z]++[-_]){0,3}?(?:api[-_]?k[eysk]{1,3}|secret(?:[-_]key)?|pass(?:word|phrase)|requirepass|auth[-_]?key"
     r"|(?:access|account|license)[-_]key|(?:hf|hub|auth|access|api|sas)[-_]?token)"
 )
-_IN_FLAG = "api-key|api_key|apikey|secret|pass|auth|access|account|license|-token|_token"
+_IN_FLAG = "api-k|api_k|apik|secret|pass|auth|access|account|license|-token|_token"
 _PREFIXES = (
     "AIza|xoxa-|xoxb-|xoxp-|xoxr-|xoxs-|glpat-|github_pat_|ya29.|dckr_pat_|gsk_|xai-|wandb_v1_|lsv2_|tskey-|pypi-Ag"
     "|rpa_|hvs.|sk_live_|bce-v3/"
@@ -64,7 +64,7 @@ _TAKES_A_SECRET = (
     r"|\bmachine \S++\s++login \S++\s++password "
     r"|\bhtpasswd -\w{0,3}b\w{0,3} \S++ \S++ "
 )
-_RESTRICTS = rf"--(?:grpc|http)-restricted-(?:protocol|api){AFTER_FLAG}"
+_RESTRICTS = rf"--(?:grpc|http)[-_]restricted[-_]\w++{AFTER_FLAG}"
 """Triton's flags that take `APIS:HEADER=VALUE`."""
 _WEBHOOKS = r"hooks\.slack\.com/\w++/|/api/webhooks/|/bot/v2/hook/|/webhookb2/|api\.telegram\.org/bot"
 _A_HOST_FOLLOWS = r"(?=@[\w-]++(?:\.[\w.-]++|:\d++)(?![^/\s]*@))"
@@ -102,7 +102,10 @@ _SHAPES = (
         r"\bmc (?:alias set|config host add) \S++ \S++ (?P<v1>[^\s$]\S*+ \S++)"
         r"|\bmc alias set \S++ \S++ \S++ (?P<v2>\S++)",
     ),
-    ("-restricted-", rf"""{_RESTRICTS}(?:(?<=["'])[^\s="']*+=(?P<v1>[^"'\n]++)|[^\s="']*+=["']?(?P<v2>[^\s"']++))"""),
+    (
+        "-restricted|_restricted",
+        rf"""{_RESTRICTS}(?:(?<=["'])[^\s="']*+=(?P<v1>[^"'\n]++)|[^\s="']*+=["']?(?P<v2>[^\s"']++))""",
+    ),
     ("hook|telegram", rf"(?:{_WEBHOOKS})(?P<v>[\w/@:-]++)"),
     (
         "authorization|cookie|x-|grpc-protocol-|-token|-key|-secret",
@@ -115,10 +118,14 @@ _NEEDS = [(needs.split("|"), pattern) for needs, pattern in _SHAPES]
 _HINTS = {*_IN_LABELLED, *(word for words, _ in _NEEDS for word in words)}
 _CAPITAL_HINTS = set(filter(str.isupper, _HINTS))
 _OTHER_HINTS = _HINTS - _CAPITAL_HINTS
+_LIST_ITEM = r"""(?:, ?|,?[ \r]*+\n *+(?:- ++)?)["']?\w[\w.+/=-]*+["']?(?=[,\]]|[ \r]*+(?:\n|\Z))"""
 _SEVERAL_KEYS = (
     r"""--api[-_]keys? \S++(?P<v1>(?: ["']?(?=[\w.-]{0,99}\d)\w[\w.-]{5,}+["']?(?!\S)){1,20})"""
+    rf"""|--api[-_]keys?["']?(?P<v3>(?:{_LIST_ITEM}){{2,20}})"""
     r"""|api[-_]?keys?\\?["']?[=:] ?\[(?P<v2>[^\]\n]{1,2000}+)\]"""
 )
+_GIVEN_AS_A_SECRET = rf"""(?:{_FLAG}{AFTER_FLAG}|(?<![\w-])(?=[A-Z]){VARIABLE}=["']?|Bearer )\$[{{(]?(\w++)"""
+_ASSIGNMENT = rf"(?<![\w$-])(?P<name>\w++)(?:=|: ){VALUE}"
 _NO_SECRET = (
     r"(?i:true|false|none|null|empty|is|and|or|to|[01]|(?:hf_|api_|auth_|access_)?(?:token|key))|\W*"
     r"|(?:<|/etc/|/run/|\$|\*\*\*|masked-)[\s\S]*"
@@ -139,6 +146,13 @@ def may_be_secret(text: str, start: int, end: int) -> bool:
     return not (is_default or _compiled(_NO_SECRET).fullmatch(text, start, end))
 
 
+def _variables_holding_secrets(text: str) -> list[tuple[int, int]]:
+    """A variable of any name holds a secret if it is given to a flag or a variable that takes one."""
+    names = set(_compiled(_GIVEN_AS_A_SECRET).findall(text))
+    assignments = _compiled(_ASSIGNMENT).finditer(text) if names else ()
+    return [value_of(found) for found in assignments if found["name"] in names]
+
+
 def secret_spans(text: str) -> Iterator[tuple[int, int]]:
     """They may overlap. A value that follows a well-known label comes with its quotes."""
     lower = text.lower()
@@ -149,5 +163,6 @@ def secret_spans(text: str) -> Iterator[tuple[int, int]]:
     patterns = (pattern for words, pattern in _NEEDS if not hints.isdisjoint(words))
     shaped = [value_of(found) for pattern in patterns for found in _compiled(pattern).finditer(text)]
     for keys in _compiled(_SEVERAL_KEYS).finditer(text) if "key" in hints else ():
-        shaped += [key.span() for key in _compiled(r"""[^\s"'\\,]+""").finditer(text, *value_of(keys))]
+        shaped += [key.span() for key in _compiled(r"""(?!- )[^\s"'\\,]+""").finditer(text, *value_of(keys))]
+    shaped += _variables_holding_secrets(text) if "$" in text else []
     yield from (span for span in shaped if may_be_secret(text, *span))

@@ -288,6 +288,8 @@ def logical_lines(lines: Sequence[str]) -> Iterator[list[tuple[int, str]]]:
     continues, open_until = False, 0
     closers: dict[re.Pattern[str], list[int]] = {}
     for number, line in enumerate(lines, 1):
+        if not line and number > open_until and group and not group[-1][1]:
+            continue  # A snapshot has an empty line for each line of a log that it left out.
         line = line.strip()
         line = f"{line[:-1]}\\" if line.endswith((" `", " ^")) else line  # as PowerShell and cmd.exe continue a line
         if number > open_until:

@@ -35,7 +35,7 @@ def read_calls(text: Text) -> Iterator[Reading]:
     used = [
         api
         for api in apis
-        if re.search(rf"(?m)(?:^\W*(?:from|import) {api.package}\b|/{api.package}/\w)", text.content)
+        if re.search(rf"(?m)(?:^[^\w\n]*+(?:from|import) {api.package}\b|/{api.package}/\w)", text.content)
     ]
     owners = {name: [api for api in used if name in api.classes] for name in names}
     launches = find_calls(text, [name for name in owners if len(owners[name]) == 1])

@@ -207,25 +207,30 @@ def _budgets(*engines: Engine) -> Iterator[Change]:
 
 def _settings(a: Deployment, b: Deployment, told: set[str | None]) -> Iterator[Change]:
     """Every other flag, parameter and variable, as it was written."""
+    secrets = {setting.text for each in (a, b) for setting in each.settings if _is_secret(setting)}
     for origin in _WRITTEN if a.runtime == b.runtime else (Origin.ENVIRONMENT,):
         before, after = ({(s.model, s.name): s for s in each.settings.of(origin)} for each in (a, b))
         comparable = (before and after) or (origin is Origin.ENVIRONMENT and a.kinds == b.kinds)
         for place in before | after if comparable else ():
             setting = after.get(place) or before[place]
-            old, new = _written(before.get(place)), _written(after.get(place))
+            old, new = _written(before.get(place), secrets), _written(after.get(place), secrets)
             if _may_differ(old, new) and setting.spelling not in told:
                 name = f"{setting.spelling} of {setting.model}" if setting.model else setting.spelling
                 is_drawn = origin is Origin.LOGGED and setting.name == "random_seed"  # anew at each start
                 yield Change(Section.DETAIL if is_drawn else Section.SETTING, safe(name), old, new)
 
 
-def _written(setting: Setting | None) -> str:
+def _is_secret(setting: Setting) -> bool:
     """A secret is known by the name before it."""
+    text = f"{setting.spelling}={setting.text}"
+    return setting.text.startswith(f"masked-{Private.SECRET}") or any(find_secrets(text, text.lower()))
+
+
+def _written(setting: Setting | None, secrets: set[str]) -> str:
+    """A variable that hands a secret to a flag has the same text."""
     if not setting:
         return NOT_SET
-    text = f"{setting.spelling}={setting.text}"
-    is_secret = setting.text.startswith(f"masked-{Private.SECRET}") or any(find_secrets(text, text.lower()))
-    return MASK if is_secret else setting.text
+    return MASK if setting.text in secrets else setting.text
 
 
 def _live(a: Side, b: Side) -> Iterator[Change]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from inspectors.rules.repository._examples import config, ensemble, step
 from inspectors.rules.requests._examples import answer, pictures, serve
 from inspectors.runtimes.releases import releases_of
 from inspectors.runtimes.spelling import closest_name
@@ -152,3 +153,10 @@ def test_the_command_is_patched_and_never_the_sentence_about_it(sentence):
 def test_json_that_is_written_into_a_compose_command_leaves_the_file_valid():
     (finding,) = report_of(files={"compose.yaml": compose("--limit-mm-per-prompt image=2")}).findings
     assert added(finding) == ["""    command: --model org/model --limit-mm-per-prompt '{"image":2}'"""]
+
+
+@pytest.mark.parametrize(("step_name", "is_patched"), [("rankers", True), ("pii_filter", False)])
+def test_an_ensembles_step_is_patched_only_where_its_name_is_misspelt(step_name, is_patched):
+    report = report_of(files=config() | ensemble(step(step_name)))
+    (finding,) = [each for each in report.findings if each.rule == "ensemble-step-missing"]
+    assert bool(finding.patch) == is_patched and 'model_name: "ranker"' in finding.fix

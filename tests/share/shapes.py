@@ -94,6 +94,9 @@ SECRETS = {
     "header": "> Ocp-Apim-Subscription-Key: zqa",
     "header of a probe": "- name: Authorization\n  value: Token zqa",
     "webhook": "https://hooks.slack.com/services/zqa/zqb https://localhost/bot/v2/hook/zqc",
+    "several keys in a list": '["vllm", "--api-key","zqa","zqb", "--port", "80"] ["--api-key", "zqc", "zqd"]',
+    "a variable that is given as a key": 'K=zqa; PIN="zqb"; HF_TOKEN=${PIN} vllm serve --api-key $K',
+    "misspelt flags": "--api-kye zqa --grpc-restricted-protocols=health:admin=zqb",
     "restricted api": "--grpc-restricted-protocol=health,metadata:x-ops=zqa --http-restricted-api health:k=zqb=,zqc",
     "restricted api in a list": '["--grpc-restricted-protocol", "health:k=zqa zqb"]',
     "restricted api's header": "triton-grpc-protocol-ops: zqa",
@@ -190,6 +193,13 @@ ORDINARY_WORDS = {
         {"a.log": f"{_BANNER}Review the contract\nand list every legal risk\n{_ERROR}KeyError: 'a'"},
         ["contract", "legal", "risk"],
     ),
+    "token ids and a question": (
+        {
+            "a.log": f"{_BANNER}INFO all_token_ids=[9906, 856] output_token_ids: [2822] user query: how to skip review",
+            "b.json": '{"prompt": [947, 836], "max_tokens": 5}',
+        },
+        ["9906", "856", "2822", "review", "947", "836"],
+    ),
     "prose": ({"paste": "It fails for the legal bank since the update.\nCUDA out of memory"}, ["legal", "bank"]),
 }
 """Files, and their private values. Each of those is made of words that the runtimes use too."""
@@ -233,6 +243,12 @@ AttributeError: 'Qwen2Config' object has no attribute 'rope_theta' for layers.12
 [TensorRT-LLM][ERROR] Assertion failed: mMaxNumTokens > 0 (/code/tensorrt_llm/cpp/tensorrt_llm/runtime/tllmRuntime.cpp:63)
 [TensorRT-LLM][ERROR] expecting library version 10.0.1.6 got 10.1.0.27
 ImportError: libnvinfer.so.10: undefined symbol: _ZN3c105ErrorC2ENS_14SourceLocationESs""",
+    "builds.log": """INFO 01-02 10:00:00 [a.py:1] vLLM API server version 0.9.2.dev364+gb432b7a28.rocm641
+INFO 01-02 10:00:00 [a.py:1] vLLM API server version 0.10.1.dev123+g1a2b3c4d.d20250801.cu128
+[E314 09:13:03.123456789 ProcessGroupNCCL.cpp:616] WorkNCCL(SeqNum=123456, OpType=ALLREDUCE) ran for 600012 milliseconds
+RuntimeError: mat1 and mat2 shapes cannot be multiplied (8192x4096 and 2048x14336)""",
+    "more.sh": "PYTORCH_CUDA_ALLOC_CONF=max_split_size_mb:512 vllm serve Qwen/Qwen3-8B --kv-transfer-config "
+    """'{"kv_connector":"NixlConnector"}' --chat-template examples/tool_chat_template_llama3.1_json.jinja""",
     "pip.txt": "Package                  Version\n------------------------ -------\n"
     "nvidia-cublas-cu12       12.4.5.8\ntorch                    2.4.0+cu124\nvllm                     0.6.3.post1",
 }

@@ -228,6 +228,26 @@ def test_an_added_word_is_masked_though_it_is_public_or_kept():
     assert masked("ValueError: Blue_Heron QWEN", redactor) == "ValueError: masked-value-1 masked-word-1"
 
 
+def test_an_added_word_takes_the_digits_after_it_along():
+    assert masked("ValueError: Qwen3-8B", Redactor(["qwen"])) == "ValueError: masked-word-1-8B"
+
+
+def test_every_key_in_a_list_of_yaml_is_hidden():
+    args = "args:\n- --api-key\n- {}\n- {}\n- --port\n- '80'\nimage: a\n"
+    assert safe(args.format("zqa", "zqb")) == args.format("***", "***")
+
+
+def test_a_masked_list_of_keys_keeps_its_brackets():
+    assert safe("{'api_key': ['masked-secret-1']}") == "{'api_key': ['masked-secret-1']}"
+
+
+def test_a_variable_that_holds_a_key_is_in_no_patch_and_no_comparison(tmp_path):
+    script = "K={}; vllm serve Qwen/Qwen3-8B --api-key $K --gpu-memory-utilization 95\n"
+    write(tmp_path, {"a.sh": script.format("zqa"), "b.sh": script.format("zqb")})
+    printed = run("check", "a.sh", "--json", cwd=tmp_path).stdout + run("diff", "a.sh", "b.sh", cwd=tmp_path).stdout
+    assert "fraction-out-of-range" in printed and "zq" not in printed
+
+
 def test_without_redaction_secrets_are_still_masked():
     text = "# for ottoline\nserve /home/ottoline --api-key otter-lamp-2209\nsent otter-lamp-2209"
     assert masked(text, Redactor(secrets_only=True)) == text.replace("otter-lamp-2209", "masked-secret-1")

@@ -7,6 +7,7 @@ uses, has the step's tensors.
 import re
 from collections.abc import Iterator
 
+from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.repository import EnsembleSign
 from inspectors.facts.vocabulary import AnySign
 from inspectors.rules import edits
@@ -15,16 +16,25 @@ from inspectors.rules.repository._advice import Advice, advise
 from inspectors.rules.repository._examples import config, ensemble, step
 from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
+
+def _correct_the_name(symptom: Symptom) -> edits.Edit | None:
+    if not (meant := symptom.details.get("meant")):
+        return None
+    return edits.Edit(symptom.evidence, re.escape(symptom.details["step"]) + "(?=[\"'])", lambda _: meant)
+
+
 _ADVICE: dict[AnySign, Advice] = {
     EnsembleSign.STEP_MISSING: Advice(
         "Triton is asked to load {step}, which is not in the model repository",
         "An ensemble step's model_name, like --load-model, must be the name of a model's folder.",
         (
             'Set model_name: "{meant}" in that step, or add the model {step}.',
+            "Add the model {step} to the repository. If the step means {unused}, which has its tensors and which "
+            'nothing uses, set model_name: "{unused}".',
             "Add the model {step} to the repository, or correct the name where it is asked for. If an ensemble is "
             "not used, delete its folder.",
         ),
-        lambda s: edits.Edit(s.evidence, re.escape(s.details["step"]) + "(?=[\"'])", lambda _: s.details["meant"]),
+        _correct_the_name,
     ),
     EnsembleSign.CONTAINS_ITSELF: Advice(
         "The ensemble {model} depends on itself",

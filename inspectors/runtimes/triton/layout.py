@@ -14,6 +14,7 @@ from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.topics.repository import ConfigSign, EnsembleSign, LayoutSign, ModelFolder
 from inspectors.facts.units import listed
+from inspectors.runtimes.spelling import closest_name
 from inspectors.runtimes.topic import foretold
 
 _MISNAMED_VERSION = re.compile(r"(?:v|version)[-_]?\d+|0\d+|latest", re.IGNORECASE)
@@ -114,13 +115,17 @@ class Repository:
         present = {other.name for other in self._folders} | {model.name for model in self.models.values()}
         used = {step.model for model in self.models.values() for step in model.steps}
         for step in (step for step in ensemble.steps if step.model not in present and "$" not in step.model):
-            for name, model in self.models.items():
-                takes, gives = {link.tensor for link in step.inputs}, {link.tensor for link in step.outputs}
-                if name not in used and not model.steps and takes <= {*model.inputs} and gives <= {*model.outputs}:
-                    yield foretold(
-                        EnsembleSign.STEP_MISSING, step.evidence, model=folder.name, step=step.model, meant=name
-                    )
-                    break
+            takes, gives = {link.tensor for link in step.inputs}, {link.tensor for link in step.outputs}
+            unused = [
+                name
+                for name, model in self.models.items()
+                if name not in used and not model.steps and takes <= {*model.inputs} and gives <= {*model.outputs}
+            ]
+            if unused:
+                # The same tensors do not make it the same model: only a slip of the name is safe to mend.
+                meant = closest_name(step.model, unused, 0.85)
+                details = {"meant": meant} if meant else {"unused": unused[0]}
+                yield foretold(EnsembleSign.STEP_MISSING, step.evidence, model=folder.name, step=step.model, **details)
 
     def _step_versions(self, ensemble: ServedModel) -> Iterator[Symptom]:
         for step in ensemble.steps:

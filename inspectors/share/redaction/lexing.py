@@ -14,7 +14,7 @@ _DAY = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)"
 
 _HARMLESS = (
     rf"\\(?:[ntr]|u00[0-7]{_HEX}|x[0-7]{_HEX})",  # an escape
-    rf"\b[IWEF]\d{{4}} {_CLOCK}(?: +\d+\b)?",  # the start of a glog record, with its thread
+    rf"\b[IWEF]\d{{3,4}} {_CLOCK}(?: +\d+\b)?",  # the start of a glog record, with its thread
     rf"\b(?:(?:20[2-9]\d|0001)[-/])?\d\d[-/]\d\d(?:/20\d\d)?[ T-]{_CLOCK}(?:Z|[+-]\d\d:?\d\d)?(?!\w)",
     rf"\b\d\d/{_MONTH}/20\d\d:{_CLOCK} [+-]\d{{4}}",
     rf"\b(?:{_DAY} )?{_MONTH} +\d\d? {_CLOCK}|\b{_DAY}, \d\d {_MONTH}",

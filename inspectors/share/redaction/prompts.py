@@ -34,9 +34,11 @@ _SHAPES = [
     Shape(Private.TEXT, "base64,", r"data:[\w/+-]{3,40};base64,(?P<v>[\w+/=]{16,})"),
     Shape(
         Private.TEXT,
-        '_ids|"bytes"',
-        r"""(?<!\w)(?:(?:prompt_|output_)?token_ids|(?:in|out)put_ids|"bytes)["']?[=:] ?[\[(](?P<v>\d[\d, ]{8,})""",
+        '_ids|"bytes"|prompt',
+        r"""(?<!\w)(?:(?!stop_|eos_|allowed_)\w{0,20}token_ids|(?:in|out)put_ids|"bytes|prompt)["']?[=:] ?[\[(]++"""
+        r"(?P<v>\d[\d, ]*+)",
     ),
+    Shape(Private.TEXT, "query: |question: ", r"\b(?:query|question): (?P<v>[^\W\d][\w']*+ \w++ \w[^\n]*+)"),
     Shape(
         Private.TEXT,
         "prompt|text_input: |content: ",

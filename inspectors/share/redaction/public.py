@@ -84,6 +84,7 @@ _VALUES = """
     all auto disable disabled enable enabled false inf nan no none null off on true yes
     bls ensemble onnxruntime postprocessing preprocessing query rank tensorrtllm tokenizer tritonserver trt trtllm
     input logits seed stop stream streaming string temperature text
+    all_models empty inflight_batcher_llm precompiled
     failure gcc kernel kubelet ninja systemd
     darwin debian dshm edge file git image jpeg json linux png sha256 ubuntu yaml
     authorization bearer content-type get post infer load repository resolve unload versions
@@ -96,11 +97,12 @@ TENSOR_PARTS = _words("bias blocks id ids index input len length lengths logits 
 """A name of common parts with one of these is a tensor's, such as `draft_input_ids`."""
 
 SERVING_PARTS = TENSOR_PARTS | _words("""
-    algo api args attention attn backend batch beam block bytes cache config context count cpu cuda decode device devices
-    dim dir disable draft dtype embedding enable endpoint engine env expert experts fd file flags format gloo gpu gpus
-    graph heads hf hidden home host http kernel key kv layer layers level limit log lora max mem memory min mode model
-    moe nccl node nodes num nvidia omp otel parallel password path plugin policy port prefill proxy quant rank ratio
-    rope scheduler secret sgl sglang size spec tensor timeout tllm torch triton trt trtllm type ucx url use version vllm
+    algo api args attention attn backend batch beam block bytes cache config context count cpu cuda decode device
+    devices dim dir disable draft dtype embedding enable endpoint engine env expert experts fd file flags format gloo
+    gpu gpus graph heads hf hidden home host http kernel key kv layer layers level limit log lora max mem memory min
+    mode model moe nccl node nodes num nvidia omp otel parallel password path plugin policy port prefill proxy quant
+    rank ratio rope scheduler secret sgl sglang size spec tensor timeout tllm torch triton trt trtllm type ucx url use
+    version vllm
 """)
 """A setting that no table has must have one of these among its parts."""
 

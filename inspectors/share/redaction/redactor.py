@@ -70,8 +70,8 @@ class Redactor:
         self.secrets_only = secrets_only
         self.harmless: set[str] = set()
         """Values of settings that take a number or a choice."""
-        self._words = _any_of(words, between="[-_ ]")
-        self._kept = _any_of(kept)
+        self._words = _any_of(_loosely(word.strip()) for word in words if word.strip())
+        self._kept = _any_of(re.escape(value.strip()) for value in kept if value.strip())
         self._kinds: dict[str, Private] = {}
         self._variables: set[str] = set()
         self._placeholders: dict[str, str] = {}
@@ -208,13 +208,15 @@ class Redactor:
         return self._placeholders[value]
 
 
-def _any_of(words: Iterable[str], between: str | None = None) -> re.Pattern[str] | None:
-    """In any capitals. With `between`, also with any of its separators between a word's parts."""
-    chosen = sorted({word.strip() for word in words} - {""}, key=len, reverse=True)
-    patterns = [
-        between.join(map(re.escape, re.split(between, word))) if between else re.escape(word) for word in chosen
-    ]
-    return re.compile("|".join(patterns), re.IGNORECASE) if chosen else None
+def _any_of(patterns: Iterable[str]) -> re.Pattern[str] | None:
+    """In any capitals, and the longest first."""
+    ordered = sorted(set(patterns), key=lambda each: (-len(each), each))
+    return re.compile("|".join(ordered), re.IGNORECASE) if ordered else None
+
+
+def _loosely(word: str) -> str:
+    """With any separator between its parts, and with the digits after it, which would run into a placeholder's."""
+    return "[-_ ]".join(map(re.escape, re.split("[-_ ]", word))) + r"\d*"
 
 
 def _merged(found: list[Found]) -> list[Found]:

@@ -9,7 +9,7 @@ from inspectors.share.redaction.lexing import STRING, THINGS, TOKEN, Word, value
 from inspectors.share.redaction.lines import Layout, Line, classify
 from inspectors.share.redaction.sentences import with_sentences
 from inspectors.share.redaction.tokens import Place, as_names, is_figure, is_own_word, private_parts
-from inspectors.share.redaction.vocabulary import parts_of, takes_a_choice
+from inspectors.share.redaction.vocabulary import Type, parts_of, takes_a_choice, type_of
 
 MAX_SHORT_FLAG = 4
 """Letters after a single dash, as in `-euo`."""
@@ -135,7 +135,11 @@ class _Scanner:
             return False
         # A config.pbtxt has `key: "NAME"`, and a pod has `name: NAME`, before the value.
         is_named_apart = self._key == "key" or (self._key == "name" and text.isupper())
-        return (is_named_apart and not self._has_value) or bool(_AFTER_A_KEY.match(line, token.end()))
+        if is_named_apart and not self._has_value:
+            return True
+        # A number after a colon is a port or a tag, except in `max_split_size_mb:512`.
+        has_a_figure = line.startswith(":", token.end()) and "_" in text and type_of(text) is Type.NUMBER
+        return has_a_figure or bool(_AFTER_A_KEY.match(line, token.end()))
 
     def _place(self, token: re.Match[str], place: Place, is_key: bool) -> Place:
         if token["dashes"]:

@@ -29,13 +29,16 @@ PLACEHOLDER = re.compile(rf"masked[-_]({_KINDS})[-_](\d{{1,6}})(?!\d)")
 
 _UNIT = r"(?i:[kmgt]i?b?|[mnu]?s|[bchwx]|d|it|bits?|m\d+s|h\d+m(?:\d+s)?|[gm]hz|st|nd|rd|th)"
 _FIGURE = re.compile(
-    rf"\d{{1,3}}(?:\.\d+)?(?:[eE][-+]?\d\d?)?|\d{{1,6}}(?:\.\d+)?-?{_UNIT}|\d{{1,3}}[-x]\d{{1,4}}", re.ASCII
+    rf"\d{{1,3}}(?:\.\d+)?(?:[eE][-+]?\d\d?)?|\d{{1,6}}(?:\.\d+)?-?{_UNIT}|\d{{1,3}}-\d{{1,4}}|\d{{1,7}}(?:x\d{{1,7}})++",
+    re.ASCII,
 )
 _VERSION = re.compile(
     r"[vVr]?(?:\d{1,4}\.\d{1,3}|YY\.MM)(?:\.\d{1,3})?(?:\.?(?:dev|rc|post|a|b)\d{1,10})*+(?!\d)"
     r"(?:\+g[0-9a-f]{7,10}(?:\.d\d{8})?)?",
     re.ASCII,
 )
+_BEFORE_A_SUFFIX = re.compile(r"[-+_]|\.(?=cu\d|rocm|cpu|precompiled|empty)")
+"""That of an image's tag, or of a local build."""
 _RELEASE = re.compile(rf"(?P<name>[\w-]+?)[-_](?:{_VERSION.pattern})", re.ASCII)
 _FOUR_NUMBERS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}", re.ASCII)
 _DOCKER_BRIDGE = "172.17.0.1"
@@ -45,6 +48,7 @@ _BUILD_OR_DEVICE = re.compile(
     r"|(?:glibc|glibcxx|cxxabi)_[\d.]{1,8}|(?:eth|ib|bond|eno|ens|mlx\d_)\d{1,3}|enp\d{1,3}s\d\w{0,5}",
     re.ASCII,
 )
+_TEMPLATE = re.compile(r"tool_chat_template_(?P<model>.+)")
 _CUDA_WHEEL = re.compile(r"nvidia-(?P<library>[a-z-]+)-cu\d\d")
 _LIBRARY = re.compile(r"(?:lib)?(?P<stem>.+?)(?:\.cpython-\d+-\w+-linux-gnu|\.abi3)?\.(?:so(?:\.\d{1,3})*|dll)")
 _SEGMENT = re.compile(r"(?:[^/\\]|\\u[0-9a-fA-F]{4})+")
@@ -129,6 +133,8 @@ def _is_name(word: str) -> bool:
     if len(parts) > 1 and (lower in table("packages") or setting_form(word) in settings()):
         return True
     if "-" not in word and public.TENSOR_PARTS.intersection(parts) and is_made_of(word, _common_parts()):
+        return True
+    if (template := _TEMPLATE.fullmatch(lower)) and _is_public_word(template["model"], Place.PUBLIC):
         return True
     if (wheel := _CUDA_WHEEL.fullmatch(lower)) and _is_public_word(wheel["library"], Place.PUBLIC):
         return True
@@ -259,7 +265,7 @@ def _dotted(token: str, place: Place) -> list[Found]:
         if "." in host and host.lower() not in public.HOSTS and not _VERSION.fullmatch(host):
             return _whole(token, Private.EMAIL)
         return [*_dotted(user, Place.VALUE), *(each.moved(len(user) + 1) for each in _dotted(host, Place.VALUE))]
-    if (version := _VERSION.match(token)) and token[version.end()] in "-+_":  # an image's tag, or a local build
+    if (version := _VERSION.match(token)) and _BEFORE_A_SUFFIX.match(token, version.end()):
         rest = version.end() + 1
         return [each.moved(rest) for each in _dotted(token[rest:], Place.VALUE)]
 

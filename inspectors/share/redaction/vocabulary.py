@@ -22,9 +22,9 @@ _QUANTITIES = frozenset(
 )
 """A name with one of these parts is that of a number."""
 _CHOICES = frozenset(
-    """act algo algorithm architecture architectures backend class code debug device dtype format impl kind level method
-    mode parser platform plugin policy precision protocol quantization reason role state status strategy type
-    types""".split()  # noqa: SIM905
+    """act algo algorithm architecture architectures backend class code connector debug device dtype format impl kind
+    level method mode parser platform plugin policy precision protocol quantization reason role state status strategy
+    type types""".split()  # noqa: SIM905
 )
 IDS = frozenset(("account", "case", "id", "key", "number", "order", "pin", "tenant", "ticket", "uid", "user"))
 """The number after one of these identifies something."""
@@ -106,7 +106,8 @@ def is_made_of(word: str, parts: frozenset[str]) -> bool:
     if len(own) < 2 or not all(part in parts or _is_filler(part) for part in own):
         return False
     is_separated = len(re.split(r"[-_]+", word.strip("_"))) >= sum(map(str.isalpha, own))
-    return any(len(part) > (1 if is_separated else 3) for part in listed) and not looks_random(word)
+    is_readable = any(len(part) > (1 if is_separated else 3) for part in listed) or min(map(len, own)) >= 3
+    return bool(listed) and is_readable and not looks_random(word)
 
 
 def _is_filler(part: str) -> bool:
