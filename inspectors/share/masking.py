@@ -20,8 +20,9 @@ from inspectors.share.redaction import numbers
 from inspectors.share.redaction.found import Private
 from inspectors.share.redaction.lines import Layout, Line
 from inspectors.share.redaction.redactor import NAME, SENTENCE, Redactor
-from inspectors.share.redaction.tokens import PLACEHOLDER, Place, private_parts
+from inspectors.share.redaction.tokens import private_parts
 from inspectors.share.redaction.vocabulary import WORD, takes_a_choice
+from inspectors.share.redaction.words import PLACEHOLDER, Place
 
 T = TypeVar("T")
 Change = Callable[[str, Layout], str]

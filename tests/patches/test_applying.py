@@ -18,7 +18,7 @@ from inspectors.analysis.patches import Change, changed_lines
 from inspectors.analysis.reporting import build_report
 from inspectors.analysis.unified_diff import unified_diff
 from inspectors.share.capture import capture
-from inspectors.share.redaction import Redactor
+from inspectors.share.redaction.redactor import Redactor
 from tests.helpers import report_of, run, run_json, write
 from tests.patches.helpers import BAD_LAUNCH, TOOLS, apply
 

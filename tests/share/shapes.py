@@ -53,6 +53,7 @@ LEAKY = {
     "address in a name": "10-77-1-2.default.pod.cluster.local inet6 fe80::10:77 addr:2001:db8::10:77 ::ffff:10.77.1.9",
     "colours": "api_key=\x1b[32m'zqa12345'\x1b[0m \x1b[01;32mzquser@zqhost\x1b[00m:\x1b[01;34m~\x1b[00m$ ls",
     "wrapped table": "| m | 1 | UNAVAILABLE: Internal: no /home/ot |\n|   |   | zqline/engine, nor 10. |\n|   |   | 77.1.2 |\n+---+",
+    "address with a port after a dot": "ValueError: no reply from 10.77.1.2.443 or rank0.10.77.1.3",
     "replicas": "hostname: zqa1\nzqa1-1  | ready",
     "bare uuid": "uuid=10775e2a-77b3-4c58-9f01-3e6a8b42d7c9 GPU-10775e2b",
     "slashes escaped": r'"https:\/\/zqhost:80\/a \/home\/zquser\/m" %2Fhome%2Fzqb%2Fm zqc%40mail.example',

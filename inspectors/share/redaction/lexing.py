@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from inspectors.share.redaction.found import Found
-from inspectors.share.redaction.tokens import Place
+from inspectors.share.redaction.words import Place
 
 _LETTER = r"(?:\w|\\u(?!00[0-7])[0-9a-fA-F]{4}|\\x[89a-f][0-9a-f]|%[0-9A-F]{2})"
 _HEX = "[0-9a-fA-F]"

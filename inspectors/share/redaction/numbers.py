@@ -3,8 +3,8 @@
 import re
 
 from inspectors.share.redaction.lexing import Word
-from inspectors.share.redaction.tokens import is_figure
 from inspectors.share.redaction.vocabulary import IDS, Type, parts_of, setting_form, settings, type_of
+from inspectors.share.redaction.words import is_figure
 
 NUMBER = re.compile(r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?", re.ASCII)
 

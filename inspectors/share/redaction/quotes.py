@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from inspectors.share.redaction.found import Found, Private
-from inspectors.share.redaction.tokens import is_own_word
+from inspectors.share.redaction.words import is_own_word
 
 PHRASE_LENGTHS = {Private.TEXT: 4, Private.COMMENT: 8}
 """So many words in a row are a quote, and so is all of a shorter text. A comment often says what Servescope says."""

@@ -18,7 +18,8 @@ from inspectors.share.redaction.prompts import find_texts
 from inspectors.share.redaction.quotes import HeldTexts
 from inspectors.share.redaction.scanning import find_unknown
 from inspectors.share.redaction.secrets import find_secrets
-from inspectors.share.redaction.tokens import PLACEHOLDER, Place, is_figure, is_ordinary, is_own_word, private_parts
+from inspectors.share.redaction.tokens import private_parts
+from inspectors.share.redaction.words import PLACEHOLDER, Place, is_ordinary, is_own_word
 
 TITLES = {
     Private.SECRET: "Tokens, keys and passwords",
@@ -96,9 +97,8 @@ class Redactor:
             found = self._found[text, layout] = self._find(text, layout)
             for start, end, kind in found:
                 self.add(value := text[start:end], kind)
-                if value.isidentifier() and (
-                    text.startswith(("=", " = "), end) or text.endswith(("$", "${"), 0, start)
-                ):
+                is_set_or_used = text.startswith(("=", " = "), end) or text.endswith(("$", "${"), 0, start)
+                if is_set_or_used and value.isidentifier():
                     self._variables.add(value)
 
     def add(self, value: str, kind: Private) -> None:
@@ -115,12 +115,8 @@ class Redactor:
                 self._automaton = None
 
     def _needs_a_search(self, value: str, kind: Private) -> bool:
-        if (
-            len(value) > MAX_SEARCHED_LENGTH
-            or value in self.harmless
-            or is_figure(value)
-            or not private_parts(value, Place.VALUE)
-        ):
+        is_public = value in self.harmless or not private_parts(value, Place.VALUE)
+        if is_public or len(value) > MAX_SEARCHED_LENGTH:
             return False
         if kind is Private.SECRET:
             return len(value) >= MIN_SECRET_LENGTH

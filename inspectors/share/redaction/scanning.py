@@ -8,8 +8,9 @@ from inspectors.share.redaction.found import Found, Private
 from inspectors.share.redaction.lexing import STRING, THINGS, TOKEN, Word, values_in
 from inspectors.share.redaction.lines import Layout, Line, classify
 from inspectors.share.redaction.sentences import with_sentences
-from inspectors.share.redaction.tokens import Place, as_names, is_figure, is_own_word, private_parts
+from inspectors.share.redaction.tokens import as_names, private_parts
 from inspectors.share.redaction.vocabulary import Type, parts_of, takes_a_choice, type_of
+from inspectors.share.redaction.words import Place, is_figure, is_own_word
 
 MAX_SHORT_FLAG = 4
 """Letters after a single dash, as in `-euo`."""

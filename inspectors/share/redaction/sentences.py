@@ -8,7 +8,7 @@ from inspectors.share.redaction import public
 from inspectors.share.redaction.found import Found, Private
 from inspectors.share.redaction.lexing import Word
 from inspectors.share.redaction.lines import Line
-from inspectors.share.redaction.tokens import Place
+from inspectors.share.redaction.words import Place
 
 MIN_WORDS_OF_A_SENTENCE = 3
 
