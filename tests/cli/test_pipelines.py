@@ -76,11 +76,15 @@ def test_a_comment_silences_in_the_file_its_archive_and_its_snapshot(folder, tmp
     comment(form.format(RULE, "we patch it, with HF_TOKEN=sesame"))
     archive = shutil.make_archive(tmp_path_factory.mktemp("packed") / "all", "tar", folder)
     assert main(["share", *SOURCES, "-o", "snapshot.json"]) == 0
-    for sources in (SOURCES, [archive], ["snapshot.json"]):
+    for sources, reason in (
+        (SOURCES, "we patch it"),
+        ([archive], "we patch it"),
+        (["snapshot.json"], "masked-comment"),
+    ):
         report = inspectors.check(*sources)
         (finding,) = report.findings
-        assert report.verdict == "ok" and finding.silenced.startswith("we patch it")
-        assert "compose.yaml:14: we patch it" in finding.explanation and "sesame" not in repr(finding)
+        assert report.verdict == "ok" and finding.silenced.startswith(reason)
+        assert f"compose.yaml:14: {reason}" in finding.explanation and "sesame" not in repr(finding)
 
 
 def test_a_comment_covers_only_findings_that_quote_its_file():

@@ -76,7 +76,8 @@ def test_a_pasted_file_gives_what_the_file_gives(files, form):
     assert verdicts(report_of(files=pasted)) == verdicts(report_of(files=files))
 
 
-NAMES = st.from_regex(r"[a-z]{1,6}-[a-z]", fullmatch=True)
+# Without indentation, a service called x-a cannot be told from one of Compose's extension keys.
+NAMES = st.from_regex(r"[a-z]{1,6}-[a-z]", fullmatch=True).filter(lambda name: not name.startswith("x-"))
 VARIABLES = st.dictionaries(st.from_regex(r"[A-Z]{2,6}", fullmatch=True), NAMES, min_size=1, max_size=3)
 FLAGS = st.dictionaries(NAMES.map("--{}".format), NAMES, min_size=1, max_size=4)
 WORDS = FLAGS.map(lambda flags: [word for pair in flags.items() for word in pair])

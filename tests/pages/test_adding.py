@@ -108,7 +108,7 @@ def test_a_reading_that_fails_keeps_the_one_that_worked(workspace, monkeypatch):
     """A container's log may be all that is left of it."""
     readings = [workspace_module.failed("docker://llm", "no such container")] * 2
     readings.append(add_files(Workspace([]), [("log", failure("Kestrel"))], replace_launch=False)[0][0].inputs)
-    monkeypatch.setattr(workspace_module, "read_named", lambda source, timeout: readings.pop())
+    monkeypatch.setattr(workspace_module, "read_named", lambda source, *timeouts: readings.pop())
     for _ in range(3):
         name(workspace, "docker://llm")
     assert [entry.is_usable for entry in workspace.entries] == [True, False]

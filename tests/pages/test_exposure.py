@@ -27,7 +27,7 @@ from tests.pages.test_starting import SOCKET, status
 from tests.rigs import ROOT, dashboard, free_ports, proxies, servers
 from tests.rigs.dashboard import settle, visit
 from tests.rigs.visitor import Visitor
-from tests.share.helpers import captured
+from tests.share.helpers import unmasked
 
 STREAMLIT = [sys.executable, "-m", "streamlit", "run", ROOT / "app.py"]
 PATHS = ["" if script == "diagnosis" else script for script, *_ in PAGES]
@@ -58,6 +58,7 @@ def start(way, folder, *arguments, base=None, env=None):
 
 
 def failure(word):
+    """The word is a model's name, so an export keeps it only if it is a conventional one, such as Grafana."""
     return f"E0102 03:04:05.000000 1 model_lifecycle.cc:641] failed to load '{word}' version 1: Internal: no\n".encode()
 
 
@@ -206,7 +207,7 @@ def test_what_an_upload_names_is_not_opened(site):
         "links.tar": tar.getvalue(),
         "names.zip": zipped.getvalue(),
     }
-    snapshot = captured({"serve.sh": "vllm serve MODEL", "server.log": failure("Kept")}).text()
+    snapshot = unmasked({"serve.sh": "vllm serve MODEL", "server.log": failure("Kept")}).text()
     snapshot = snapshot.replace("server.log", str(private / "server.log")).replace("MODEL", str(private))
     for own, label, sign in [
         (files | {"private/server.log": failure("Named")}, "Drop logs", "Zipped"),
@@ -225,13 +226,13 @@ def test_what_an_upload_names_is_not_opened(site):
 def test_visitors_see_nothing_of_each_other(site):
     first, second, third = (Visitor(site.url, site.token) for _ in range(3))
     with first.tab() as one, second.tab() as two, third.tab() as three:
-        one.upload({"server.log": failure("Kestrel")})
-        two.upload({"server.log": failure("Osprey")})
+        one.upload({"server.log": failure("Grafana")})
+        two.upload({"server.log": failure("Postgres")})
         for path in PATHS:
             for query in ("", "mask=1"):
                 shown = [tab.open(path, query) for tab in (one, two, three)]
-                assert "Osprey" not in shown[0] + shown[2] and "Kestrel" not in shown[1] + shown[2]
-        for tab, own, others in ((one, "Kestrel", "Osprey"), (two, "Osprey", "Kestrel")):
+                assert "Postgres" not in shown[0] + shown[2] and "Grafana" not in shown[1] + shown[2]
+        for tab, own, others in ((one, "Grafana", "Postgres"), (two, "Postgres", "Grafana")):
             tab.open("share")
             reply = tab.download("Text")
             assert own in reply.text and others not in reply.text
@@ -246,7 +247,7 @@ def test_visitors_see_nothing_of_each_other(site):
             assert "masked-word" in one.open(page, query)
             assert not re.search("masked-word|Merlin", two.open(page, query))
     with first.tab() as reloaded:
-        assert "Kestrel" in reloaded.open()
+        assert "Grafana" in reloaded.open()
 
 
 def test_credentials_go_to_their_own_server_and_follow_no_redirect(site):
@@ -267,9 +268,9 @@ def test_through_a_tunnel_on_another_port(site):
     with proxies.tunnel(site.port) as near, proxies.tunnel(site.port) as beside:
         visitor = Visitor(near, site.token)
         with visitor.tab() as tab:
-            tab.upload({"server.log": failure("Tunnelled")})
+            tab.upload({"server.log": failure("Grafana")})
             tab.open("share")
-            assert "Tunnelled" in tab.download("Text").text
+            assert "Grafana" in tab.download("Text").text
         # The second tunnel might lead to another machine's port 8501, whose cookies must not replace these.
         before = set(visitor.http.cookies.keys())
         Visitor(beside, site.token, visitor.http)
@@ -322,18 +323,18 @@ def test_behind_nginx_in_a_browser(proxied, page):
     assert proxied.token not in page.url
     page.get_by_role("button", name="Add sources").click()
     page.get_by_role("tab", name="Files").click()
-    larger_than_nginx_allows_by_default = b"INFO nothing to see here\n" * 60_000 + failure("Proxied")
+    larger_than_nginx_allows_by_default = b"INFO nothing to see here\n" * 60_000 + failure("Grafana")
     file = {"name": "server.log", "mimeType": "text/plain", "buffer": larger_than_nginx_allows_by_default}
     page.get_by_role("tabpanel", name="Files").locator("input[type=file]").set_input_files(file)
-    expect(page.get_by_test_id("stMain")).to_contain_text("Proxied")
+    expect(page.get_by_test_id("stMain")).to_contain_text("Grafana")
     go(settle(page), "Share")
-    assert b"Proxied" in download(page, "Text")[1]
+    assert b"Grafana" in download(page, "Text")[1]
     page.wait_for_function("document.querySelector('[data-testid=stImage] img')?.naturalWidth > 0")
 
     visit(page, f"{base}/servers").locator("a.tile[href$='server=1']").click()
     page.wait_for_url(f"{base}/servers?server=1")
     expect(settle(page).locator("a.tile.chosen")).to_have_attribute("href", "/servescope/servers?server=1")
-    expect(visit(page, base).get_by_test_id("stMain")).to_contain_text("Proxied")
+    expect(visit(page, base).get_by_test_id("stMain")).to_contain_text("Grafana")
     # On a deep link, Streamlit tries that page's own path as the base too.
     assert [url for url in missing if "/servers/_stcore/" not in url] == []
 

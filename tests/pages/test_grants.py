@@ -37,7 +37,7 @@ def fetch(visitor, path, method="GET"):
 def test_a_download_and_a_picture_are_fetched_only_by_their_maker(site):
     maker, other = site(), site()
     with maker.tab() as own, other.tab() as theirs:
-        own.upload({"server.log": failure("Kestrel")})
+        own.upload({"server.log": failure("Grafana")})
         own.open("share")
         theirs.open("share", "sample=starved-cache")
         for path in (own.all("imgs")[0].imgs[0].url, own.download_path("Text")):
@@ -60,12 +60,12 @@ def test_two_who_share_the_same_sample_both_get_their_files(site):
 
 def test_another_browsers_download_button_cannot_be_pressed(site):
     with site().tab() as own, site().tab() as theirs:
-        own.upload({"server.log": failure("Kestrel")})
+        own.upload({"server.log": failure("Grafana")})
         own.open("share")
         theirs.open()
         answer = theirs.press_download(own.find("download_button", "Text"))
         assert answer.error_msg and not answer.deferred_file.url
-        assert "Kestrel" in own.download("Text").text
+        assert "Grafana" in own.download("Text").text
 
 
 def test_an_upload_is_written_and_deleted_only_by_its_own_browser(site):
@@ -91,10 +91,10 @@ def test_a_plain_download_is_for_those_who_made_the_same_content(tmp_path):
     with dashboard.serve(tmp_path, command=command, env={"PYTHONPATH": str(ROOT)}) as running:
         maker, other = Visitor(running.url), Visitor(running.url)
         with maker.tab() as own, other.tab() as theirs:
-            own.open(query="text=Kestrel")
+            own.open(query="text=Grafana")
             path = own.find("download_button", "Patch").url
-            assert path in theirs.open(query=f"text=Osprey&shown={path}")
-            assert (fetch(maker, path).text, fetch(other, path).status_code) == ("Kestrel", 404)
-            theirs.open(query="text=Kestrel")
+            assert path in theirs.open(query=f"text=Postgres&shown={path}")
+            assert (fetch(maker, path).text, fetch(other, path).status_code) == ("Grafana", 404)
+            theirs.open(query="text=Grafana")
             assert theirs.find("download_button", "Patch").url == path
-            assert fetch(other, path).text == fetch(maker, path).text == "Kestrel"
+            assert fetch(other, path).text == fetch(maker, path).text == "Grafana"

@@ -9,7 +9,7 @@ from tests.pages.test_starting import status
 from tests.rigs import dashboard, ssh
 from tests.rigs.dashboard import settle, visit
 
-FAILURE = b"E0102 03:04:05.000000 1 model_lifecycle.cc:641] failed to load 'Tunnelled' version 1: Internal: no\n"
+FAILURE = b"E0102 03:04:05.000000 1 model_lifecycle.cc:641] failed to load 'Grafana' version 1: Internal: no\n"
 
 
 def use(page, base, token):
@@ -22,8 +22,8 @@ def use(page, base, token):
     assert page.url.startswith(f"{base}/kv?") and "token" not in page.url
     file = {"name": "server.log", "mimeType": "text/plain", "buffer": b"INFO nothing to see\n" * 120_000 + FAILURE}
     add(visit(page, base), "Files").locator("input[type=file]").set_input_files(file)
-    expect(page.get_by_test_id("stMain")).to_contain_text("Tunnelled")
-    assert b"Tunnelled" in download(go(settle(page), "Share"), "Text")[1]
+    expect(page.get_by_test_id("stMain")).to_contain_text("Grafana")
+    assert b"Grafana" in download(go(settle(page), "Share"), "Text")[1]
     page.wait_for_function("document.querySelector('[data-testid=stImage] img')?.naturalWidth > 0")
     # On a deep link, Streamlit tries that page's own path as the base too.
     return [url for url in refused if "/kv/_stcore/" not in url]

@@ -23,7 +23,7 @@ from tests.rigs.dashboard import visit
 from tests.rigs.nvml import FakeGpu, Scenario
 from tests.rigs.visitor import PAGES, Visitor
 
-SECRET = "OnlyForTheOwner"
+SECRET = "Postgres"  # a conventional name, so that an export keeps it
 
 
 def port_of(url):
