@@ -27,9 +27,10 @@ FLOOR_TESTS = (
 
 
 def install(extra: str) -> None:
-    """Does nothing when this checkout's pyproject.toml is already installed."""
+    """Does nothing when this checkout's dependencies are already installed."""
     stamp = VENV / f"installed-{extra or 'app'}"
-    wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    declared = (ROOT / "pyproject.toml").read_bytes() + (ROOT / "requirements.txt").read_bytes()
+    wanted = hashlib.sha256(bytes(ROOT) + declared).hexdigest()
     if stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Installing into {VENV}; the first time takes a minute or two.", file=sys.stderr)
@@ -48,7 +49,7 @@ def floors(arguments: list[str]) -> int:
     uv = [python, "-m", "uv", "--quiet", "pip"]
     steps = (
         [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv"],
-        [*uv, "compile", "--resolution", "lowest-direct", "--output-file", str(oldest), "pyproject.toml"],
+        [*uv, "compile", "--resolution", "lowest-direct", "--output-file", str(oldest), "requirements.txt"],
         [*uv, "install", "--python", python, "--constraint", str(oldest), "--editable", ".[test]"],
         [python, "-c", "import pyarrow, streamlit"],  # only the browser tests would load them
     )

@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.live import timed
-from inspectors.share.assets import ASSETS
+from inspectors.render.assets import ASSETS
 from tests.rigs import dashboard
 from tests.rigs.visitor import errors_of_a_crowd
 

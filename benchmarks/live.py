@@ -25,10 +25,10 @@ from playwright.sync_api import expect
 import inspectors
 from benchmarks import pages_server
 from benchmarks.startup import SERVESCOPE
-from inspectors.facts.moments import write_moment
-from inspectors.live.address import Address
-from inspectors.live.prometheus import Prometheus
-from inspectors.live.servers import Reader
+from inspectors.formats.moments import write_moment
+from inspectors.live.prometheus.client import Prometheus
+from inspectors.live.servers.address import Address
+from inspectors.live.servers.reader import Reader
 from tests.rigs import dashboard, nvml, prometheus, servers, stand_in
 from tests.rigs.nvml import FakeGpu, Scenario
 from tests.rigs.replies import KINDS, RECORDED, Card, Figures
@@ -140,8 +140,8 @@ def polls(stack, folder):
 
 def _poll(url, history):
     """The dashboard's own monitor, on a clock that runs 200 times as fast, so that old readings are dropped."""
-    from inspectors.analysis.monitor import Monitor
     from inspectors.live.history import History
+    from inspectors.reports.monitor import Monitor
 
     real, began = time.time, time.time()
     time.time = lambda: began + (real() - began) * 200

@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 import inspectors
-from inspectors.analysis.matching import table
+from inspectors.readers.logs.matching import table
 
 ROUNDS = 3
 MOST_AGAINST_RIPGREP, MOST_MEGABYTES = 2, 150

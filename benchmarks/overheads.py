@@ -11,12 +11,12 @@ from collections import defaultdict
 import numpy as np
 
 from benchmarks.published import RUNS, question
-from inspectors.analysis.calculations import kv_budget, with_defaults
-from inspectors.analysis.settings import chosen
 from inspectors.calculators.fitted import FITTED
+from inspectors.deployments.calculations import kv_budget, with_defaults
 from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
 from inspectors.facts.units import GIB
+from inspectors.planning.settings import chosen
 
 NUDGE = 0.02
 USUAL_ERROR_GIB = 0.1

@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from pathlib import Path
 
-    from inspectors.facts.budget import KvBudget
-    from inspectors.facts.comparison import Comparison
-    from inspectors.facts.planning import Planning
     from inspectors.facts.report import Report
-    from inspectors.facts.sharding import Sharding
+    from inspectors.facts.results.budget import KvBudget
+    from inspectors.facts.results.comparison import Comparison
+    from inspectors.facts.results.planning import Planning
+    from inspectors.facts.results.sharding import Sharding
 
 __version__ = "0.1.0"
 __all__ = ["InputError", "check", "diff", "gpu", "kv", "plan", "shard", "to_json"]
@@ -35,9 +35,9 @@ def check(
     With `watch`, servers and GPUs are read again and again for so many seconds. `ignore` maps a rule's id to the
     reason for silencing it; an unknown id or an empty reason raises InputError.
     """
-    from inspectors.analysis.checking import gather
-    from inspectors.analysis.reporting import build_report
-    from inspectors.analysis.silencing import silence, silence_of
+    from inspectors.diagnosis.silencing import silence, silence_of
+    from inspectors.reports.building import build_report
+    from inspectors.reports.checking import gather
 
     silences = [silence_of(rule, reason) for rule, reason in (ignore or {}).items()]
     report = build_report(*gather(sources, metrics or {}, gpu, timeout, watch))
@@ -49,22 +49,22 @@ def gpu(*, timeout: float = 3.0, watch: float = 0) -> Report:
     """This machine's GPUs and their processes."""
     if watch:
         return check(gpu=True, timeout=timeout, watch=watch)
-    from inspectors.analysis.this_machine import report_machine
-    from inspectors.live.nvml import read_machine
+    from inspectors.live.gpus.nvml import read_machine
+    from inspectors.reports.this_machine import report_machine
 
     return report_machine(read_machine(timeout))
 
 
 def kv(model: str | Path, *, runtime: str | None = None, **settings: object) -> KvBudget:
     """One GPU's KV budget. Settings are named as the `kv` command's flags are. Raises InputError."""
-    from inspectors.analysis import sizing
+    from inspectors.planning import sizing
 
     return sizing.answer_kv(str(model), runtime, settings)[1]
 
 
 def shard(model: str | Path, *, runtime: str | None = None, **settings: object) -> Sharding:
     """What each rank holds. Settings are named as the `shard` command's flags are. Raises InputError."""
-    from inspectors.analysis import sizing
+    from inspectors.planning import sizing
 
     gpus = settings.pop("gpus", None)
     return sizing.size_shards(sizing.ask(str(model), runtime, settings), gpus)[1]
@@ -72,7 +72,7 @@ def shard(model: str | Path, *, runtime: str | None = None, **settings: object) 
 
 def plan(model: str | Path, *, runtime: str | None = None, **settings: object) -> Planning:
     """The layouts that fit, best first. Settings are named as the `plan` command's flags are. Raises InputError."""
-    from inspectors.analysis import planner
+    from inspectors.planning import planner
 
     return planner.answer_plan(str(model), runtime, settings)
 
@@ -81,10 +81,10 @@ def diff(
     a: str | Path, b: str | Path | None = None, *, history: str | None = None, timeout: float | None = None
 ) -> Comparison:
     """What differs. `a` and `b` are written as for the `diff` command. Raises InputError."""
-    from inspectors.analysis.files import HUB
     from inspectors.live import DEFAULT_TIMEOUT, HUB_TIMEOUT
     from inspectors.share.comparing import compare
     from inspectors.share.sides import choose_pair
+    from inspectors.sources.files import HUB
 
     if timeout is None:
         timeout = HUB_TIMEOUT if any(str(side).startswith(HUB) for side in (a, b)) else DEFAULT_TIMEOUT
@@ -93,6 +93,6 @@ def diff(
 
 def to_json(result: Report | KvBudget | Sharding | Planning | Comparison) -> dict[str, Any]:
     """The object that `--json` prints."""
-    from inspectors.facts.to_json import to_json
+    from inspectors.render.to_json import to_json
 
     return to_json(result)

@@ -7,17 +7,17 @@ from itertools import groupby
 
 import streamlit as st
 
-from inspectors.analysis.fit import CHOSEN
-from inspectors.analysis.inputs import Inputs
-from inspectors.analysis.monitor import recorded
-from inspectors.analysis.reporting import build_report
-from inspectors.analysis.wording import deployment_labels
-from inspectors.facts.comparison import Change, Comparison, Section
 from inspectors.facts.errors import InputError
-from inspectors.facts.moments import parse_moment
+from inspectors.facts.results.comparison import Change, Comparison, Section
+from inspectors.formats.moments import parse_moment
+from inspectors.render.html.markup import Html, badge, muted, row, section, table, tag
+from inspectors.render.sentences.wording import deployment_labels
+from inspectors.reports.building import build_report
+from inspectors.reports.fit import CHOSEN
+from inspectors.reports.monitor import recorded
 from inspectors.share.comparing import TITLES, compare, headline
-from inspectors.share.markup import Html, badge, muted, row, section, table, tag
 from inspectors.share.sides import Side, deployments_of, startups_of
+from inspectors.sources.inputs import Inputs
 from pages.state.monitoring import monitor
 from pages.state.view import View, current_view, open_instance, open_sample, shared
 from pages.state.workspace import current_workspace

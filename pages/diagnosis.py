@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from inspectors.analysis.summaries import verdict_line
-from inspectors.analysis.wording import deployment_labels
 from inspectors.facts.report import Report, Status
 from inspectors.facts.symptom import Sign
 from inspectors.facts.units import plural
-from inspectors.share.finding_markup import quote
-from inspectors.share.markup import Html, badge, muted, noted, row, section, table, tag
+from inspectors.render.html.finding_markup import quote
+from inspectors.render.html.markup import Html, badge, muted, noted, row, section, table, tag
+from inspectors.render.sentences.summaries import verdict_line
+from inspectors.render.sentences.wording import deployment_labels
 from pages.state.samples import SAMPLES
 from pages.state.view import View, current_view, watches_a_server
 from pages.widgets.add_sources import ask_for_sources

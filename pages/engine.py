@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from inspectors.analysis.settings_table import COLUMNS, Row, settings_table
-from inspectors.analysis.summaries import engine_line
-from inspectors.analysis.wording import deployment_labels
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.fact import Evidence, Fact, Facts
 from inspectors.facts.finding import Severity
 from inspectors.facts.report import Report
-from inspectors.share.charts.engine import ensemble_graph, timeline
-from inspectors.share.markup import Html, badge, row, section, table, tag
+from inspectors.render.charts.engine import ensemble_graph, timeline
+from inspectors.render.html.markup import Html, badge, row, section, table, tag
+from inspectors.render.sentences.summaries import engine_line
+from inspectors.render.sentences.wording import deployment_labels
+from inspectors.render.settings_table import COLUMNS, Row, settings_table
 from pages.state.view import current_view
 from pages.widgets.add_sources import ask_for_sources
 from pages.widgets.arithmetic import origin

@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from inspectors.analysis.fleet import fleet_line
-from inspectors.facts.fleet import Fleet, Standing
-from inspectors.facts.health import State
-from inspectors.facts.readings import EXPORTER
+from inspectors.facts.live.fleet import Fleet, Standing
+from inspectors.facts.live.health import State
+from inspectors.facts.live.readings import EXPORTER
 from inspectors.facts.report import Report
 from inspectors.facts.units import format_rate, format_share, plural
+from inspectors.render.html.markup import Html, Part, badge, muted, noted, row, section, table, tag
+from inspectors.reports.fleet import fleet_line
 from inspectors.runtimes import get_runtime
-from inspectors.share.markup import Html, Part, badge, muted, noted, row, section, table, tag
 from pages.state.fleet import current_fleet
 from pages.state.period import current_period
 from pages.state.view import FLEET_INTERVAL, View, open_sample

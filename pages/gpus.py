@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from inspectors.analysis import live_wording as wording
-from inspectors.analysis.hosts import machines_of
-from inspectors.analysis.trends import gpu_trend
-from inspectors.facts.health import GpuUse, Host
-from inspectors.facts.readings import DriverState, Gpu, GpuProcess, Machine, Server
+from inspectors.deployments.hosts import machines_of
+from inspectors.facts.live.health import GpuUse, Host
+from inspectors.facts.live.readings import DriverState, Gpu, GpuProcess, Machine, Server
+from inspectors.facts.live.window import Window
 from inspectors.facts.units import GIB, format_bytes, format_seconds, format_share, listed
-from inspectors.facts.window import Window
-from inspectors.share.charts.live import each_gpu, mark, memory_bars
-from inspectors.share.markup import Html, badge, muted, noted, prose, row, section, table, tag
+from inspectors.render.charts.live import each_gpu, mark, memory_bars
+from inspectors.render.html.markup import Html, badge, muted, noted, prose, row, section, table, tag
+from inspectors.render.sentences import live_wording as wording
+from inspectors.render.trends import gpu_trend
 from pages.state.view import View, current_view, refresh_seconds
 from pages.widgets import controls
 from pages.widgets.add_sources import offer_samples

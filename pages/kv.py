@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import streamlit as st
 
-from inspectors.analysis.sizing import findings_of
-from inspectors.analysis.wording import kv_line, sizing_labels
-from inspectors.facts.budget import KvBudget
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
+from inspectors.facts.results.budget import KvBudget
 from inspectors.facts.units import format_bytes, plural
-from inspectors.share.charts.concurrency import concurrency
-from inspectors.share.charts.kv import waterfall
-from inspectors.share.markup import Html, card, row, section, table, tag
+from inspectors.planning.sizing import findings_of
+from inspectors.render.charts.concurrency import concurrency
+from inspectors.render.charts.kv import waterfall
+from inspectors.render.html.markup import Html, card, row, section, table, tag
+from inspectors.render.sentences.wording import kv_line, sizing_labels
 from pages.state.view import View, current_view
 from pages.widgets import controls, what_ifs
 from pages.widgets.arithmetic import origin, steps_table

@@ -4,10 +4,10 @@ from itertools import groupby
 
 import streamlit as st
 
-from inspectors.analysis.lookup import Lookup, look_up, short_examples
+from inspectors.diagnosis.rule import Rule
 from inspectors.facts.units import plural
-from inspectors.rules.rule import Rule
-from inspectors.share.markup import Html, badge, muted, prose, section, tag
+from inspectors.render.html.markup import Html, badge, muted, prose, section, tag
+from inspectors.reports.rule_search import Lookup, look_up, short_examples
 from pages.widgets.drawing import search_box, show
 from pages.widgets.findings import show_findings
 

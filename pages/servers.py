@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from inspectors.analysis import live_wording as wording
-from inspectors.analysis.trends import model_trend
-from inspectors.analysis.wording import deployment_labels
-from inspectors.facts.health import Health, Load, State
-from inspectors.facts.readings import LiveModel
+from inspectors.facts.live.health import Health, Load, State
+from inspectors.facts.live.readings import LiveModel
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.units import format_rate, format_seconds, format_share
-from inspectors.share.charts import live
-from inspectors.share.markup import Html, badge, card, muted, noted, row, section, table, tag
+from inspectors.render.charts import live
+from inspectors.render.html.markup import Html, badge, card, muted, noted, row, section, table, tag
+from inspectors.render.sentences import live_wording as wording
+from inspectors.render.sentences.wording import deployment_labels
+from inspectors.render.trends import model_trend
 from pages.state.view import View, current_view, open_instance, refresh_seconds, watches_a_server
 from pages.state.workspace import current_workspace
 from pages.widgets import controls

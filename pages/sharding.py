@@ -4,17 +4,17 @@ from itertools import groupby
 
 import streamlit as st
 
-from inspectors.analysis import wording
-from inspectors.analysis.calculations import why_no_sharding, without_defaults
-from inspectors.analysis.layouts import grid, options
+from inspectors.deployments.calculations import why_no_sharding, without_defaults
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
-from inspectors.facts.sharding import Option, Sharding
+from inspectors.facts.results.sharding import Option, Sharding
 from inspectors.facts.units import format_bytes, plural
+from inspectors.planning.layouts import grid, options
+from inspectors.render.charts.sharding import MOST_ROWS, heads_by_rank, memory_by_rank
+from inspectors.render.html.markup import Html, badge, row, section, table, tag
+from inspectors.render.sentences import wording
 from inspectors.runtimes import DEFAULT_RUNTIME, llm_runtimes
-from inspectors.share.charts.sharding import MOST_ROWS, heads_by_rank, memory_by_rank
-from inspectors.share.markup import Html, badge, row, section, table, tag
 from pages.state.view import View, current_view
 from pages.widgets import controls, what_ifs
 from pages.widgets.arithmetic import steps_table

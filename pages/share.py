@@ -7,10 +7,10 @@ from typing import NamedTuple
 import streamlit as st
 
 from inspectors.facts.units import plural
-from inspectors.share import digest
+from inspectors.render import digest
+from inspectors.render.html.markup import section, tag
 from inspectors.share.capture import Capture, capture
 from inspectors.share.exports import MEDIA_TYPES, render
-from inspectors.share.markup import section, tag
 from inspectors.share.redaction.redactor import Masked, Redactor
 from pages.state.masking import is_masking
 from pages.state.view import Tab, View, current_tab, current_view, shared

@@ -2,11 +2,11 @@ import json
 import os
 import subprocess
 
-from inspectors.analysis.content import Inputs, read_bytes
-from inspectors.analysis.reporting import build_report
-from inspectors.analysis.repositories import read_layout
-from inspectors.facts.readings import Machine
-from inspectors.facts.window import Window
+from inspectors.facts.live.readings import Machine
+from inspectors.facts.live.window import Window
+from inspectors.readers.repositories import read_layout
+from inspectors.reports.building import build_report
+from inspectors.sources.streams import Inputs, read_bytes
 from tests.rigs.dashboard import SERVESCOPE
 
 

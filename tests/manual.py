@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from inspectors.facts.moments import parse_moment
+from inspectors.formats.moments import parse_moment
 from inspectors.live.history import History, default_path
-from inspectors.live.servers import read_server
+from inspectors.live.servers.reader import read_server
 from tests.helpers import run, write
 from tests.live.test_containers import SPEC, STAND_IN, pod
 from tests.rigs import ROOT, nvml, stand_in

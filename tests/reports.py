@@ -2,7 +2,7 @@
 
 import json
 
-from inspectors.rules.examples import pbtxt, triton_log, trt_log
+from inspectors.diagnosis.examples.common import pbtxt, triton_log, trt_log
 
 
 def _json(value):

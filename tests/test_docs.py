@@ -8,7 +8,7 @@ from inspectors.cli.arguments import parse_arguments
 from tests import manual
 from tests.helpers import run, run_json, write
 from tests.rigs import ROOT
-from tests.rules_page import page
+from tools.rules_page import page
 
 
 @pytest.fixture(scope="module")

@@ -8,11 +8,11 @@ import json
 from functools import cache
 from pathlib import Path
 
-from inspectors.analysis.models import Model, known_model
-from inspectors.analysis.sizing import ask
 from inspectors.facts.fact import Facts
 from inspectors.formats.json_text import whole_document
-from inspectors.runtimes.common.hugging_face import read_model_config
+from inspectors.planning.model_argument import Model, known_model
+from inspectors.planning.sizing import ask
+from inspectors.readers.models.hugging_face import read_model_config
 
 HERE = Path(__file__).parent
 RUNS = [json.loads(line) for line in (HERE / "runs.jsonl").read_text().splitlines()]

@@ -12,10 +12,10 @@ from inspectors.calculators.logged import candidates, fitted_fraction, logged_me
 from inspectors.calculators.memory import allowances, memory_steps
 from inspectors.calculators.paging import Paging
 from inspectors.calculators.weights import fullest_weights, weights_of
-from inspectors.facts.budget import KvBudget, MemoryPart, Step
 from inspectors.facts.fact import Facts, Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.sharding import Obstacle
+from inspectors.facts.results.budget import KvBudget, MemoryPart, Step
+from inspectors.facts.results.sharding import Obstacle
 from inspectors.facts.units import ceil_div, format_bytes, listed, plural
 
 SIDES = (-1, 0, 1)

@@ -4,8 +4,8 @@ from collections import Counter
 
 from inspectors.calculators.geometry import Latent, Layer
 from inspectors.calculators.job import ELEMENT_BYTES, Job
-from inspectors.facts.budget import Step
 from inspectors.facts.keys import Key
+from inspectors.facts.results.budget import Step
 from inspectors.facts.units import format_bytes, plural
 
 SCALE_GROUP = 128

@@ -10,7 +10,7 @@ from inspectors.calculators.quantisation import SMALLEST_GROUP, Scheme, scheme_o
 from inspectors.calculators.widths import widths_of
 from inspectors.facts.fact import Facts, Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.sharding import Obstacle
+from inspectors.facts.results.sharding import Obstacle
 from inspectors.facts.units import plural, round_up
 
 

@@ -5,9 +5,9 @@ from inspectors.calculators.cache_bytes import token_bytes
 from inspectors.calculators.geometry import Unsizable
 from inspectors.calculators.job import Job
 from inspectors.calculators.paging import Paging, Rounded
-from inspectors.facts.budget import KvBudget, MemoryPart, Step
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
+from inspectors.facts.results.budget import KvBudget, MemoryPart, Step
 from inspectors.facts.units import ceil_div, format_bytes
 
 CHANCE = 0.05

@@ -7,9 +7,9 @@ from inspectors.calculators.geometry import Unsizable
 from inspectors.calculators.gpus import find_gpu
 from inspectors.calculators.job import Job
 from inspectors.calculators.weights import most_experts, weights_of
-from inspectors.facts.budget import Step
 from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
+from inspectors.facts.results.budget import Step
 from inspectors.facts.units import GIB, MIB, format_bytes, format_rough
 
 WEIGHTS, OTHERS, SYSTEM = "Weights", "Other processes", "Operating system"

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from inspectors.calculators.geometry import Unsizable
 from inspectors.calculators.job import Job
-from inspectors.facts.budget import Pool, Step
 from inspectors.facts.fact import Fact
 from inspectors.facts.keys import Key
+from inspectors.facts.results.budget import Pool, Step
 from inspectors.facts.units import ceil_div, plural
 
 

@@ -7,9 +7,9 @@ from inspectors.calculators.geometry import Unsizable, require
 from inspectors.calculators.job import Job
 from inspectors.calculators.layout_checks import layout_problem
 from inspectors.calculators.weights import Weights, most_experts, weights_of
-from inspectors.facts.budget import Step
 from inspectors.facts.keys import Key
-from inspectors.facts.sharding import Rank, Sharding
+from inspectors.facts.results.budget import Step
+from inspectors.facts.results.sharding import Rank, Sharding
 from inspectors.facts.units import format_bytes
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from inspectors.facts.health import Load
-from inspectors.facts.readings import Histogram, Latency, LiveModel, Server
-from inspectors.facts.window import Window
+from inspectors.facts.live.health import Load
+from inspectors.facts.live.readings import Histogram, Latency, LiveModel, Server
+from inspectors.facts.live.window import Window
 
 QUANTILES = ("0.5", "0.95", "0.99")
 _PROGRESS = ("success_count", "prompt_tokens", "generated_tokens", "iterations", "preemptions")

@@ -60,10 +60,10 @@ def _run(words: list[str]) -> int:
 
 def _refusal(command: str, message: str) -> dict[str, object]:
     """The command's usual keys, all unknown, so that a script can read any answer the same way."""
-    from inspectors.facts.budget import KvBudget
-    from inspectors.facts.planning import Planning
     from inspectors.facts.report import Report
-    from inspectors.facts.to_json import SCHEMA, to_json
+    from inspectors.facts.results.budget import KvBudget
+    from inspectors.facts.results.planning import Planning
+    from inspectors.render.to_json import SCHEMA, to_json
 
     if command in ("share", "diff"):
         empty: dict[str, object] = (

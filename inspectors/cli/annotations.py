@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from inspectors.analysis.unified_diff import diff_name
 from inspectors.cli.console import defuse
 from inspectors.facts.fact import Evidence
 from inspectors.facts.finding import Finding, Severity
 from inspectors.facts.report import Report, Status
+from inspectors.patches.unified_diff import diff_name
 
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
 _IN_A_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

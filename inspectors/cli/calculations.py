@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from inspectors.analysis import wording
 from inspectors.cli.console import say, table
 from inspectors.cli.findings import show_findings
-from inspectors.facts.budget import KvBudget, ReadAs, Step
 from inspectors.facts.deployment import Deployment
-from inspectors.facts.sharding import Sharding
+from inspectors.facts.results.budget import KvBudget, ReadAs, Step
+from inspectors.facts.results.sharding import Sharding
+from inspectors.render.sentences import wording
 
 if TYPE_CHECKING:
-    from inspectors.facts.planning import Planning
+    from inspectors.facts.results.planning import Planning
 
 MOST_PLANS = 5
 

@@ -11,7 +11,7 @@ import inspectors
 from inspectors.facts.errors import InputError
 from inspectors.facts.finding import Finding, Severity
 from inspectors.facts.safe_text import safe
-from inspectors.facts.to_json import SCHEMA, to_json
+from inspectors.render.to_json import SCHEMA, to_json
 
 if TYPE_CHECKING:
     from inspectors.facts.report import Report
@@ -93,7 +93,7 @@ def _status(findings: Iterable[Finding]) -> int:
 
 
 def kv(arguments: Namespace) -> int:
-    from inspectors.analysis.sizing import answer_kv
+    from inspectors.planning.sizing import answer_kv
 
     deployment, budget = answer_kv(arguments.model, arguments.runtime, _settings(arguments))
     if arguments.json:
@@ -106,7 +106,7 @@ def kv(arguments: Namespace) -> int:
 
 
 def shard(arguments: Namespace) -> int:
-    from inspectors.analysis.sizing import ask, size_shards
+    from inspectors.planning.sizing import ask, size_shards
 
     settings = _settings(arguments)
     gpus = settings.pop("gpus", None)
@@ -155,7 +155,7 @@ def rules(arguments: Namespace) -> int:
         raise InputError(f"there is no rule {arguments.rule!r}; `servescope rules` lists them")
     chosen = [catalogue()[arguments.rule]] if arguments.rule else list(catalogue().values())
     if arguments.search:
-        from inspectors.analysis.lookup import look_up
+        from inspectors.reports.rule_search import look_up
 
         chosen = [rule for rule in look_up(arguments.search).rules if rule in chosen]
     if arguments.json:

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from inspectors.cli.console import say
-from inspectors.facts.comparison import Comparison, Section
+from inspectors.facts.results.comparison import Comparison, Section
 from inspectors.share.comparing import TITLES, headline
 
 

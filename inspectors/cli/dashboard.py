@@ -12,7 +12,7 @@ from dataclasses import asdict, dataclass, field
 from inspectors.cli.arguments import parse_arguments
 from inspectors.facts.errors import InputError
 from inspectors.live import DEFAULT_TIMEOUT, HUB_TIMEOUT
-from inspectors.share.assets import UI
+from inspectors.render.assets import UI
 
 _VARIABLE = "SERVESCOPE_LAUNCH"
 
@@ -49,7 +49,7 @@ def _check_address(host: str, port: int) -> None:
 
 def _described(arguments: Namespace, open_browser: bool) -> str:
     if arguments.prometheus:
-        from inspectors.live.prometheus import Prometheus
+        from inspectors.live.prometheus.client import Prometheus
 
         Prometheus(arguments.prometheus, DEFAULT_TIMEOUT)  # a wrong address is refused here, not on a page
     given = {name: value for name, value in vars(arguments).items() if name in Launch.__dataclass_fields__}

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from inspectors.analysis import live_wording as wording
 from inspectors.cli.console import say, table
-from inspectors.facts.health import GpuUse, Health, Host, Load
-from inspectors.facts.readings import LiveModel
+from inspectors.facts.live.health import GpuUse, Health, Host, Load
+from inspectors.facts.live.readings import LiveModel
 from inspectors.facts.report import Report
 from inspectors.facts.units import format_bytes, format_rate, format_seconds, format_share
+from inspectors.render.sentences import live_wording as wording
 
 
 def show_live(report: Report) -> None:

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from inspectors.analysis.progress import watching
 from inspectors.facts.safe_text import safe
 from inspectors.facts.units import format_bytes
+from inspectors.sources.progress import watching
 
 _CELLS = 24
 _ERASE = "\r\x1b[K"

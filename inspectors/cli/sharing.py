@@ -6,16 +6,16 @@ from argparse import Namespace
 from itertools import groupby
 from pathlib import Path
 
-from inspectors.analysis.checking import gather
-from inspectors.analysis.reporting import build_report
 from inspectors.cli.commands import print_json
 from inspectors.cli.console import defuse, say
 from inspectors.cli.progress import progress_bar
 from inspectors.facts.errors import InputError
 from inspectors.facts.report import Status
 from inspectors.facts.safe_text import safe
-from inspectors.facts.to_json import SCHEMA
 from inspectors.facts.units import format_bytes
+from inspectors.render.to_json import SCHEMA
+from inspectors.reports.building import build_report
+from inspectors.reports.checking import gather
 from inspectors.share.capture import capture
 from inspectors.share.exports import check_target, render, write_whole
 from inspectors.share.redaction.redactor import TITLES, Masked, Redactor

@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 
-from inspectors.analysis import summaries
 from inspectors.cli.console import say, table
 from inspectors.cli.findings import STYLES, show_findings
 from inspectors.cli.live import show_live
+from inspectors.diagnosis.rule import Rule
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.report import Report, Status
 from inspectors.facts.symptom import Sign
 from inspectors.facts.units import plural
-from inspectors.rules.rule import Rule
+from inspectors.render.sentences import summaries
 
 MAX_SKIPPED = 10
 MAX_NOISE = 5
 
 
 def _deployment(deployment: Deployment) -> None:
-    from inspectors.analysis import wording  # `servescope gpu` has no deployment
+    from inspectors.render.sentences import wording  # `servescope gpu` has no deployment
 
     say((" · ".join(wording.deployment_labels(deployment)) or deployment.id, "bold"))
     for engine in deployment.engines:

@@ -12,9 +12,9 @@ from inspectors.facts.settings import Setting, Settings
 from inspectors.facts.symptom import Symptom
 
 if TYPE_CHECKING:
-    from inspectors.facts.budget import KvBudget
+    from inspectors.facts.results.budget import KvBudget
+    from inspectors.facts.results.sharding import Sharding
     from inspectors.facts.served import ServedModel
-    from inspectors.facts.sharding import Sharding
 
 Record = TypeVar("Record")
 

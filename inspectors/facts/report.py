@@ -5,8 +5,8 @@ from enum import StrEnum
 
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.finding import Finding, Severity
-from inspectors.facts.health import Health, Host, State
-from inspectors.facts.readings import WITHHELD, Gpu, Machine, Server
+from inspectors.facts.live.health import Health, Host, State
+from inspectors.facts.live.readings import WITHHELD, Gpu, Machine, Server
 from inspectors.facts.records import record
 from inspectors.facts.safe_text import safe
 

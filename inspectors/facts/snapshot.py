@@ -1,14 +1,14 @@
 """A snapshot, as it is stored. docs/snapshot.schema.json is written from these records.
 
 It holds the sources' own words and not our records of them, so that any later release reads it with its own readers and
-rules. A field may be added with a default. Any other change needs a new FORMAT, and a step in `analysis/snapshots.py`.
+rules. A field may be added with a default. Any other change needs a new FORMAT, and a step in `sources/snapshots.py`.
 """
 
 from dataclasses import dataclass, field
 
 from inspectors.facts.fact import Evidence, Standing
 from inspectors.facts.finding import Finding
-from inspectors.facts.readings import Machine, Server
+from inspectors.facts.live.readings import Machine, Server
 from inspectors.facts.report import Source
 
 FORMAT = 2

@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from typing import Generic, TypeVar, cast
 
-from inspectors.facts.readings import Machine, Server
+from inspectors.facts.live.readings import Machine, Server
 
 T = TypeVar("T", bound=Server | Machine)
 

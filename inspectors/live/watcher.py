@@ -8,10 +8,10 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
-from inspectors.facts.health import THIS_MACHINE
-from inspectors.facts.readings import Machine, Server
+from inspectors.facts.live.health import THIS_MACHINE
+from inspectors.facts.live.readings import Machine, Server
 from inspectors.live import INTERVAL
-from inspectors.live.address import Address
+from inspectors.live.servers.address import Address
 from inspectors.live.trail import KEPT_SECONDS, Trail
 
 Listener = Callable[[str, Any], None]
@@ -112,7 +112,7 @@ class Watcher:
         self._listener(target, reading)
 
     async def _poll(self, address: Address, trail: Trail[Server]) -> None:
-        from inspectors.live.servers import Reader  # the clients are slow to import, and most uses need none
+        from inspectors.live.servers.reader import Reader  # the clients are slow to import, and most uses need none
 
         reader = Reader(address, self._timeout)
         try:
@@ -124,7 +124,7 @@ class Watcher:
             await reader.close()
 
     def _poll_machine(self) -> None:
-        from inspectors.live.nvml import read_machine
+        from inspectors.live.gpus.nvml import read_machine
 
         assert self._machine
         rest = 0.0

@@ -4,7 +4,7 @@ import importlib
 import os
 from functools import cache
 
-from inspectors.rules.rule import Rule
+from inspectors.diagnosis.rule import Rule
 
 
 def _names(*folders: str) -> list[str]:

@@ -11,7 +11,8 @@ from inspectors.formats.flatten import document_settings
 from inspectors.formats.limits import capped
 from inspectors.formats.shell import Command, Option
 from inspectors.formats.text import Text
-from inspectors.runtimes import all_runtimes, dispatch
+from inspectors.readers import dispatch
+from inspectors.runtimes import all_runtimes
 from inspectors.runtimes.reading import Reading
 from inspectors.runtimes.runtime import PythonApi
 
@@ -29,7 +30,7 @@ def read_calls(text: Text) -> Iterator[Reading]:
     if not any(f"{name}(" in text.content for name in names):
         return
     from inspectors.formats.python_calls import find_calls
-    from inspectors.runtimes.common.exchanges.clients import read_client_call
+    from inspectors.readers.requests.clients import read_client_call
 
     # Several runtimes have a class called LLM. An import, or a traceback's paths, say whose it is.
     used = [

@@ -7,12 +7,12 @@ from functools import cache, cached_property
 from importlib.util import find_spec
 
 from inspectors.facts.keys import Key
-from inspectors.facts.readings import EXPORTER, Latency, LiveModel, Server
+from inspectors.facts.live.readings import EXPORTER, Latency, LiveModel, Server
 from inspectors.facts.safe_text import shorten
 from inspectors.formats.limits import recording_cuts
 from inspectors.formats.metrics import Sample
 from inspectors.runtimes import runtime_ids
-from inspectors.runtimes.common.gpu_metrics import DCGM_NAMES, TRITON_NAMES, machine_from_samples
+from inspectors.runtimes.gpu_metrics import DCGM_NAMES, TRITON_NAMES, machine_from_samples
 from inspectors.runtimes.live_models import LARGEST_VALUE, read_models
 from inspectors.runtimes.series import Measure, Series, series_in
 from inspectors.runtimes.series_values import plain

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from inspectors.facts.readings import LiveModel, RankLoad
+from inspectors.facts.live.readings import LiveModel, RankLoad
 from inspectors.facts.safe_text import shorten
 from inspectors.formats.limits import capped
 from inspectors.formats.metrics import Sample

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from statistics import fmean
 
-from inspectors.facts.readings import Histogram
+from inspectors.facts.live.readings import Histogram
 from inspectors.formats.metrics import Sample
 from inspectors.runtimes.series import Formula, Measure, Minus, Over, Plus, Ranks, Series
 

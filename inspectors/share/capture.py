@@ -6,23 +6,23 @@ from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 from inspectors import __version__
-from inspectors.analysis.inputs import Gathered, Inputs, Opened
-from inspectors.analysis.reporting import build_report
-from inspectors.analysis.snapshots import twin, unpack
 from inspectors.facts.excerpt import TAIL_LINES, Excerpt
+from inspectors.facts.live.readings import DriverState, Server
+from inspectors.facts.live.window import Window
 from inspectors.facts.plain import to_plain
-from inspectors.facts.readings import DriverState, Server
 from inspectors.facts.report import Report, Status
 from inspectors.facts.safe_text import safe
 from inspectors.facts.snapshot import FORMAT, File, Measured, Mention, Passage, Seen, Snapshot
-from inspectors.facts.to_json import to_json
 from inspectors.facts.units import MIB
-from inspectors.facts.window import Window
 from inspectors.formats.log_scan import with_rows_joined
 from inspectors.formats.text import decode
+from inspectors.render.to_json import to_json
+from inspectors.reports.building import build_report
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.share.masking import mask_finding, redact
 from inspectors.share.redaction.redactor import Redactor
+from inspectors.sources.inputs import Gathered, Inputs, Opened
+from inspectors.sources.snapshots import twin, unpack
 
 LONGEST_PASTE = 4 * TAIL_LINES
 """Lines. Up to it, a log with a config or a command in it is kept whole."""

@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from inspectors.analysis import live_wording, wording
-from inspectors.analysis.calculations import LOGGED_POOL, MEASURED_MEMORY, what_if
-from inspectors.facts.budget import KvBudget
-from inspectors.facts.comparison import Change, Comparison, Section
+from inspectors.deployments.calculations import LOGGED_POOL, MEASURED_MEMORY, what_if
+from inspectors.diagnosis.rule import Subject
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.keys import Key
+from inspectors.facts.results.budget import KvBudget
+from inspectors.facts.results.comparison import Change, Comparison, Section
 from inspectors.facts.safe_text import MASK, safe
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.topics.containers import Container
@@ -22,7 +22,7 @@ from inspectors.facts.topics.host import HostKey, Package
 from inspectors.facts.topics.memory import MemoryKey
 from inspectors.facts.units import format_bytes, plural
 from inspectors.facts.vocabulary import AnyKey
-from inspectors.rules.rule import Subject
+from inspectors.render.sentences import live_wording, wording
 from inspectors.runtimes import get_runtime
 from inspectors.share.redaction.found import Private
 from inspectors.share.redaction.secrets import find_secrets

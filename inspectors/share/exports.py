@@ -28,14 +28,14 @@ _EXPORT = re.compile(
 def render(capture: Capture, ending: str) -> bytes:
     """Pillow and Plotly are imported only for the export that needs them."""
     if ending == ".png":
-        from inspectors.share.card import card
+        from inspectors.render.png.card import card
 
         return card(capture)
     if ending == ".html":
-        from inspectors.share.document import document
+        from inspectors.render.html.document import document
 
         return document(capture).encode(errors="replace")
-    from inspectors.share.markdown import markdown
+    from inspectors.render.markdown import markdown
 
     return (markdown(capture) if ending == ".md" else capture.text()).encode(errors="replace")
 
@@ -66,7 +66,7 @@ def _is_export(path: Path) -> bool:
 
 
 def _is_among(path: Path, source: str) -> bool:
-    from inspectors.analysis.files import files_under
+    from inspectors.sources.files import files_under
 
     with suppress(OSError, ValueError):
         own = path.stat()

@@ -6,11 +6,11 @@ from functools import lru_cache
 from html import escape, unescape
 from typing import Any
 
-from inspectors.analysis.inputs import Gathered
 from inspectors.facts.report import Report
 from inspectors.share.capture import masked_snapshot
 from inspectors.share.redaction.lines import Layout, Line
 from inspectors.share.redaction.redactor import NAME, SENTENCE, Redactor
+from inspectors.sources.inputs import Gathered
 
 _TEXT_IN_MARKUP = re.compile(r"""(?<=>)[^<]+|(?<= title=")[^"]*""")
 _LABELS_OF_A_CHART = ("name", "text", "hovertext", "ticktext", "categoryarray", "x", "y")

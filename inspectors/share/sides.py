@@ -9,20 +9,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from inspectors.analysis.checking import gather, is_server
-from inspectors.analysis.inputs import Inputs
-from inspectors.analysis.reporting import build_report
 from inspectors.facts.deployment import Deployment, Engine, Run
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Standing
 from inspectors.facts.finding import Finding
-from inspectors.facts.health import Health
-from inspectors.facts.moments import parse_moment
+from inspectors.facts.live.health import Health
 from inspectors.facts.report import Report, Status
 from inspectors.facts.safe_text import safe
 from inspectors.facts.settings import Settings
-from inspectors.live.address import Address
+from inspectors.formats.moments import parse_moment
+from inspectors.live.servers.address import Address
+from inspectors.reports.building import build_report
+from inspectors.reports.checking import gather, is_server
 from inspectors.runtimes.reading import Kind, Reading
+from inspectors.sources.inputs import Inputs
 
 
 class Side(NamedTuple):
@@ -96,8 +96,8 @@ def _report_of(source: str, timeout: float) -> Report:
 
 
 def _from_history(source: str, moment: str, file: str | None) -> Report:
-    from inspectors.analysis.monitor import recorded
     from inspectors.live.history import History, default_path
+    from inspectors.reports.monitor import recorded
 
     path, then = Path(file).expanduser() if file else default_path(), parse_moment(moment, time.time())
     if not path.is_file():

@@ -3,12 +3,12 @@
 import json
 import time
 
-from inspectors.analysis.fleet import rank
 from inspectors.cli.dashboard import Launch
-from inspectors.facts.fleet import Fleet, Target
+from inspectors.facts.live.fleet import Fleet, Target
 from inspectors.facts.plain import from_plain
-from inspectors.live.errors import ServerError
-from inspectors.share.assets import ASSETS
+from inspectors.live.servers.errors import ServerError
+from inspectors.render.assets import ASSETS
+from inspectors.reports.fleet import rank
 from pages.state.period import current_period
 from pages.state.view import FLEET_INTERVAL, open_sample, shared
 
@@ -26,7 +26,7 @@ def current_fleet() -> Fleet | None:
 
 
 def _ask(now: float) -> Fleet:
-    from inspectors.live.prometheus import Prometheus
+    from inspectors.live.prometheus.client import Prometheus
 
     launch = Launch.current()
     prometheus = Prometheus(launch.prometheus or "", launch.timeout)

@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from inspectors.analysis.monitor import Monitor
 from inspectors.cli.dashboard import Launch
 from inspectors.live.history import History, default_path
+from inspectors.reports.monitor import Monitor
 from pages.state.workspace import Workspace, all_workspaces
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from inspectors.facts.errors import InputError
-from inspectors.facts.moments import parse_moment
+from inspectors.formats.moments import parse_moment
 
 SPANS = {"10m": 600, "1h": 3600, "6h": 21_600, "24h": 86_400, "7d": 604_800}
 

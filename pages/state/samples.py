@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from inspectors.analysis.content import Inputs
-from inspectors.analysis.files import read_path
+from inspectors.facts.live.readings import Machine, Server
 from inspectors.facts.plain import from_plain
-from inspectors.facts.readings import Machine, Server
-from inspectors.share.assets import ASSETS
+from inspectors.render.assets import ASSETS
+from inspectors.sources.files import read_path
+from inspectors.sources.streams import Inputs
 
 SAMPLES = {
     "failed-start": "A start that fails",

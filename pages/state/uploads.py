@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from inspectors.analysis.content import read_bytes
-from inspectors.analysis.files import read_uploaded_folder
 from inspectors.runtimes.reading import Kind
+from inspectors.sources.files import read_uploaded_folder
+from inspectors.sources.streams import read_bytes
 from pages.state.workspace import Entry, Workspace
 
 Upload = tuple[str, bytes]

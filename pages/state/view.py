@@ -9,14 +9,14 @@ from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 
-from inspectors.analysis.inputs import Gathered, Inputs
-from inspectors.analysis.monitor import recorded
-from inspectors.analysis.reporting import build_report
 from inspectors.cli.dashboard import Launch
-from inspectors.facts.readings import Episode
+from inspectors.facts.live.readings import Episode
+from inspectors.facts.live.window import Window
 from inspectors.facts.report import Report
-from inspectors.facts.window import Window
 from inspectors.live import INTERVAL
+from inspectors.reports.building import build_report
+from inspectors.reports.monitor import recorded
+from inspectors.sources.inputs import Gathered, Inputs
 from pages.state.monitoring import monitor, watch_all
 from pages.state.period import Period, current_period
 from pages.state.samples import SAMPLES, load_sample
@@ -162,7 +162,7 @@ def _watched(workspace: Workspace, period: Period) -> View:
 
 
 def _from_prometheus(job: str, instance: str, period: Period) -> View:
-    from inspectors.live.prometheus import Prometheus
+    from inspectors.live.prometheus.client import Prometheus
 
     launch, now = Launch.current(), period.at or time.time()
     prometheus = Prometheus(launch.prometheus or "", launch.timeout)

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from inspectors.analysis.checking import STANDARD_INPUT, is_server, read_named
-from inspectors.analysis.content import Inputs, failed
-from inspectors.analysis.files import fingerprint, read_path
 from inspectors.cli.dashboard import Launch
 from inspectors.facts.errors import InputError
 from inspectors.facts.safe_text import safe
-from inspectors.live.address import Address, is_address
+from inspectors.live.servers.address import Address, is_address
+from inspectors.reports.checking import STANDARD_INPUT, is_server, read_named
+from inspectors.sources.files import fingerprint, read_path
+from inspectors.sources.streams import Inputs, failed
 from pages.state.identity import Client, current_client
 
 MAX_BROWSERS = 64

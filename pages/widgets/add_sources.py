@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from inspectors.analysis.content import read_bytes
-from inspectors.analysis.layouts import MOST_GPUS
 from inspectors.facts.safe_text import safe
-from inspectors.share.markup import tag
+from inspectors.planning.layouts import MOST_GPUS
+from inspectors.render.html.markup import tag
+from inspectors.sources.streams import read_bytes
 from pages.state.identity import current_client
 from pages.state.samples import SAMPLES
 from pages.state.uploads import Upload, add_files, add_folders, is_launch

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from inspectors.facts.budget import Step
 from inspectors.facts.fact import Fact, Standing
-from inspectors.runtimes.common.known_models import TABLE
-from inspectors.share.markup import Html, noted, row, table, tag
+from inspectors.facts.results.budget import Step
+from inspectors.readers.models.known_models import TABLE
+from inspectors.render.html.markup import Html, noted, row, table, tag
 
 
 def origin(fact: Fact) -> Html:

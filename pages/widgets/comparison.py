@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from inspectors.analysis.wording import comparison, kv_line, sharding_line, what_differs
-from inspectors.share.charts.kv import waterfall
-from inspectors.share.charts.sharding import MOST_ROWS, memory_by_rank
-from inspectors.share.markup import card, row, table, tag
+from inspectors.render.charts.kv import waterfall
+from inspectors.render.charts.sharding import MOST_ROWS, memory_by_rank
+from inspectors.render.html.markup import card, row, table, tag
+from inspectors.render.sentences.wording import comparison, kv_line, sharding_line, what_differs
 from pages.widgets.drawing import draw, show
 from pages.widgets.engines import Shown
 

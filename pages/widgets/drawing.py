@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 import plotly.io
 import streamlit as st
 
-from inspectors.share.charts.style import buttons, finished
-from inspectors.share.markup import Html, Part, tag
+from inspectors.render.charts.style import buttons, finished
+from inspectors.render.html.markup import Html, Part, tag
 from pages.state.access import base_path
 from pages.state.masking import masked_screen
 

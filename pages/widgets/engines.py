@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from inspectors.analysis.calculations import what_if
-from inspectors.analysis.models import known_model
-from inspectors.analysis.settings import check_runtime
-from inspectors.analysis.sizing import ask
+from inspectors.deployments.calculations import what_if
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.errors import InputError
 from inspectors.facts.keys import Key
 from inspectors.facts.report import Report
-from inspectors.runtimes.common.known_models import known_models
-from inspectors.share.markup import badge, tag
+from inspectors.planning.model_argument import known_model
+from inspectors.planning.settings import check_runtime
+from inspectors.planning.sizing import ask
+from inspectors.readers.models.known_models import known_models
+from inspectors.render.html.markup import badge, tag
 from pages.state.view import View
 from pages.widgets import controls
 from pages.widgets.add_sources import ask_for_sources

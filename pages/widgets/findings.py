@@ -7,8 +7,8 @@ import streamlit as st
 
 from inspectors.facts.finding import Finding, Severity, where_to_patch
 from inspectors.facts.units import plural
-from inspectors.share.finding_markup import finding_markup, quote
-from inspectors.share.markup import Html, badge, muted, prose, tag
+from inspectors.render.html.finding_markup import finding_markup, quote
+from inspectors.render.html.markup import Html, badge, muted, prose, tag
 from pages.widgets.drawing import masked, show
 
 OPEN_FINDINGS, OPEN_OF_ONE_RULE = 20, 4

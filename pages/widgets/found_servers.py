@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from inspectors.analysis.live_wording import found_line, gpus_of
-from inspectors.facts.health import Tenant
-from inspectors.facts.readings import FoundServer
-from inspectors.share.markup import muted, noted, tag
+from inspectors.facts.live.health import Tenant
+from inspectors.facts.live.readings import FoundServer
+from inspectors.render.html.markup import muted, noted, tag
+from inspectors.render.sentences.live_wording import found_line, gpus_of
 from pages.state.identity import current_client
 from pages.state.view import View
 from pages.state.workspace import current_workspace, entry_for

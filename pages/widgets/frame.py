@@ -7,8 +7,8 @@ import streamlit as st
 
 from inspectors.facts.report import Status
 from inspectors.facts.units import plural
-from inspectors.share.assets import ASSETS
-from inspectors.share.markup import noted, tag
+from inspectors.render.assets import ASSETS
+from inspectors.render.html.markup import noted, tag
 from pages.state.masking import is_masking
 from pages.state.samples import SAMPLES
 from pages.state.view import open_instance, open_sample

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from inspectors.analysis.fit import CHOSEN, choosable_gpus, listing_of, unchecked_fits
 from inspectors.calculators.gpus import find_gpu
 from inspectors.facts.report import Report
-from inspectors.runtimes.common.listings.gpus import MOST_GPUS
+from inspectors.readers.listings.gpus import MOST_GPUS
+from inspectors.reports.fit import CHOSEN, choosable_gpus, listing_of, unchecked_fits
 from pages.state.workspace import Entry, current_workspace
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from inspectors.facts.report import Source, Status
-from inspectors.share.markup import badge, tag
+from inspectors.render.html.markup import badge, tag
 from pages.state.view import View
 from pages.widgets.drawing import show
 

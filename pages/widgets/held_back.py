@@ -6,7 +6,7 @@ from collections import Counter
 import streamlit as st
 
 from inspectors.facts.safe_text import shorten
-from inspectors.share.markup import muted, row, section, table, tag
+from inspectors.render.html.markup import muted, row, section, table, tag
 from inspectors.share.redaction.found import Private
 from inspectors.share.redaction.redactor import TITLES, Masked
 from pages.state.masking import is_masking

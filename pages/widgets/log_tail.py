@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from inspectors.analysis.content import read_bytes
-from inspectors.analysis.reporting import build_report
 from inspectors.facts.finding import Finding, Severity
 from inspectors.live.following import Line
-from inspectors.share.markup import Html, badge, section, tag
+from inspectors.render.html.markup import Html, badge, section, tag
+from inspectors.reports.building import build_report
+from inspectors.sources.streams import read_bytes
 from pages.state.masking import masked_screen
 from pages.state.monitoring import monitor
 from pages.state.view import shared

@@ -2,21 +2,21 @@
 
 import streamlit as st
 
-from inspectors.analysis import wording
-from inspectors.analysis.calculations import job_for, with_defaults
-from inspectors.analysis.layouts import MOST_GPUS
-from inspectors.analysis.planner import plan
-from inspectors.analysis.settings import check_runtime
-from inspectors.analysis.sizing import ask_again
 from inspectors.calculators.geometry import Unsizable
 from inspectors.calculators.gpus import find_gpu
+from inspectors.deployments.calculations import job_for, with_defaults
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
-from inspectors.facts.planning import Change, Plan, Planning
+from inspectors.facts.results.planning import Change, Plan, Planning
 from inspectors.facts.units import ceil_div, format_bytes
-from inspectors.share.markup import noted, row, section, table, tag
+from inspectors.planning.layouts import MOST_GPUS
+from inspectors.planning.planner import plan
+from inspectors.planning.settings import check_runtime
+from inspectors.planning.sizing import ask_again
+from inspectors.render.html.markup import noted, row, section, table, tag
+from inspectors.render.sentences import wording
 from pages.state.view import View
 from pages.widgets import controls, what_ifs
 from pages.widgets.drawing import masked, show

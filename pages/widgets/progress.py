@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from inspectors.analysis.progress import watching
 from inspectors.facts.units import format_bytes
+from inspectors.sources.progress import watching
 
 
 @contextmanager

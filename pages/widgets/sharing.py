@@ -2,22 +2,22 @@
 
 import streamlit as st
 
-from inspectors.analysis import wording
-from inspectors.analysis.backwards import MOST_SERVERS, advise
-from inspectors.analysis.calculations import with_defaults, without_defaults
-from inspectors.analysis.models import Model, known_model
-from inspectors.analysis.sizing import Question, ask
 from inspectors.calculators.geometry import Unsizable
-from inspectors.facts.budget import Advice
+from inspectors.deployments.calculations import with_defaults, without_defaults
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
+from inspectors.facts.results.budget import Advice
 from inspectors.facts.units import GIB, listed
+from inspectors.planning.model_argument import Model, known_model
+from inspectors.planning.setting_advice import MOST_SERVERS, advise
+from inspectors.planning.sizing import Question, ask
+from inspectors.readers.models.known_models import known_models
+from inspectors.render.charts.kv import servers_on_a_gpu
+from inspectors.render.html.markup import prose, tag
+from inspectors.render.sentences import wording
 from inspectors.runtimes import DEFAULT_RUNTIME, llm_runtimes
-from inspectors.runtimes.common.known_models import known_models
-from inspectors.share.charts.kv import servers_on_a_gpu
-from inspectors.share.markup import prose, tag
 from pages.state.view import View
 from pages.widgets import controls, what_ifs
 from pages.widgets.drawing import draw, show

@@ -5,10 +5,10 @@ import time
 import streamlit as st
 
 from inspectors.facts.errors import InputError
-from inspectors.facts.moments import parse_moment, write_moment
-from inspectors.facts.readings import Episode
+from inspectors.facts.live.readings import Episode
 from inspectors.facts.units import format_seconds
-from inspectors.share.markup import Html, badge, muted, row, section, table, tag
+from inspectors.formats.moments import parse_moment, write_moment
+from inspectors.render.html.markup import Html, badge, muted, row, section, table, tag
 from pages.state.monitoring import monitor
 from pages.state.period import SPANS
 from pages.state.view import View, open_instance

@@ -5,8 +5,8 @@ A made-up rule. The tests drop this file into a copy of `inspectors/rules/`.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
-from inspectors.rules.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
 
 
 @rule(Scope.ENGINE, fires=["vllm serve a/b --max-num-seqs 1"], silent=["vllm serve a/b --max-num-seqs 8"])

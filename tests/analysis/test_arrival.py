@@ -11,10 +11,10 @@ import zipfile
 import pytest
 
 import inspectors
-from inspectors.analysis import logs
+from inspectors.diagnosis.examples.common import triton_log
 from inspectors.formats import archives
+from inspectors.readers.logs import reader as logs
 from inspectors.rules import catalogue
-from inspectors.rules.examples import triton_log
 from tests.analysis.test_logs import LAUNCH, ODD, REUSE, STARTED, STOPPED
 from tests.helpers import report_of, rule_ids, write
 from tests.reports import files_of

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import inspectors
-from inspectors.analysis import files
-from inspectors.rules.examples import engine, pbtxt
+from inspectors.diagnosis.examples.common import engine, pbtxt
+from inspectors.sources import files
 from tests.helpers import engine_of, report_of, rule_ids, write
 from tests.reports import REPORTS, as_lump, files_of
 

@@ -1,9 +1,9 @@
 import pytest
 
-from inspectors.analysis.settings_table import settings_table
+from inspectors.diagnosis.examples.common import engine, pbtxt, pool_log, trt_log
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.rules.examples import engine, pbtxt, pool_log, trt_log
+from inspectors.render.settings_table import settings_table
 from tests.analysis.test_logs import LAUNCH, REUSE, STARTED, STOPPED
 from tests.helpers import engine_of, report_of
 from tests.reports import QWEN2_7B

@@ -2,11 +2,11 @@
 
 import pytest
 
-from inspectors.analysis.fit import CHOSEN, choosable_gpus, listing_of
-from inspectors.analysis.reporting import build_report
-from inspectors.analysis.summaries import verdict_line
 from inspectors.calculators.gpus import find_gpu
 from inspectors.facts.keys import Key
+from inspectors.render.sentences.summaries import verdict_line
+from inspectors.reports.building import build_report
+from inspectors.reports.fit import CHOSEN, choosable_gpus, listing_of
 from tests.helpers import report_of, run_json, write
 from tests.rigs.nvml import FakeGpu, Scenario
 

@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import inspectors
-from inspectors.analysis.this_machine import RULES, report_machine
-from inspectors.facts.readings import EXPORTER, DriverState, Gpu, GpuProcess, Machine
+from inspectors.diagnosis.examples.common import engine, model_config, pbtxt
+from inspectors.diagnosis.examples.live import BEGAN, in_triton, machine, serving, together, worker
+from inspectors.facts.live.readings import EXPORTER, DriverState, Gpu, GpuProcess, Machine
+from inspectors.facts.live.window import Window
 from inspectors.facts.units import GIB
-from inspectors.facts.window import Window
+from inspectors.reports.this_machine import RULES, report_machine
 from inspectors.rules import catalogue
-from inspectors.rules.examples import engine, model_config, pbtxt
-from inspectors.rules.live._examples import BEGAN, in_triton, machine, serving, together, worker
 from tests.helpers import report_of_scene, rule_ids
 
 FILES = {"model/config.json": model_config(), "run.sh": "vllm serve ./model\n"}

@@ -1,8 +1,8 @@
 import pytest
 
-from inspectors.facts.readings import LiveModel, Server
-from inspectors.facts.window import Window
-from inspectors.rules.live._examples import in_triton, machine, serving, together
+from inspectors.diagnosis.examples.live import in_triton, machine, serving, together
+from inspectors.facts.live.readings import LiveModel, Server
+from inspectors.facts.live.window import Window
 from tests.helpers import report_of_scene, rule_ids
 
 

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 import pytest
 
-from inspectors.analysis.mounts import outside, shared_tail
+from inspectors.deployments.mounts import outside, shared_tail
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.containers import Mount
 from inspectors.runtimes.reading import Kind, Reading

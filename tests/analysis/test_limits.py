@@ -7,12 +7,12 @@ import pytest
 import inspectors
 from benchmarks.logs import LAUNCH as TRITON_LAUNCH
 from benchmarks.logs import STARTED as TRITON_STARTED
-from inspectors.analysis import texts
-from inspectors.analysis.content import read_bytes
+from inspectors.diagnosis.examples.common import engine, model_config, pbtxt
 from inspectors.facts.units import MIB
 from inspectors.formats.limits import capped, recording_cuts
-from inspectors.rules.examples import engine, model_config, pbtxt
 from inspectors.runtimes.reading import Kind
+from inspectors.sources import texts
+from inspectors.sources.streams import read_bytes
 from tests.fuzz.targets import examples
 from tests.helpers import report_of, rule_ids, run, run_json, write
 from tests.rigs import servers

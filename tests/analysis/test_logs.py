@@ -2,9 +2,9 @@ import io
 
 import pytest
 
-from inspectors.analysis.content import read_stream
-from inspectors.analysis.reporting import build_report
-from inspectors.rules.examples import engine, pbtxt, pool_log, triton_log, trt_log
+from inspectors.diagnosis.examples.common import engine, pbtxt, pool_log, triton_log, trt_log
+from inspectors.reports.building import build_report
+from inspectors.sources.streams import read_stream
 from tests.helpers import engine_of, report_of, rule_ids
 
 LAUNCH = "I0102 09:59:00.000001 7 pinned_memory_manager.cc:277] Pinned memory pool is created\n"

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from inspectors.analysis.inputs import Inputs
-from inspectors.analysis.processes import is_process, read_process
-from inspectors.analysis.reporting import build_report
 from inspectors.facts.keys import Key
-from inspectors.facts.to_json import to_json
 from inspectors.facts.topics.containers import ContainerKey
+from inspectors.render.to_json import to_json
+from inspectors.reports.building import build_report
+from inspectors.sources.inputs import Inputs
+from inspectors.sources.processes import is_process, read_process
 from tests.helpers import report_of, rule_ids, write
 from tests.live.test_owners import nested, unshare
 from tests.rigs import stand_in

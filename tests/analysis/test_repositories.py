@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import inspectors
-from inspectors.analysis.repositories import read_layout
-from inspectors.rules.examples import triton_log
-from inspectors.rules.repository._examples import client_error, config, ensemble, refusal, request, sent, step
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.repository import client_error, config, ensemble, refusal, request, sent, step
+from inspectors.readers.repositories import read_layout
 from tests.helpers import report_of, rule_ids, write
 from tests.rigs.mutations import FILES
 

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inspectors.analysis.trends import model_trend
 from inspectors.calculators.tracks import increase, load, quantile, track
 from inspectors.facts.errors import InputError
-from inspectors.facts.moments import parse_moment, write_moment
-from inspectors.facts.readings import Histogram, LiveModel, Server
-from inspectors.facts.window import Window
+from inspectors.facts.live.readings import Histogram, LiveModel, Server
+from inspectors.facts.live.window import Window
+from inspectors.formats.moments import parse_moment, write_moment
+from inspectors.render.trends import model_trend
 
 
 def reading(time, successes, started=None, **fields):

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from inspectors.diagnosis.examples.containers import compose, docker_run, pod
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.formats.containers.variables import find_variables
 from inspectors.formats.text import Text
-from inspectors.rules.containers._examples import compose, docker_run, pod
 from tests.helpers import engine_of, report_of, rule_ids
 
 ENV = "# cards\nCUDA_VISIBLE_DEVICES=0  # one\nexport TP='2'\nHF_TOKEN=hf_abcdefghijklmnopqrstuvwxyz\n"

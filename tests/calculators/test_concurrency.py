@@ -2,9 +2,9 @@
 
 import pytest
 
-from inspectors.analysis.calculations import what_if
+from inspectors.deployments.calculations import what_if
 from inspectors.facts.keys import Key
-from inspectors.share.assets import ASSETS
+from inspectors.render.assets import ASSETS
 from tests.helpers import report_of
 
 LOG = (ASSETS / "samples/starved-cache/server.log").read_text()

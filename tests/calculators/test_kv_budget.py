@@ -3,11 +3,11 @@ import json
 import pytest
 
 import inspectors
-from inspectors.analysis import calculations
+from inspectors.deployments import calculations
+from inspectors.diagnosis.examples.common import engine, pool_log, trt_log
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
-from inspectors.rules.examples import engine, pool_log, trt_log
 from tests.helpers import engine_of, write
 from tests.reports import LEGACY_ENGINE, files_of
 

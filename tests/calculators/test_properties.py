@@ -4,13 +4,13 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import inspectors
-from inspectors.analysis.layouts import options
-from inspectors.analysis.models import known_model
-from inspectors.analysis.sizing import ask
 from inspectors.calculators.gpus import known_gpus
 from inspectors.facts.keys import Key
+from inspectors.planning.layouts import options
+from inspectors.planning.model_argument import known_model
+from inspectors.planning.sizing import ask
+from inspectors.readers.models.known_models import known_models
 from inspectors.runtimes import llm_runtimes
-from inspectors.runtimes.common.known_models import known_models
 from tests.helpers import report_of
 
 VERSIONS = {

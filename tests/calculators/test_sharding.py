@@ -2,7 +2,7 @@ import pytest
 
 import inspectors
 from inspectors.calculators.loops import find_loop
-from inspectors.runtimes.common.known_models import known_models, named_in
+from inspectors.readers.models.known_models import known_models, named_in
 
 
 def test_two_kv_heads_on_four_gpus_are_each_held_twice():

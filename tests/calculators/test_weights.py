@@ -5,7 +5,7 @@ import pytest
 
 import inspectors
 from inspectors.calculators.gpus import find_gpu, known_gpus
-from inspectors.rules.examples import engine, model_config
+from inspectors.diagnosis.examples.common import engine, model_config
 from tests.helpers import write
 
 GIB, MIB = 2**30, 2**20

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from inspectors.analysis.content import read_stream
-from inspectors.analysis.progress import LARGE, watched, watching
 from inspectors.cli import main
+from inspectors.sources.progress import LARGE, watched, watching
+from inspectors.sources.streams import read_stream
 from tests.rigs.dashboard import SERVESCOPE
 
 

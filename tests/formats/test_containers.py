@@ -12,7 +12,7 @@ from inspectors.facts.topics.containers import Container, ContainerKey, Mount
 from inspectors.facts.topics.host import Package
 from inspectors.formats.text import Text
 from inspectors.formats.yaml_text import find_yaml
-from inspectors.runtimes.common.containers.launches import read_launches
+from inspectors.readers.containers.launches import read_launches
 from tests.helpers import engine_of, report_of, rule_ids
 
 IMAGE = "vllm/vllm-openai:v0.10.2"

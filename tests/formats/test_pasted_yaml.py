@@ -12,8 +12,8 @@ from inspectors.facts.settings import Origin, Settings
 from inspectors.facts.topics.containers import Container, ContainerKey
 from inspectors.formats.indentation import restore_indentation
 from inspectors.formats.text import Text
+from inspectors.readers.containers.launches import read_launches
 from inspectors.rules import catalogue
-from inspectors.runtimes.common.containers.launches import read_launches
 from tests.analysis.test_arrival import verdicts
 from tests.helpers import engine_of, report_of, rule_ids
 

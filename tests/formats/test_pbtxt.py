@@ -7,7 +7,7 @@ from tritonclient.grpc.model_config_pb2 import ModelConfig
 from inspectors.formats import pbtxt
 from inspectors.formats.text import Text
 from inspectors.runtimes.triton.schema import TABLE, violations
-from tests import triton_fields
+from tools import triton_fields
 
 LINES = [
     *("max_batch_size: 8", "max_batch_size: 0", 'max_batch_size: "8"', "max_batch_size:", "max_batchsize: 8"),
@@ -57,4 +57,4 @@ def test_finds_each_message_amid_prose(between):
 
 
 def test_the_field_table_agrees_with_tritonclient():
-    assert TABLE.read_text() == triton_fields.render(), "run python -m tests.triton_fields"
+    assert TABLE.read_text() == triton_fields.render(), "run python -m tools.triton_fields"

@@ -6,10 +6,7 @@ import json
 from contextlib import suppress
 from unittest.mock import patch
 
-from inspectors.analysis import texts
-from inspectors.analysis.content import read_bytes
-from inspectors.analysis.logs import read_log
-from inspectors.analysis.reporting import build_report
+from inspectors.diagnosis.examples.live import machine, serving
 from inspectors.facts.errors import InputError
 from inspectors.formats import log_scan, pbtxt
 from inspectors.formats.containers.loose import read_loose
@@ -21,12 +18,15 @@ from inspectors.formats.safetensors import read_header
 from inspectors.formats.shell import find_commands
 from inspectors.formats.text import Text, decode
 from inspectors.formats.yaml_text import find_yaml
+from inspectors.readers import dispatch
+from inspectors.readers.logs.reader import read_log
+from inspectors.reports.building import build_report
 from inspectors.rules import catalogue
-from inspectors.rules.live._examples import machine, serving
-from inspectors.runtimes import dispatch
 from inspectors.runtimes.topic import topics_of
 from inspectors.share.redaction.lines import Layout
 from inspectors.share.redaction.redactor import NAME, SENTENCE, Redactor
+from inspectors.sources import texts
+from inspectors.sources.streams import read_bytes
 from tests.analysis.test_arrival import FORMS, VLLM, tarred, zipped
 from tests.formats.test_pasted_yaml import EXCERPTS, flattened
 from tests.share.helpers import captured

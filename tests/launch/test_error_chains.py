@@ -4,8 +4,8 @@ import random
 import pytest
 
 import inspectors
+from inspectors.diagnosis.examples.common import model_config
 from inspectors.rules import catalogue
-from inspectors.rules.examples import model_config
 from tests.helpers import report_of, rule_ids, write
 
 BANNER = "INFO vLLM API server version 0.10.1\n"

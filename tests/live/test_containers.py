@@ -7,7 +7,7 @@ import time
 import pytest
 
 import inspectors
-from inspectors.live import containers
+from inspectors.sources import container_tools as containers
 from tests.helpers import rule_ids
 
 STAND_IN = """\

@@ -6,9 +6,9 @@ import pytest
 import trustme
 
 from inspectors.facts.errors import InputError
-from inspectors.live.address import Address
-from inspectors.live.credentials import headers_for
-from inspectors.live.servers import read_server
+from inspectors.live.servers.address import Address
+from inspectors.live.servers.credentials import headers_for
+from inspectors.live.servers.reader import read_server
 from tests.rigs import triton
 from tests.rigs.servers import serve
 

@@ -1,7 +1,7 @@
 import pytest
 
-from inspectors.live.endpoints import METRICS_PORT, UNKNOWN, allowed_calls, ensure_allowed
-from inspectors.live.errors import ServerError
+from inspectors.live.servers.endpoints import METRICS_PORT, UNKNOWN, allowed_calls, ensure_allowed
+from inspectors.live.servers.errors import ServerError
 from inspectors.runtimes.live_interface import live_interfaces
 
 REVIEWED = {

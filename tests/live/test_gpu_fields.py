@@ -6,7 +6,7 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from inspectors.facts.readings import DriverState, GpuFault, Link
+from inspectors.facts.live.readings import DriverState, GpuFault, Link
 from tests.rigs import nvml
 from tests.rigs.nvml import HANG, LOST, MIB, NO_PERMISSION, NOT_SUPPORTED, SELF, SWITCH, UNKNOWN, FakeGpu, mig_slice
 

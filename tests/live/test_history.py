@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from inspectors.facts.readings import DriverState, Episode, Gpu, GpuProcess, Link, LiveModel, Machine, Server
+from inspectors.facts.live.readings import DriverState, Episode, Gpu, GpuProcess, Link, LiveModel, Machine, Server
 from inspectors.live.history import History, default_path, schema, store
 
 DAY = 86400

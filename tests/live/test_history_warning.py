@@ -1,7 +1,7 @@
 """A history that cannot be written is said in the terminal, once."""
 
-from inspectors.analysis.monitor import Monitor
 from inspectors.live.history import History
+from inspectors.reports.monitor import Monitor
 from tests.helpers import write
 from tests.live.test_watching import until
 from tests.rigs import dashboard, servers

@@ -98,5 +98,5 @@ def test_a_start_that_fails_says_why(gpus, tmp_path, code, advice):
 
 def test_the_gpu_command_loads_no_reader_of_files(gpus):
     done = run("gpu", env=gpus | {"PYTHONPROFILEIMPORTTIME": "1"})
-    assert "inspectors.live.nvml" in done.stderr
-    assert "inspectors.analysis.content" not in done.stderr
+    assert "inspectors.live.gpus.nvml" in done.stderr
+    assert "inspectors.sources.streams" not in done.stderr

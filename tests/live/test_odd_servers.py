@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 import inspectors
-from inspectors.live.address import Address
-from inspectors.live.servers import Reader, read_server
+from inspectors.live.servers.address import Address
+from inspectors.live.servers.reader import Reader, read_server
 from tests.rigs.replies import Figures, listing
 from tests.rigs.servers import cut_off, dripping, serve, silent
 

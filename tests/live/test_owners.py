@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
-from inspectors.facts.readings import FoundServer, Gpu, GpuProcess
-from inspectors.live import owners, processes
+from inspectors.facts.live.readings import FoundServer, Gpu, GpuProcess
+from inspectors.live.processes import owners
+from inspectors.live.processes import table as processes
 from inspectors.runtimes import get_runtime, runtime_ids
 from inspectors.runtimes.process_names import launch_of, process_names
 from tests.rigs import RigUnavailable, nvml, stand_in

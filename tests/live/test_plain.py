@@ -4,8 +4,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from inspectors.facts.live.readings import (
+    DriverState,
+    Episode,
+    Histogram,
+    Latency,
+    LiveModel,
+    Machine,
+    RankLoad,
+    Server,
+)
 from inspectors.facts.plain import from_plain, to_plain
-from inspectors.facts.readings import DriverState, Episode, Histogram, Latency, LiveModel, Machine, RankLoad, Server
 
 MODEL = LiveModel(
     "m",

@@ -6,12 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from inspectors.analysis.fleet import fleet_line, rank
-from inspectors.analysis.inputs import Inputs
-from inspectors.analysis.reporting import build_report
-from inspectors.facts.window import Window
-from inspectors.live.errors import ServerError
-from inspectors.live.prometheus import Prometheus
+from inspectors.facts.live.window import Window
+from inspectors.live.prometheus.client import Prometheus
+from inspectors.live.servers.errors import ServerError
+from inspectors.reports.building import build_report
+from inspectors.reports.fleet import fleet_line, rank
+from inspectors.sources.inputs import Inputs
 from tests.helpers import rule_ids, run
 from tests.rigs import free_ports, prometheus, servers
 from tests.rigs.replies import Card

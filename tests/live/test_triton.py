@@ -10,9 +10,9 @@ import pytest
 from tritonclient.grpc import service_pb2
 
 import inspectors
-from inspectors.live.address import Address
-from inspectors.live.servers import Reader, read_server
-from inspectors.rules.examples import engine
+from inspectors.diagnosis.examples.common import engine
+from inspectors.live.servers.address import Address
+from inspectors.live.servers.reader import Reader, read_server
 from tests.formats.test_pbtxt import LINES, accepted_by_us
 from tests.helpers import report_of, rule_ids, run_json, write
 from tests.rigs import free_ports, triton

@@ -6,15 +6,15 @@ import time
 import pytest
 
 import inspectors
-from inspectors.analysis.inputs import Inputs
-from inspectors.analysis.monitor import Monitor, recorded
-from inspectors.analysis.reporting import build_report
-from inspectors.facts.readings import Server
-from inspectors.facts.window import Window
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.facts.live.readings import Server
+from inspectors.facts.live.window import Window
 from inspectors.live.history import History
 from inspectors.live.trail import Trail
 from inspectors.live.watcher import Watcher
-from inspectors.rules.examples import model_config
+from inspectors.reports.building import build_report
+from inspectors.reports.monitor import Monitor, recorded
+from inspectors.sources.inputs import Inputs
 from tests.helpers import rule_ids, run, run_json, write
 from tests.rigs import servers, stand_in, triton
 from tests.rigs.nvml import FakeGpu, Scenario

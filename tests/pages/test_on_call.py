@@ -5,9 +5,9 @@ import time
 
 from playwright.sync_api import expect
 
-from inspectors.facts.moments import write_moment
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.formats.moments import write_moment
 from inspectors.live.history import History
-from inspectors.rules.examples import model_config
 from tests.helpers import write
 from tests.live.test_watching import FULL, until
 from tests.pages.test_pages import go

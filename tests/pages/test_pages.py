@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from inspectors.rules.examples import engine
+from inspectors.diagnosis.examples.common import engine
 from tests.helpers import report_of, run_json, write
 from tests.reports import REPORTS, as_lump, files_of
 from tests.rigs import dashboard, free_ports, triton

@@ -12,7 +12,7 @@ import requests
 from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 
-from inspectors.rules.examples import model_config
+from inspectors.diagnosis.examples.common import model_config
 from pages.state.workspace import MAX_BROWSERS
 from tests.helpers import write
 from tests.pages.test_exposure import failure

@@ -11,14 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import inspectors
-from inspectors.analysis.content import read_bytes
-from inspectors.analysis.files import read_path
-from inspectors.analysis.inputs import Gathered
-from inspectors.analysis.patches import Change, changed_lines
-from inspectors.analysis.reporting import build_report
-from inspectors.analysis.unified_diff import unified_diff
+from inspectors.patches.editing import Change, changed_lines
+from inspectors.patches.unified_diff import unified_diff
+from inspectors.reports.building import build_report
 from inspectors.share.capture import capture
 from inspectors.share.redaction.redactor import Redactor
+from inspectors.sources.files import read_path
+from inspectors.sources.inputs import Gathered
+from inspectors.sources.streams import read_bytes
 from tests.helpers import report_of, run, run_json, write
 from tests.patches.helpers import BAD_LAUNCH, TOOLS, apply
 

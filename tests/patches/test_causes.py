@@ -2,8 +2,8 @@
 
 import pytest
 
-from inspectors.rules.repository._examples import config, ensemble, step
-from inspectors.rules.requests._examples import answer, pictures, serve
+from inspectors.diagnosis.examples.repository import config, ensemble, step
+from inspectors.diagnosis.examples.requests import answer, pictures, serve
 from inspectors.runtimes.releases import releases_of
 from inspectors.runtimes.spelling import closest_name
 from tests.helpers import report_of, rule_ids

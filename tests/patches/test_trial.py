@@ -2,16 +2,16 @@
 
 import pytest
 
-from inspectors.analysis import rereading, trial
-from inspectors.analysis.content import Inputs, read_bytes
-from inspectors.analysis.diagnosis import Diagnosis
-from inspectors.analysis.reporting import build_report
+from inspectors.diagnosis.edits import Edit
+from inspectors.diagnosis.engine import Diagnosis
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.examples.live import serving
+from inspectors.diagnosis.examples.repository import config
 from inspectors.facts.fact import Evidence
+from inspectors.patches import rereading, trial
+from inspectors.reports.building import build_report
 from inspectors.rules import catalogue
-from inspectors.rules.edits import Edit
-from inspectors.rules.examples import model_config
-from inspectors.rules.live._examples import serving
-from inspectors.rules.repository._examples import config
+from inspectors.sources.streams import Inputs, read_bytes
 from tests.helpers import report_of, rule_ids
 from tests.patches.helpers import BAD_LAUNCH, added, compose, finding_of
 

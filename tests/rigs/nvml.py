@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from inspectors.facts.live.readings import Machine
 from inspectors.facts.plain import from_plain
-from inspectors.facts.readings import Machine
 from tests.rigs import RigUnavailable
 
 MIB = 2**20
@@ -140,7 +140,7 @@ class Scenario:
 _READER = """
 import json, sys
 from inspectors.facts.plain import to_plain
-from inspectors.live.nvml import read_machine
+from inspectors.live.gpus.nvml import read_machine
 for line in sys.stdin:
     print(json.dumps(to_plain(read_machine(float(line)))), flush=True)
 """

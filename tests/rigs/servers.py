@@ -15,7 +15,7 @@ from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from inspectors.live.address import Address
+from inspectors.live.servers.address import Address
 from tests.rigs.replies import COUNTERS, KINDS, Figures
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from inspectors.rules.features._examples import built, python_model, served
+from inspectors.diagnosis.examples.features import built, python_model, served
 from tests.helpers import report_of, rule_ids
 
 MODEL = """name: "ranker"

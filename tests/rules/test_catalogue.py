@@ -8,12 +8,12 @@ from types import SimpleNamespace
 import pytest
 
 import inspectors
-from inspectors.analysis.content import Inputs, read_bytes
-from inspectors.analysis.reporting import build_report
-from inspectors.facts.readings import Machine, Server
+from inspectors.diagnosis.examples.common import engine, model_config, pbtxt
+from inspectors.facts.live.readings import Machine, Server
 from inspectors.facts.vocabulary import AnyKey
+from inspectors.reports.building import build_report
 from inspectors.rules import catalogue
-from inspectors.rules.examples import engine, model_config, pbtxt
+from inspectors.sources.streams import Inputs, read_bytes
 from tests.helpers import report_of, report_of_scene, rule_ids, write
 from tests.reports import files_of
 

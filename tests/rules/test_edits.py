@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from inspectors.analysis.patches import changed_lines, changes_of, split_lines
+from inspectors.diagnosis import edits
 from inspectors.facts.fact import Evidence
 from inspectors.facts.settings import Origin, Setting
-from inspectors.rules import edits
+from inspectors.patches.editing import changed_lines, changes_of, split_lines
 
 
 def written(text, spelling, quote):

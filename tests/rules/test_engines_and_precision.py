@@ -1,9 +1,9 @@
 import pytest
 
 import inspectors
+from inspectors.diagnosis.context.gpu_faults import on
+from inspectors.diagnosis.examples.common import engine, model_config, pbtxt, triton_log
 from inspectors.facts.keys import Key
-from inspectors.rules.examples import engine, model_config, pbtxt, triton_log
-from inspectors.rules.gpu import on
 from tests.helpers import engine_of, report_of, rule_ids, write
 
 SGLANG = "server_args=ServerArgs(model_path='/m', tp_size=8, dp_size=1)\n"

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from inspectors.rules.containers._examples import compose
-from inspectors.rules.live._examples import BEGAN, serving
-from inspectors.rules.repository._examples import refusal
+from inspectors.diagnosis.examples.containers import compose
+from inspectors.diagnosis.examples.live import BEGAN, serving
+from inspectors.diagnosis.examples.repository import refusal
 from tests.helpers import report_of, report_of_scene, rule_ids, run_json
 
 LONG = "vllm serve Qwen/Qwen3-32B --max-model-len 131072"

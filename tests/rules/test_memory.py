@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from inspectors.rules.examples import engine, pbtxt, pool_log, triton_log, trt_log
-from inspectors.rules.memory._examples import (
+from inspectors.diagnosis.examples.common import engine, pbtxt, pool_log, triton_log, trt_log
+from inspectors.diagnosis.examples.memory import (
     edge_engine,
     frames,
     gpus,

@@ -3,9 +3,9 @@ import json
 import pytest
 import yaml
 
-from inspectors.rules.containers._examples import pod
-from inspectors.rules.examples import model_config
-from inspectors.rules.requests._examples import answer, serve
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.examples.containers import pod
+from inspectors.diagnosis.examples.requests import answer, serve
 from tests.helpers import report_of, rule_ids
 
 TOO_LONG = (

@@ -2,7 +2,7 @@
 
 import pytest
 
-from inspectors.rules.examples import pbtxt, triton_log
+from inspectors.diagnosis.examples.common import pbtxt, triton_log
 from tests.helpers import report_of
 
 CONVERT = "python convert_checkpoint.py --model_dir m --output_dir c {}\n".format

@@ -7,8 +7,8 @@ from string import Formatter
 
 import pytest
 
+from inspectors.diagnosis.examples.features import adapter, built, request, served, vllm
 from inspectors.rules import catalogue
-from inspectors.rules.features._examples import adapter, built, request, served, vllm
 from inspectors.runtimes import all_runtimes
 from inspectors.runtimes.common.restrictions import Restriction
 from inspectors.runtimes.topic import topics_of

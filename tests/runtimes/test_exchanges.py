@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inspectors.analysis.content import read_bytes
 from inspectors.facts.topics.requests import Api, Call, Reply, Request, Tokenizer
+from inspectors.sources.streams import read_bytes
 from tests.helpers import report_of, rule_ids
 
 WORDS = st.text(st.sampled_from("ab '\"\\$`{}[]:,;&|#<é你\n"), max_size=30)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from inspectors.rules.requests._examples import chat
+from inspectors.diagnosis.examples.requests import chat
 from tests.helpers import report_of, rule_ids
 
 

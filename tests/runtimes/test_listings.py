@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 
 from inspectors.calculators.capabilities import capability_of
 from inspectors.calculators.gpus import known_gpus
+from inspectors.diagnosis.context.machine import smi
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.host import Disk, FolderSize, GpuLinks, HostKey, ListedGpu, ListedProcess, Package
 from inspectors.facts.units import GIB, KIB, MIB
 from inspectors.formats.text import Text
-from inspectors.rules.host._machine import smi
 from inspectors.runtimes.common.topics.host import TOPIC
 from inspectors.runtimes.reading import Kind
 from tests.helpers import engine_of, report_of

@@ -7,7 +7,7 @@ import pytest
 import inspectors
 from benchmarks.overheads import error
 from benchmarks.published import RUNS
-from inspectors.rules.examples import model_config
+from inspectors.diagnosis.examples.common import model_config
 from tests.helpers import engine_of
 
 VLLM = [

@@ -1,7 +1,7 @@
 import pytest
 
+from inspectors.diagnosis.examples.common import engine, pbtxt
 from inspectors.facts.keys import Key
-from inspectors.rules.examples import engine, pbtxt
 from inspectors.runtimes.triton.parameters import convert
 from tests.helpers import engine_of, report_of
 

@@ -3,10 +3,10 @@
 import pytest
 
 import inspectors
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.examples.memory import sglang_log
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.interconnect import LinkKey
-from inspectors.rules.examples import model_config
-from inspectors.rules.memory._examples import sglang_log
 from tests.helpers import engine_of, report_of, rule_ids
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import inspectors
-from inspectors.rules.examples import model_config
+from inspectors.diagnosis.examples.common import model_config
 from tests.helpers import engine_of, write
 
 GIB = 2**30

@@ -4,7 +4,7 @@ import pytest
 
 import inspectors
 from inspectors.calculators.allowance import Place
-from inspectors.rules.requests._examples import chat, serve, tokenizer
+from inspectors.diagnosis.examples.requests import chat, serve, tokenizer
 from inspectors.runtimes.vllm.overheads import others
 from tests.helpers import report_of, rule_ids, write
 

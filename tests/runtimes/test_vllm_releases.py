@@ -3,10 +3,10 @@
 import pytest
 
 import inspectors
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.examples.requests import chat
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import Reached
-from inspectors.rules.examples import model_config
-from inspectors.rules.requests._examples import chat
 from tests.helpers import engine_of, report_of, rule_ids
 
 BANNER = "INFO 05-01 10:00:00 api_server.py:1] vLLM server version 0.35.0, serving model org/model\n"

@@ -3,13 +3,13 @@ import re
 
 from PIL import Image
 
-from inspectors.analysis.content import Inputs, layout_of, read_bytes
-from inspectors.analysis.inputs import Gathered
-from inspectors.analysis.reporting import build_report
-from inspectors.facts.readings import Machine
+from inspectors.facts.live.readings import Machine
+from inspectors.reports.building import build_report
 from inspectors.share.capture import capture
 from inspectors.share.exports import render
 from inspectors.share.redaction.redactor import Redactor
+from inspectors.sources.inputs import Gathered
+from inspectors.sources.streams import Inputs, layout_of, read_bytes
 
 TIME = 1_800_000_000
 

@@ -2,7 +2,7 @@
 
 import json
 
-from inspectors.rules.examples import engine, pbtxt
+from inspectors.diagnosis.examples.common import engine, pbtxt
 
 # Put together here, so that no scanner takes this file for a leak.
 HF, NV, SK, GH, AWS = "hf" + "_", "nvapi" + "-", "sk" + "-", "ghp" + "_", "AK" + "IA"

@@ -3,10 +3,10 @@ import time
 import pytest
 
 import inspectors
-from inspectors.facts.moments import write_moment
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.examples.live import ADDRESS, BEGAN, serving
+from inspectors.formats.moments import write_moment
 from inspectors.live.history import History
-from inspectors.rules.examples import model_config
-from inspectors.rules.live._examples import ADDRESS, BEGAN, serving
 from inspectors.share.comparing import headline
 from tests.helpers import run, run_json, write
 from tests.reports import files_of

@@ -6,11 +6,11 @@ from markdown_it import MarkdownIt
 from PIL import Image
 
 from inspectors.cli import main
-from inspectors.rules.examples import triton_log
-from inspectors.rules.live._examples import machine, serving
-from inspectors.share import fonts
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.live import machine, serving
+from inspectors.render.markdown import LONGEST_COMMENT
+from inspectors.render.png import fonts
 from inspectors.share.exports import render
-from inspectors.share.markdown import LONGEST_COMMENT
 from tests.helpers import run, write
 from tests.reports import REPORTS, files_of
 from tests.rigs import RigUnavailable

@@ -6,7 +6,7 @@ import string
 
 import pytest
 
-from inspectors.share.assets import ASSETS
+from inspectors.render.assets import ASSETS
 from inspectors.share.exports import render
 from tests.share.helpers import captured, exports
 from tests.share.shapes import PUBLIC

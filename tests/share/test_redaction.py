@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from inspectors.diagnosis.examples.live import machine, serving
 from inspectors.facts.keys import Key
-from inspectors.facts.readings import GpuProcess, LiveModel
+from inspectors.facts.live.readings import GpuProcess, LiveModel
+from inspectors.facts.live.window import Window
 from inspectors.facts.safe_text import safe
-from inspectors.facts.window import Window
-from inspectors.rules.live._examples import machine, serving
 from inspectors.share.redaction.lines import Layout, Line
 from inspectors.share.redaction.redactor import SENTENCE, Redactor
 from inspectors.share.redaction.vocabulary import table

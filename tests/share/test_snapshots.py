@@ -6,23 +6,23 @@ import jsonschema
 import pytest
 
 import inspectors
-from inspectors.analysis.calculations import what_if
-from inspectors.analysis.content import read_bytes
-from inspectors.analysis.reporting import build_report
+from inspectors.deployments.calculations import what_if
+from inspectors.diagnosis.examples.common import engine
+from inspectors.diagnosis.examples.live import machine, serving
 from inspectors.facts.keys import Key
+from inspectors.facts.live.window import Window
 from inspectors.facts.snapshot import FORMAT
-from inspectors.facts.window import Window
+from inspectors.reports.building import build_report
 from inspectors.rules import catalogue
-from inspectors.rules.examples import engine
-from inspectors.rules.live._examples import machine, serving
 from inspectors.share.capture import LARGEST_FILE, LEFT_OUT
 from inspectors.share.exports import render
+from inspectors.sources.streams import read_bytes
 from tests.helpers import rule_ids, run, write
 from tests.reports import REPORTS, files_of
 from tests.rigs import ROOT
 from tests.share.helpers import TIME, captured, gathered_of, reopened
 from tests.share.planted import SOURCES
-from tests.snapshot_schema import schema
+from tools.snapshot_schema import schema
 
 FIXTURES = Path(__file__).with_name("fixtures")
 

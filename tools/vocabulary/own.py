@@ -10,8 +10,10 @@ from inspectors.share.redaction.vocabulary import WORD, parts_of, word_form
 
 ROOT = Path(__file__).resolve().parents[2]
 
-_READERS = ("inspectors/runtimes/", "inspectors/formats/", "inspectors/calculators/", "inspectors/rules/")
-_LEFT_OUT = ("examples.py", "secret_shapes.py", "redaction/prompts.py", "redaction/secrets.py", "redaction/public.py")
+_READERS = tuple(
+    f"inspectors/{name}/" for name in ("runtimes", "readers", "formats", "calculators", "diagnosis", "rules")
+)
+_LEFT_OUT = ("secret_shapes.py", "redaction/prompts.py", "redaction/secrets.py", "redaction/public.py")
 _REGEX_SYNTAX = re.compile(r"\\[a-zA-Z]|\(\?P<\w+>|\[[^\]]*\w-\w[^\]]*\]")
 _DOTTED = re.compile(r"\w[\w-]*+(?:[./]+\w[\w-]*+)+")
 
@@ -52,9 +54,9 @@ def own_tables() -> dict[str, set[str]]:
     words, names = set(), set()
     paths = [ROOT / "app.py", *ROOT.glob("pages/**/*.py"), *ROOT.glob("inspectors/**/*.py")]
     for path in [*paths, *ROOT.glob("inspectors/**/*.json")]:
-        if path.as_posix().endswith(_LEFT_OUT):
+        if path.as_posix().endswith(_LEFT_OUT) or path.parent.name == "examples":
             continue
-        is_reader = path.relative_to(ROOT).as_posix().startswith(_READERS)
+        is_reader = any(path.is_relative_to(ROOT / "inspectors" / folder) for folder in _READERS)
         if is_reader and path.suffix == ".py":
             words.add(word_form(path.stem.replace("_", "-")))  # a rule's id
         for string in _strings(path):

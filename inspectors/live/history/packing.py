@@ -6,8 +6,8 @@ import zlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from inspectors.facts.live.readings import Machine, Server
 from inspectors.facts.plain import from_plain, to_plain
-from inspectors.facts.readings import Machine, Server
 
 Reading = Server | Machine
 

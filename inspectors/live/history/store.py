@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from inspectors.facts.readings import Episode
+from inspectors.facts.live.readings import Episode
 from inspectors.live.history import tables
 from inspectors.live.history.database import Database, Work, is_damage
 from inspectors.live.history.packing import SAMPLE_LIFE, Packer, Reading

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from inspectors.facts.readings import Episode
+from inspectors.facts.live.readings import Episode
 from inspectors.live.history.packing import Packed, Reading, unpack
 
 THINNING = ((3600.0, 30.0), (86400.0, 300.0))

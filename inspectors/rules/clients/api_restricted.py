@@ -5,10 +5,10 @@ The flag that restricts it names both the header and its value.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.repository import client_error
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.clients import ClientSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.repository._examples import client_error
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

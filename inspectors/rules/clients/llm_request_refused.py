@@ -5,10 +5,10 @@ Examples are a missing output length, several prompts in one request, and an inp
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import failed
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.clients import ClientSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import failed
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

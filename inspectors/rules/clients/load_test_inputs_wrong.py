@@ -5,10 +5,10 @@ perf_analyzer makes up random inputs from the config. That fails for variable sh
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.repository import client_error
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.clients import ClientSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.repository._examples import client_error
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -5,12 +5,12 @@ A gRPC channel that you make yourself receives at most 4 MiB. tritonclient raise
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.examples.repository import client_error
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.clients import ClientSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.repository._advice import Advice, advise
-from inspectors.rules.repository._examples import client_error
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _ADVICE: dict[AnySign, Advice] = {
     ClientSign.GRPC_MESSAGE_TOO_LARGE: Advice(

@@ -6,10 +6,10 @@ clients that build the body themselves.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.repository import client_error
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.clients import ClientSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.repository._examples import client_error
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

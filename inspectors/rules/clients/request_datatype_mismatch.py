@@ -5,11 +5,11 @@ Triton converts nothing. On the wire the names have no `TYPE_`, and `TYPE_STRING
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.examples.repository import client_error, config, request, sent, tensor
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.clients import ClientSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.repository._advice import Advice, advise
-from inspectors.rules.repository._examples import client_error, config, request, sent, tensor
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _ADVICE: dict[AnySign, Advice] = {
     ClientSign.TYPE_REFUSED: Advice(

@@ -6,12 +6,12 @@ A model with `max_batch_size` above 0 expects a batch dimension before the dims 
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, Details, advise
+from inspectors.diagnosis.examples.repository import client_error, config, request, sent
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.served import fits, show_shape
 from inspectors.facts.topics.clients import ClientSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.repository._advice import Advice, Details, advise
-from inspectors.rules.repository._examples import client_error, config, request, sent
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _ADVICE: dict[AnySign, Advice] = {
     ClientSign.SHAPE_REFUSED: Advice(

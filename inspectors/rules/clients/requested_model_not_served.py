@@ -5,13 +5,13 @@ When the log also shows a failure to load, this is its consequence, and only a w
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, Details, advise
+from inspectors.diagnosis.examples.repository import client_error, config, request, sent
+from inspectors.diagnosis.rule import WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.clients import ClientSign
 from inspectors.facts.units import listed
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.repository._advice import Advice, Details, advise
-from inspectors.rules.repository._examples import client_error, config, request, sent
-from inspectors.rules.rule import WARNING, Alarm, Scope, Subject, rule
 
 _LOAD = "curl -X POST localhost:8000/v2/repository/models/$NAME/load\n"
 _LIST = "POST /v2/repository/index lists the models and their states."

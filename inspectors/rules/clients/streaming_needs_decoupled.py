@@ -5,14 +5,14 @@ Only a decoupled model may send several responses to one request.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.examples.common import pbtxt, trt_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Evidence
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.clients import ClientSign
-from inspectors.rules import edits
-from inspectors.rules.examples import pbtxt, trt_log
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _COUPLED = pbtxt(extra="model_transaction_policy { decoupled: False }")
 

@@ -7,14 +7,14 @@ The `-py3` image has the general backends, but neither TensorRT-LLM nor vLLM. Th
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.containers import docker_run
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.containers import (
     ContainerSign,
 )
 from inspectors.facts.units import listed
-from inspectors.rules.containers._container import container_of
-from inspectors.rules.containers._examples import docker_run
-from inspectors.rules.examples import triton_log
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 def _files(tag: str, backend: str) -> dict[str, str]:

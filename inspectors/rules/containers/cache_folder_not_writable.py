@@ -7,15 +7,15 @@ demands, or a read-only root file system, downloads and compiled kernels have no
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.examples.containers import docker_run, pod
+from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.containers import (
     ContainerSign,
     ContainerTrait,
 )
-from inspectors.rules.containers._container import container_of
-from inspectors.rules.containers._examples import docker_run, pod
-from inspectors.rules.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _OWN_FOLDERS = "HOME XDG_CACHE_HOME HF_HOME"
 

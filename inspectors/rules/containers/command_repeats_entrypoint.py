@@ -6,9 +6,9 @@ there become stray arguments.
 
 from collections.abc import Iterator
 
-from inspectors.rules.containers._container import advise, container_of, failures
-from inspectors.rules.containers._examples import compose, docker_run, pod
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.context.containers import advise, container_of, failures
+from inspectors.diagnosis.examples.containers import compose, docker_run, pod
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,14 +6,14 @@ The entrypoint of NVIDIA's images runs whatever follows the image, so that has t
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.edits import Edit
+from inspectors.diagnosis.examples.containers import compose, pod
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.containers import (
     ContainerSign,
     Platform,
 )
-from inspectors.rules.containers._container import container_of
-from inspectors.rules.containers._examples import compose, pod
-from inspectors.rules.edits import Edit
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

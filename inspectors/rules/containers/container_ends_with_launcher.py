@@ -5,13 +5,13 @@
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import failures
+from inspectors.diagnosis.examples.containers import compose, pod
+from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.deployment import Outcome
 from inspectors.facts.topics.containers import (
     Container,
 )
-from inspectors.rules.containers._container import failures
-from inspectors.rules.containers._examples import compose, pod
-from inspectors.rules.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _IMAGE = "nvcr.io/nvidia/tritonserver:24.08-trtllm-python-py3"
 _LAUNCH = "python3 launch_triton_server.py --world_size 1"

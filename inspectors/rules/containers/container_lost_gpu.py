@@ -6,13 +6,13 @@ daemon-reload`, which package updates run too, rewrites the container's device r
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import container_of, failures
+from inspectors.diagnosis.examples.containers import docker_run
+from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.containers import (
     ContainerNotice,
     ContainerSign,
 )
-from inspectors.rules.containers._container import container_of, failures
-from inspectors.rules.containers._examples import docker_run
-from inspectors.rules.rule import ERROR, LIKELY, POSSIBLE, Alarm, Scope, Subject, rule
 
 _LOST = "Failed to initialize NVML: Unknown Error\n"
 

@@ -6,12 +6,12 @@ name belongs.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.containers import docker_run
+from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, Alarm, Scope, Subject, rule
 from inspectors.facts.deployment import Outcome
 from inspectors.facts.topics.containers import (
     ContainerSign,
 )
-from inspectors.rules.containers._examples import docker_run
-from inspectors.rules.rule import CERTAIN, ERROR, INFO, Alarm, Scope, Subject, rule
 
 _CAUSES = (
     (

@@ -6,14 +6,14 @@ runtime, CPU swap space or offload, and whatever lies in /dev/shm.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import container_of, failures
+from inspectors.diagnosis.examples.containers import compose, docker_run, pod
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.containers import (
     ContainerSign,
 )
 from inspectors.facts.units import GIB, format_bytes
-from inspectors.rules.containers._container import container_of, failures
-from inspectors.rules.containers._examples import compose, docker_run, pod
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _KILLED = r"\bKilled\b|(?:code|Code:|Exited) +\(?(?:137|-9)\b|signal 9\b|SIGKILL"
 _STATUS = "status:\n  containerStatuses:\n    - name: llm\n      lastState: {terminated: {exitCode: 137, reason: %s}}\n"

@@ -7,12 +7,12 @@ the GPU asked for or the image is at fault.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import failures
+from inspectors.diagnosis.examples.containers import docker_run
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.containers import (
     ContainerSign,
 )
-from inspectors.rules.containers._container import failures
-from inspectors.rules.containers._examples import docker_run
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 # What the message holds, the cause, and the fix.
 _CAUSES = (

@@ -6,11 +6,11 @@ engine, and for CDI it has to have written its list of devices.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.containers import docker_run
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.containers import (
     ContainerSign,
 )
-from inspectors.rules.containers._examples import docker_run
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 _DAEMON = "docker: Error response from daemon: "
 

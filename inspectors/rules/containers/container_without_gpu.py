@@ -8,14 +8,14 @@ errors come from a pod that has its GPU but does not run under the NVIDIA runtim
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import add_setting, advise, container_of, failures
+from inspectors.diagnosis.examples.containers import compose, docker_run, pod
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.containers import (
     ContainerNotice,
     ContainerTrait,
     Platform,
 )
-from inspectors.rules.containers._container import add_setting, advise, container_of, failures
-from inspectors.rules.containers._examples import compose, docker_run, pod
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _NO_GPU = (
     r"infer device type|No CUDA GPUs are|no NVIDIA driver|no CUDA-capable device|libcuda\.so(?:\.1)?: cannot open"

@@ -5,10 +5,10 @@ Everything after the image goes to the container's program, so Docker never sees
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import container_of, failures
+from inspectors.diagnosis.examples.containers import docker_run
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.units import listed
-from inspectors.rules.containers._container import container_of, failures
-from inspectors.rules.containers._examples import docker_run
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,14 +6,14 @@ No shell splits the items of `args` or `command`, so `--port 8000` reaches the s
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import failures
+from inspectors.diagnosis.edits import Edit
+from inspectors.diagnosis.examples.containers import compose, pod
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.containers import (
     Container,
 )
 from inspectors.facts.units import plural
-from inspectors.rules.containers._container import failures
-from inspectors.rules.containers._examples import compose, pod
-from inspectors.rules.edits import Edit
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -7,13 +7,13 @@ double quotes that reach Docker, inside the shell's own.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.edits import Edit
+from inspectors.diagnosis.examples.containers import docker_run
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.containers import (
     ContainerSign,
 )
-from inspectors.rules.containers._container import container_of
-from inspectors.rules.containers._examples import docker_run
-from inspectors.rules.edits import Edit
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,12 +6,12 @@ number that does not exist, so the server sees fewer GPUs, or none.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import container_of, failures
+from inspectors.diagnosis.edits import Edit
+from inspectors.diagnosis.examples.containers import docker_run
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.units import plural
-from inspectors.rules.containers._container import container_of, failures
-from inspectors.rules.containers._examples import docker_run
-from inspectors.rules.edits import Edit
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _NO_GPU = r"No CUDA GPUs|no CUDA-capable device|infer device type|NVMLError_InvalidArgument|invalid device ordinal"
 

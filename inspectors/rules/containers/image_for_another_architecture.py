@@ -6,13 +6,13 @@ image built on an Apple laptop is an Arm image unless the build says otherwise.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.containers import docker_run
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.containers import (
     ContainerNotice,
     ContainerSign,
 )
-from inspectors.rules.containers._examples import docker_run
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _DIFFERS = (
     "WARNING: The requested image's platform (linux/amd64) does not match the detected host platform (linux/arm64/v8)\n"

@@ -6,11 +6,11 @@ The tag does not exist, the registry wants a login, the node cannot reach it, or
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.containers import docker_run
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.containers import (
     ContainerSign,
 )
-from inspectors.rules.containers._examples import docker_run
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _CAUSES = (
     (r"no space left", "the disk is full", "Free or enlarge the disk: these images take 20 to 60 GB unpacked."),

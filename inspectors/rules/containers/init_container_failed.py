@@ -5,12 +5,12 @@ The server has no log then. The reason is in the init container's log, which `k8
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.examples.containers import pod
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.containers import ContainerSign
-from inspectors.rules.containers._container import container_of
-from inspectors.rules.containers._examples import pod
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 _STATUS = "status:\n  initContainerStatuses:\n    - name: check\n      state: {terminated: {exitCode: %d}}\n"
 

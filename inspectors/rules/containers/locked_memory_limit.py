@@ -5,12 +5,12 @@ NCCL and UCX pin the buffers that they register for RDMA. A container inherits a
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import advise, container_of, failures
+from inspectors.diagnosis.examples.containers import docker_run
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.containers import (
     ContainerSign,
 )
-from inspectors.rules.containers._container import advise, container_of, failures
-from inspectors.rules.containers._examples import docker_run
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -7,14 +7,14 @@ nothing but start the server.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import advise, container_of, failures
+from inspectors.diagnosis.edits import Edit
+from inspectors.diagnosis.examples.containers import compose, docker_run
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.units import listed
-from inspectors.rules.containers._container import advise, container_of, failures
-from inspectors.rules.containers._examples import compose, docker_run
-from inspectors.rules.edits import Edit
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 # The images' own files, and what an operator mounts by itself.
 _MAY_EXIST = ("/opt", "/app", "/usr", "/sgl-workspace", "/vllm-workspace", "/mnt/models")

@@ -6,9 +6,9 @@ The server has no log then. The reason is in the events of the pod, or of its Re
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.deployment import Outcome
 from inspectors.facts.topics.containers import ContainerNotice
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 _CAUSES = (
     (

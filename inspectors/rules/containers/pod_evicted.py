@@ -5,13 +5,13 @@ Weights that are downloaded into the container's own file system or an emptyDir 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import failures
+from inspectors.diagnosis.examples.containers import pod
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.containers import (
     ContainerSign,
 )
-from inspectors.rules.containers._container import failures
-from inspectors.rules.containers._examples import pod
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -7,14 +7,14 @@ rolling update, the old pod keeps its GPUs until the new one is ready.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.examples.containers import pod
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.deployment import Outcome
 from inspectors.facts.topics.containers import (
     ContainerNotice,
 )
 from inspectors.facts.units import plural
-from inspectors.rules.containers._container import container_of
-from inspectors.rules.containers._examples import pod
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 _CAUSES = (
     (

@@ -7,6 +7,10 @@ the same time. A server also opens ports for its own workers, which can clash in
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import container_of, failures
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.containers import compose
+from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Evidence
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.containers import (
@@ -15,10 +19,6 @@ from inspectors.facts.topics.containers import (
     ContainerSign,
     Platform,
 )
-from inspectors.rules.containers._container import container_of, failures
-from inspectors.rules.containers._examples import compose
-from inspectors.rules.examples import triton_log
-from inspectors.rules.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _PORT = re.compile(r"(?:port[ :]+|(?:\d\.\d+|\]|localhost|\*|::):|', )(\d{2,5})\b(?!\]|:\d)")
 _SECOND = "  other:\n    image: vllm/vllm-openai:v0.10.2\n    command: --model org/other\n    ports: ['{}:8000']\n"

@@ -5,10 +5,10 @@ Linux keeps those ports for root and for programs with the capability CAP_NET_BI
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.containers import ContainerKey, ContainerSign
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 _REFUSAL = "ERROR:    [Errno 13] error while attempting to bind on address ('0.0.0.0', %d): permission denied\n"
 

@@ -5,13 +5,13 @@ The server starts and looks healthy, but connections are reset or refused. In Ku
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.examples.containers import compose, docker_run, pod
+from inspectors.diagnosis.rule import ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.containers import (
     ContainerKey,
     Platform,
 )
-from inspectors.rules.containers._container import container_of
-from inspectors.rules.containers._examples import compose, docker_run, pod
-from inspectors.rules.rule import ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _SGLANG = "python3 -m sglang.launch_server --model-path org/model --host 0.0.0.0"
 

@@ -7,16 +7,16 @@ takes minutes. A liveness probe with no startup probe before it, or a short star
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.edits import Edit
+from inspectors.diagnosis.examples.containers import pod
+from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.containers import (
     ContainerSign,
     ContainerTrait,
     Probe,
 )
-from inspectors.rules.containers._container import container_of
-from inspectors.rules.containers._examples import pod
-from inspectors.rules.edits import Edit
-from inspectors.rules.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 _TOO_SHORT = 60
 _LIVENESS = "livenessProbe: {httpGet: {path: /health, port: 8000}, initialDelaySeconds: %d}"

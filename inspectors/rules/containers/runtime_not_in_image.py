@@ -6,10 +6,10 @@ Only the `-trtllm-python-py3` image has the `tensorrt_llm` package, and only `-v
 import re
 from collections.abc import Iterator
 
-from inspectors.rules.containers._container import container_of, failures
-from inspectors.rules.containers._examples import docker_run
-from inspectors.rules.examples import triton_log
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.context.containers import container_of, failures
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.containers import docker_run
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 _FLAVOURS = {"tensorrt_llm": "trtllm-python-py3", "vllm": "vllm-python-py3"}
 _FAILED = triton_log("Failed to initialize Python stub: ModuleNotFoundError: No module named 'tensorrt_llm'")

@@ -6,16 +6,16 @@ runtime expects a number there. A Service called `sglang` does the same to `SGLA
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.edits import Edit
+from inspectors.diagnosis.examples.containers import pod
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.containers import (
     ContainerSign,
     ContainerTrait,
 )
-from inspectors.rules.containers._container import container_of
-from inspectors.rules.containers._examples import pod
-from inspectors.rules.edits import Edit
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _SERVICE = "---\napiVersion: v1\nkind: Service\nmetadata:\n  name: {}\n"
 

@@ -9,6 +9,11 @@ import re
 from collections.abc import Iterator
 from math import prod
 
+from inspectors.diagnosis.context.containers import add_setting, add_volume, advise, container_of, failures, ranks
+from inspectors.diagnosis.edits import Edit
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.containers import compose, docker_run, pod
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Evidence
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign, detail
@@ -21,11 +26,6 @@ from inspectors.facts.topics.containers import (
 )
 from inspectors.facts.topics.host import Disk
 from inspectors.facts.units import GIB, MIB, format_bytes
-from inspectors.rules.containers._container import add_setting, add_volume, advise, container_of, failures, ranks
-from inspectors.rules.containers._examples import compose, docker_run, pod
-from inspectors.rules.edits import Edit
-from inspectors.rules.examples import triton_log
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 _DEFAULT = 64 * MIB
 _TP2 = "--model org/model --tensor-parallel-size 2"

@@ -5,8 +5,8 @@ Git on Windows converts line ends at checkout, so an image that is built there c
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.containers import ContainerSign
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

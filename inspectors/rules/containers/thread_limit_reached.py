@@ -7,13 +7,13 @@ use for threads.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.examples.containers import docker_run
+from inspectors.diagnosis.rule import ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.containers import (
     ContainerSign,
 )
-from inspectors.rules.containers._container import container_of
-from inspectors.rules.containers._examples import docker_run
-from inspectors.rules.rule import ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _BLAS = "OpenBLAS blas_thread_init: pthread_create failed for thread 1 of 48: "
 

@@ -8,6 +8,9 @@ runtime's own error.
 from collections.abc import Iterator
 from math import prod
 
+from inspectors.diagnosis.context.containers import container_of, failures, ranks
+from inspectors.diagnosis.examples.containers import docker_run, pod
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Evidence, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
@@ -20,9 +23,6 @@ from inspectors.facts.topics.containers import (
 )
 from inspectors.facts.topics.host import ListedGpu, distinct_gpus
 from inspectors.facts.units import listed
-from inspectors.rules.containers._container import container_of, failures, ranks
-from inspectors.rules.containers._examples import docker_run, pod
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _SPANS_NODES = (
     "nnodes node_rank dist_init_addr nccl_init_addr ips master_addr headless data_parallel_size_local dpl "

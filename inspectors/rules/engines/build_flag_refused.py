@@ -6,12 +6,12 @@ known, the finding comes before the build is run.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.engines import EngineSign
 from inspectors.facts.units import listed
-from inspectors.rules import edits
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _BUILD = "pip install tensorrt_llm==0.13.0\ntrtllm-build --checkpoint_dir c "
 _REFUSED = "trtllm-build: error: unrecognized arguments: "

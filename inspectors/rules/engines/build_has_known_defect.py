@@ -5,8 +5,8 @@ Edge-LLM 0.6 lists two such limitations: a batch size of 1, and NVFP4 with Tenso
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineNotice
-from inspectors.rules.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 _BUILD = "\n./llm_build --onnxDir o --engineDir e --maxBatchSize "
 _OLD = "pip install tensorrt-edgellm==0.6.0"

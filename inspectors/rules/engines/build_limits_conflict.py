@@ -6,10 +6,10 @@ a full batch. A TensorRT-LLM engine with packed input needs a token limit of at 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.examples.common import trt_log
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign
-from inspectors.rules.examples import trt_log
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _EDGE = "./llm_build --onnxDir o --engineDir e --maxBatchSize 2 --maxKVCacheCapacity 1024 "
 

@@ -6,9 +6,9 @@ later moved to examples/models/core. TensorRT-LLM 1.3 has no engine back end, an
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _BUILD = "\ntrtllm-build --checkpoint_dir c"
 

@@ -7,13 +7,13 @@ on one.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.engines import EngineNotice, EngineSign, EngineTrait
 from inspectors.facts.units import format_bytes, listed
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _NODE = "[TRT] [E] Error Code 10: Internal Error (Could not find any implementation for node PWN(mlp/SIGMOID_0).)"
 _LIMITS = (Key.MAX_BATCH_SIZE, Key.MAX_SEQ_LEN, Key.MAX_INPUT_LEN, Key.MAX_BATCHED_TOKENS)

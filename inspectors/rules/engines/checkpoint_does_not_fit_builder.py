@@ -7,9 +7,9 @@ whole multiple points to the tensor-parallel size, a few rows to the vocabulary,
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import Fault, fault
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign
-from inspectors.rules.gpu import Fault, fault
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 _SHAPE = "AssertionError: The value updated is not the same shape as the original. Updated: {}, original: {}"
 _AGAIN = "Convert again into an empty folder, with this model's own converter from the same version as trtllm-build"

@@ -5,10 +5,10 @@ The quantiser's failure is only a warning, so it often shows later, as a missing
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.common import trt_log
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign
-from inspectors.rules.examples import trt_log
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _AWQ = "python build.py --use_gemm_plugin float16 --quant_ckpt_path awq.pt --weight_only_precision int4_awq"
 

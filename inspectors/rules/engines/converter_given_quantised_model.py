@@ -6,11 +6,11 @@ does, and it must be declared with flags.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.engine_errors import CONVERSION_ERRORS
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign
-from inspectors.rules.engines._errors import CONVERSION_ERRORS
-from inspectors.rules.examples import model_config
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _AWQ = model_config(quantization_config={"quant_method": "awq", "bits": 4})
 _CONVERT = "\npython convert_checkpoint.py --model_dir m"

@@ -6,12 +6,12 @@ drops weights such as attention biases and gives an engine that writes nonsense.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.engine_errors import CONVERSION_ERRORS
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.engines import EngineSign
-from inspectors.rules.engines._errors import CONVERSION_ERRORS
-from inspectors.rules.examples import model_config
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _QWEN = model_config(model_type="qwen2")
 

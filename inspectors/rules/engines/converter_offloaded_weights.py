@@ -6,9 +6,9 @@ not mention memory.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import BuildStep, EngineSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 from inspectors.runtimes.reading import Kind
 
 _CONVERT = "[TensorRT-LLM] TensorRT-LLM version: 0.9.0\n"

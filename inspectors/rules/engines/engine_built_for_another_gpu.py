@@ -7,11 +7,11 @@ another operating system or CPU architecture. On another model of the same capab
 from collections.abc import Iterator
 
 from inspectors.calculators.capabilities import capability_of
+from inspectors.diagnosis.context.gpu_faults import capability_in, fault, generation, on
+from inspectors.diagnosis.examples.common import engine, triton_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.engines import EngineKey, EngineNotice, EngineSign
-from inspectors.rules.examples import engine, triton_log
-from inspectors.rules.gpu import capability_in, fault, generation, on
-from inspectors.rules.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _FALLBACK = "A100-SXM-80GB"
 """What the builder records for a GPU that it does not know."""

@@ -6,10 +6,10 @@ name. Some exporters put their own metadata before the engine, and a far older T
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign
-from inspectors.rules.examples import triton_log
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -7,12 +7,12 @@ of what they hand over; one with only some of them gives a warning.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.examples.common import engine, trt_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.engines import EngineKey, EngineSign
 from inspectors.facts.units import listed
-from inspectors.rules.examples import engine, trt_log
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _OPENING = "Assertion failed: Error opening engine file: /engine/rank1.engine (fileUtils.cpp:30)"
 

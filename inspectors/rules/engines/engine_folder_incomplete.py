@@ -5,9 +5,9 @@ An engine needs its config, tokenizer, chat template and embedding table in the 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _ERROR = "[15:34:05.597] [ERROR] [llm_inference.cpp:66:main] "
 

@@ -5,12 +5,12 @@ TensorRT-LLM only warns. Shorter sequences are unaffected; beyond the trained co
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.engines import EngineKey, EngineNotice, EngineTrait
-from inspectors.rules import edits
-from inspectors.rules.examples import model_config
-from inspectors.rules.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
 
 _BUILD = "trtllm-build --checkpoint_dir c --max_seq_len "
 

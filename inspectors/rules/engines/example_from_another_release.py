@@ -6,9 +6,9 @@ beside a released wheel or container is the usual cause.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _BANNER = "[TensorRT-LLM] TensorRT-LLM version: 0.14.0\n"
 

@@ -6,10 +6,10 @@ third, and Triton and run.py load only the third. The PyTorch back end, the defa
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.examples.common import model_config, pbtxt
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign, EngineTrait
-from inspectors.rules.examples import model_config, pbtxt
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _CONVERT = "python convert_checkpoint.py --model_dir ./hf --output_dir ./ckpt\n"
 _BUILD = _CONVERT + "trtllm-build --checkpoint_dir ./ckpt --output_dir ./out\n"

@@ -5,10 +5,10 @@ Reports come from virtual GPUs, and from Windows in TCC mode. The engine loads, 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.common import trt_log
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign
-from inspectors.rules.examples import trt_log
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _CALL = "CUDA runtime error in cudaDeviceGetDefaultMemPool(&memPool, device): "
 

@@ -6,13 +6,13 @@ limits, and never raise them.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.examples.common import engine, triton_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.engines import EngineSign, EngineTrait
 from inspectors.facts.units import listed
-from inspectors.rules.examples import engine, triton_log
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

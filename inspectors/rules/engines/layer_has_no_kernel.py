@@ -5,10 +5,10 @@ The layer's data type or shape is one that this GPU or this TensorRT version can
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.rule import ERROR, POSSIBLE, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.engines import EngineNotice, EngineSign
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import ERROR, POSSIBLE, Alarm, Scope, Subject, rule
 
 _NODE = "[TRT] [E] Error Code 10: Internal Error (Could not find any implementation for node {ForeignNode[a]}.)"
 

@@ -5,10 +5,10 @@ Without `--lora_target_modules` or `--lora_dir`, the runtime turns LoRA off when
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.common import trt_log
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.engines import BuildStep, EngineNotice
-from inspectors.rules.examples import trt_log
-from inspectors.rules.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _BUILD = "trtllm-build --checkpoint_dir c --lora_plugin auto "
 

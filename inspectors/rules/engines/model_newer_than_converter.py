@@ -6,11 +6,11 @@ the PyTorch back end, with no engine.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.engine_errors import CONVERSION_ERRORS
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign, EngineTrait
-from inspectors.rules.engines._errors import CONVERSION_ERRORS
-from inspectors.rules.examples import model_config
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _CONVERT = "\npython convert_checkpoint.py --model_dir m"
 _LLAMA = model_config(model_type="llama", rope_scaling={"rope_type": "llama3", "factor": 8.0})

@@ -8,11 +8,11 @@ context.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.engines import EngineKey, EngineNotice, EngineSign, EngineTrait
-from inspectors.rules import edits
-from inspectors.rules.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _BUILD = "\ntrtllm-build --checkpoint_dir c --use_paged_context_fmha enable"
 _INT8 = "python convert_checkpoint.py --model_dir m --int8_kv_cache"

@@ -6,13 +6,13 @@ checkpoint, or the reverse, TensorRT finds no format that both take.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.rule import ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.engines import EngineSign
-from inspectors.rules import edits
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _BUILD = "python convert_checkpoint.py --model_dir m --dtype bfloat16\ntrtllm-build --checkpoint_dir c --gemm_plugin "
 

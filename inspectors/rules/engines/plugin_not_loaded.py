@@ -7,10 +7,10 @@ also looks for a plugin for any operator that it does not know.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign
-from inspectors.rules.examples import triton_log
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 _LLM_PLUGINS = re.compile("GPTAttention|Gemm|WeightOnly|AllReduce|AllGather|Lookup|BertAttention")
 _ABSENT = "getPluginCreator could not find plugin: {} version: 1"

@@ -5,10 +5,10 @@ No setting is wrong. The finding says which features to turn off until an upgrad
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import failed
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import failed
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,10 +6,10 @@ it.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import built
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import built
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _SERVE = "trtllm-serve /engine --backend tensorrt "
 

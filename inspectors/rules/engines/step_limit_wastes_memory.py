@@ -6,10 +6,10 @@ seldom faster.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.engines import EngineTrait
-from inspectors.rules.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 
 MOST_USEFUL = 16_384
 _BUILD = "trtllm-build --checkpoint_dir c --max_num_tokens "

@@ -6,11 +6,11 @@ longest input.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.examples.common import engine
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.engines import EngineSign
-from inspectors.rules.examples import engine
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 MOST_ELEMENTS = 2**31 - 1
 

@@ -6,11 +6,11 @@ read it all the same.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.engines import BuildStep, EngineNotice, EngineSign, EngineTrait
-from inspectors.rules.examples import model_config
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _CONVERT = "python convert_checkpoint.py --model_dir m\n"
 _NONE = "AttributeError: 'NoneType' object has no attribute 'to'"

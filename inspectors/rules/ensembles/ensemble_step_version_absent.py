@@ -6,14 +6,14 @@ version is loaded, so a step that is pinned to 1 breaks when a folder 2 appears.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.advice import Advice, Details, advise
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.repository import config, ensemble, step
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.repository import EnsembleSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules import edits
-from inspectors.rules.examples import triton_log
-from inspectors.rules.repository._advice import Advice, Details, advise
-from inspectors.rules.repository._examples import config, ensemble, step
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 def _latest(symptom: Symptom) -> edits.Edit:

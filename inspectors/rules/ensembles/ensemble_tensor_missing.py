@@ -6,12 +6,12 @@ checked only when its whole config is at hand and lists its tensors.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.repository import config, ensemble, step
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import Sign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.examples import triton_log
-from inspectors.rules.repository._advice import Advice, advise
-from inspectors.rules.repository._examples import config, ensemble, step
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _ADVICE: dict[AnySign, Advice] = {
     Sign.ENSEMBLE_TENSOR_MISSING: Advice(

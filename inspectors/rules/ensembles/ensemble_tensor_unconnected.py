@@ -6,12 +6,12 @@ ensemble or a step, and must lead to a step or to an output of the ensemble.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.repository import client_error, config, ensemble, step, tensor
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.repository import EnsembleSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.examples import triton_log
-from inspectors.rules.repository._advice import Advice, advise
-from inspectors.rules.repository._examples import client_error, config, ensemble, step, tensor
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _REFUSED = "Triton does not load an ensemble with a loose end."
 _ADVICE: dict[AnySign, Advice] = {

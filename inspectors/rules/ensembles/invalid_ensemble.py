@@ -5,12 +5,12 @@ An ensemble only passes tensors on. Instances, optimisation and warm-up belong t
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.repository import config, ensemble, step
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.repository import EnsembleSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.examples import triton_log
-from inspectors.rules.repository._advice import Advice, advise
-from inspectors.rules.repository._examples import config, ensemble, step
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _ADVICE: dict[AnySign, Advice] = {
     EnsembleSign.FIELD_FORBIDDEN: Advice(

@@ -7,12 +7,12 @@ Installing something else afterwards often replaces PyTorch, and the import then
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.imports import on_torch
+from inspectors.diagnosis.context.machine import cuda, package, packages_decide
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.environment import EnvNotice, EnvSign
-from inspectors.rules.environment._imports import on_torch
-from inspectors.rules.host._machine import cuda, package, packages_decide
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _UNDEFINED = "ImportError: /v/site-packages/{}: undefined symbol: {}\n"
 _FOREIGN = (

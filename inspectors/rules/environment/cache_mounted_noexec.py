@@ -5,10 +5,10 @@ Docker mounts a --tmpfs that way unless told otherwise, and hardened hosts do so
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.environment import EnvSign
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _FAILED = "ImportError: {}: failed to map segment from shared object"
 

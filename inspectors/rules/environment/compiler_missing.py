@@ -6,9 +6,9 @@ Triton kernels and `torch.compile` need a C compiler and Python's headers. Flash
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import last_resort, marked, stopped_by
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.environment import EnvSign
-from inspectors.rules.host._symptoms import last_resort, marked, stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _TOOLKIT = (
     "the CUDA toolkit (nvcc and its headers)",

@@ -6,12 +6,12 @@ CUDA on Windows, and long had none on ARM.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.imports import on_torch
+from inspectors.diagnosis.context.machine import NO_GPU, gpus, package, packages_decide, smi
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.environment import EnvSign
-from inspectors.rules.environment._imports import on_torch
-from inspectors.rules.host._machine import NO_GPU, gpus, package, packages_decide, smi
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -5,11 +5,11 @@ Python looks in the working directory and the script's own folder first. A check
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import failures, stopped_by
+from inspectors.diagnosis.context.imports import shadowed
+from inspectors.diagnosis.context.machine import NO_GPU
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.environment import EnvNotice, EnvSign
-from inspectors.rules.environment._imports import shadowed
-from inspectors.rules.host._machine import NO_GPU
-from inspectors.rules.host._symptoms import failures, stopped_by
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

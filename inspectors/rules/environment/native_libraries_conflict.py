@@ -6,9 +6,9 @@ or a system cuDNN or cuBLAS is found ahead of PyTorch's own.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import last_resort, stopped_by
+from inspectors.diagnosis.rule import CERTAIN, ERROR, POSSIBLE, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.environment import EnvSign
-from inspectors.rules.host._symptoms import last_resort, stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, POSSIBLE, Alarm, Scope, Subject, rule
 
 _CURES = {
     EnvSign.OPENMP_CLASH: (

@@ -6,12 +6,12 @@ with. For the clashes that are known, the fix names the version to pin.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.imports import distribution, is_runtime, shadowed
+from inspectors.diagnosis.context.machine import cuda, package, packages_decide
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.environment import EnvSign
 from inspectors.facts.versions import Span
-from inspectors.rules.environment._imports import distribution, is_runtime, shadowed
-from inspectors.rules.host._machine import cuda, package, packages_decide
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.runtimes.common.package_clashes import BY_WORDING, CLASHES
 
 

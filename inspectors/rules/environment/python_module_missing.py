@@ -5,12 +5,12 @@ It is an optional dependency, one that the model's own code needs, or it was ins
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.imports import distribution
+from inspectors.diagnosis.context.machine import package
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.environment import EnvSign
-from inspectors.rules.environment._imports import distribution
-from inspectors.rules.host._machine import package
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 _TENSORRT_PARTS = {"tensorrt_bindings": "bindings", "tensorrt_libs": "libs"}
 

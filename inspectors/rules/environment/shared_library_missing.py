@@ -7,12 +7,12 @@ a system package.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import NO_GPU
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.environment import EnvNotice, EnvSign
 from inspectors.facts.topics.host import HostKey
-from inspectors.rules.host._machine import NO_GPU
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _CUDA = r"lib(?:cudart|cublas|cublasLt|nvrtc|nvJitLink|cupti)\.so\.(\d\d)"
 _PATH = "add its folder to LD_LIBRARY_PATH"

@@ -6,10 +6,10 @@ and the second may not exceed the first.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import built, failed, served
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import built, failed, served
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -7,10 +7,10 @@ Editing the engine's config.json does not add any of them.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import built, failed, request, served
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import built, failed, request, served
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

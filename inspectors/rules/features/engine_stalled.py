@@ -6,9 +6,9 @@ only when the log names no other cause.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

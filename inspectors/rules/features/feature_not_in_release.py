@@ -6,10 +6,10 @@ vLLM's V1 engine lacks some of what V0 did, and had no speculative decoding with
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import built, served, vllm
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import built, served, vllm
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -7,11 +7,11 @@ the newest release allows is foretold only when the inputs give the version.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.examples.features import built, request, served, sglang, vllm
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureSign
-from inspectors.rules.examples import model_config
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import built, request, served, sglang, vllm
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,12 +6,12 @@ of memory or of a compiler, so this is reported only when the log names no other
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import last_resort
+from inspectors.diagnosis.examples.features import sglang, vllm
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
-from inspectors.rules.features._examples import sglang, vllm
-from inspectors.rules.host._symptoms import last_resort
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _CAPTURE = "RuntimeError: CUDA error: operation not permitted when stream is capturing\n"
 _COMPILE = "torch._dynamo.exc.BackendCompilerFailed: backend='inductor' raised:\n"

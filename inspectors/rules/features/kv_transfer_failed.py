@@ -5,10 +5,10 @@ The server that reports it is usually the one that waited.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import sglang
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import sglang
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

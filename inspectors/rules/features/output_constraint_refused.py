@@ -5,10 +5,10 @@ Each backend supports a part of JSON Schema and of regular expressions, and a re
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import chat, vllm
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import chat, vllm
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,10 +6,10 @@ shared evenly over the largest batch, so each request has `max_multimodal_len / 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import built, failed, request
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import built, failed, request
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -5,10 +5,10 @@ Guided decoding is off by default in TensorRT-LLM and FastDeploy, and so are log
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import chat, failed, fastdeploy
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import chat, failed, fastdeploy
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

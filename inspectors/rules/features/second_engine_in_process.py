@@ -5,10 +5,10 @@ The parallel groups and the memory pool of sleep mode are global, so an engine n
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import vllm
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import vllm
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

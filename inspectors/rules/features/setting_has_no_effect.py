@@ -6,11 +6,11 @@ engine's, and a token cap does not size pools with several windows.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.common import trt_log
+from inspectors.diagnosis.examples.features import built, served
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureNotice
-from inspectors.rules.examples import trt_log
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import built, served
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

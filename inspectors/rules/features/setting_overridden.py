@@ -6,10 +6,10 @@ page size, or falls back on an older engine. The log says so once, in a warning 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import built, served
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureNotice
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import built, served
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,11 +6,11 @@ decodes each token alone, or fewer BLS instances than the engine's batch.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.common import engine
+from inspectors.diagnosis.examples.features import built, python_model, served
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureNotice
-from inspectors.rules.examples import engine
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import built, python_model, served
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

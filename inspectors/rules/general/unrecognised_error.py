@@ -7,10 +7,10 @@ are folded under that cause, unless they name another model. If the server went 
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign
-from inspectors.rules.examples import triton_log
-from inspectors.rules.rule import CERTAIN, ERROR, WARNING, Alarm, Scope, Subject, rule
 
 _PASSED_ON = re.compile(
     r".*(?:\[StatusCode\.\w+\]|[Ii]n ensemble '[^']*',|Cannot process new request:|for requestId \d+:) (?=.{12})"

@@ -6,11 +6,11 @@ whose driver is newer, and with error 804 on GeForce cards, which have no forwar
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import NO_GPU
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.host import HostKey, HostSign
-from inspectors.rules.host._machine import NO_GPU
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

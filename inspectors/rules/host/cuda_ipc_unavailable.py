@@ -10,10 +10,10 @@ been reported not to help.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
-from inspectors.rules.examples import triton_log
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 _FAILED = "Failed to open the cudaIpcHandle. error: invalid resource handle"
 

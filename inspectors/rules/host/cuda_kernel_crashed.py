@@ -6,9 +6,9 @@ rule speaks only when no other line names a cause, and says how to find it.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import last_resort, other_cause, stopped_by
+from inspectors.diagnosis.rule import ERROR, POSSIBLE, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import Sign
-from inspectors.rules.host._symptoms import last_resort, other_cause, stopped_by
-from inspectors.rules.rule import ERROR, POSSIBLE, Alarm, Scope, Subject, rule
 
 _ILLEGAL = "RuntimeError: CUDA error: an illegal memory access was encountered\n"
 

@@ -7,11 +7,11 @@ can also come while CUDA lists the GPUs, before any setting of the server plays 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import NO_GPU
+from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.host import HostSign
-from inspectors.rules.host._machine import NO_GPU
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import ERROR, LIKELY, POSSIBLE, Alarm, Scope, Subject, rule
 
 _COUNTING = "RuntimeError: Unexpected error from cudaGetDeviceCount(). Error "
 _BY_DETAIL = {

@@ -6,8 +6,8 @@ trace the error either to a GPU that is full by then, or to CUDA libraries that 
 
 from collections.abc import Iterator
 
-from inspectors.rules.host._symptoms import last_resort
-from inspectors.rules.rule import ERROR, POSSIBLE, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.context.failures import last_resort
+from inspectors.diagnosis.rule import ERROR, POSSIBLE, Alarm, Scope, Subject, rule
 
 _REFUSAL = "RuntimeError: cuDNN error: CUDNN_STATUS_NOT_INITIALIZED\n"
 

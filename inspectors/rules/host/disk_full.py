@@ -6,11 +6,11 @@ both are on Docker's own disk.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.host import Disk, HostSign
 from inspectors.facts.units import format_bytes
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 _FULL = "OSError: [Errno 28] No space left on device: '/root/.cache/huggingface/hub/x'\n"
 

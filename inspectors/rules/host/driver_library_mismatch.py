@@ -6,13 +6,13 @@ on, and no new process or container can use the GPUs.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import NO_GPU
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Evidence
-from inspectors.facts.readings import DriverState, Machine
+from inspectors.facts.live.readings import DriverState, Machine
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.host import HostKey, HostSign
-from inspectors.rules.host._machine import NO_GPU
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

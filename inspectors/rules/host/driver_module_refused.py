@@ -5,10 +5,10 @@ nvidia-smi then finds no driver or no device, and only modprobe's message or the
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import gpus, smi
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.host import HostNotice, HostSign
-from inspectors.rules.host._machine import gpus, smi
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _CAUSES = (
     (

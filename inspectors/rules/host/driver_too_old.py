@@ -7,14 +7,14 @@ met. CUDA also says that the driver is "insufficient" when a container has no dr
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import DRIVERS, NO_GPU, Cuda, cuda, driver_cuda, fact, packages_decide, smi
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.containers import ContainerKey, ContainerSign
 from inspectors.facts.topics.host import HostKey, HostNotice, HostSign
-from inspectors.rules.host._machine import DRIVERS, NO_GPU, Cuda, cuda, driver_cuda, fact, packages_decide, smi
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _PTX = "RuntimeError: CUDA error: the provided PTX was compiled with an unsupported toolchain.\n"
 _IMAGE = "docker run --gpus all {}\n"

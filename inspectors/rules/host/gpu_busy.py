@@ -5,10 +5,10 @@ In the compute mode `EXCLUSIVE_PROCESS`, which clusters often set, only one proc
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import gpus, smi
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.host import HostSign
-from inspectors.rules.host._machine import gpus, smi
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _BUSY = "RuntimeError: CUDA error: CUDA-capable device(s) is/are busy or unavailable\n"
 

@@ -5,10 +5,10 @@ SELinux or the files' group is in the way, most often for a rootless container.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import NO_GPU, smi
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.host import HostSign
-from inspectors.rules.host._machine import NO_GPU, smi
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -5,10 +5,10 @@ The kernel log's Xid number says which. Xids that a program's own bug raises, su
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.machine import NO_GPU, gpus, smi
+from inspectors.diagnosis.rule import CERTAIN, ERROR, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import Sign, detail
 from inspectors.facts.topics.host import HostNotice, HostSign
-from inspectors.rules.host._machine import NO_GPU, gpus, smi
-from inspectors.rules.rule import CERTAIN, ERROR, WARNING, Alarm, Scope, Subject, rule
 
 _ECC, _BUS, _LINK = "has uncorrectable ECC memory errors", "has fallen off the bus", "has an NVLink fault"
 _XIDS = {

@@ -6,9 +6,9 @@ A GPU that is counted but cannot be opened is reported too, unless it is only a 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Evidence
-from inspectors.facts.readings import DriverState, Gpu, GpuFault, Machine
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.facts.live.readings import DriverState, Gpu, GpuFault, Machine
 
 
 @rule(

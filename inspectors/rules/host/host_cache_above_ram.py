@@ -6,13 +6,13 @@ free.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import fact, number
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.host import HostKey, HostSign, HostTrait
 from inspectors.facts.units import GIB, format_bytes, parse_size
-from inspectors.rules.host._machine import fact, number
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _MOST = 0.7
 _RAM = "MemTotal: 33554432 kB\nvllm==0.9.1\n"

@@ -7,13 +7,13 @@ nothing available is the same fault.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import failures, other_cause, stopped_by
+from inspectors.diagnosis.context.machine import number
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign, Symptom, detail
 from inspectors.facts.topics.host import FolderSize, HostKey, HostSign
 from inspectors.facts.units import GIB, KIB, format_bytes
-from inspectors.rules.host._machine import number
-from inspectors.rules.host._symptoms import failures, other_cause, stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _FREE = "  total used free shared buff/cache available\nMem: 62Gi 61Gi 200Mi 0B 300Mi {}\n"
 _NEARLY_NONE = 0.02

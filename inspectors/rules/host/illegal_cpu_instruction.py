@@ -5,9 +5,9 @@ Paddle's wheels need AVX, and CPU builds of the runtimes often need AVX-512. Vir
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.host import HostSign
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

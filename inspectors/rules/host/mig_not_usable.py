@@ -6,11 +6,11 @@ releases also read `CUDA_VISIBLE_DEVICES` as numbers, and fail on a slice's UUID
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import fact, gpus, number, smi
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.host import HostSign
-from inspectors.rules.host._machine import fact, gpus, number, smi
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _SLICED = smi("NVIDIA A30", "NVIDIA A30", mig="Enabled")
 

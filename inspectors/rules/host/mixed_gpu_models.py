@@ -6,13 +6,13 @@ split over unlike GPUs is held to the smallest memory and the oldest generation 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.machine import fact, gpus, number, smi
+from inspectors.diagnosis.rule import INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.host import HostNotice
 from inspectors.facts.units import listed
-from inspectors.rules.host._machine import fact, gpus, number, smi
-from inspectors.rules.rule import INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 _MIXED = smi("NVIDIA A10", "Tesla T4")
 

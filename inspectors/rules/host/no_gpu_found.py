@@ -6,12 +6,12 @@ A server that needs no GPU prints the same warnings and then serves, which is no
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import gpus, smi
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.host import HostKey, HostNotice, HostSign
-from inspectors.rules.examples import triton_log
-from inspectors.rules.host._machine import gpus, smi
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _BANNER = "WARNING: The NVIDIA Driver was not detected.  GPU functionality will not be available.\n"
 

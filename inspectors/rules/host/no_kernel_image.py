@@ -7,12 +7,12 @@ or later, and recent builds have dropped Pascal and Volta.
 from collections.abc import Iterator
 
 from inspectors.calculators.capabilities import capability_of
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import cuda, fact, number, packages_decide, smi
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.host import HostKey, HostNotice, HostSign
-from inspectors.rules.host._machine import cuda, fact, number, packages_decide, smi
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _FAILED = "RuntimeError: CUDA error: no kernel image is available for execution on the device\n"
 

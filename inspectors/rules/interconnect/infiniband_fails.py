@@ -6,9 +6,9 @@ other node.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import failures, marked, other_cause
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.interconnect import LinkNotice
-from inspectors.rules.host._symptoms import failures, marked, other_cause
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _FAILED = "RuntimeError: NCCL error: unhandled system error\n"
 

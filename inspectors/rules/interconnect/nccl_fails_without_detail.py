@@ -6,10 +6,10 @@ no other line names a cause.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.cluster import several_nodes
+from inspectors.diagnosis.context.failures import last_resort
+from inspectors.diagnosis.rule import ERROR, POSSIBLE, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.containers import Container
-from inspectors.rules.host._symptoms import last_resort
-from inspectors.rules.interconnect._cluster import several_nodes
-from inspectors.rules.rule import ERROR, POSSIBLE, Alarm, Scope, Subject, rule
 
 _SYSTEM = "RuntimeError: NCCL error: unhandled system error (run with NCCL_DEBUG=INFO for details)\n"
 

@@ -6,9 +6,9 @@ fault.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import marked, stopped_by
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.interconnect import LinkNotice
-from inspectors.rules.host._symptoms import marked, stopped_by
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _FAILED = "RuntimeError: NCCL error: unhandled cuda error\n"
 

@@ -7,13 +7,13 @@ has chosen the wrong network. A log that was merely cut off at that line looks t
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.cluster import several_nodes, variable
+from inspectors.diagnosis.context.failures import failures, marked, other_cause
+from inspectors.diagnosis.context.machine import fact, gpus, number
+from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.host import GpuLinks
 from inspectors.facts.topics.interconnect import LinkKey, LinkNotice
-from inspectors.rules.host._machine import fact, gpus, number
-from inspectors.rules.host._symptoms import failures, marked, other_cause
-from inspectors.rules.interconnect._cluster import several_nodes, variable
-from inspectors.rules.rule import ERROR, LIKELY, POSSIBLE, Alarm, Scope, Subject, rule
 
 _STUCK = "INFO 03-06 08:00:18 pynccl.py:69] vLLM is using nccl==2.21.5\n"
 _JOINING = "[2025-01-01 10:00:00 TP0] Init torch distributed begin.\n"

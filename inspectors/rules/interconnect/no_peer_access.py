@@ -7,14 +7,14 @@ TensorRT-LLM before 0.12 builds custom all-reduce into the engine, and does not 
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.failures import marked, stopped_by
+from inspectors.diagnosis.context.machine import fact, gpus, number, smi
+from inspectors.diagnosis.examples.common import engine, trt_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.interconnect import LinkKey, LinkSign, LinkTrait
-from inspectors.rules import edits
-from inspectors.rules.examples import engine, trt_log
-from inspectors.rules.host._machine import fact, gpus, number, smi
-from inspectors.rules.host._symptoms import marked, stopped_by
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _REFUSED = "CUDA runtime error in error: peer access is not supported between these two devices"
 _CARDS = smi("NVIDIA GeForce RTX 4090", "NVIDIA GeForce RTX 4090")

@@ -9,12 +9,12 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.failures import marked
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.deployment import Deployment, Outcome
 from inspectors.facts.settings import Setting
 from inspectors.facts.topics.launch import ServerCommand
-from inspectors.rules import edits
-from inspectors.rules.host._symptoms import marked
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _ADDRESSES = ("dist_init_addr dist_init nccl_init_addr nccl_init master_addr", "data_parallel_address")
 _NUMBERS = (

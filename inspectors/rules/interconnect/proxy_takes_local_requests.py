@@ -9,13 +9,13 @@ import ipaddress
 from collections.abc import Iterator
 from contextlib import suppress
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.cluster import variable
+from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Sign, detail
 from inspectors.facts.topics.interconnect import LinkSign, LinkTrait
 from inspectors.facts.units import listed
-from inspectors.rules import edits
-from inspectors.rules.interconnect._cluster import variable
-from inspectors.rules.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 _PROXY, _SERVE = "export http_proxy=http://gateway:8080\n", "python -m sglang.launch_server --model org/m"
 

@@ -5,9 +5,9 @@ The ranks that report the timeout are the ones that waited. The cause is on the 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import last_resort
+from inspectors.diagnosis.rule import ERROR, POSSIBLE, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.interconnect import LinkKey
-from inspectors.rules.host._symptoms import last_resort
-from inspectors.rules.rule import ERROR, POSSIBLE, Alarm, Scope, Subject, rule
 
 _TIMEOUT = "[Rank 1] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=5, OpType=ALLREDUCE)\n"
 

@@ -5,10 +5,10 @@ Every rank connects to one address. A node was not started, was given another ad
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.cluster import several_nodes
+from inspectors.diagnosis.context.failures import last_resort
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import detail
-from inspectors.rules.host._symptoms import last_resort
-from inspectors.rules.interconnect._cluster import several_nodes
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

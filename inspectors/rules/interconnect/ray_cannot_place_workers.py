@@ -7,13 +7,13 @@ know this node by.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.cluster import variable
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import number
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.containers import ContainerNotice, ContainerSign
 from inspectors.facts.topics.interconnect import LinkKey, LinkNotice, LinkSign
-from inspectors.rules.host._machine import number
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.interconnect._cluster import variable
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _WAITING = "INFO Waiting for creating a placement group of specs for 70 seconds. specs=[{'GPU': 1.0}]\n"
 

@@ -5,11 +5,11 @@ None is running at the address, or its Ray or Python version differs from this p
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.cluster import variable
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.interconnect import LinkSign
-from inspectors.rules.host._symptoms import stopped_by
-from inspectors.rules.interconnect._cluster import variable
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,11 +6,11 @@ resolves to.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.cluster import variable
+from inspectors.diagnosis.context.failures import marked, stopped_by
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.interconnect import LinkNotice, LinkSign
-from inspectors.rules.host._symptoms import marked, stopped_by
-from inspectors.rules.interconnect._cluster import variable
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -7,13 +7,13 @@ for its prompts' share of the blocks. Triton's C++ backend reads as much of the 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.fractions import meant_fraction
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
-from inspectors.rules import edits
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.fractions import meant_fraction
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.runtimes.runtime import Trait
 
 

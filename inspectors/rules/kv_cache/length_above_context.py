@@ -9,16 +9,16 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.containers import Container
 from inspectors.facts.topics.launch import ServerCommand
-from inspectors.rules import edits
-from inspectors.rules.examples import model_config
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
-from inspectors.runtimes.common.known_models import has_confirmed_context
+from inspectors.readers.models.known_models import has_confirmed_context
 from inspectors.runtimes.releases import releases_of
 from inspectors.runtimes.runtime import Trait
 

@@ -6,10 +6,10 @@ config is not judged this way: it does not say how the engine was quantised or s
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.common import engine, trt_log
+from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.rules.examples import engine, trt_log
-from inspectors.rules.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 
 def _log(gib: float) -> str:

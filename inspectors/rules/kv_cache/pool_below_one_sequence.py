@@ -9,14 +9,14 @@ which does not count.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import is_settled, sized
+from inspectors.diagnosis.examples.common import engine, pbtxt, pool_log, triton_log
+from inspectors.diagnosis.examples.memory import gpus, sglang_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.deployment import Outcome
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign, Symptom
-from inspectors.rules.examples import engine, pbtxt, pool_log, triton_log
-from inspectors.rules.memory._budget import is_settled, sized
-from inspectors.rules.memory._examples import gpus, sglang_log
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.runtimes.runtime import Trait
 
 _LAUNCH = "vllm serve meta-llama/Llama-3.1-8B-Instruct --port 8000"
@@ -68,7 +68,7 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if not (stopped or shrank or (too_small and not (gpu and doubtful))):
         return
 
-    from inspectors.rules.memory._small_pool import Shortage, remedy  # only once there is something to say
+    from inspectors.diagnosis.context.memory.small_pool import Shortage, remedy  # only once there is something to say
 
     shortage = Shortage(kv, holds if too_small or told else None, length or None, estimated, stops)
     title, explanation, fix, evidence, edit = remedy(subject, shortage, [*stopped, *shrank])

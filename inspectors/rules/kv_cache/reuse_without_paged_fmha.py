@@ -9,12 +9,12 @@ Editing the engine's config.json silences the check and leaves the engine as it 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.examples.common import engine, pbtxt, trt_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
-from inspectors.rules import edits
-from inspectors.rules.examples import engine, pbtxt, trt_log
-from inspectors.rules.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.runtimes.runtime import Trait
 
 _REFUSED = "Assertion failed: When KV cache block reuse is set, model has to be built with paged context FMHA support"

@@ -5,11 +5,11 @@ Every running sequence adds a token to each step, so vLLM and FastDeploy refuse 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.launch import LaunchSign
-from inspectors.rules import edits
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.runtimes.runtime import Trait
 
 _SERVE = "vllm serve org/model --max-num-seqs 512 --max-num-batched-tokens "

@@ -9,12 +9,12 @@ sees, and calls FP8 the likely reason. Up to 0.6.1 the copy also takes only head
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.edits import Edit
+from inspectors.diagnosis.examples.requests import edge_engine
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.requests import RequestSign, RequestTrait
-from inspectors.rules.edits import Edit
-from inspectors.rules.requests._examples import edge_engine
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, Alarm, Scope, Subject, rule
 from inspectors.runtimes.runtime import Trait
 
 _REQUEST = '{"requests": [{"messages": [{"role": "system"}], "save_system_prompt_kv_cache": true}]}\n'

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 from os.path import commonprefix
 
+from inspectors.diagnosis.context.requests.asking import model_names
+from inspectors.diagnosis.examples.requests import edge_engine, line
+from inspectors.diagnosis.rule import LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.requests import Request
-from inspectors.rules.requests._asking import model_names
-from inspectors.rules.requests._examples import edge_engine, line
-from inspectors.rules.rule import LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.runtimes.runtime import Trait
 
 _TEXT = "You describe photographs of warehouse shelves."

@@ -6,12 +6,12 @@ memory. With a fraction set too, the smaller of the two wins.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import patch
+from inspectors.diagnosis.examples.common import engine, pbtxt, trt_log
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.facts.units import format_bytes
-from inspectors.rules.examples import engine, pbtxt, trt_log
-from inspectors.rules.memory._budget import patch
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _FREE = trt_log("Memory usage when calculating max tokens in paged kv cache: total: 39.39 GiB, available: 20.00 GiB")
 

@@ -10,12 +10,12 @@ Without the free memory it fires only when fewer than two sequences fit.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.examples.common import engine, pbtxt, pool_log
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.units import ceil_div, format_bytes, format_share, plural
-from inspectors.rules import edits
-from inspectors.rules.examples import engine, pbtxt, pool_log
-from inspectors.rules.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 SHARE = 0.25
 

@@ -9,11 +9,11 @@ gap is under 5%.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.common import engine, pbtxt, pool_log
+from inspectors.diagnosis.rule import INFO, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.units import format_bytes
-from inspectors.rules.examples import engine, pbtxt, pool_log
-from inspectors.rules.rule import INFO, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.runtimes.runtime import Trait
 
 TOLERANCE = 0.05

@@ -8,11 +8,11 @@ This is a warning when the model's own config shows no sliding window, and infor
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.examples.common import engine, pbtxt
+from inspectors.diagnosis.rule import INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.rules import edits
-from inspectors.rules.examples import engine, pbtxt
-from inspectors.rules.rule import INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 
 @rule(

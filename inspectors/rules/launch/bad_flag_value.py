@@ -12,15 +12,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.commands import of_the_engine, untried_flags, written
+from inspectors.diagnosis.edits import Edit
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.launch import LaunchSign, LaunchTrait, ServerCommand
 from inspectors.facts.topics.requests import RequestSign
-from inspectors.rules import edits
-from inspectors.rules.edits import Edit
-from inspectors.rules.launch._commands import of_the_engine, untried_flags, written
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.runtimes.releases import releases_of
 from inspectors.runtimes.spelling import closest_name
 

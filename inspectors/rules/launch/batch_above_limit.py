@@ -5,10 +5,10 @@ FastDeploy takes at most 256, and 512 from 2.6.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.commands import was_accepted
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.launch import LaunchSign
-from inspectors.rules.launch._commands import was_accepted
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _START = "python -m fastdeploy.entrypoints.openai.api_server --model m --max-num-seqs 512"
 

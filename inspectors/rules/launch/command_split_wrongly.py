@@ -7,14 +7,14 @@ value are one item of a list. Or the words repeat what the image's entry point a
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.commands import of_the_engine, untried_flags, was_accepted
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Evidence
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.containers import Container
 from inspectors.facts.topics.launch import LaunchSign, ServerCommand
-from inspectors.rules import edits
-from inspectors.rules.launch._commands import of_the_engine, untried_flags, was_accepted
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.runtimes.releases import releases_of
 
 _DASHED = re.compile(r"(?<!\S)-?[\u2010-\u2015\u2212][-\u2010-\u2015]?([a-z]+[a-z_-]+)")

@@ -6,10 +6,10 @@ vLLM reads a lower-case k as 1,000 and a capital as 1,024.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.launch import LaunchTrait
-from inspectors.rules import edits
-from inspectors.rules.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 
 _SERVE = "vllm serve org/model --max-model-len "
 

@@ -5,11 +5,11 @@ FastDeploy does not take it from the model: with no flag it is 2,048 tokens, and
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.launch import LaunchTrait
-from inspectors.rules.examples import model_config
-from inspectors.rules.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 
 _START = model_config() + "python -m fastdeploy.entrypoints.openai.api_server --model m"
 

@@ -5,10 +5,10 @@ SGLang serves `/metrics` only with `--enable-metrics`.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.launch import LaunchTrait
-from inspectors.rules.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 
 _START = "python -m sglang.launch_server --model org/model"
 

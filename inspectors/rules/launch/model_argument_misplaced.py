@@ -7,10 +7,10 @@ SGLang's module wants `--model-path`.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.commands import of_the_engine, was_accepted
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.launch import LaunchSign, LaunchTrait, ServerCommand
-from inspectors.rules import edits
-from inspectors.rules.launch._commands import of_the_engine, was_accepted
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -5,9 +5,9 @@ The path is the one inside the container, is relative to the server's working di
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.commands import written
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.launch import LaunchSign
-from inspectors.rules.launch._commands import written
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

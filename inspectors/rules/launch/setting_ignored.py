@@ -6,10 +6,10 @@ before 1.1, a YAML's `kv_cache_config` discards the memory fraction that a flag 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.commands import written
+from inspectors.diagnosis.rule import INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.launch import LaunchNotice
-from inspectors.rules import edits
-from inspectors.rules.launch._commands import written
-from inspectors.rules.rule import INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _FASTDEPLOY = "pip install fastdeploy-gpu==2.3.0\npython -m fastdeploy.entrypoints.openai.api_server --model m "
 _TRT = "pip install tensorrt-llm==1.0.0\ntrtllm-serve a/b --kv_cache_free_gpu_memory_fraction 0.5 --config a.yaml\n"

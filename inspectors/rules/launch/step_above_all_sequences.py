@@ -6,10 +6,10 @@ the default length.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.commands import was_accepted
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.launch import LaunchSign, LaunchTrait
-from inspectors.rules.launch._commands import was_accepted
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _START = "pip install fastdeploy-gpu==2.3.0\npython -m fastdeploy.entrypoints.openai.api_server --model m "
 _KEYS = {"step": Key.MAX_BATCHED_TOKENS, "batch": Key.MAX_BATCH_SIZE, "length": Key.MAX_SEQ_LEN}

@@ -6,10 +6,10 @@ below the longest sequence.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.commands import was_accepted
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.launch import LaunchSign
-from inspectors.rules.launch._commands import was_accepted
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _LIMITS = " --max-model-len 16384 --max-num-batched-tokens 4096"
 _FASTDEPLOY = "python -m fastdeploy.entrypoints.openai.api_server --model m" + _LIMITS

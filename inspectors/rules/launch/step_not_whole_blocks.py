@@ -5,11 +5,11 @@ SGLang refuses such a pair. With data-parallel attention it first divides the ch
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.commands import was_accepted
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.launch import LaunchSign, LaunchTrait
 from inspectors.facts.units import round_up
-from inspectors.rules.launch._commands import was_accepted
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _START = "python -m sglang.launch_server --model org/model --page-size 64 --chunked-prefill-size "
 

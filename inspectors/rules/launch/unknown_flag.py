@@ -10,16 +10,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.commands import errors_beside, of_the_engine, untried_flags, was_accepted, written
+from inspectors.diagnosis.context.flags import Verdict, explain, is_taken
+from inspectors.diagnosis.edits import Edit
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.launch import LaunchSign, LaunchTrait, OptionsFile, ServerCommand
-from inspectors.rules import edits
-from inspectors.rules.edits import Edit
-from inspectors.rules.launch._commands import errors_beside, of_the_engine, untried_flags, was_accepted, written
-from inspectors.rules.launch._flags import Verdict, explain, is_taken
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.runtimes import all_runtimes, get_runtime
 from inspectors.runtimes.releases import releases_of
 

@@ -8,12 +8,12 @@ slip for a known one.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.commands import errors_beside, of_the_engine, was_accepted
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.launch import LaunchSign
-from inspectors.rules import edits
-from inspectors.rules.launch._commands import errors_beside, of_the_engine, was_accepted
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 MOST_KEYS = 5
 

@@ -6,10 +6,10 @@ SGLang's first request compiles kernels, and can time out. For one that went to 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import sglang
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.launch import LaunchSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import sglang
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _TIMEOUT = "requests.exceptions.ReadTimeout: Read timed out. (read timeout=600)"
 

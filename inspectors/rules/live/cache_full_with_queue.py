@@ -10,10 +10,10 @@ gauge counts them, a cache that stays 95% full while the engine works is reporte
 from collections.abc import Iterator
 
 from inspectors.calculators.tracks import load
+from inspectors.diagnosis.context.watch import is_starved, more_cache, watched
+from inspectors.diagnosis.examples.live import in_triton, serving
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.units import format_seconds, format_share
-from inspectors.rules.live._examples import in_triton, serving
-from inspectors.rules.live._watch import is_starved, more_cache, watched
-from inspectors.rules.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 
 @rule(

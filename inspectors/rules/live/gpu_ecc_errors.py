@@ -6,10 +6,10 @@ not reported.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.watch import boards, called, quote_gpu, same
+from inspectors.diagnosis.examples.live import machine
+from inspectors.diagnosis.rule import CERTAIN, ERROR, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.units import plural
-from inspectors.rules.live._examples import machine
-from inspectors.rules.live._watch import boards, called, quote_gpu, same
-from inspectors.rules.rule import CERTAIN, ERROR, WARNING, Alarm, Scope, Subject, rule
 
 
 @rule(

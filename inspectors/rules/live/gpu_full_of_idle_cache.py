@@ -6,13 +6,13 @@ in use. The bytes are given where a config or a log has the size of a block.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.watch import called, gpus, quote_gpu
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.examples.live import machine, serving, together, worker
+from inspectors.diagnosis.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Evidence
-from inspectors.facts.health import Use
+from inspectors.facts.live.health import Use
 from inspectors.facts.units import format_bytes, format_coarse, format_share
-from inspectors.rules.examples import model_config
-from inspectors.rules.live._examples import machine, serving, together, worker
-from inspectors.rules.live._watch import called, gpus, quote_gpu
-from inspectors.rules.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 
 LOOKS_FULL = ROOMY = 0.8
 _SIZED = serving(kv_max_blocks=28_000, kv_block_size=16)

@@ -14,12 +14,12 @@ from itertools import pairwise, takewhile
 from statistics import linear_regression
 from typing import Any
 
-from inspectors.facts.readings import Gpu, GpuProcess, Machine
+from inspectors.diagnosis.context.watch import called, gpus, quote_gpu, same
+from inspectors.diagnosis.examples.live import machine, worker
+from inspectors.diagnosis.rule import INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.facts.live.readings import Gpu, GpuProcess, Machine
+from inspectors.facts.live.window import Window
 from inspectors.facts.units import MIB, format_bytes, format_seconds
-from inspectors.facts.window import Window
-from inspectors.rules.live._examples import machine, worker
-from inspectors.rules.live._watch import called, gpus, quote_gpu, same
-from inspectors.rules.rule import INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 SHORTEST, WARM_UP, SOON = 120.0, 600.0, 6 * 3600.0
 SPANS = (6 * 3600.0, 3600.0, 600.0, SHORTEST)

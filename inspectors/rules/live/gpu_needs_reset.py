@@ -6,10 +6,10 @@ usual. It is a note when only the repair of damaged memory, by row remapping or 
 
 from collections.abc import Iterator
 
-from inspectors.facts.readings import GpuFault
-from inspectors.rules.live._examples import machine
-from inspectors.rules.live._watch import boards, called, quote_gpu
-from inspectors.rules.rule import CERTAIN, ERROR, INFO, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.context.watch import boards, called, quote_gpu
+from inspectors.diagnosis.examples.live import machine
+from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, Alarm, Scope, Subject, rule
+from inspectors.facts.live.readings import GpuFault
 
 
 @rule(

@@ -6,10 +6,10 @@ it by default. NVML does not tell it of a GPU that has MIG slices.
 
 from collections.abc import Iterator
 
-from inspectors.facts.readings import GpuFault
-from inspectors.rules.live._examples import machine
-from inspectors.rules.live._watch import boards, called, quote_gpu
-from inspectors.rules.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.context.watch import boards, called, quote_gpu
+from inspectors.diagnosis.examples.live import machine
+from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
+from inspectors.facts.live.readings import GpuFault
 
 
 @rule(

@@ -5,11 +5,11 @@ Running at the power limit is normal under load, and is not reported.
 
 from collections.abc import Iterator
 
-from inspectors.facts.readings import Gpu
+from inspectors.diagnosis.context.watch import boards, called, quote_gpu, same
+from inspectors.diagnosis.examples.live import machine
+from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
+from inspectors.facts.live.readings import Gpu
 from inspectors.facts.units import format_seconds, listed
-from inspectors.rules.live._examples import machine
-from inspectors.rules.live._watch import boards, called, quote_gpu, same
-from inspectors.rules.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
 
 
 def _reasons(gpu: Gpu) -> list[str]:

@@ -6,13 +6,13 @@ is settled, a finding about the files may not describe the server.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.examples.live import in_triton, serving, together
+from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Evidence, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.units import listed
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.live._examples import in_triton, serving, together
-from inspectors.rules.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
 
 MOST_NAMED = 3
 _COMPARED = (Key.TP, Key.PP, Key.MAX_SEQ_LEN, Key.MAX_BATCH_SIZE, Key.FRACTION, Key.KV_DTYPE, Key.KV_REUSE)

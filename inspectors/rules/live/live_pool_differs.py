@@ -6,10 +6,10 @@ shrinks when another process gets to the GPU first. Differences under 2% are usu
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.live import serving, together
+from inspectors.diagnosis.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.rules.live._examples import serving, together
-from inspectors.rules.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
 
 _LOG = {
     "server.log": "INFO 01-02 10:00:00 [api_server.py:1] vLLM API server version 0.10.2\n"

@@ -6,11 +6,11 @@ such reason, a model that stays loading, and an engine that was put to sleep.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.live import in_triton, serving
+from inspectors.diagnosis.rule import CERTAIN, ERROR, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Evidence
-from inspectors.facts.readings import Server
+from inspectors.facts.live.readings import Server
 from inspectors.facts.units import format_seconds, listed
-from inspectors.rules.live._examples import in_triton, serving
-from inspectors.rules.rule import CERTAIN, ERROR, WARNING, Alarm, Scope, Subject, rule
 
 
 def _in_state(server: Server, *states: str) -> list[str]:

@@ -5,11 +5,11 @@ When a server is killed, its workers can live on. They serve nothing, and the ne
 
 from collections.abc import Iterator
 
-from inspectors.facts.readings import GpuProcess
+from inspectors.diagnosis.context.watch import gpus, has_stayed, quote_gpu
+from inspectors.diagnosis.examples.live import machine
+from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.facts.live.readings import GpuProcess
 from inspectors.facts.units import GIB, format_bytes, listed
-from inspectors.rules.live._examples import machine
-from inspectors.rules.live._watch import gpus, has_stayed, quote_gpu
-from inspectors.rules.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.runtimes import get_runtime
 
 _ORPHAN = GpuProcess(77, "VLLM::Worker_TP0", 70 * GIB, orphan_of="vllm")

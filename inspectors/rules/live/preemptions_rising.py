@@ -8,11 +8,11 @@ not the total since the start.
 from collections.abc import Iterator
 
 from inspectors.calculators.tracks import increase
+from inspectors.diagnosis.context.watch import more_cache, watched
+from inspectors.diagnosis.examples.live import in_triton, serving
+from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.units import format_seconds, plural
-from inspectors.rules.live._examples import in_triton, serving
-from inspectors.rules.live._watch import more_cache, watched
-from inspectors.rules.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
 
 
 @rule(

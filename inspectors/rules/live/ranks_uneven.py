@@ -8,13 +8,13 @@ hold equal shares of memory, give or take a tenth of the GPU.
 from collections.abc import Iterator
 
 from inspectors.calculators.tracks import Point
-from inspectors.facts.health import Host, Tenant
+from inspectors.diagnosis.context.watch import called, quote_gpu, same, watched
+from inspectors.diagnosis.examples.live import machine, serving, together, worker
+from inspectors.diagnosis.rule import INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
-from inspectors.facts.readings import Gpu, Machine, RankLoad
+from inspectors.facts.live.health import Host, Tenant
+from inspectors.facts.live.readings import Gpu, Machine, RankLoad
 from inspectors.facts.units import format_bytes, format_seconds, format_share
-from inspectors.rules.live._examples import machine, serving, together, worker
-from inspectors.rules.live._watch import called, quote_gpu, same, watched
-from inspectors.rules.rule import INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 _TP2 = together(serving(), {"run.sh": "vllm serve org/model --tensor-parallel-size 2\n"})
 

@@ -8,11 +8,11 @@ when they are half of all requests.
 from collections.abc import Iterator
 
 from inspectors.calculators.tracks import failures, increase
-from inspectors.facts.readings import LiveModel
+from inspectors.diagnosis.context.watch import watched
+from inspectors.diagnosis.examples.live import in_triton, serving
+from inspectors.diagnosis.rule import CERTAIN, ERROR, WARNING, Alarm, Scope, Subject, rule
+from inspectors.facts.live.readings import LiveModel
 from inspectors.facts.units import format_seconds
-from inspectors.rules.live._examples import in_triton, serving
-from inspectors.rules.live._watch import watched
-from inspectors.rules.rule import CERTAIN, ERROR, WARNING, Alarm, Scope, Subject, rule
 
 FEWEST = 3
 

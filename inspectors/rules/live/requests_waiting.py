@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from inspectors.calculators.tracks import Point, load
+from inspectors.diagnosis.context.watch import Watched, is_starved, more_cache, watched
+from inspectors.diagnosis.examples.live import in_triton, serving
+from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.units import format_seconds, format_share
-from inspectors.rules.live._examples import in_triton, serving
-from inspectors.rules.live._watch import Watched, is_starved, more_cache, watched
-from inspectors.rules.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 NOTICEABLE_WAIT = 0.1
 _PLAIN: dict[str, Any] = {

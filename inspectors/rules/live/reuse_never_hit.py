@@ -7,10 +7,10 @@ every prompt differ. It is reported once 50 requests have finished, while more a
 from collections.abc import Iterator
 
 from inspectors.calculators.tracks import increase
+from inspectors.diagnosis.context.watch import watched
+from inspectors.diagnosis.examples.live import serving
+from inspectors.diagnosis.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
-from inspectors.rules.live._examples import serving
-from inspectors.rules.live._watch import watched
-from inspectors.rules.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 
 FEWEST_REQUESTS = 50
 

@@ -7,10 +7,10 @@ address may simply be wrong.
 from collections.abc import Iterator
 from itertools import takewhile
 
+from inspectors.diagnosis.examples.live import serving
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Evidence
 from inspectors.facts.units import format_clock, format_seconds
-from inspectors.rules.live._examples import serving
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from inspectors.calculators.tracks import another_start
+from inspectors.diagnosis.context.watch import watched
+from inspectors.diagnosis.examples.live import BEGAN, in_triton, serving
+from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Evidence
 from inspectors.facts.units import format_clock, format_seconds, listed
-from inspectors.rules.live._examples import BEGAN, in_triton, serving
-from inspectors.rules.live._watch import watched
-from inspectors.rules.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 LOOP = 3
 

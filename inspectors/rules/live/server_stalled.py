@@ -13,11 +13,11 @@ from itertools import pairwise, takewhile
 from typing import Any
 
 from inspectors.calculators.tracks import Point, increase
-from inspectors.facts.readings import LiveModel
+from inspectors.diagnosis.context.watch import Watched, watched
+from inspectors.diagnosis.examples.live import Scene, in_triton, serving
+from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.facts.live.readings import LiveModel
 from inspectors.facts.units import format_seconds, plural
-from inspectors.rules.live._examples import Scene, in_triton, serving
-from inspectors.rules.live._watch import Watched, watched
-from inspectors.rules.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 SUSPICIOUS, SURE = 20.0, 60.0
 FEWEST_HANDED_OVER = 3

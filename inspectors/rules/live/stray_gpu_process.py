@@ -6,12 +6,12 @@ nearly full while the server is short of cache. A process whose name cannot be s
 
 from collections.abc import Iterator
 
-from inspectors.facts.health import State
-from inspectors.facts.readings import GpuProcess
+from inspectors.diagnosis.context.watch import gpus, has_stayed, quote_gpu
+from inspectors.diagnosis.examples.live import machine, worker
+from inspectors.diagnosis.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
+from inspectors.facts.live.health import State
+from inspectors.facts.live.readings import GpuProcess
 from inspectors.facts.units import GIB, format_bytes
-from inspectors.rules.live._examples import machine, worker
-from inspectors.rules.live._watch import gpus, has_stayed, quote_gpu
-from inspectors.rules.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
 
 _NOTEBOOK = GpuProcess(77, "python ipykernel_launcher", 19 * GIB)
 

@@ -6,11 +6,11 @@ hold at least what the GPU does, and each name is loaded once.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.common import trt_log
+from inspectors.diagnosis.examples.features import sglang, vllm
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraSign
-from inspectors.rules.examples import trt_log
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import sglang, vllm
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,10 +6,10 @@ refused, and so are weights of another data type than a TensorRT-LLM engine's. M
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import adapter, failed, vllm
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import adapter, failed, vllm
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

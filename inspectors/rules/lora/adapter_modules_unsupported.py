@@ -6,10 +6,10 @@ that the model's class supports.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import adapter, built, sglang
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import adapter, built, sglang
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,12 +6,12 @@ is reported only when the adapter's `base_model_name_or_path` is a model whose s
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.setup import Setup, whole
+from inspectors.diagnosis.examples.features import adapter, failed, vllm
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.topics.lora import LoraNotice, LoraSign
-from inspectors.rules.features._examples import adapter, failed, vllm
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
-from inspectors.runtimes.common.setup import Setup, whole
 
 _ADAPTER = adapter(base_model_name_or_path="Qwen/Qwen2.5-7B-Instruct")
 _FRAME = 'vllm serve org/model\n  File "/x/vllm/lora/layers.py", line 1, in set_lora\n'

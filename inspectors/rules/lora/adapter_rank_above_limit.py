@@ -6,11 +6,11 @@ SGLang takes it from the adapters given at launch; a TensorRT-LLM engine has it 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.setup import whole
+from inspectors.diagnosis.examples.features import adapter, built, failed, sglang, vllm
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.topics.lora import Adapter, LoraKey, LoraSign, LoraTrait
-from inspectors.rules.features._examples import adapter, built, failed, sglang, vllm
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
-from inspectors.runtimes.common.setup import whole
 
 
 @rule(

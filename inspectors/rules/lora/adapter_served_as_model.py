@@ -7,15 +7,15 @@ that has a config.json too is taken for a merged model.
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from inspectors.diagnosis.context.setup import same_folder
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.examples.features import adapter, vllm
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.lora import Adapter
-from inspectors.rules.examples import model_config
-from inspectors.rules.features._examples import adapter, vllm
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
-from inspectors.runtimes.common.setup import same_folder
 
 _FILES = {"go.sh": vllm("", model="/out/tuned"), "tuned/adapter_config.json": adapter(base_model_name_or_path="a/b")}
 

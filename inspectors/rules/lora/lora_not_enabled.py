@@ -5,10 +5,10 @@ vLLM needs `--enable-lora` beside `--lora-modules`. A TensorRT-LLM or Edge-LLM e
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import built, chat, request, sglang, vllm
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import built, chat, request, sglang, vllm
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -5,10 +5,10 @@ Support is added one architecture at a time. An adapter that is merged into its 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import vllm
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import vllm
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,10 +6,10 @@ adapter's rank: any larger one works.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.features import vllm
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraKey, LoraSign
 from inspectors.facts.units import listed
-from inspectors.rules.features._examples import vllm
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.runtimes.common.restrictions import PYDANTIC_HEADING
 
 

@@ -6,11 +6,11 @@ effect on it.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.memory import sglang_log, torch_failure, vllm_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryKey, MemorySign
 from inspectors.facts.units import GIB, ceil_div, format_bytes
-from inspectors.rules.memory._examples import sglang_log, torch_failure, vllm_log
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 _FULL = "RuntimeError: Failed to allocate memory for batch_prefill_tmp_v with size 435814400 and alignment 16 in "
 

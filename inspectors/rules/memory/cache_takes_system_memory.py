@@ -6,11 +6,11 @@ program too.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.hardware import gpu_memory, is_unified
+from inspectors.diagnosis.examples.memory import gpus
+from inspectors.diagnosis.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryTrait
-from inspectors.rules.memory._examples import gpus
-from inspectors.rules.memory._hardware import gpu_memory, is_unified
-from inspectors.rules.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 _LAUNCH = "pip install vllm==0.35.0\nvllm serve org/model --port 8000"
 _SPARK = gpus(name="NVIDIA GB10", total_mib=122570)

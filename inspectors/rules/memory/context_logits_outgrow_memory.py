@@ -7,14 +7,14 @@ what the KV cache leaves. The rule fires when a full batch at the longest input 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import with_value
+from inspectors.diagnosis.context.memory.hardware import gpu_memory
+from inspectors.diagnosis.context.memory.logits import kept_logits
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.facts.units import GIB, format_bytes
-from inspectors.rules.examples import model_config
-from inspectors.rules.memory._budget import with_value
-from inspectors.rules.memory._hardware import gpu_memory
-from inspectors.rules.memory._logits import kept_logits
-from inspectors.rules.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 _BUILD = "trtllm-build --checkpoint_dir ckpt --max_input_len 4096 --gather_context_logits --max_batch_size "
 

@@ -7,11 +7,11 @@ is a repository that sets no fraction at all.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.rule import INFO, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.units import listed
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.rule import INFO, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 GREEDY = 0.8
 

@@ -9,16 +9,16 @@ the server has started, or below 0.99 on a GPU of unknown size.
 from collections.abc import Iterator
 
 from inspectors.calculators.allowance import Place
+from inspectors.diagnosis.context.memory.budget import covers_weights, hundredths
+from inspectors.diagnosis.context.memory.hardware import gpu_memory
+from inspectors.diagnosis.context.memory.refusal import refusal
+from inspectors.diagnosis.context.memory.weights import weights_per_gpu
+from inspectors.diagnosis.examples.memory import share_not_free
+from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.memory import MemorySign, MemoryTrait
 from inspectors.facts.units import GIB, format_bytes
-from inspectors.rules.memory._budget import covers_weights, hundredths
-from inspectors.rules.memory._examples import share_not_free
-from inspectors.rules.memory._hardware import gpu_memory
-from inspectors.rules.memory._refusal import refusal
-from inspectors.rules.memory._weights import weights_per_gpu
-from inspectors.rules.rule import CERTAIN, ERROR, INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 _VLLM = "vllm serve org/model --gpu-memory-utilization "
 

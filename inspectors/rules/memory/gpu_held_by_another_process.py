@@ -7,19 +7,25 @@ in use is clearly not this server's: too little for that, or held by another pro
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import covers_weights, hundredths, is_settled, patch
+from inspectors.diagnosis.context.memory.hardware import (
+    busiest,
+    held_by_other_programs,
+    holders,
+    is_unified,
+    name_holders,
+)
+from inspectors.diagnosis.context.memory.refusal import refusal
+from inspectors.diagnosis.context.memory.sharing import counts_others, neighbours
+from inspectors.diagnosis.context.memory.weights import weights_per_gpu
+from inspectors.diagnosis.examples.memory import gpus, sglang_log, share_not_free
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.deployment import Outcome
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.host import ListedGpu
 from inspectors.facts.topics.memory import MemorySign, MemoryTrait
 from inspectors.facts.units import GIB, format_bytes
-from inspectors.rules.memory._budget import covers_weights, hundredths, is_settled, patch
-from inspectors.rules.memory._examples import gpus, sglang_log, share_not_free
-from inspectors.rules.memory._hardware import busiest, held_by_other_programs, holders, is_unified, name_holders
-from inspectors.rules.memory._refusal import refusal
-from inspectors.rules.memory._sharing import counts_others, neighbours
-from inspectors.rules.memory._weights import weights_per_gpu
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _FREE_IT = "Stop that process (nvidia-smi names it), or pick a free GPU with CUDA_VISIBLE_DEVICES."
 _LAUNCH = "vllm serve org/model --gpu-memory-utilization 0.9"

@@ -7,12 +7,12 @@ Edge-LLM engine is judged by its batch against that of the requests.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import with_value
+from inspectors.diagnosis.examples.memory import edge_engine, sglang_log, vllm_log
+from inspectors.diagnosis.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryKey, MemoryNotice
 from inspectors.facts.units import GIB, format_bytes
-from inspectors.rules.memory._budget import with_value
-from inspectors.rules.memory._examples import edge_engine, sglang_log, vllm_log
-from inspectors.rules.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 
 SHARE = 0.15
 _BEGIN = "Load weight begin. avail mem=78.50 GB"

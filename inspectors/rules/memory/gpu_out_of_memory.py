@@ -9,15 +9,9 @@ the message's own figures show that other processes hold much of the GPU, they a
 
 from collections.abc import Iterator
 
-from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign, Symptom
-from inspectors.facts.topics.memory import MemoryKey, MemoryNotice, MemorySign, MemoryTrait, Phase
-from inspectors.facts.units import GIB, format_bytes
-from inspectors.rules.examples import pool_log, triton_log, trt_log
-from inspectors.rules.memory._allocation import allocation
-from inspectors.rules.memory._budget import covers_weights, hundredths
-from inspectors.rules.memory._examples import frames, sglang_log, torch_failure, vllm_log
-from inspectors.rules.memory._hardware import (
+from inspectors.diagnosis.context.memory.allocation import allocation
+from inspectors.diagnosis.context.memory.budget import covers_weights, hundredths
+from inspectors.diagnosis.context.memory.hardware import (
     also_in_use,
     busiest,
     gpu_memory,
@@ -26,11 +20,17 @@ from inspectors.rules.memory._hardware import (
     name_holders,
     ranks,
 )
-from inspectors.rules.memory._phases import moment
-from inspectors.rules.memory._remedies import BY_PHASE, unplaced
-from inspectors.rules.memory._remedy import RAN_OUT, Failure, Remedy
-from inspectors.rules.memory._weights import weights_per_gpu
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.context.memory.phases import moment
+from inspectors.diagnosis.context.memory.remedies import BY_PHASE, unplaced
+from inspectors.diagnosis.context.memory.remedy import RAN_OUT, Failure, Remedy
+from inspectors.diagnosis.context.memory.weights import weights_per_gpu
+from inspectors.diagnosis.examples.common import pool_log, triton_log, trt_log
+from inspectors.diagnosis.examples.memory import frames, sglang_log, torch_failure, vllm_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.facts.keys import Key
+from inspectors.facts.symptom import Sign, Symptom
+from inspectors.facts.topics.memory import MemoryKey, MemoryNotice, MemorySign, MemoryTrait, Phase
+from inspectors.facts.units import GIB, format_bytes
 
 _OOM = trt_log("CUDA runtime error in ::cudaMalloc(ptr, n): out of memory", level="ERROR")
 _NEAR = 12

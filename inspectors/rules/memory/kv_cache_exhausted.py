@@ -7,14 +7,14 @@ is full.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import with_value
+from inspectors.diagnosis.context.memory.load import more_cache, pool_size
+from inspectors.diagnosis.examples.common import trt_log
+from inspectors.diagnosis.examples.memory import sglang_log, vllm_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.host import HostKey
 from inspectors.facts.topics.memory import MemoryNotice, MemorySign
-from inspectors.rules.examples import trt_log
-from inspectors.rules.memory._budget import with_value
-from inspectors.rules.memory._examples import sglang_log, vllm_log
-from inspectors.rules.memory._load import more_cache, pool_size
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,13 +6,13 @@ This is advice until a prompt is refused for its length.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import round_length
+from inspectors.diagnosis.context.memory.load import more_cache
+from inspectors.diagnosis.examples.memory import vllm_log
+from inspectors.diagnosis.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryNotice
 from inspectors.facts.topics.requests import RequestSign
-from inspectors.rules.memory._budget import round_length
-from inspectors.rules.memory._examples import vllm_log
-from inspectors.rules.memory._load import more_cache
-from inspectors.rules.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
 
 
 @rule(

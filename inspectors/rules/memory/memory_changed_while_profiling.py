@@ -5,9 +5,9 @@ vLLM sizes its KV cache from the free memory before and after a trial run, and s
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.memory import vllm_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.memory import MemorySign
-from inspectors.rules.memory._examples import vllm_log
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -5,12 +5,12 @@ vLLM ignores its fraction once the cache's bytes are given. SGLang's token cap c
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import with_value
+from inspectors.diagnosis.examples.memory import sglang_log
+from inspectors.diagnosis.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryNotice
-from inspectors.rules.memory._budget import with_value
-from inspectors.rules.memory._examples import sglang_log
-from inspectors.rules.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 
 _LAUNCH = "vllm serve org/model --kv-cache-memory-bytes 4294967296"
 

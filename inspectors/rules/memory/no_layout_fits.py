@@ -6,9 +6,9 @@ memory fraction as 1.05, FP8 weights as 1.5, 4-bit weights as 2.5, and another G
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Evidence
 from inspectors.facts.units import plural
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _PLAN = ("plan", "Qwen3-32B", "--runtime", "vllm", "--gpu", "L40S", "--max-len", "32768", "--max-seqs", "4", "--gpus")
 

@@ -9,12 +9,12 @@ calculator warns too when only the middle does.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import HIGHEST_FRACTION, hundredths, is_built, is_settled, patch, sized
+from inspectors.diagnosis.examples.memory import gpus, sglang_log, vllm_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.facts.units import format_bytes
-from inspectors.rules.memory._budget import HIGHEST_FRACTION, hundredths, is_built, is_settled, patch, sized
-from inspectors.rules.memory._examples import gpus, sglang_log, vllm_log
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 USELESS_POOL = 2048
 """Tokens. For a deployment, a hopeful end below this counts as nothing."""
@@ -41,7 +41,7 @@ _LAUNCH = "vllm serve Qwen/Qwen3-8B --max-model-len 2048 --gpu-memory-utilizatio
 )
 def check(subject: Subject) -> Iterator[Alarm]:
     if seen := subject.symptoms(Sign.NO_MEMORY_FOR_POOL):
-        from inspectors.rules.memory._shortfall import explain  # the calculators' commands never get here
+        from inspectors.diagnosis.context.memory.shortfall import explain  # the calculators' commands never get here
 
         remedy = explain(subject, seen)
         yield Alarm(ERROR, CERTAIN, *remedy[:3], [*seen, *remedy.evidence], remedy.edit)

@@ -5,12 +5,12 @@ This is advice: shorter requests still run side by side, and one of full length 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.load import more_cache, pool_size
+from inspectors.diagnosis.examples.common import engine, pool_log
+from inspectors.diagnosis.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.memory import MemoryNotice
-from inspectors.rules.examples import engine, pool_log
-from inspectors.rules.memory._load import more_cache, pool_size
-from inspectors.rules.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 
 
 @rule(Scope.ENGINE, fires=[engine() + pool_log(0.38, 100)], silent=[engine() + pool_log(28.59, 7528)])

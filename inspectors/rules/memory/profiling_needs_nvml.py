@@ -6,14 +6,14 @@ the number of blocks is given. The prediction follows from its source, and has n
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.hardware import gpu_memory, is_unified
+from inspectors.diagnosis.context.model_files import raised_at
+from inspectors.diagnosis.examples.features import fastdeploy
+from inspectors.diagnosis.examples.memory import gpus
+from inspectors.diagnosis.rule import CERTAIN, ERROR, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryNotice, MemoryTrait
 from inspectors.facts.units import ceil_div
-from inspectors.rules.features._examples import fastdeploy
-from inspectors.rules.memory._examples import gpus
-from inspectors.rules.memory._hardware import gpu_memory, is_unified
-from inspectors.rules.model_files._chains import raised_at
-from inspectors.rules.rule import CERTAIN, ERROR, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 _SPARK = gpus(name="NVIDIA GB10", total_mib=122570)
 

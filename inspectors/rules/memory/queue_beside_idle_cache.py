@@ -6,11 +6,11 @@ answers that never get that long. It takes eight of the log's reports, since a b
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import with_value
+from inspectors.diagnosis.examples.memory import sglang_log
+from inspectors.diagnosis.rule import INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryKey, MemoryNotice
-from inspectors.rules.memory._budget import with_value
-from inspectors.rules.memory._examples import sglang_log
-from inspectors.rules.rule import INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 STANDING = 8
 _DECODE = "Decode batch. #running-req: 16, #token: 900, token usage: {}, gen throughput (token/s): 90, #queue-req: {}"

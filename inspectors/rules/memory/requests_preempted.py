@@ -7,12 +7,12 @@ the log's reports.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import with_value
+from inspectors.diagnosis.context.memory.load import more_cache, pool_size
+from inspectors.diagnosis.examples.memory import sglang_log, vllm_log
+from inspectors.diagnosis.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryKey, MemoryNotice
-from inspectors.rules.memory._budget import with_value
-from inspectors.rules.memory._examples import sglang_log, vllm_log
-from inspectors.rules.memory._load import more_cache, pool_size
-from inspectors.rules.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
 
 OFTEN = 3
 _STATS = "Engine 000: Running: 12 reqs, Waiting: 40 reqs, GPU KV cache usage: "

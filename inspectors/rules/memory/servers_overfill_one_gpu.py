@@ -11,14 +11,14 @@ patch until that fraction is mended.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.fractions import is_out_of_range, meant_fraction
+from inspectors.diagnosis.context.memory.budget import hundredths, patch
+from inspectors.diagnosis.context.memory.sharing import Neighbour, counts_others, launch_line, neighbours
+from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.containers import Background
 from inspectors.facts.topics.memory import MemoryTrait
 from inspectors.facts.units import listed
-from inspectors.rules.fractions import is_out_of_range, meant_fraction
-from inspectors.rules.memory._budget import hundredths, patch
-from inspectors.rules.memory._sharing import Neighbour, counts_others, launch_line, neighbours
-from inspectors.rules.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 USABLE = 0.9
 """What the fractions may add up to. Each process has a CUDA context beside its share."""

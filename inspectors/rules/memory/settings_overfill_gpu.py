@@ -7,11 +7,11 @@ end of the range does not fit either.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import is_built, is_settled, sized
+from inspectors.diagnosis.examples.memory import edge_engine, gpus
+from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.units import format_bytes
-from inspectors.rules.memory._budget import is_built, is_settled, sized
-from inspectors.rules.memory._examples import edge_engine, gpus
-from inspectors.rules.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 _VLLM = ("kv", "Llama-3.1-8B", "--runtime", "vllm", "--runtime-version", "0.19.0", "--gpu", "H100")
 

@@ -6,12 +6,12 @@ With prefix caching, releases 0.17 to 0.26 need a step to hold a whole block.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import patch
+from inspectors.diagnosis.examples.memory import vllm_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemorySign
 from inspectors.facts.units import round_up
-from inspectors.rules.memory._budget import patch
-from inspectors.rules.memory._examples import vllm_log
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 _REFUSED = "AssertionError: In Mamba cache align mode, block_size (2096) must be <= max_num_batched_tokens (2048)."
 

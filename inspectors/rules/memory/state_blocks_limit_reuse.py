@@ -5,11 +5,11 @@ vLLM grows the block until one page holds a recurrent layer's state, and reuses 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.memory import vllm_log
+from inspectors.diagnosis.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryTrait
-from inspectors.rules.memory._examples import vllm_log
-from inspectors.rules.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
 
 LARGE = 256
 _LAUNCH = "vllm serve org/model --enable-prefix-caching\n"

@@ -6,10 +6,10 @@ memory, however much of the GPU is free.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.memory import MemoryKey, MemoryNotice
 from inspectors.facts.units import MIB, format_bytes, round_up
-from inspectors.rules.examples import triton_log
-from inspectors.rules.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
 
 IN_FLIGHT = 4
 """How many such tensors the suggested pool holds."""

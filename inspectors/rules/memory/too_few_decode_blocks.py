@@ -6,10 +6,10 @@ output. The rule fires when the logged or forced pool leaves a full batch under 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import with_value
+from inspectors.diagnosis.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryTrait
-from inspectors.rules.memory._budget import with_value
-from inspectors.rules.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 SHORT_OUTPUT = 256
 _LAUNCH = (

@@ -6,11 +6,11 @@ from 0.20 stops when the largest batch has no slot for each; SGLang caps the bat
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import patch, with_value
+from inspectors.diagnosis.examples.memory import sglang_log, vllm_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryNotice, MemorySign
-from inspectors.rules.memory._budget import patch, with_value
-from inspectors.rules.memory._examples import sglang_log, vllm_log
-from inspectors.rules.rule import CERTAIN, ERROR, INFO, WARNING, Alarm, Scope, Subject, rule
 
 FEW = 16
 

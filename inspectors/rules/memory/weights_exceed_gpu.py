@@ -6,13 +6,13 @@ when weights are offloaded, when their quantisation is unknown, and when a log s
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import is_settled
+from inspectors.diagnosis.context.memory.hardware import gpu_memory
+from inspectors.diagnosis.context.memory.weights import ways_to_fit, weights_per_gpu
+from inspectors.diagnosis.examples.memory import gpus
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.units import format_bytes, format_rough
-from inspectors.rules.memory._budget import is_settled
-from inspectors.rules.memory._examples import gpus
-from inspectors.rules.memory._hardware import gpu_memory
-from inspectors.rules.memory._weights import ways_to_fit, weights_per_gpu
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _LAUNCH = "vllm serve Qwen/Qwen3-32B --max-model-len 4096"
 

@@ -7,13 +7,13 @@ where the user's own flag does it, or where the pool then proves too small.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.examples.memory import sglang_log, vllm_log
+from inspectors.diagnosis.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.memory import MemoryNotice
-from inspectors.rules import edits
-from inspectors.rules.memory._examples import sglang_log, vllm_log
-from inspectors.rules.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
 
 _FLAG = " --max-model-len 32768 --disable-hybrid-kv-cache-manager"
 

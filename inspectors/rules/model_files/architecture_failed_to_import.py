@@ -7,11 +7,11 @@ log, is nearly always a package that is missing or of the wrong version.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, fatal
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.model_files import FileSign
-from inspectors.rules.model_files._chains import detail, fatal
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,14 +6,14 @@ then run a plain text model through Transformers, more slowly, if the installed 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, fatal, has_loaded, wrapped
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.model_files import FileNotice, FileSign, FileTrait
-from inspectors.rules.examples import model_config
-from inspectors.rules.model_files._chains import detail, fatal, has_loaded, wrapped
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.runtimes.releases import releases_of
 
 _GENERATIVE = ("ForCausalLM", "ForConditionalGeneration")

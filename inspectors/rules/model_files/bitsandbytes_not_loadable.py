@@ -7,13 +7,13 @@ GPUs.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.model_files import BITSANDBYTES_TENSORS, fatal, has_loaded, wrapped
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.model_files import FileSign, FileTrait
-from inspectors.rules import edits
-from inspectors.rules.examples import model_config
-from inspectors.rules.model_files._chains import BITSANDBYTES_TENSORS, fatal, has_loaded, wrapped
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _PACKED = model_config(quantization_config={"quant_method": "bitsandbytes", "load_in_4bit": True})
 

@@ -6,11 +6,11 @@ of these are mended by editing one file.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.examples.features import vllm
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.model_files import FileSign
-from inspectors.rules.examples import model_config
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import vllm
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _NEWER = model_config(quantization_config={"config_groups": {"group_0": {"weights": {"zp_dtype": None}}}})
 

@@ -6,9 +6,9 @@ moved between versions of Transformers, most of them in version 5.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, fatal, wrapped
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.model_files import FileSign
-from inspectors.rules.model_files._chains import detail, fatal, wrapped
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _OF_THE_SHAPE = ("num_attention_heads", "num_hidden_layers", "num_key_value_heads", "hidden_size")
 

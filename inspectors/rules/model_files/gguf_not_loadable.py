@@ -5,9 +5,9 @@ GGUF is llama.cpp's format. vLLM reads it for some architectures, and from 0.24 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, fatal, has_loaded, named_model, wrapped
+from inspectors.diagnosis.rule import CERTAIN, ERROR, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.model_files import FileSign, FileTrait
-from inspectors.rules.model_files._chains import detail, fatal, has_loaded, named_model, wrapped
-from inspectors.rules.rule import CERTAIN, ERROR, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,10 +6,10 @@ weights were then read from the cache, the attempts only delayed the start.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, is_outlived, model_name, named_model, wrapped
+from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.model_files import FileSign
-from inspectors.rules.model_files._chains import detail, is_outlived, model_name, named_model, wrapped
-from inspectors.rules.rule import CERTAIN, ERROR, INFO, LIKELY, Alarm, Scope, Subject, rule
 
 _POOL = "requests.exceptions.ConnectionError: HTTPSConnectionPool(host='huggingface.co', port=443): "
 _CAUSES = {

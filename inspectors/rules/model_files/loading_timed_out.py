@@ -6,9 +6,9 @@ end, or the other ranks, allow.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, fatal
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.model_files import FileSign
-from inspectors.rules.model_files._chains import detail, fatal
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -5,10 +5,10 @@ An embedding or reward model cannot generate, and a generative model pools only 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, fatal
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.model_files import FileSign
-from inspectors.rules.model_files._chains import detail, fatal
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -5,10 +5,10 @@ A model that is loaded with `trust_remote_code` keeps the code of the day that i
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import vllm
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.model_files import FileSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import vllm
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

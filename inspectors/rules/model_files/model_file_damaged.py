@@ -7,12 +7,12 @@ or a full disk leaves a short file. Safetensors files that lie beside a config.j
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, fatal, has_loaded, wrapped
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.topics.model_files import FileSign
-from inspectors.rules.examples import model_config
-from inspectors.rules.model_files._chains import detail, fatal, has_loaded, wrapped
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -7,9 +7,9 @@ another format.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, fatal, model_name, named_model, wrapped
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.model_files import FileSign
-from inspectors.rules.model_files._chains import detail, fatal, model_name, named_model, wrapped
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

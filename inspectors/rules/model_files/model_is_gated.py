@@ -7,11 +7,11 @@ reach a container.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, is_outlived, model_name, named_model, wrapped
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.containers import Container, Platform
 from inspectors.facts.topics.model_files import FileSign
-from inspectors.rules.model_files._chains import detail, is_outlived, model_name, named_model, wrapped
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _GATED = ("meta-llama/", "google/gemma-2", "google/gemma-3", "google/medgemma")
 _DOCKER = "docker run --gpus all {} vllm/vllm-openai:v0.10.2 --model meta-llama/Llama-3.1-8B-Instruct"

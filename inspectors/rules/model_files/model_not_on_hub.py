@@ -6,9 +6,9 @@ server's working directory. The Hub answers 401 or 404 to all of these.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, is_outlived, model_name, named_model, wrapped
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.model_files import FileSign
-from inspectors.rules.model_files._chains import detail, is_outlived, model_name, named_model, wrapped
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -7,12 +7,12 @@ of GGUF files, which has no config.json.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.model_files import fatal, has_loaded, named_model, wrapped
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.topics.model_files import FileSign, FileTrait
-from inspectors.rules import edits
-from inspectors.rules.model_files._chains import fatal, has_loaded, named_model, wrapped
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _REFUSALS = (
     FileSign.FILE_MISSING,

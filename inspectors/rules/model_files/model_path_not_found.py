@@ -6,11 +6,11 @@ usual reason is a path of the host, or a volume that is mounted somewhere else.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, is_outlived, named_model, wrapped
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.model_files import FileSign
-from inspectors.rules.model_files._chains import detail, is_outlived, named_model, wrapped
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 _FORM = "HFValidationError: Repo id must be in the form 'repo_name' or 'namespace/repo_name': '/models/llama'.\n"
 

@@ -5,14 +5,14 @@ The runtimes read a model's config through Transformers, and each of their relea
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, fatal, raised_at, wrapped
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.host import Package
 from inspectors.facts.topics.model_files import FileNotice, FileSign
-from inspectors.rules.examples import model_config
-from inspectors.rules.model_files._chains import detail, fatal, raised_at, wrapped
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.runtimes.releases import releases_of
 
 

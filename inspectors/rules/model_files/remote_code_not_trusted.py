@@ -6,12 +6,12 @@ known to need it.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import fatal, has_loaded, named_model, wrapped
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.model_files import FileSign, FileTrait
-from inspectors.rules.examples import model_config
-from inspectors.rules.model_files._chains import fatal, has_loaded, named_model, wrapped
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.runtimes.releases import releases_of
 
 _OWN_CODE = (

@@ -6,10 +6,10 @@ release that knows them. An override that is written by hand must name its kind 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, fatal, raised_at, wrapped
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.model_files import FileNotice, FileSign
-from inspectors.rules.model_files._chains import detail, fatal, raised_at, wrapped
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -5,9 +5,9 @@ Fine-tuning and quantisation tools often leave the tokenizer's files out. Some m
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, fatal, model_name, wrapped
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.model_files import FileSign
-from inspectors.rules.model_files._chains import detail, fatal, model_name, wrapped
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

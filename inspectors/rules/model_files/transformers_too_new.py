@@ -5,9 +5,9 @@ Old releases set no upper bound on it, so a fresh install of one takes a Transfo
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import detail, fatal, wrapped
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.model_files import FileSign
-from inspectors.rules.model_files._chains import detail, fatal, wrapped
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,8 +6,8 @@ machine with no internet access fails even with the whole model at hand.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.model_files import FileSign
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -7,12 +7,12 @@ format, or a layout that another version of Transformers saved.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import BITSANDBYTES_TENSORS, detail, fatal, wrapped
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.topics.model_files import FileSign
 from inspectors.facts.topics.parallelism import ParallelSign
-from inspectors.rules.model_files._chains import BITSANDBYTES_TENSORS, detail, fatal, wrapped
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _QUANTISED = (
     "The checkpoint is quantised in other layers, or by another method, than this release expects from its "

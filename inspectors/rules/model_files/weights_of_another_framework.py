@@ -6,11 +6,11 @@ the others. The kind is told from whether config.json has `torch_dtype` or `dtyp
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.model_files import fatal, has_loaded, named_model, raised_at
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.model_files import FileNotice, FileSign, FileTrait
-from inspectors.rules.model_files._chains import fatal, has_loaded, named_model, raised_at
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, Alarm, Scope, Subject, rule
 
 _START = "python -m fastdeploy.entrypoints.openai.api_server --model baidu/ERNIE-4.5-0.3B-"
 

@@ -7,11 +7,11 @@ the loader cannot split, and are published once for each size.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.model_files import FileSign
 from inspectors.facts.topics.parallelism import ParallelSign
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _SERVE = "python -m fastdeploy.entrypoints.openai.api_server --model {} --tensor-parallel-size {}\n"
 _ERNIE = "baidu/ERNIE-4.5-300B-A47B-{}-Paddle"

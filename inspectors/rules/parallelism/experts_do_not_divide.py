@@ -6,14 +6,14 @@ None of them spreads a model that has no experts.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.parallel_sizes import logged, problem_with
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.sharding import Obstacle
+from inspectors.facts.results.sharding import Obstacle
 from inspectors.facts.topics.parallelism import ParallelSign
-from inspectors.rules import edits
-from inspectors.rules.examples import model_config
-from inspectors.rules.parallelism._sizes import logged, problem_with
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _MOE = model_config(num_experts=60, moe_intermediate_size=1408)
 _RECIPES = """For trtllm-serve, a dense model:

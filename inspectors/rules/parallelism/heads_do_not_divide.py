@@ -6,17 +6,17 @@ The heads of recurrent layers must divide by TP too.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.layout_choice import choose_tp
+from inspectors.diagnosis.context.parallel_sizes import logged, problem_with, valid_tp_sizes
+from inspectors.diagnosis.examples.common import engine
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.sharding import Obstacle
+from inspectors.facts.results.sharding import Obstacle
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.parallelism import ParallelSign
 from inspectors.facts.units import divisors, listed
-from inspectors.rules import edits
-from inspectors.rules.examples import engine
-from inspectors.rules.parallelism._choice import choose_tp
-from inspectors.rules.parallelism._sizes import logged, problem_with, valid_tp_sizes
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,11 +6,11 @@ on each GPU as before. Latent attention (MLA) has one latent for all heads, so e
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.parallel_sizes import works_with
+from inspectors.diagnosis.examples.common import engine
+from inspectors.diagnosis.rule import CERTAIN, INFO, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.units import format_bytes, format_share, plural
-from inspectors.rules.examples import engine
-from inspectors.rules.parallelism._sizes import works_with
-from inspectors.rules.rule import CERTAIN, INFO, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(Scope.ENGINE, fires=[engine(heads=32, kv_heads=2, tp=4)], silent=[engine(heads=32, kv_heads=4, tp=4)])

@@ -7,12 +7,12 @@ or a prefill or decode role.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.facts.units import plural
-from inspectors.rules import edits
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.runtimes.runtime import Trait
 
 _START = (

@@ -6,10 +6,10 @@ and other runtimes give some stages one more, and the fullest stage sets the blo
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.common import engine
+from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.units import listed, plural
-from inspectors.rules.examples import engine
-from inspectors.rules.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.runtimes.runtime import Trait
 
 

@@ -7,11 +7,11 @@ numbered from 0. SGLang spreads data parallelism over nodes only as data-paralle
 import math
 from collections.abc import Iterator
 
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.parallelism import ParallelSign, ParallelTrait
 from inspectors.facts.units import plural
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _SGLANG = "python -m sglang.launch_server --model org/model --dist-init-addr head:5000 "
 

@@ -8,13 +8,13 @@ for each stage, and add up to the model.
 from collections.abc import Iterator
 
 from inspectors.calculators.layout import LAYOUT_KEYS
+from inspectors.diagnosis.context.parallel_sizes import logged, problem_with
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
+from inspectors.facts.results.sharding import Obstacle
 from inspectors.facts.safe_text import shorten
-from inspectors.facts.sharding import Obstacle
 from inspectors.facts.topics.parallelism import ParallelSign
-from inspectors.rules.examples import model_config
-from inspectors.rules.parallelism._sizes import logged, problem_with
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _SGLANG = "python -m sglang.launch_server --model ./m --tp 8 --enable-dp-attention --dp "
 _FIXES = {

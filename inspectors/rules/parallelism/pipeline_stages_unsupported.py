@@ -5,9 +5,9 @@ Each architecture needs code of its own for stages. Old releases of vLLM have th
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.parallelism import ParallelSign
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

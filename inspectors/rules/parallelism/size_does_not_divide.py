@@ -6,11 +6,11 @@ large one is the width of an MLP, or the padded vocabulary.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.parallel_sizes import valid_tp_sizes
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.parallelism import ParallelSign
 from inspectors.facts.units import divisors, listed
-from inspectors.rules.parallelism._sizes import valid_tp_sizes
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 MOST_HEADS = 256
 

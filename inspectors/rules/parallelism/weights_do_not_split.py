@@ -9,16 +9,16 @@ experts. TensorRT-LLM's weight-only kernels need multiples of 64; from 0.13 its 
 from collections.abc import Iterator
 
 from inspectors.calculators.layout_checks import untiled_width
+from inspectors.diagnosis.context.layout_choice import choose_tp
+from inspectors.diagnosis.context.parallel_sizes import problem_with, valid_tp_sizes, works_with
+from inspectors.diagnosis.examples.common import model_config, trt_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.sharding import Obstacle
+from inspectors.facts.results.sharding import Obstacle
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionTrait
 from inspectors.facts.units import divisors, listed
-from inspectors.rules.examples import model_config, trt_log
-from inspectors.rules.parallelism._choice import choose_tp
-from inspectors.rules.parallelism._sizes import problem_with, valid_tp_sizes, works_with
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _AWQ = model_config(intermediate_size=29568, quantization_config={"quant_method": "awq", "bits": 4, "group_size": 128})
 _FP8 = model_config(

@@ -8,14 +8,14 @@ import math
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.examples.common import engine, trt_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.topics.engines import BuildStep, EngineNotice
 from inspectors.facts.units import plural
-from inspectors.rules import edits
-from inspectors.rules.examples import engine, trt_log
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _LAUNCH = "python3 scripts/launch_triton_server.py --model_repo=/repo --world_size "
 _BUILD = "python convert_checkpoint.py --model_dir m --output_dir c --tp_size "

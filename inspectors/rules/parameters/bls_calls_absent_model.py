@@ -6,10 +6,10 @@ Triton checks an ensemble's steps when it loads them, but not a BLS model's call
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import python_model, served
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.parameters import ParameterSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import python_model, served
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

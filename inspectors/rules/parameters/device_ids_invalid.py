@@ -6,11 +6,11 @@ MPI rank.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.common import engine
+from inspectors.diagnosis.examples.features import failed, served
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.parameters import ParameterSign
-from inspectors.rules.examples import engine
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import failed, served
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,11 +6,11 @@ missing config file, or empty model paths, by release.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.common import triton_log, trt_log
+from inspectors.diagnosis.examples.features import failed, served
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.parameters import ParameterSign
-from inspectors.rules.examples import triton_log, trt_log
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import failed, served
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

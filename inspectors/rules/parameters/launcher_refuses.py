@@ -5,9 +5,9 @@ With `--multi-model` the world size stays 1, since the server spawns each engine
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.parameters import ParameterSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _LAUNCH = "python3 scripts/launch_triton_server.py --model_repo repo "
 

@@ -7,10 +7,10 @@ unfilled one, is normal and not reported.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import built, served
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.parameters import ParameterNotice
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import built, served
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,11 +6,11 @@ when they are empty, which a file from an older release fails.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.common import pbtxt, triton_log, trt_log
+from inspectors.diagnosis.examples.features import built, served
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.parameters import ParameterSign
-from inspectors.rules.examples import pbtxt, triton_log, trt_log
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import built, served
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

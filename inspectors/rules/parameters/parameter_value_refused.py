@@ -6,11 +6,11 @@ decoding mode that it does not know, where the C++ backend uses its default.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.features import built, request, served
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.parameters import ParameterSign
-from inspectors.rules.examples import triton_log
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import built, request, served
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -5,10 +5,10 @@ The BLS model and the LLM must both be decoupled or both not. Preprocessing and 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import python_model, served
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.parameters import ParameterNotice
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import python_model, served
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -5,10 +5,10 @@ The usual way there is to clone the main branch and run a released image.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import built, failed, served
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.parameters import ParameterSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import built, failed, served
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

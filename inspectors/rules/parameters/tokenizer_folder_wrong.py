@@ -5,11 +5,11 @@ A folder can be missed before launch only where its path leads into the reposito
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import python_model, served
+from inspectors.diagnosis.examples.repository import refusal
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.parameters import ParameterSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import python_model, served
-from inspectors.rules.repository._examples import refusal
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _REPOSITORY = {
     "repo/tensorrt_llm/config.pbtxt": served(),

@@ -5,10 +5,10 @@ Such a back end was usually chosen by a flag or a variable that was copied from 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import sglang, vllm
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.precision import PrecisionSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import sglang, vllm
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

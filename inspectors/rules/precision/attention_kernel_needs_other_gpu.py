@@ -7,14 +7,14 @@ DeepGEMM need Hopper, and attention sinks (gpt-oss) need FlashAttention 3 or the
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.gpu_faults import fault, on
+from inspectors.diagnosis.examples.common import model_config, trt_log
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign
 from inspectors.facts.vocabulary import AnyKey, AnySign
-from inspectors.rules import edits
-from inspectors.rules.examples import model_config, trt_log
-from inspectors.rules.gpu import fault, on
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 class _Kernel(NamedTuple):

@@ -5,12 +5,12 @@ TensorRT-LLM needs a power of two. FlashAttention, vLLM's usual back end, needs 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionSign, PrecisionTrait
 from inspectors.facts.units import round_up
-from inspectors.rules import edits
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _BUILD = "trtllm-build --checkpoint_dir c --tokens_per_block "
 _TAKEN = (0, 1, 8)

@@ -6,12 +6,12 @@ that are chosen without the flag take bfloat16 too. MXFP4 takes bfloat16 only.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.dtypes import overflows_float16, quantisation_flag
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign, PrecisionTrait
-from inspectors.rules.examples import model_config
-from inspectors.rules.gpu import fault
-from inspectors.rules.precision._types import overflows_float16, quantisation_flag
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _AWQ = model_config(quantization_config={"quant_method": "awq", "bits": 4, "group_size": 128})
 _SERVE = "pip install vllm==0.10.2\nvllm serve ./model "

@@ -5,11 +5,11 @@ vLLM refuses E5M2 with an FP8 checkpoint. Releases before mid-2026 refuse it wit
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign, PrecisionTrait
-from inspectors.rules import edits
-from inspectors.rules.examples import model_config
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _FP8, _SERVE = model_config(quantization_config={"quant_method": "fp8"}), "vllm serve ./model --kv-cache-dtype "
 

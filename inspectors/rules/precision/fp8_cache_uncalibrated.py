@@ -6,9 +6,9 @@ on long prompts.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionNotice
-from inspectors.rules.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
 
 _SERVE = "vllm serve a/b --kv-cache-dtype fp8\n"
 

@@ -6,12 +6,12 @@ on Ampere too. Jetson Orin has no FP8 at all.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.dtypes import fp8_cache_is_at_fault
+from inspectors.diagnosis.context.gpu_faults import fault, on
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign
-from inspectors.rules.gpu import fault, on
-from inspectors.rules.precision._types import fp8_cache_is_at_fault
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _SERVE = "vllm serve ./model --kv-cache-dtype fp8\n"
 

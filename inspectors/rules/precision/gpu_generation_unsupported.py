@@ -8,12 +8,12 @@ A GPU that is only named in the text counts when something has failed, and no ot
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import capability_in, fault, generation, on
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.environment import EnvSign
 from inspectors.facts.topics.host import HostSign
 from inspectors.facts.topics.precision import PrecisionSign
-from inspectors.rules.gpu import capability_in, fault, generation, on
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _V100, _BUILD = on("Tesla V100-SXM2-32GB"), "\ntrtllm-build --checkpoint_dir c"
 _FASTDEPLOY = "\npython -m fastdeploy.entrypoints.openai.api_server --model m\n"

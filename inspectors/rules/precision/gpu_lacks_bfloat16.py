@@ -6,14 +6,14 @@ from 0.9 it changes to float16 unless bfloat16 is asked for by name. SGLang alwa
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.dtypes import overflows_float16
+from inspectors.diagnosis.context.gpu_faults import fault, on
+from inspectors.diagnosis.examples.common import model_config, trt_log
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionSign
-from inspectors.rules import edits
-from inspectors.rules.examples import model_config, trt_log
-from inspectors.rules.gpu import fault, on
-from inspectors.rules.precision._types import overflows_float16
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _T4 = on("Tesla T4")
 

@@ -5,10 +5,10 @@ Kernels are compiled for a list of head sizes. Vision encoders often have others
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -5,9 +5,9 @@ TensorRT-LLM's builder refuses these on compute capabilities 10.0 to 11.x. AWQ a
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault, on
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.precision import PrecisionSign
-from inspectors.rules.gpu import fault, on
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _CONVERT = "python convert_checkpoint.py --model_dir m --use_weight_only"
 

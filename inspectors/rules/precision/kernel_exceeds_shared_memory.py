@@ -6,10 +6,10 @@ Blackwell have 99 KiB. It has nothing to do with /dev/shm or with free GPU memor
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

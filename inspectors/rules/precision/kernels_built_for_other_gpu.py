@@ -6,10 +6,10 @@ when it runs on the board itself. The engine then builds and loads, and the firs
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault, on
+from inspectors.diagnosis.rule import LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.host import HostKey
 from inspectors.facts.topics.precision import PrecisionSign
-from inspectors.rules.gpu import fault, on
-from inspectors.rules.rule import LIKELY, Alarm, Scope, Subject, rule
 
 _CMAKE, _RUN = "cmake .. -DTRT_PACKAGE_DIR=/usr", "\nllm_inference --engineDir e\n"
 _CUBINS = "-- XQA Kernels: generating cubins for SM architectures: "

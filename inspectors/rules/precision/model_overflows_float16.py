@@ -6,15 +6,15 @@ float16 ends at 65,504. Gemma 2, Gemma 3, GLM-4-0414 and PLaMo 2 exceed that, an
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.dtypes import is_in_unsafe_float16
+from inspectors.diagnosis.context.gpu_faults import on
+from inspectors.diagnosis.context.requests.sampling import exchanges
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionSign, PrecisionTrait
-from inspectors.rules import edits
-from inspectors.rules.examples import model_config
-from inspectors.rules.gpu import on
-from inspectors.rules.precision._types import is_in_unsafe_float16
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import exchanges
 
 _GEMMA, _HALF = model_config(model_type="gemma3_text"), "vllm serve ./model --dtype half\n"
 

@@ -7,11 +7,11 @@ behind it.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign
-from inspectors.rules.gpu import fault
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _SETTINGS = {"kv_cache_dtype": Key.KV_DTYPE, "block_size": Key.BLOCK_SIZE, "dtype": Key.DTYPE}
 _NONE = "ValueError: No valid attention backend found for cuda with "

@@ -6,11 +6,11 @@ A checkpoint with AWQ or FP8 in its name is often stored as `compressed-tensors`
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.dtypes import quantisation_flag
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign, PrecisionTrait
-from inspectors.rules import edits
-from inspectors.rules.examples import model_config
-from inspectors.rules.precision._types import quantisation_flag
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 _DISTINCT = {"awq", "gptq", "fp8", "compressed-tensors", "bitsandbytes"}
 """Methods that never stand in for each other. Others, such as `moe_wna16`, load several kinds of checkpoint."""

@@ -5,10 +5,10 @@ The checkpoint is newer than the release, or was made for another runtime, such 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.dtypes import quantisation_flag
+from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.precision import PrecisionSign
-from inspectors.rules.gpu import fault
-from inspectors.rules.precision._types import quantisation_flag
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

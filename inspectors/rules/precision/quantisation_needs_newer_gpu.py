@@ -7,12 +7,12 @@ kernels for FP8 experts and blocks have no such fallback in older releases.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.dtypes import fp8_cache_is_at_fault
+from inspectors.diagnosis.context.gpu_faults import capability_in, fault, generation, on
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionSign, PrecisionTrait
-from inspectors.rules.examples import model_config
-from inspectors.rules.gpu import capability_in, fault, generation, on
-from inspectors.rules.precision._types import fp8_cache_is_at_fault
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _A100, _FP8 = on("NVIDIA A100-SXM4-80GB"), model_config(quantization_config={"quant_method": "fp8"})
 _QUANTISE = "python quantize.py --model_dir m --qformat "

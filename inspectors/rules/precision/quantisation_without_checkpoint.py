@@ -6,13 +6,13 @@ their settings in a file beside config.json, so without the error this is a warn
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.dtypes import quantisation_flag
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionSign, PrecisionTrait
-from inspectors.rules import edits
-from inspectors.rules.examples import model_config
-from inspectors.rules.precision._types import quantisation_flag
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 
 @rule(

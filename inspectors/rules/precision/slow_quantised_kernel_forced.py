@@ -5,9 +5,9 @@ Without the flag, vLLM and SGLang choose Marlin whenever the GPU and the checkpo
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.dtypes import quantisation_flag
+from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.precision import PrecisionNotice
-from inspectors.rules.precision._types import quantisation_flag
-from inspectors.rules.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
 
 _SERVE = "vllm serve a/b --quantization awq\n"
 

@@ -6,9 +6,9 @@ to compile. On a newer or an unknown GPU the error stays unrecognised.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import fault, on
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.precision import PrecisionSign
-from inspectors.rules.gpu import fault, on
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _FAILED = "vllm serve a/b --dtype half\nRuntimeError: PassManager::run failed"
 

@@ -5,14 +5,14 @@ The Python backend takes no other spelling, not even `true` or `false`.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.examples.repository import refusal
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.repository import ConfigSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules import edits
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.repository._advice import Advice, advise
-from inspectors.rules.repository._examples import refusal
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 def _respell(symptom: Symptom) -> edits.Edit | None:

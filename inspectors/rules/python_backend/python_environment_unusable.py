@@ -6,14 +6,14 @@ The stub is the process that runs model.py. It is built for one Python version, 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.examples.repository import refusal
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.repository import PythonSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules import edits
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.repository._advice import Advice, advise
-from inspectors.rules.repository._examples import refusal
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _ADVICE: dict[AnySign, Advice] = {
     PythonSign.ENVIRONMENT_ABSENT: Advice(

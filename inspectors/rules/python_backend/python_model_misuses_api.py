@@ -6,11 +6,11 @@ decoupled model, sends its responses and returns nothing.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.examples.repository import client_error, refusal
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.repository import PythonSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.repository._advice import Advice, advise
-from inspectors.rules.repository._examples import client_error, refusal
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _ADVICE: dict[AnySign, Advice] = {
     PythonSign.CLASS_MISSING: Advice(

@@ -5,10 +5,10 @@ It is usually an example or a model.py from a main branch, run in an older image
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.repository import client_error, refusal
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.repository import PythonSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.repository._examples import client_error, refusal
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _ABSENT = "AttributeError: 'c_python_backend_utils.InferenceRequest' object has no attribute '{}'"
 

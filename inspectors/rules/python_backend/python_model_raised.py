@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from inspectors.diagnosis.examples.repository import client_error, refusal
+from inspectors.diagnosis.rule import CERTAIN, ERROR, POSSIBLE, Alarm, Scope, Subject, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.topics.repository import PythonNotice
-from inspectors.rules.repository._examples import client_error, refusal
-from inspectors.rules.rule import CERTAIN, ERROR, POSSIBLE, Alarm, Scope, Subject, rule
 
 _HINTS = {
     r"No such file or directory: \\?'(?!/)": "Relative paths start at the server's working folder: build them from "

@@ -6,14 +6,14 @@ is like none of Triton's backends may be a backend of your own, and is not repor
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.advice import Advice, advise, not_a_model
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.repository import config, ensemble, refusal
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.repository import ConfigSign, LayoutSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules import edits
-from inspectors.rules.examples import triton_log
-from inspectors.rules.repository._advice import Advice, advise, not_a_model
-from inspectors.rules.repository._examples import config, ensemble, refusal
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 def _respell(symptom: Symptom) -> edits.Edit | None:

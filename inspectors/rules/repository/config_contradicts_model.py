@@ -7,11 +7,11 @@ above 0, Triton puts a batch dimension of -1 before the dims, and the model's fi
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, Details, advise
+from inspectors.diagnosis.examples.repository import client_error, config, refusal
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.repository import ModelFileSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.repository._advice import Advice, Details, advise
-from inspectors.rules.repository._examples import client_error, config, refusal
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _AUTO = "For an ONNX or TensorRT model, Triton fills in the tensors itself if you delete them."
 _ADVICE: dict[AnySign, Advice] = {

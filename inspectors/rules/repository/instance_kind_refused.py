@@ -5,11 +5,11 @@ Triton's vLLM backend needs `KIND_MODEL` for tensor or pipeline parallelism.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import python_model
+from inspectors.diagnosis.examples.repository import refusal
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.repository import ConfigSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import python_model
-from inspectors.rules.repository._examples import refusal
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

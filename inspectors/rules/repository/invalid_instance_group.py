@@ -5,14 +5,14 @@ GPUs are numbered from 0 as the server sees them, whatever their numbers on the 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.examples.repository import config, refusal
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.containers import ContainerKey
 from inspectors.facts.topics.repository import ConfigSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules import edits
-from inspectors.rules.repository._advice import Advice, advise
-from inspectors.rules.repository._examples import config, refusal
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 from inspectors.runtimes.topic import foretold
 
 

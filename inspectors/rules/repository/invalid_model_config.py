@@ -7,12 +7,12 @@ know more fields, and an older one fewer.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import after_unread_configs
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.units import plural
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.repository._advice import after_unread_configs
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _UNKNOWN = re.compile(r"has no field named \W*(\w+)")
 _LATER_FIELDS = ("runtime", "optional", "response_cache", "model_metrics", "is_non_linear_format_io", "state")

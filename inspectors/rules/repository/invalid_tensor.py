@@ -5,11 +5,11 @@ Each needs a name, a data type and dims, unless its backend can read them from t
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.examples.repository import config, refusal, tensor
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.repository import ConfigSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.repository._advice import Advice, advise
-from inspectors.rules.repository._examples import config, refusal, tensor
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _REFUSED = "Triton checks every tensor, and does not load the model."
 _ADVICE: dict[AnySign, Advice] = {

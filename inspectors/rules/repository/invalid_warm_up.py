@@ -5,11 +5,11 @@ Warm-up is part of loading, so a bad sample keeps a sound model from being serve
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.examples.repository import config, refusal
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.repository import ConfigSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.repository._advice import Advice, advise
-from inspectors.rules.repository._examples import config, refusal
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _ADVICE: dict[AnySign, Advice] = {
     ConfigSign.WARM_UP_INCOMPLETE: Advice(

@@ -6,12 +6,12 @@ often left out of what is handed over, so before launch it is reported only when
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.repository import config, refusal
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.repository import LayoutSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.examples import triton_log
-from inspectors.rules.repository._advice import Advice, advise
-from inspectors.rules.repository._examples import config, refusal
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _ADVICE: dict[AnySign, Advice] = {
     LayoutSign.FILE_MISSING: Advice(

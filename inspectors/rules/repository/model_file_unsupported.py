@@ -5,11 +5,11 @@ Each Triton release carries one ONNX Runtime and one LibTorch, whatever is insta
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.examples.repository import refusal
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.repository import ModelFileSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.repository._advice import Advice, advise
-from inspectors.rules.repository._examples import refusal
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _NEWER = "Or move to a newer Triton image; installing a package with pip does not change the backend."
 _ADVICE: dict[AnySign, Advice] = {

@@ -5,11 +5,11 @@ It has no config, its platform is not in this build, or a limit of the server fo
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.repository import refusal
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.repository import ServerSign
-from inspectors.rules.examples import triton_log
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.repository._examples import refusal
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,13 +6,13 @@ This usually follows from copying or renaming a model's folder. Clients and ense
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.repository import config
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.repository import ConfigSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules import edits
-from inspectors.rules.examples import triton_log
-from inspectors.rules.repository._advice import Advice, advise
-from inspectors.rules.repository._examples import config
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _ADVICE: dict[AnySign, Advice] = {
     ConfigSign.NAME_NOT_FOLDER: Advice(

@@ -5,10 +5,10 @@ A model that was unloaded on purpose, or never loaded, is not reported.
 
 from collections.abc import Iterator
 
-from inspectors.facts.readings import LiveModel, Server
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.facts.live.readings import LiveModel, Server
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 def _server(reason: str) -> Server:

@@ -6,13 +6,13 @@ it is reported only where the other models kept theirs, or where the model's fil
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, advise, not_a_model
+from inspectors.diagnosis.examples.common import pbtxt, triton_log
+from inspectors.diagnosis.examples.repository import config, ensemble
+from inspectors.diagnosis.rule import WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.repository import LayoutSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.examples import pbtxt, triton_log
-from inspectors.rules.repository._advice import Advice, advise, not_a_model
-from inspectors.rules.repository._examples import config, ensemble
-from inspectors.rules.rule import WARNING, Alarm, Scope, Subject, rule
 
 _ADVICE: dict[AnySign, Advice] = {
     LayoutSign.VERSION_NOT_PRESENT: Advice(

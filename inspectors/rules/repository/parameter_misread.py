@@ -7,13 +7,13 @@ the parameter "is not specified".
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign
 from inspectors.facts.values import Unit
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,9 +6,9 @@ placeholder is not reported.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.repository import ConfigNotice
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
 
 
 def _twice(first: str) -> str:

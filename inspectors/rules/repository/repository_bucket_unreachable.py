@@ -5,10 +5,10 @@ It says the same for wrong credentials, a wrong region and a host that it cannot
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.repository import LayoutSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.repository._advice import Advice, advise
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 _ADVICE: dict[AnySign, Advice] = {
     LayoutSign.BUCKET_UNREACHABLE: Advice(

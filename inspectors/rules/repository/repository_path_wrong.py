@@ -5,14 +5,14 @@ It must be the folder whose subfolders are the models, as the server sees it: in
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, advise, not_a_model
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.repository import config
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.repository import ConfigSign, LayoutSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.examples import triton_log
-from inspectors.rules.repository._advice import Advice, advise, not_a_model
-from inspectors.rules.repository._examples import config
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _LAYOUT = "The layout is REPOSITORY/MODEL/config.pbtxt and REPOSITORY/MODEL/1/."
 _ADVICE: dict[AnySign, Advice] = {

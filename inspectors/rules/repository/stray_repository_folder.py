@@ -5,13 +5,13 @@ Triton tries to load every subfolder, hidden ones too, and by default it exits w
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.advice import Advice, advise, not_a_model
+from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.repository import config
+from inspectors.diagnosis.rule import CERTAIN, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.repository import ConfigSign, LayoutSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.rules.examples import triton_log
-from inspectors.rules.repository._advice import Advice, advise, not_a_model
-from inspectors.rules.repository._examples import config
-from inspectors.rules.rule import CERTAIN, Alarm, Scope, Subject, rule
 from inspectors.runtimes.topic import foretold
 
 _ADVICE: dict[AnySign, Advice] = {

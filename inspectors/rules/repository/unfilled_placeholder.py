@@ -6,12 +6,12 @@ path and the tokenizer folder. Any other quoted placeholder just leaves the defa
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.advice import after_unread_configs
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, Alarm, Scope, Subject, rule
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.units import listed
-from inspectors.rules import edits
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.repository._advice import after_unread_configs
-from inspectors.rules.rule import CERTAIN, ERROR, INFO, Alarm, Scope, Subject, rule
 
 _FILL = "python fill_template.py -i repo/{}/config.pbtxt engine_dir:/e"
 _QUEUE = "dynamic_batching { default_queue_policy { max_queue_size: ${max_queue_size} } }"

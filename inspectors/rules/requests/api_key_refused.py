@@ -6,11 +6,11 @@ With `--api-key`, or `VLLM_API_KEY` in its environment, the server answers 401 t
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import calls, weight
+from inspectors.diagnosis.examples.requests import chat, curl, serve
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import RequestNotice, RequestSign, RequestTrait
-from inspectors.rules.requests._asking import calls, weight
-from inspectors.rules.requests._examples import chat, curl, serve
-from inspectors.rules.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _KEYED = serve("--api-key right")
 _ADDRESS = "localhost:8000/v1/chat/completions"

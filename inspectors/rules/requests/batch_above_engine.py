@@ -6,13 +6,13 @@ Edge-LLM cuts the file's requests into batches of `batch_size`, and refuses each
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.requests.asking import number, requests
+from inspectors.diagnosis.examples.requests import edge_engine, edge_requests
+from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api, RequestSign
-from inspectors.rules import edits
-from inspectors.rules.requests._asking import number, requests
-from inspectors.rules.requests._examples import edge_engine, edge_requests
-from inspectors.rules.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,11 +6,11 @@ body as a form unless a `Content-Type` header says otherwise, and the OpenAI ser
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import calls, weight
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.examples.requests import chat, curl, line, serve
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.requests import Reply, RequestSign, RequestTrait
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.requests._asking import calls, weight
-from inspectors.rules.requests._examples import chat, curl, line, serve
-from inspectors.rules.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 
 _ADDRESS = "localhost:8000/v1/chat/completions"
 

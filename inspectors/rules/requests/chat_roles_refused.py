@@ -6,11 +6,11 @@ want the user and the assistant to take turns. It is the template's rule, so no 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import flag, requests, tokenizers, weight
+from inspectors.diagnosis.examples.requests import chat, serve, tokenizer
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.topics.requests import Api, RequestKey, RequestSign
-from inspectors.rules.requests._asking import flag, requests, tokenizers, weight
-from inspectors.rules.requests._examples import chat, serve, tokenizer
-from inspectors.rules.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 
 _RAISES = "{{ raise_exception('System role not supported') }}{{ raise_exception('Conversation roles must alternate') }}"
 _CAUSES = {

@@ -7,12 +7,19 @@ misses.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import (
+    flag,
+    is_named_for_chat,
+    is_unset,
+    openai_requests,
+    tokenizers,
+    weight,
+)
+from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, chat, line, serve, tokenizer
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api, Reply, RequestKey, RequestSign, RequestTrait
-from inspectors.rules.requests._asking import flag, is_named_for_chat, is_unset, openai_requests, tokenizers, weight
-from inspectors.rules.requests._examples import LAUNCH_SGLANG, chat, line, serve, tokenizer
-from inspectors.rules.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 
 _BARE = tokenizer(template=None)
 

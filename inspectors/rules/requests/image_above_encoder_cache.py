@@ -6,11 +6,11 @@ the model. That estimate is too low for some models, and for long audio.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import number, weight
+from inspectors.diagnosis.examples.requests import serve
+from inspectors.diagnosis.rule import CERTAIN, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import RequestSign
-from inspectors.rules.requests._asking import number, weight
-from inspectors.rules.requests._examples import serve
-from inspectors.rules.rule import CERTAIN, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -7,11 +7,11 @@ differently from the server, each breaks that.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import number, weight
+from inspectors.diagnosis.examples.requests import pictures, serve
+from inspectors.diagnosis.rule import LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import RequestSign
-from inspectors.rules.requests._asking import number, weight
-from inspectors.rules.requests._examples import pictures, serve
-from inspectors.rules.rule import LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -7,13 +7,13 @@ send the earlier images of a conversation again, even after the user has changed
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import openai_requests, weight
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.examples.requests import chat, pictures, serve
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import RequestSign
-from inspectors.rules.examples import model_config
-from inspectors.rules.requests._asking import openai_requests, weight
-from inspectors.rules.requests._examples import chat, pictures, serve
-from inspectors.rules.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 
 _TEXT_TYPES = (
     "llama",

@@ -7,13 +7,13 @@ the language engine's longest input as well.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import number, requests
+from inspectors.diagnosis.examples.requests import edge_engine, edge_requests, line
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.requests import Api, RequestKey, RequestSign
-from inspectors.rules.requests._asking import number, requests
-from inspectors.rules.requests._examples import edge_engine, edge_requests, line
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _VISION = line(builder_config={"max_image_tokens": 1024, "max_image_tokens_per_image": 512})
 _IMAGE = {"type": "image", "image": "a.png"}

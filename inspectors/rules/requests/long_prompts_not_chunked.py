@@ -7,13 +7,13 @@ prompts than they allow.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import fewest_tokens, requests
+from inspectors.diagnosis.context.requests.lengths import is_unchunked, longer_steps
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.rule import INFO, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.requests._asking import fewest_tokens, requests
-from inspectors.rules.requests._lengths import is_unchunked, longer_steps
-from inspectors.rules.rule import INFO, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 
 _SERVE = "trtllm-serve org/model --backend pytorch --max_seq_len 32768"
 _BUILD = "pip install tensorrt_llm==0.16.0\ntrtllm-build --checkpoint_dir c --max_num_tokens 4096 --max_input_len "

@@ -7,15 +7,15 @@ output to fit, and refuse only a `max_tokens` that the whole context cannot hold
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.requests.asking import OUTPUT_LIMITS, fewest_tokens, number, requests, weight
+from inspectors.diagnosis.context.requests.lengths import longer_context, served_length
+from inspectors.diagnosis.examples.common import trt_log
+from inspectors.diagnosis.examples.requests import chat, serve
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api, RequestSign, RequestTrait
-from inspectors.rules import edits
-from inspectors.rules.examples import trt_log
-from inspectors.rules.requests._asking import OUTPUT_LIMITS, fewest_tokens, number, requests, weight
-from inspectors.rules.requests._examples import chat, serve
-from inspectors.rules.requests._lengths import longer_context, served_length
-from inspectors.rules.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 
 _CLAMPED = (Api.GENERATE, Api.LIBRARY)
 _PREFIX = "This model's maximum context length is 4096 tokens. However, you requested "

@@ -7,12 +7,12 @@ addresses only under `--allowed-local-media-path`, and takes no bare path or bar
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import flag, is_unset, openai_requests, weight
+from inspectors.diagnosis.examples.requests import pictures, serve
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.requests import RequestKey, RequestNotice, RequestSign, RequestTrait
-from inspectors.rules.requests._asking import flag, is_unset, openai_requests, weight
-from inspectors.rules.requests._examples import pictures, serve
-from inspectors.rules.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 
 _NETWORK = r"Timeout|aiohttp|Connect|Cancelled|gaierror|HTTPError|SSL|Network is unreachable"
 _SEND = "send the file itself as a data URL (data:image/jpeg;base64,…)"

@@ -7,15 +7,15 @@ argument as it was typed, with its whole path and any slash at the end.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.requests.asking import ROUTES, openai_requests, weight, whole_launch
+from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, chat, serve
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.topics.requests import RequestKey, RequestNotice, RequestSign, RequestTrait
-from inspectors.rules import edits
-from inspectors.rules.requests._asking import ROUTES, openai_requests, weight, whole_launch
-from inspectors.rules.requests._examples import LAUNCH_SGLANG, chat, serve
-from inspectors.rules.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 
 @rule(

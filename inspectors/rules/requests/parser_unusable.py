@@ -5,10 +5,10 @@ Parsers are added with the models that need them, and each looks for its own fam
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.examples.features import vllm
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.requests import RequestSign
-from inspectors.rules.features._breaches import alarms
-from inspectors.rules.features._examples import vllm
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

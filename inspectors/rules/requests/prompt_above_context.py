@@ -6,13 +6,13 @@ from what is left, a long prompt shows as a negative `max_tokens` that nobody se
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import fewest_tokens, number, openai_requests, weight
+from inspectors.diagnosis.context.requests.lengths import longer_context, served_length
+from inspectors.diagnosis.examples.requests import chat, serve
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.requests import RequestNotice, RequestSign, RequestTrait
-from inspectors.rules.requests._asking import fewest_tokens, number, openai_requests, weight
-from inspectors.rules.requests._examples import chat, serve
-from inspectors.rules.requests._lengths import longer_context, served_length
-from inspectors.rules.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 
 _PREFIX = "ValueError: This model's maximum context length is 4096 tokens. However, "
 

@@ -6,12 +6,12 @@ each prompt that the pool cannot hold.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import number, weight
+from inspectors.diagnosis.context.requests.lengths import longer_context, served_length
+from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import RequestNotice, RequestSign
-from inspectors.rules.requests._asking import number, weight
-from inspectors.rules.requests._examples import LAUNCH_SGLANG
-from inspectors.rules.requests._lengths import longer_context, served_length
-from inspectors.rules.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 
 KEPT_BACK = 6
 """Tokens of the limit that a prompt may not use."""

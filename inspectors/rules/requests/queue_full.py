@@ -6,11 +6,11 @@ steady overload it only makes every request wait longer.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import flag, number, weight
+from inspectors.diagnosis.examples.common import trt_log
+from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG
+from inspectors.diagnosis.rule import CERTAIN, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.requests import RequestKey, RequestSign
-from inspectors.rules.examples import trt_log
-from inspectors.rules.requests._asking import flag, number, weight
-from inspectors.rules.requests._examples import LAUNCH_SGLANG
-from inspectors.rules.rule import CERTAIN, Alarm, Scope, Subject, rule
 
 
 @rule(

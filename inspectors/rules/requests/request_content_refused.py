@@ -5,10 +5,10 @@ Only that request fails. The fix is in the client.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.refusals import refusals
+from inspectors.diagnosis.examples.features import vllm
+from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
 from inspectors.facts.topics.requests import RequestSign
-from inspectors.rules.features._examples import vllm
-from inspectors.rules.requests._refusals import refusals
-from inspectors.rules.rule import Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -7,13 +7,13 @@ needs `text_input` and `max_tokens`. `trtllm-serve` and older vLLM releases refu
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import call_of, openai_requests, requests, weight
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.examples.requests import curl, line
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import Api, RequestSign
 from inspectors.facts.units import listed
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.requests._asking import call_of, openai_requests, requests, weight
-from inspectors.rules.requests._examples import curl, line
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _ADDRESS = "localhost:8000/v2/models/ensemble/generate"
 _OTHER_ENDPOINT = {"prompt": "/v1/chat/completions", "messages": "/v1/completions"}

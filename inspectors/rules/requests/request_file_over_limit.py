@@ -6,10 +6,10 @@ From 0.5.0 it takes a `batch_size` of 16 at most, 64 messages in a request, 16 i
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.requests import edge_engine, edge_requests
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.requests import RequestSign
 from inspectors.facts.versions import Span
-from inspectors.rules.requests._examples import edge_engine, edge_requests
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -6,10 +6,10 @@ The server then logs the request as aborted. A few aborts are normal: people clo
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.examples.requests import serve
+from inspectors.diagnosis.rule import ERROR, INFO, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.requests import RequestNotice, RequestSign
 from inspectors.facts.units import plural
-from inspectors.rules.requests._examples import serve
-from inspectors.rules.rule import ERROR, INFO, LIKELY, Alarm, Scope, Subject, rule
 
 MANY = 5
 _ABORTED = "INFO 03-01 10:00:00 async_llm.py:400] Aborted request chatcmpl-1.\n"

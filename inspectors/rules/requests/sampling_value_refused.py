@@ -7,14 +7,14 @@ that works with one server is therefore refused by another.
 import re
 from collections.abc import Callable, Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.requests.asking import flag, is_unset, requests, weight
+from inspectors.diagnosis.examples.common import trt_log
+from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, chat, serve
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Setting
 from inspectors.facts.topics.requests import Request, RequestKey, RequestSign, RequestTrait
 from inspectors.facts.vocabulary import AnyTrait
-from inspectors.rules import edits
-from inspectors.rules.examples import trt_log
-from inspectors.rules.requests._asking import flag, is_unset, requests, weight
-from inspectors.rules.requests._examples import LAUNCH_SGLANG, chat, serve
-from inspectors.rules.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 
 _RANGES = RequestTrait.REFUSES_SAMPLING_OUT_OF_RANGE
 # The field, the trait under which it is refused, the values that are, what is allowed, and a value that means the same.

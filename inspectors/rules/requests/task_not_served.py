@@ -7,11 +7,11 @@ task. A chat client and an embedding client therefore need a server each.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import weight
+from inspectors.diagnosis.examples.requests import serve
+from inspectors.diagnosis.rule import CERTAIN, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import RequestSign
-from inspectors.rules.requests._asking import weight
-from inspectors.rules.requests._examples import serve
-from inspectors.rules.rule import CERTAIN, Alarm, Scope, Subject, rule
 
 
 @rule(

@@ -5,11 +5,11 @@ It was made by another model's tokenizer, or the tokenizer has had tokens added 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import weight
+from inspectors.diagnosis.examples.requests import line, serve
+from inspectors.diagnosis.rule import CERTAIN, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import RequestSign
-from inspectors.rules.requests._asking import weight
-from inspectors.rules.requests._examples import line, serve
-from inspectors.rules.rule import CERTAIN, Alarm, Scope, Subject, rule
 
 
 @rule(

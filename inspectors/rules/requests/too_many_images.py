@@ -7,12 +7,12 @@ conversation, so a chat fails on the turn that adds a second image. A limit of 0
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import is_unset, number, openai_requests, weight
+from inspectors.diagnosis.examples.requests import pictures, serve
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import RequestKey, RequestSign, RequestTrait
 from inspectors.facts.units import plural
-from inspectors.rules.requests._asking import is_unset, number, openai_requests, weight
-from inspectors.rules.requests._examples import pictures, serve
-from inspectors.rules.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 
 _LIMITED = serve("""--limit-mm-per-prompt '{"image": 2}'""")
 

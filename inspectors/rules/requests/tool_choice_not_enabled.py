@@ -8,13 +8,13 @@ send tools without being asked to.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import is_unset, model_names, openai_requests, weight, whole_launch
+from inspectors.diagnosis.context.requests.parsers import format_of_model, parser_name, tool_flags
+from inspectors.diagnosis.examples.requests import chat, serve
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Setting
 from inspectors.facts.topics.requests import Request, RequestKey, RequestSign, RequestTrait
-from inspectors.rules.requests._asking import is_unset, model_names, openai_requests, weight, whole_launch
-from inspectors.rules.requests._examples import chat, serve
-from inspectors.rules.requests._parsers import format_of_model, parser_name, tool_flags
-from inspectors.rules.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 
 _TOOLS = [{"type": "function", "function": {"name": "weather"}}]
 _QWEN = "Qwen/Qwen2.5-7B-Instruct"

@@ -7,14 +7,14 @@ no `/generate`, and Triton's own HTTP port has no OpenAI routes.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import ROUTES, call_of, calls, openai_requests, weight
+from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, chat, curl, line, serve
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.containers import Container
 from inspectors.facts.topics.requests import Api, Call, RequestNotice, RequestSign, RequestTrait
-from inspectors.rules.requests._asking import ROUTES, call_of, calls, openai_requests, weight
-from inspectors.rules.requests._examples import LAUNCH_SGLANG, chat, curl, line, serve
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _ACCESS = 'INFO:     127.0.0.1:5000 - "POST {} HTTP/1.1" {}\n'
 

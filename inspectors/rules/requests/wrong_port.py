@@ -6,12 +6,12 @@ that guide's port.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import number
+from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, serve
+from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.containers import Container
 from inspectors.facts.topics.requests import RequestNotice
-from inspectors.rules.requests._asking import number
-from inspectors.rules.requests._examples import LAUNCH_SGLANG, serve
-from inspectors.rules.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
 
 _REFUSED = "curl: (7) Failed to connect to localhost port {} after 0 ms: Connection refused\n"
 

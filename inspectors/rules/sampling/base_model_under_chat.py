@@ -6,13 +6,13 @@ and go on with invented turns or loops. The rule goes by the model's name.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import openai_requests
+from inspectors.diagnosis.context.requests.sampling import exchanges, is_base_model
+from inspectors.diagnosis.examples.requests import answer, chat, serve
+from inspectors.diagnosis.rule import LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api
-from inspectors.rules.requests._asking import openai_requests
-from inspectors.rules.requests._examples import answer, chat, serve
-from inspectors.rules.rule import LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import exchanges, is_base_model
 
 _RAMBLE = answer("Paris.\nHuman: And of Spain?\nAssistant: Madrid.", "length")
 

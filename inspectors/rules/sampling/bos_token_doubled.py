@@ -6,13 +6,13 @@ with `add_special_tokens`, then add their own. The model was never trained on tw
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import requests, tokenizers
+from inspectors.diagnosis.context.requests.sampling import BEGINNINGS
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.examples.requests import line, serve, tokenizer
+from inspectors.diagnosis.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api, RequestTrait
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.requests._asking import requests, tokenizers
-from inspectors.rules.requests._examples import line, serve, tokenizer
-from inspectors.rules.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import BEGINNINGS
 
 _PROMPT = "<|begin_of_text|><|start_header_id|>user"
 

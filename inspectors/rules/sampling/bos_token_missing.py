@@ -7,15 +7,15 @@ unfilled placeholder counts as false. Llama and Mistral models lose some quality
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.requests.asking import requests
+from inspectors.diagnosis.context.requests.sampling import BEGINNINGS, exchanges
+from inspectors.diagnosis.examples.common import model_config, pbtxt
+from inspectors.diagnosis.examples.requests import line
+from inspectors.diagnosis.rule import INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api, RequestTrait
-from inspectors.rules import edits
-from inspectors.rules.examples import model_config, pbtxt
-from inspectors.rules.requests._asking import requests
-from inspectors.rules.requests._examples import line
-from inspectors.rules.rule import INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import BEGINNINGS, exchanges
 
 _UNFILLED = pbtxt("python", add_special_tokens="${add_special_tokens}").replace("tensorrt_llm", "preprocessing")
 _GEMMA = model_config(model_type="gemma") + pbtxt()

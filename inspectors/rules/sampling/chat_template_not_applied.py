@@ -7,12 +7,12 @@ Only the chat endpoint applies the model's chat template. The completions endpoi
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import requests
+from inspectors.diagnosis.context.requests.sampling import Exchange, exchanges, is_raw_for_chat
+from inspectors.diagnosis.examples.requests import completion, line, serve
+from inspectors.diagnosis.rule import INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import Api
-from inspectors.rules.requests._asking import requests
-from inspectors.rules.requests._examples import completion, line, serve
-from inspectors.rules.rule import INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import Exchange, exchanges, is_raw_for_chat
 
 _CHAT_MODEL = serve(model="org/Model-7B-Instruct")
 _ASK = line(prompt="What is the largest ocean?", max_tokens=200)

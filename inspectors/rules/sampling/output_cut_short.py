@@ -7,15 +7,15 @@ model can also spend all of `max_tokens` on thinking, which leaves the answer em
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import OUTPUT_LIMITS, fewest_tokens, number, requests
+from inspectors.diagnosis.context.requests.lengths import longer_context, served_length
+from inspectors.diagnosis.context.requests.sampling import Exchange, exchanges
+from inspectors.diagnosis.examples.common import trt_log
+from inspectors.diagnosis.examples.requests import answer, chat, completion, edge_engine, edge_requests, line, serve
+from inspectors.diagnosis.rule import CERTAIN, INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api, Reply, Request, RequestKey, RequestNotice, RequestTrait
-from inspectors.rules.examples import trt_log
-from inspectors.rules.requests._asking import OUTPUT_LIMITS, fewest_tokens, number, requests
-from inspectors.rules.requests._examples import answer, chat, completion, edge_engine, edge_requests, line, serve
-from inspectors.rules.requests._lengths import longer_context, served_length
-from inspectors.rules.rule import CERTAIN, INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import Exchange, exchanges
 
 _CAPPED = "pip install vllm==0.11.0\n" + serve() + line(eos_token_id=2, max_new_tokens=2048)
 

@@ -8,15 +8,15 @@ An empty answer has other causes too, so it counts only in float16.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.dtypes import is_in_unsafe_float16
+from inspectors.diagnosis.context.requests.lengths import is_built
+from inspectors.diagnosis.context.requests.sampling import exchanges
+from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.examples.requests import answer, chat, line, serve
+from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import RequestSign
-from inspectors.rules.examples import model_config
-from inspectors.rules.precision._types import is_in_unsafe_float16
-from inspectors.rules.requests._examples import answer, chat, line, serve
-from inspectors.rules.requests._lengths import is_built
-from inspectors.rules.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import exchanges
 
 _BANGS = answer("!" * 40, "length")
 _SOUP = answer("theщи的ing한국olaعلىtedของ漢abcдяxy" * 2, "length")

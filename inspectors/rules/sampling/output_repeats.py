@@ -9,9 +9,9 @@ Sampling is one cause among several: a base model, a missing chat template or a 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.sampling import exchanges
+from inspectors.diagnosis.rule import LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
-from inspectors.rules.rule import LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import exchanges
 from inspectors.runtimes.runtime import Trait
 
 _LOOP = '{"text_output": "' + "Try a travel book, it is light and fun. " * 6 + '"}\n'

@@ -7,14 +7,9 @@ before TensorRT-LLM 0.8 not even that. The model then writes further turns until
 
 from collections.abc import Iterator
 
-from inspectors.facts.settings import Setting
-from inspectors.facts.topics.requests import Api, Reply, Request, RequestKey, RequestTrait
-from inspectors.rules import edits
-from inspectors.rules.examples import model_config, pbtxt
-from inspectors.rules.requests._asking import is_named_for_chat, requests, tokenizers
-from inspectors.rules.requests._examples import answer, chat, line, serve, tokenizer
-from inspectors.rules.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import (
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.requests.asking import is_named_for_chat, requests, tokenizers
+from inspectors.diagnosis.context.requests.sampling import (
     TURN_ENDS,
     end_ids,
     exchanges,
@@ -23,6 +18,11 @@ from inspectors.rules.sampling._reading import (
     token_id,
     turn_end,
 )
+from inspectors.diagnosis.examples.common import model_config, pbtxt
+from inspectors.diagnosis.examples.requests import answer, chat, line, serve, tokenizer
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.facts.settings import Setting
+from inspectors.facts.topics.requests import Api, Reply, Request, RequestKey, RequestTrait
 from inspectors.runtimes.runtime import Trait
 
 _LLAMA3 = model_config(eos_token_id=128001) + tokenizer(end="<|end_of_text|>")

@@ -6,13 +6,13 @@ Triton's vLLM backend takes the same name as a field of each request.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.sampling import exchanges
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.examples.requests import completion, line
+from inspectors.diagnosis.rule import INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api, RequestNotice
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.requests._examples import completion, line
-from inspectors.rules.rule import INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import exchanges
 
 _ASK = line(text_input="Name the largest ocean.", max_tokens=20)
 _ECHO = line(text_output="<s> Name the largest ocean.\nThe Pacific.")

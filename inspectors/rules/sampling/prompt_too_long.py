@@ -7,14 +7,14 @@ Edge-LLM, and TensorRT-LLM before 0.11, have a longest input that is fixed when 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import fewest_tokens, flag, number, requests, weight
+from inspectors.diagnosis.context.requests.lengths import is_unchunked, longer_context, longer_steps
+from inspectors.diagnosis.examples.common import engine, trt_log
+from inspectors.diagnosis.examples.requests import edge_engine, edge_requests, line
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.requests import RequestTrait
-from inspectors.rules.examples import engine, trt_log
-from inspectors.rules.requests._asking import fewest_tokens, flag, number, requests, weight
-from inspectors.rules.requests._examples import edge_engine, edge_requests, line
-from inspectors.rules.requests._lengths import is_unchunked, longer_context, longer_steps
-from inspectors.rules.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
 
 _EDGE = "[ERROR] The max input length (1500) exceeds the max supported input length (1024) of the LLM Engine.\n"
 

@@ -7,12 +7,12 @@ the model's authors ship and Transformers applies.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import requests
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, line, serve
+from inspectors.diagnosis.rule import CERTAIN, INFO, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import Reply, RequestKey, RequestNotice, RequestTrait
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.requests._asking import requests
-from inspectors.rules.requests._examples import LAUNCH_SGLANG, line, serve
-from inspectors.rules.rule import CERTAIN, INFO, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.runtimes.runtime import Trait
 
 _SHIPPED = line(eos_token_id=2, temperature=0.7, repetition_penalty=1.05)

@@ -7,13 +7,13 @@ and up to TensorRT-LLM 0.10 an unfilled placeholder there counts as false.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.requests.sampling import ENDS, exchanges
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.examples.requests import answer, chat, line, serve
+from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api
-from inspectors.rules import edits
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.requests._examples import answer, chat, line, serve
-from inspectors.rules.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import ENDS, exchanges
 
 _LEAK = line(text_output="The Pacific.</s></s>")
 

@@ -8,13 +8,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from inspectors.diagnosis.context.requests.asking import model_names, requests, tokenizers
+from inspectors.diagnosis.context.requests.sampling import Exchange, exchanges
+from inspectors.diagnosis.examples.features import vllm
+from inspectors.diagnosis.examples.requests import answer, chat, completion, line, serve
+from inspectors.diagnosis.rule import LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Evidence
 from inspectors.facts.topics.requests import Api, RequestKey, RequestTrait
-from inspectors.rules.features._examples import vllm
-from inspectors.rules.requests._asking import model_names, requests, tokenizers
-from inspectors.rules.requests._examples import answer, chat, completion, line, serve
-from inspectors.rules.rule import LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import Exchange, exchanges
 
 
 class _Remains(NamedTuple):

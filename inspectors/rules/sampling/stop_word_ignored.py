@@ -7,10 +7,10 @@ than the same word alone, because of the space before it. The 0.5 ensemble does 
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.sampling import exchanges
+from inspectors.diagnosis.examples.requests import line
+from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.safe_text import shorten
-from inspectors.rules.requests._examples import line
-from inspectors.rules.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import exchanges
 
 _ASK = line(text_input="What is it?", max_tokens=20, stop_words=["branch"])
 

@@ -7,12 +7,12 @@ character that takes several tokens comes out as U+FFFD.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.sampling import exchanges
+from inspectors.diagnosis.examples.requests import line
+from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api
-from inspectors.rules.requests._examples import line
-from inspectors.rules.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import exchanges
 
 
 def _stream(*pieces: str) -> str:

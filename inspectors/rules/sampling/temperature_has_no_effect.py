@@ -6,12 +6,12 @@ likeliest token, whatever the temperature.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import requests
+from inspectors.diagnosis.context.requests.sampling import exchanges
+from inspectors.diagnosis.examples.common import pbtxt
+from inspectors.diagnosis.examples.requests import chat, line, serve
+from inspectors.diagnosis.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.requests import Api, RequestTrait
-from inspectors.rules.examples import pbtxt
-from inspectors.rules.requests._asking import requests
-from inspectors.rules.requests._examples import chat, line, serve
-from inspectors.rules.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import exchanges
 
 
 @rule(

@@ -8,14 +8,14 @@ field and `content` is empty.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.requests.asking import flag, model_names
+from inspectors.diagnosis.context.requests.parsers import thinking_parser
+from inspectors.diagnosis.context.requests.sampling import Exchange, exchanges
+from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, answer, completion, serve
+from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api, RequestKey, RequestTrait
-from inspectors.rules import edits
-from inspectors.rules.requests._asking import flag, model_names
-from inspectors.rules.requests._examples import LAUNCH_SGLANG, answer, completion, serve
-from inspectors.rules.requests._parsers import thinking_parser
-from inspectors.rules.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import Exchange, exchanges
 
 _THINKS = answer("The user asks for a sum.</think>It is 4.")
 _MISPLACED = answer(None, reasoning_content="It is 4.")

@@ -7,13 +7,13 @@ format. With another parser, or none, there is no error: the client just sees od
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.requests.asking import flag
+from inspectors.diagnosis.context.requests.parsers import FORMATS, format_of_model, parser_name, tool_flags
+from inspectors.diagnosis.context.requests.sampling import exchanges
+from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, answer, serve
+from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import Api, Reply, RequestKey
-from inspectors.rules.requests._asking import flag
-from inspectors.rules.requests._examples import LAUNCH_SGLANG, answer, serve
-from inspectors.rules.requests._parsers import FORMATS, format_of_model, parser_name, tool_flags
-from inspectors.rules.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
-from inspectors.rules.sampling._reading import exchanges
 
 _CALL = answer('<tool_call>\n{"name": "weather", "arguments": {}}\n</tool_call>')
 _AUTO = "--enable-auto-tool-choice --tool-call-parser "

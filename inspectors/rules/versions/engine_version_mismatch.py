@@ -8,14 +8,14 @@ until an error confirms it. Edge-LLM warns of an export from another release, an
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.gpu_faults import Fault, fault
+from inspectors.diagnosis.examples.common import engine, triton_log, trt_log
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.engines import EngineKey, EngineNotice, EngineSign
 from inspectors.facts.versions import release
-from inspectors.rules.examples import engine, triton_log, trt_log
-from inspectors.rules.gpu import Fault, fault
-from inspectors.rules.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.runtimes.runtime import Trait
 
 _IMAGE = "docker run nvidia/tritonserver:24.03-trtllm-python-py3 tritonserver --model-repository=/repo\n"

@@ -6,8 +6,8 @@ Neighbouring months sometimes share one too, so this is a warning.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineKey, EngineSign
-from inspectors.rules.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
 
 _BUILD = "docker run --gpus all nvcr.io/nvidia/tensorrt:23.08-py3 trtexec --onnx=m.onnx --saveEngine=model.plan"
 _SERVE = "\ndocker run --gpus all -v /r:/r nvcr.io/nvidia/tritonserver:{}-py3 tritonserver --model-repository=/r\n"

@@ -1,7 +1,7 @@
 """Inputs that belong to no runtime: Hugging Face configs, requests and responses, CUDA and Python errors."""
 
-from inspectors.runtimes.common.exchanges import read_exchange, read_exchanges
-from inspectors.runtimes.common.hugging_face import read_generation_config, read_model_config
+from inspectors.readers.models.hugging_face import read_generation_config, read_model_config
+from inspectors.readers.requests import read_exchange, read_exchanges
 from inspectors.runtimes.defaults import USUAL, default_facts
 from inspectors.runtimes.reading import Kind
 from inspectors.runtimes.runtime import Runtime

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from string import Formatter
 from typing import Generic, TypeVar
 
+from inspectors.diagnosis.context.setup import Setup, text_of
 from inspectors.facts.deployment import Deployment, Outcome
 from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.finding import Certainty, Severity
@@ -16,7 +17,6 @@ from inspectors.facts.topics.features import Breach, Item
 from inspectors.facts.topics.requests import RequestSign
 from inspectors.facts.versions import Span
 from inspectors.facts.vocabulary import AnySign
-from inspectors.runtimes.common.setup import Setup, text_of
 from inspectors.runtimes.signature import Signature
 from inspectors.runtimes.topic import Topic
 

@@ -4,9 +4,9 @@ from inspectors.calculators.cache_bytes import layer_bytes, recurrent_layers, st
 from inspectors.calculators.geometry import Unsizable
 from inspectors.calculators.job import Job
 from inspectors.calculators.paging import Limit, Paging, Rounded
-from inspectors.facts.budget import Pool, Step
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
+from inspectors.facts.results.budget import Pool, Step
 from inspectors.facts.units import ceil_div, format_bytes, plural
 from inspectors.runtimes.edge_llm.defaults import PAGE, is_paged, version
 

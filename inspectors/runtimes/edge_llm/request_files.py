@@ -7,8 +7,8 @@ from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.requests import Api, Reply, RequestSign
 from inspectors.formats.json_text import JsonDocument
-from inspectors.runtimes.common.exchanges.replies import reading_of
-from inspectors.runtimes.common.exchanges.requests import add_sampling, fields_of, parts_of, request_at
+from inspectors.readers.requests.replies import reading_of
+from inspectors.readers.requests.requests import add_sampling, fields_of, parts_of, request_at
 from inspectors.runtimes.edge_llm.inputs import RUNTIMES
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.topic import foretold

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from inspectors.facts.keys import Key
-from inspectors.facts.readings import Latency, LiveModel
+from inspectors.facts.live.readings import Latency, LiveModel
 from inspectors.runtimes.live_interface import Details, LiveInterface
 from inspectors.runtimes.live_models import count_in
 from inspectors.runtimes.series import Plus, Ranks, Series, measure, series, total

@@ -13,8 +13,8 @@ from inspectors.calculators.cache_bytes import (
 from inspectors.calculators.geometry import Unsizable
 from inspectors.calculators.job import Job
 from inspectors.calculators.paging import Limit, Paging, Rounded
-from inspectors.facts.budget import Pool, Step
 from inspectors.facts.keys import Key
+from inspectors.facts.results.budget import Pool, Step
 from inspectors.facts.units import format_bytes, plural
 from inspectors.facts.values import Mixer
 from inspectors.runtimes.sglang.defaults import version

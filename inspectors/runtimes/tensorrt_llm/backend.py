@@ -2,13 +2,13 @@
 
 from functools import cached_property
 
+from inspectors.diagnosis.context.setup import Setup, among, is_on
 from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.served import ServedModel
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.features import Item, Quoted
-from inspectors.runtimes.common.setup import Setup, among, is_on
 from inspectors.runtimes.triton.parameters import READ_IN, TEMPLATE_NAMES
 
 POLICIES = "guaranteed_no_evict max_utilization"

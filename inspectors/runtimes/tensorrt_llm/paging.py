@@ -8,9 +8,9 @@ from inspectors.calculators.cache_bytes import layer_bytes, recurrent_layers, st
 from inspectors.calculators.geometry import Unsizable
 from inspectors.calculators.job import ELEMENT_BYTES, Job
 from inspectors.calculators.paging import Limit, Paging, Rounded
-from inspectors.facts.budget import Pool, Step
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
+from inspectors.facts.results.budget import Pool, Step
 from inspectors.facts.units import ceil_div, format_share, plural
 from inspectors.runtimes.tensorrt_llm.defaults import behaves_as, is_pytorch
 from inspectors.runtimes.tensorrt_llm.overheads import state_slots

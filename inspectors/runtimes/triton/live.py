@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from inspectors.facts.readings import Latency, LiveModel
+from inspectors.facts.live.readings import Latency, LiveModel
 from inspectors.runtimes.live_interface import LiveInterface
 from inspectors.runtimes.series import Minus, Over, Plus, Ranks, Series, measure, series, total
 

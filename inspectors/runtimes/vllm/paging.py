@@ -8,9 +8,9 @@ from inspectors.calculators.cache_bytes import layer_bytes, recurrent_layers, st
 from inspectors.calculators.geometry import Unsizable
 from inspectors.calculators.job import Job
 from inspectors.calculators.paging import Limit, Paging, Rounded, forced_blocks
-from inspectors.facts.budget import Step
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
+from inspectors.facts.results.budget import Step
 from inspectors.facts.units import ceil_div, format_bytes, listed, plural, round_up
 from inspectors.facts.values import Mixer
 from inspectors.runtimes.vllm.defaults import is_v1, version

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ahocorasick_rs import AhoCorasick
 
 from inspectors.facts.safe_text import safe
+from inspectors.readers.models.known_models import named_in
 from inspectors.runtimes import runtime_ids
-from inspectors.runtimes.common.known_models import named_in
 from inspectors.share.redaction.found import Found, Private
 from inspectors.share.redaction.lines import Layout, Line
 from inspectors.share.redaction.prompts import find_texts

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cache
 
 from inspectors.calculators.capabilities import capability_of
-from inspectors.runtimes.common.known_models import FAMILIES, known_models
+from inspectors.readers.models.known_models import FAMILIES, known_models
 from inspectors.share.redaction import public
 from inspectors.share.redaction.found import Private
 from inspectors.share.redaction.vocabulary import (

@@ -1,9 +1,9 @@
 """Any runtime: chat templates that fail, output that cannot be parsed, and content that is refused."""
 
+from inspectors.diagnosis.context.setup import Setup
 from inspectors.facts.finding import Certainty
 from inspectors.facts.topics.requests import RequestSign
 from inspectors.runtimes.common.restrictions import Restriction, topic_of
-from inspectors.runtimes.common.setup import Setup
 
 Row = Restriction[Setup]
 

@@ -1,11 +1,11 @@
 """Any runtime: checkpoints that are whole, and that these versions still cannot load."""
 
+from inspectors.diagnosis.context.setup import Setup
 from inspectors.facts.finding import Certainty
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.model_files import FileSign
 from inspectors.facts.topics.precision import PrecisionSign
 from inspectors.runtimes.common.restrictions import Restriction, topic_of
-from inspectors.runtimes.common.setup import Setup
 
 Row = Restriction[Setup]
 

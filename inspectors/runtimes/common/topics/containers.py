@@ -9,7 +9,7 @@ from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.containers import ContainerKey, ContainerNotice, ContainerSign
 from inspectors.facts.vocabulary import AnySign
 from inspectors.formats.containers.spec import count_devices, whole_number
-from inspectors.runtimes.common.containers.launches import read_launches
+from inspectors.readers.containers.launches import read_launches
 from inspectors.runtimes.common.signatures import OOM_KILLED, printed
 from inspectors.runtimes.signature import Signature, after, harmless
 from inspectors.runtimes.topic import Topic

@@ -11,9 +11,9 @@ from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.containers import ContainerKey
 from inspectors.facts.topics.host import HostKey, HostNotice, HostSign
 from inspectors.formats.text import Text
-from inspectors.runtimes.common.listings.gpus import read_gpus
-from inspectors.runtimes.common.listings.packages import read_packages
-from inspectors.runtimes.common.listings.resources import read_resources
+from inspectors.readers.listings.gpus import read_gpus
+from inspectors.readers.listings.packages import read_packages
+from inspectors.readers.listings.resources import read_resources
 from inspectors.runtimes.common.signatures import each, not_in_prose, printed, unless_warned, vague
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.signature import Signature, after

@@ -2,7 +2,7 @@
 
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.requests import RequestNotice, RequestSign
-from inspectors.runtimes.common.hugging_face.tokenizer import read_tokenizer
+from inspectors.readers.models.hugging_face.tokenizer import read_tokenizer
 from inspectors.runtimes.signature import Signature, harmless
 from inspectors.runtimes.topic import Topic
 

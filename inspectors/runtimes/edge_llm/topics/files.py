@@ -1,5 +1,6 @@
 """Edge-LLM: folders that lack a file, and flags that do not suit what a folder holds."""
 
+from inspectors.diagnosis.context.setup import Setup, above
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.clients import ClientSign
@@ -7,7 +8,6 @@ from inspectors.facts.topics.engines import EngineSign
 from inspectors.facts.topics.features import FeatureSign
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.common.setup import Setup, above
 from inspectors.runtimes.signature import Signature, harmless
 
 Row = Restriction[Setup]

@@ -10,7 +10,7 @@ from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.precision import PrecisionSign
 from inspectors.formats.shell import Command
 from inspectors.formats.text import Text
-from inspectors.runtimes.common.listings.lines import rows
+from inspectors.readers.listings.lines import rows
 from inspectors.runtimes.floors import named_gpu
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.signature import Signature

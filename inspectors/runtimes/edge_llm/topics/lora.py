@@ -2,11 +2,11 @@
 
 import re
 
+from inspectors.diagnosis.context.setup import Setup, is_off, whole
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.topics.features import FeatureSign
 from inspectors.facts.topics.lora import LoraSign
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.common.setup import Setup, is_off, whole
 
 Row = Restriction[Setup]
 

@@ -1,5 +1,6 @@
 """FastDeploy: what it demands of a checkpoint, and of the packages around it."""
 
+from inspectors.diagnosis.context.setup import Setup
 from inspectors.facts.fact import Evidence
 from inspectors.facts.finding import Certainty, Severity
 from inspectors.facts.keys import Key
@@ -9,7 +10,6 @@ from inspectors.facts.topics.model_files import FileSign
 from inspectors.facts.topics.precision import PrecisionSign
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.common.setup import Setup
 from inspectors.runtimes.signature import harmless
 
 Row = Restriction[Setup]

@@ -1,9 +1,9 @@
 """FastDeploy: log-probabilities, speculative and guided decoding."""
 
+from inspectors.diagnosis.context.setup import Setup, above, among, outside
 from inspectors.facts.finding import Severity
 from inspectors.facts.topics.features import FeatureNotice, FeatureSign
 from inspectors.runtimes.common.restrictions import Restriction, topic_of
-from inspectors.runtimes.common.setup import Setup, above, among, outside
 
 Row = Restriction[Setup]
 

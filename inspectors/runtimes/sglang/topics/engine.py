@@ -1,5 +1,6 @@
 """SGLang: its warm-up, its scheduler, and what it demands of a model or a request."""
 
+from inspectors.diagnosis.context.setup import Setup
 from inspectors.facts.finding import Certainty, Severity
 from inspectors.facts.topics.features import FeatureSign
 from inspectors.facts.topics.launch import LaunchSign
@@ -8,7 +9,6 @@ from inspectors.facts.topics.model_files import FileSign
 from inspectors.facts.topics.precision import PrecisionSign
 from inspectors.facts.topics.requests import RequestSign
 from inspectors.runtimes.common.restrictions import Restriction, topic_of
-from inspectors.runtimes.common.setup import Setup
 
 Row = Restriction[Setup]
 

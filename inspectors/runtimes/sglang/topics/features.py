@@ -1,11 +1,11 @@
 """SGLang: features that exclude each other, speculative decoding and structured output."""
 
+from inspectors.diagnosis.context.setup import Setup, above, among, outside, text_of
 from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.features import FeatureNotice, FeatureSign, Item
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.common.setup import Setup, above, among, outside, text_of
 from inspectors.runtimes.sglang.defaults import version
 
 Row = Restriction[Setup]

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.setup import Setup, above
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.settings import Origin, Settings
 from inspectors.facts.topics.lora import LoraKey, LoraSign
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Restriction, topic_of
-from inspectors.runtimes.common.setup import Setup, above
 from inspectors.runtimes.signature import Signature
 
 Row = Restriction[Setup]

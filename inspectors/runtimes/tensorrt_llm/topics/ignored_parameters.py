@@ -2,6 +2,7 @@
 
 import re
 
+from inspectors.diagnosis.context.setup import above, among, is_on, outside
 from inspectors.facts.fact import Standing
 from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
@@ -11,7 +12,6 @@ from inspectors.facts.topics.parameters import ParameterNotice
 from inspectors.facts.units import listed
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.common.setup import above, among, is_on, outside
 from inspectors.runtimes.signature import harmless
 from inspectors.runtimes.spelling import closest_name
 from inspectors.runtimes.tensorrt_llm.backend import MODES, POLICIES, Backend

@@ -1,8 +1,8 @@
 """Triton: load testers and other callers that are refused before a model runs, or feed it nonsense."""
 
+from inspectors.diagnosis.context.setup import Setup
 from inspectors.facts.topics.clients import ClientSign
 from inspectors.runtimes.common.restrictions import Restriction, topic_of
-from inspectors.runtimes.common.setup import Setup
 
 Row = Restriction[Setup]
 

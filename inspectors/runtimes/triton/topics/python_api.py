@@ -1,8 +1,8 @@
 """Triton: the release from which the Python backend has each part of its interface."""
 
+from inspectors.diagnosis.context.setup import Setup
 from inspectors.facts.topics.repository import PythonSign
 from inspectors.runtimes.common.restrictions import Restriction, topic_of
-from inspectors.runtimes.common.setup import Setup
 
 _MODULE = {
     "23.04": "PreferredMemory",

@@ -1,9 +1,9 @@
 """Triton: flags, libraries, schedulers and request bodies that it refuses in fixed words."""
 
+from inspectors.diagnosis.context.setup import Setup
 from inspectors.facts.topics.clients import ClientSign
 from inspectors.facts.topics.repository import ConfigSign, ServerSign
 from inspectors.runtimes.common.restrictions import Restriction, topic_of
-from inspectors.runtimes.common.setup import Setup
 
 Row = Restriction[Setup]
 

@@ -1,11 +1,11 @@
 """vLLM: parsers, chat templates, and what a request may hold."""
 
+from inspectors.diagnosis.context.setup import Setup
 from inspectors.facts.finding import Certainty, Severity
 from inspectors.facts.topics.features import FeatureSign
 from inspectors.facts.topics.requests import RequestSign
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.common.setup import Setup
 
 Row = Restriction[Setup]
 

@@ -1,5 +1,6 @@
 """vLLM: the engine's processes, its Python API and its kernels."""
 
+from inspectors.diagnosis.context.setup import Setup, text_of
 from inspectors.facts.finding import Certainty
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
@@ -8,7 +9,6 @@ from inspectors.facts.topics.model_files import FileSign
 from inspectors.facts.topics.precision import PrecisionSign
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import PYDANTIC_HEADING, Restriction, topic_of
-from inspectors.runtimes.common.setup import Setup, text_of
 from inspectors.runtimes.signature import Signature
 
 Row = Restriction[Setup]

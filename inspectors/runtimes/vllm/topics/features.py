@@ -1,5 +1,6 @@
 """vLLM: features that exclude each other, speculative decoding and structured output."""
 
+from inspectors.diagnosis.context.setup import Setup, above, among, is_off, outside, text_of, whole
 from inspectors.facts.fact import Standing
 from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
@@ -7,7 +8,6 @@ from inspectors.facts.settings import Origin
 from inspectors.facts.topics.features import FeatureNotice, FeatureSign, Item
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.common.setup import Setup, above, among, is_off, outside, text_of, whole
 from inspectors.runtimes.vllm.defaults import is_v1
 
 Row = Restriction[Setup]

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.setup import Setup, above, outside
 from inspectors.facts.fact import Evidence, Fact, Facts, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin, Settings
 from inspectors.facts.topics.lora import LoraKey, LoraSign
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of, wording
-from inspectors.runtimes.common.setup import Setup, above, outside
 from inspectors.runtimes.signature import Signature, harmless
 from inspectors.runtimes.vllm.defaults import version
 

@@ -1,1 +1,0 @@
-"""From sources to readings, to deployments, to the Report."""

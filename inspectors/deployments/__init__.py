@@ -1,0 +1,1 @@
+"""Groups what was read into servers, engines and machines."""

@@ -1,0 +1,96 @@
+"""Joins the servers on a machine's GPUs to the live servers and deployments among the sources."""
+
+import ipaddress
+import socket
+from collections.abc import Sequence
+from functools import cache
+from urllib.parse import urlsplit
+
+from inspectors.facts.deployment import Deployment
+from inspectors.facts.live.health import Health, Tenant
+from inspectors.facts.live.readings import FoundServer, Gpu, Machine
+from inspectors.facts.units import GIB
+from inspectors.runtimes import get_runtime
+from inspectors.runtimes.process_names import process_names
+
+BARE_CONTEXT = GIB
+"""A process may touch every GPU that it can see. That takes less than this, and much less than a rank does."""
+
+
+def find_tenants(machine: Machine, healths: Sequence[Health], deployments: Sequence[Deployment]) -> list[Tenant]:
+    answering = [health for health in healths if health.last_good]
+    tenants = [_local(found, machine, answering, deployments) for found in machine.servers]
+    joined = [tenant.health for tenant in tenants]
+    has_processes = any(gpu.processes for gpu in machine.gpus) and machine.servers
+    for health in (health for health in answering if health not in joined and not has_processes):
+        tenants += filter(None, [_by_uuid(health, machine)])
+    names = [tenant.name for tenant in tenants]
+    for tenant in (tenant for tenant in tenants if names.count(tenant.name) > 1):
+        tenant.name += (
+            f" (pid {tenant.found.pid})" if tenant.found else f" ({tenant.health and tenant.health.server.address})"
+        )
+    return tenants
+
+
+def _local(
+    found: FoundServer, machine: Machine, healths: Sequence[Health], deployments: Sequence[Deployment]
+) -> Tenant:
+    health = next((health for health in healths if _listens_for(found, health)), None)
+    if not health and sum(other.runtime == found.runtime for other in machine.servers) == 1:
+        same = [each for each in healths if _runtime(each) == found.runtime and _its_gpus(each, machine)]
+        health = same[0] if len(same) == 1 else None
+    launched = (each for each in deployments if any(f.evidence.source == f"pid://{found.pid}" for f in each.facts))
+    tenant = Tenant(
+        process_names()[found.runtime].title, found, health, health.deployment if health else next(launched, None)
+    )
+    for gpu in machine.gpus:
+        if sizes := [process.used_bytes for process in gpu.processes if process.server == found.pid]:
+            tenant.held[gpu.identity] = None if None in sizes else sum(filter(None, sizes))
+    most = max(filter(None, tenant.held.values()), default=0)
+    tenant.held = {gpu: size for gpu, size in tenant.held.items() if size is None or size > min(BARE_CONTEXT, most / 4)}
+    return tenant
+
+
+def _runtime(health: Health) -> str | None:
+    return health.last_good.runtime if health.last_good else None
+
+
+def _listens_for(found: FoundServer, health: Health) -> bool:
+    ports = {urlsplit(address).port for address in (found.address, found.metrics) if address}
+    named = (health.server.address, health.last_good and health.last_good.metrics_address)
+    places = [urlsplit(address) for address in named if address and "://" in address]
+    return _runtime(health) == found.runtime and any(each.port in ports and _is_here(each.hostname) for each in places)
+
+
+@cache
+def _is_here(host: str | None) -> bool:
+    """No name is looked up."""
+    try:
+        address = ipaddress.ip_address(host or "")
+    except ValueError:
+        return host in ("localhost", socket.gethostname().lower())
+    if address.is_loopback or address.is_unspecified:
+        return True
+    import psutil
+
+    return any(own.address == host for card in psutil.net_if_addrs().values() for own in card)
+
+
+def _its_gpus(health: Health, machine: Machine) -> list[Gpu]:
+    """Those that its own metrics list, which are all that it can see."""
+    seen = health.last_good and health.last_good.machine
+    uuids = {gpu.uuid for gpu in seen.gpus if gpu.uuid} if seen else set()
+    return [gpu for gpu in machine.gpus if gpu.uuid in uuids]
+
+
+def _by_uuid(health: Health, machine: Machine) -> Tenant | None:
+    """With no process to go by, a server is known to be on a GPU only if it needs all that it can see."""
+    if not (gpus := _its_gpus(health, machine)):
+        return None
+    tenant = Tenant(get_runtime(_runtime(health)).title, None, health, health.deployment)
+    layout = tenant.engine.sharding if tenant.engine else None
+    if len(gpus) == (layout.gpus if layout else 1):
+        tenant.held = dict.fromkeys(gpu.identity for gpu in gpus)
+    else:
+        tenant.unsplit = f"{tenant.name} can see {len(gpus)} GPUs, and its metrics do not say which of them it uses."
+    return tenant

@@ -1,0 +1,187 @@
+"""Decides which readings describe the same server instance."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from os.path import commonprefix
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from inspectors.deployments.engines import MODEL_FILES
+from inspectors.deployments.instances import owner_of_log, owners_of_model
+from inspectors.deployments.server_matching import match_servers
+from inspectors.facts.deployment import Outcome
+from inspectors.facts.keys import Key
+from inspectors.facts.topics.launch import ServerCommand
+from inspectors.runtimes import get_runtime
+from inspectors.runtimes.reading import Kind, Reading
+
+
+@dataclass
+class Group:
+    family: str
+    readings: list[Reading]
+    instance: str | None = None
+
+
+def closeness(one: str, other: str) -> int:
+    """How many leading parts two paths share."""
+    return len(commonprefix([PurePosixPath(one).parts, PurePosixPath(other).parts]))  # noqa: RUF071
+
+
+def nearest(source: str, places: Iterable[str]) -> list[str]:
+    scores = {place: closeness(source, place) for place in places}
+    return [place for place, score in scores.items() if score == max(scores.values())]
+
+
+def _families(runtimes: Iterable[str]) -> set[str]:
+    return {get_runtime(runtime).family for runtime in runtimes}
+
+
+def _belongs_to(reading: Reading) -> set[str]:
+    """Empty for a neutral reading. A request hints at a runtime, and is neutral all the same."""
+    return _families(reading.hints if reading.kind is Kind.MENTION else reading.runtimes)
+
+
+def group_readings(readings: list[Reading]) -> list[Group]:
+    files = [reading for reading in readings if reading.kind is not Kind.SERVER]
+    families = _families(runtime for reading in readings for runtime in reading.runtimes)
+    if not families:
+        # Names count only when nothing shows a runtime at work, and only when they agree: "it works in vLLM".
+        hinted = _families(runtime for reading in files for runtime in reading.hints)
+        families = hinted if len(hinted) == 1 else {""}
+    groups = [group for family in sorted(families) for group in _split(family, files)]
+    _share_neutral(groups, [reading for reading in files if not _belongs_to(reading)])
+    order = {reading: index for index, reading in enumerate(files)}
+    for group in groups:
+        group.readings.sort(key=order.__getitem__)
+    _join_servers(groups, [reading for reading in readings if reading.kind is Kind.SERVER])
+    return [group for group in groups if group.readings]
+
+
+def _server_log(reading: Reading) -> str | None:
+    whole = any(run.startups or (run.hosted and run.outcome is not Outcome.UNKNOWN) for run in reading.runs)
+    return (reading.instance or reading.source) if whole else None
+
+
+def _repository(reading: Reading) -> str | None:
+    path = PurePosixPath(reading.source)
+    in_repository = reading.model and reading.model.name == path.parent.name
+    return str(path.parent.parent) if in_repository else None
+
+
+def _is_script(reading: Reading) -> bool:
+    return reading.kind is Kind.LAUNCH and reading.source.endswith(".sh") and bool(reading.facts)
+
+
+def _is_whole_command(reading: Reading) -> bool:
+    return reading.has(Key.MODEL_PATH) and any(isinstance(record, ServerCommand) for record in reading.records)
+
+
+class _Launches(NamedTuple):
+    instances: list[Reading]
+    """Each is surely a server."""
+    files: set[Reading]
+    """Each of their sources is a server, where neither logs nor repositories tell servers apart."""
+
+
+def _launches(own: list[Reading]) -> _Launches:
+    """A script and a container are two servers only if each has a whole command. Otherwise one may run the other.
+
+    Manifests alone may be one server's, as a Compose file and its override are.
+    """
+    whole = [reading for reading in own if _is_whole_command(reading)]
+    whole_scripts = list(filter(_is_script, whole))
+    instances = [reading for reading in own if reading.instance and reading.kind is Kind.LAUNCH]
+    if instances and set(map(_place, instances)) <= set(map(_place, whole)):
+        sources = {reading.source for reading in instances}
+        instances += [script for script in whole_scripts if script.source not in sources]
+    manifests = [reading for reading in whole if whole_scripts and reading.source.endswith((".yaml", ".yml"))]
+    return _Launches(instances, {*filter(_is_script, own), *manifests})
+
+
+def _split(family: str, files: list[Reading]) -> list[Group]:
+    """Several server logs are several servers; failing that, so are several repositories or launch scripts.
+
+    Any other file goes with the nearest of those by path, and with all that are equally near.
+    """
+    own = [reading for reading in files if family in _belongs_to(reading)]
+    launches = _launches(own)
+    if len(set(map(_place, launches.instances))) > 1:
+        return _by_instance(family, own, launches.instances)
+
+    def launch_file(reading: Reading) -> str | None:
+        return reading.source if reading in launches.files else None
+
+    for anchor in (_server_log, _repository, launch_file):
+        places = {place: reading for reading in own if (place := anchor(reading))}
+        if len(places) > 1:
+            groups = {place: Group(family, [], reading.instance) for place, reading in places.items()}
+            for reading in own:
+                itself = anchor(reading) or (reading.instance if reading.instance in groups else None)
+                near = nearest(reading.source, (each.source for each in places.values()))
+                for place in [itself] if itself else [name for name, each in places.items() if each.source in near]:
+                    groups[place].readings.append(reading)
+            return list(groups.values())
+    return [Group(family, own)]
+
+
+def _place(reading: Reading) -> tuple[str, str | None]:
+    return reading.source, reading.instance
+
+
+def _by_instance(family: str, own: list[Reading], launches: list[Reading]) -> list[Group]:
+    """Each service, container or launch is a server, and so is a server's log that fits none of them."""
+    groups = {_place(reading): Group(family, [], reading.instance) for reading in launches}
+    strays = []
+    for reading in sorted(own, key=lambda reading: _place(reading) not in groups):
+        sources = nearest(reading.source, (source for source, _ in groups))
+        near = {name or "": group for (source, name), group in groups.items() if source in sources}
+        if _place(reading) in groups:
+            owners = [groups[_place(reading)]]
+        elif reading.kind is Kind.LOG:
+            name = owner_of_log(reading, {name: group.readings for name, group in near.items()})
+            owners = [near[name]] if name else []
+        else:
+            owners = [group for (source, _), group in groups.items() if source in sources and not reading.instance]
+        for group in owners:
+            group.readings.append(reading)
+        strays += [Group(family, [reading])] if reading.kind is Kind.LOG and not owners else []
+    return [*groups.values(), *strays]
+
+
+def _share_neutral(groups: list[Group], neutral: list[Reading]) -> None:
+    sources = [{reading.source for reading in group.readings} for group in groups]
+    places = [{_place(reading) for reading in group.readings} for group in groups]
+    folders: dict[object, list[Reading]] = {}
+    for reading in neutral:
+        if reading.kind in MODEL_FILES:
+            folders.setdefault(PurePosixPath(reading.source).parent, []).append(reading)
+    for reading in sorted(neutral, key=lambda reading: not reading.instance):  # a container's mounts first
+        scores = [max((closeness(reading.source, source) for source in own), default=0) for own in sources]
+        owners = [group for group, score in zip(groups, scores, strict=True) if score == max(scores)]
+        instances = {group.instance: group.readings for group in owners if group.instance}
+        if reading.instance and (own := [g for g, at in zip(groups, places, strict=True) if _place(reading) in at]):
+            owners = own
+        elif len(instances) == len(owners) > 1:
+            names: Iterable[str | None] = instances
+            if reading.kind is Kind.LOG:
+                names = [owner_of_log(reading, instances)]
+            elif reading.kind in MODEL_FILES:
+                names = owners_of_model(folders[PurePosixPath(reading.source).parent], instances)
+            owners = [group for group in owners if group.instance in names]
+        for group in owners:
+            group.readings.append(reading)
+
+
+def _join_servers(groups: list[Group], answers: list[Reading]) -> None:
+    by_address: dict[str, list[Reading]] = {}
+    for reading in answers:
+        by_address.setdefault(reading.source, []).append(reading)
+    live = [Group(min(_families(own[-1].runtimes)), own) for own in by_address.values()]
+    for family in {server.family for server in live}:
+        servers = [server for server in live if server.family == family]
+        files = [group for group in groups if group.family == family and group.readings]
+        for one, other in list(match_servers([each.readings for each in servers], [each.readings for each in files])):
+            files[other].readings += servers[one].readings
+            servers[one].readings = []
+    groups += live

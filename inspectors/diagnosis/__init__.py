@@ -1,0 +1,1 @@
+"""What a rule is, and the engine that loads, matches, folds and ranks the rules."""

@@ -1,0 +1,1 @@
+"""Where a GPU's memory went, and what would free it."""

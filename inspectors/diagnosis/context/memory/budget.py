@@ -1,0 +1,99 @@
+"""The pool that a deployment has or would get, and changes to the settings that size it."""
+
+import math
+from typing import NamedTuple
+
+from inspectors.calculators.allowance import Place
+from inspectors.diagnosis.edits import Edit
+from inspectors.diagnosis.rule import Subject
+from inspectors.facts.fact import Fact, Standing
+from inspectors.facts.keys import Key
+from inspectors.facts.results.budget import KvBudget
+from inspectors.facts.symptom import Sign
+from inspectors.facts.topics.memory import MemoryNotice
+from inspectors.facts.units import format_bytes
+from inspectors.facts.vocabulary import AnyKey
+
+HIGHEST_FRACTION = 0.95
+"""The most that a fix suggests."""
+_MEASURED = (Key.POOL_BLOCKS, Key.POOL_TOKENS, Key.KV_BUDGET, Key.FREE_MEMORY)
+_BUILT_IN = (Key.MAX_SEQ_LEN, Key.MAX_BATCH_SIZE, Key.MAX_BATCHED_TOKENS, Key.TP)
+
+
+class Sized(NamedTuple):
+    subject: Subject
+    kv: KvBudget | None
+    gpu: Fact | None = None
+    """The memory of a GPU that the inputs list or name, where the budget is an estimate for that."""
+
+
+def sized(subject: Subject) -> Sized:
+    """The engine's own budget. Failing that, an estimate for the GPU that the inputs show, with its defaults."""
+    kv = subject.engine.kv if subject.engine else None
+    if not subject.deployment.kinds or any(key in subject.facts for key in _MEASURED) or (kv and kv.spare_range):
+        return Sized(subject, kv)
+    from inspectors.diagnosis.context.memory.hardware import estimate  # the calculators' commands never get here
+
+    return estimate(subject) or Sized(subject, kv)
+
+
+def is_settled(subject: Subject) -> bool:
+    """Whether a log already shows how the memory turned out, so that an estimate has nothing to add."""
+    return subject.started or bool(subject.symptoms(Sign.OUT_OF_GPU_MEMORY))
+
+
+def has_fixed_pool(subject: Subject) -> bool:
+    """Whether the build, and not a fraction of the memory, sizes the pool."""
+    sizing = subject.job().sizing
+    return sizing.launch is not None and not sizing.fraction_of
+
+
+def is_built(subject: Subject) -> bool:
+    """Whether the limits and the layout are fixed in an engine."""
+    backend = subject.facts.get(Key.BACKEND)
+    if backend and backend.standing is Standing.DEFAULT and backend.value == "pytorch":
+        return bool(subject.symptoms(MemoryNotice.ENGINE_RUNTIME_FAILED))
+    return subject.facts.text(Key.BACKEND) == "engine" or has_fixed_pool(subject)
+
+
+def covers_weights(subject: Subject) -> bool:
+    """Whether the weights are paid from the fraction. Otherwise it is a share of what they leave."""
+    sizing = subject.job().sizing
+    return bool(sizing.fraction_of) and sizing.weights is Place.INSIDE
+
+
+def built_overheads(subject: Subject) -> str:
+    """Where a log shows that an engine's limits take much of the GPU: a sentence with a leading space."""
+    facts, total = subject.facts, subject.facts.count(Key.TOTAL_MEMORY) or 0
+    context = facts.count(Key.CONTEXT_BYTES) or 0
+    buffers = (facts.count(Key.BUFFER_BYTES) or 0) + (facts.count(Key.DECODER_BYTES) or 0)
+    if not total or context + buffers < total / 5:
+        return ""
+    what, key = ("execution context", Key.MAX_BATCHED_TOKENS) if context > buffers else ("buffers", Key.MAX_BATCH_SIZE)
+    return (
+        f" The engine's limits reserve {format_bytes(max(context, buffers))} for its {what}: rebuilding with a lower "
+        f"{with_value(subject, key)} frees most of that."
+    )
+
+
+def patch(subject: Subject, key: AnyKey, value: object) -> Edit | None:
+    """None where the change needs a new engine."""
+    return None if value is None or (key in _BUILT_IN and is_built(subject)) else subject.set(key, value)
+
+
+def hundredths(share: float, *, up: bool = False) -> float:
+    return (math.ceil(share * 100 - 1e-6) if up else math.floor(share * 100 + 1e-6)) / 100
+
+
+def round_length(tokens: int) -> int:
+    """Rounded down, so that it still fits when the next start has a little less memory."""
+    step = 1000 if tokens >= 10_000 else 100 if tokens >= 1000 else 1
+    return tokens // step * step
+
+
+def with_value(subject: Subject, key: AnyKey) -> str:
+    """Such as `--max-num-seqs (now 256)`. A default counts only where the release and all the settings are known."""
+    fact, facts = subject.facts.get(key), subject.facts
+    known = fact and (fact.standing.stated or (facts.version and Key.SETTINGS_FILE in facts and key is Key.FRACTION))
+    now = f" (now {str(fact).removesuffix(' tokens')})" if fact and known and fact.value is not None else ""
+    return subject.spell(key) + now

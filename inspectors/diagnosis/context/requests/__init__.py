@@ -1,0 +1,1 @@
+"""What a request asked for, and what came back."""

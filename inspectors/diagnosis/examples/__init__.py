@@ -1,0 +1,1 @@
+"""Builders of the inputs that the rules' examples use."""

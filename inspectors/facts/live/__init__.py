@@ -1,0 +1,1 @@
+"""What running GPUs and servers say of themselves."""

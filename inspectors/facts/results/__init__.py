@@ -1,0 +1,1 @@
+"""The results of the calculators, the planner and a comparison."""

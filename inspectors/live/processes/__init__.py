@@ -1,0 +1,1 @@
+"""This machine's processes, and the servers that they belong to."""

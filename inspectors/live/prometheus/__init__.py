@@ -1,0 +1,1 @@
+"""A fleet, as Prometheus has recorded it."""

@@ -1,0 +1,1 @@
+"""Answers `kv`, `shard` and `plan`."""

@@ -1,0 +1,1 @@
+"""Reads a log into runs, facts and symptoms."""

@@ -1,0 +1,110 @@
+"""Every runtime's signatures as one table, and what a matching line says."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from itertools import islice
+
+from inspectors.facts.errors import InputError
+from inspectors.facts.fact import LONGEST_QUOTE, Evidence, Fact
+from inspectors.facts.safe_text import safe, shorten
+from inspectors.facts.symptom import Symptom
+from inspectors.facts.units import parse_count
+from inspectors.facts.values import Unit
+from inspectors.facts.vocabulary import KEYS
+from inspectors.formats.log_scan import Hit, Scanner
+from inspectors.formats.prefixes import message_of
+from inspectors.readers.markers import markers
+from inspectors.runtimes import all_runtimes
+from inspectors.runtimes.runtime import Runtime
+from inspectors.runtimes.signature import Signature
+from inspectors.runtimes.topic import topics_of
+
+MATCHED_LENGTH = 8000
+"""How much of a long line, around its anchor, is given to a pattern."""
+MAX_MENTIONS = 8
+
+_MODEL = re.compile(
+    r"(?:failed to load|for model|load model|model directory) '([^']{1,200}?)(?:_\d+_\d+)?'"
+    r"|^\| ([\w.-]{1,200}) +\| \S+ +\| UNAVAILABLE"
+)
+
+
+class Table:
+    """Signatures, and one automaton over all their anchors."""
+
+    def __init__(self, rows: Iterable[tuple[Runtime, Signature]], markers: Sequence[str] = ()) -> None:
+        self.rows = list(rows)
+        self.scanner = Scanner([signature.anchor for _, signature in self.rows], markers)
+
+    def matches(self, source: str, hit: Hit) -> list["Match"]:
+        matches = []
+        for runtime, signature in (self.rows[index] for index in sorted(hit.anchors)):
+            most = MAX_MENTIONS if _is_mention(signature) else 1
+            windows = _windows(hit.text, signature.anchor)
+            found = islice((each for window in windows for each in signature.regex.finditer(window)), most)
+            matches += [Match(source, hit, runtime, signature, each) for each in found]
+        return matches
+
+
+def _windows(line: str, anchor: str) -> Iterator[str]:
+    """The parts of a line around its anchors, with room on both sides of each."""
+    at = max(line.find(anchor), 0)
+    while at >= 0:
+        start = max(at - MATCHED_LENGTH // 2, 0)
+        yield line[start : start + MATCHED_LENGTH]
+        if start + MATCHED_LENGTH >= len(line):
+            return
+        at = line.find(anchor, start + MATCHED_LENGTH * 3 // 4)
+
+
+class Match:
+    def __init__(self, source: str, hit: Hit, runtime: Runtime, signature: Signature, found: re.Match[str]) -> None:
+        self.source, self.hit, self.runtime, self.signature = source, hit, runtime, signature
+        self._window = found.string
+        self.groups = {name: text for name, text in found.groupdict().items() if text is not None}
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """The line, or its part around the anchor."""
+        text = safe(self._window.replace("\r", " ")).strip()
+        start = text.find(self.signature.anchor) - LONGEST_QUOTE // 2
+        return Evidence(
+            self.source, self.hit.line, f"…{text[start:]}" if start > 0 and len(text) > LONGEST_QUOTE else text
+        )
+
+    def facts(self) -> Iterator[Fact]:
+        named = {
+            KEYS[name]: parse_count(text) if KEYS[name].unit is Unit.TOKENS else text
+            for name, text in self.groups.items()
+            if name in KEYS
+        }
+        for key, raw in {**named, **self.signature.sets}.items():
+            with suppress(InputError):  # a damaged line costs its own figure
+                yield Fact.read(key, raw, self.signature.standing, self.evidence)
+
+    def symptom(self) -> Symptom:
+        assert self.signature.sign
+        details = {name: shorten(text, 300) for name, text in self.groups.items()}
+        message = message_of(self.evidence.text).partition("\\n")[0].removesuffix('"')
+        details |= {"why": self.signature.why, "message": message}
+        if model := _MODEL.search(self.evidence.text):
+            details.setdefault("model", model[1] or model[2])
+        return Symptom(self.signature.sign, self.evidence, details)
+
+
+def _is_mention(signature: Signature) -> bool:
+    return not signature.proves and not signature.sign and not signature.mark
+
+
+@cache
+def table(mentions: bool) -> Table:
+    """Mentions have a table of their own: a runtime's name is on nearly every line of its log."""
+    rows = (
+        (runtime, signature)
+        for name, runtime in all_runtimes().items()
+        for topic in topics_of(name).values()
+        for signature in topic.signatures
+    )
+    return Table((row for row in rows if _is_mention(row[1]) == mentions), () if mentions else markers())

@@ -1,0 +1,1 @@
+"""Reads a model's own files, and knows the well-known models."""

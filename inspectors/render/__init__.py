@@ -1,0 +1,1 @@
+"""Draws a Report as sentences, charts, Markdown, HTML, PNG and JSON."""

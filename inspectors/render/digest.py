@@ -1,0 +1,170 @@
+"""What the exports say, chosen once: the environment, the commands, the log lines, and what is still missing."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from inspectors.facts.deployment import Deployment, Engine
+from inspectors.facts.fact import Evidence, Facts, Standing
+from inspectors.facts.keys import Key
+from inspectors.facts.live.health import Health
+from inspectors.facts.report import Report
+from inspectors.facts.safe_text import shorten
+from inspectors.facts.settings import Origin
+from inspectors.facts.topics.containers import Container
+from inspectors.facts.topics.host import HostKey, ListedGpu, Package
+from inspectors.render.sentences.live_wording import gpus_of
+from inspectors.render.sentences.wording import deployment_labels
+from inspectors.runtimes.reading import Kind
+from inspectors.share.capture import LEFT_OUT, Capture
+
+MOST_COMMAND_LINES, MOST_PACKAGES, LONGEST_LINE, LAST_LINES = 60, 12, 400, 5
+_BORDER = "+-=| \t\r"
+"""A line of only these is blank, or the frame of a table."""
+_HOST = (HostKey.DRIVER, HostKey.DRIVER_CUDA, HostKey.TORCH_CUDA, HostKey.RAM, Key.CONTAINER, Key.WSL)
+_SETTINGS = (
+    *(Key.TP, Key.PP, Key.DP, Key.MAX_BATCH_SIZE, Key.MAX_SEQ_LEN, Key.MAX_BATCHED_TOKENS, Key.FRACTION),
+    *(Key.MAX_KV_TOKENS, Key.BLOCK_SIZE, Key.KV_DTYPE, Key.KV_REUSE, Key.PAGED_FMHA, Key.DTYPE, Key.QUANTIZATION),
+)
+
+
+class Block(NamedTuple):
+    title: str
+    text: str
+
+
+def stamp(capture: Capture) -> str:
+    snapshot = capture.snapshot
+    when = datetime.fromtimestamp(snapshot.time, UTC).strftime("%Y-%m-%d %H:%M UTC")
+    masking = "only public words kept" if snapshot.redacted else "only secrets masked"
+    return f"{'Sample data · ' * snapshot.sample}Servescope {snapshot.made_by} · {when} · {masking}"
+
+
+def labels(report: Report) -> list[str]:
+    own = [label for deployment in report.deployments for label in deployment_labels(deployment)]
+    return list(dict.fromkeys([*own, *(gpu.name for gpu in report.gpus if gpu.name)]))
+
+
+def engines(report: Report) -> list[tuple[Deployment, Engine]]:
+    """That of the first finding comes first."""
+    first = next((finding.deployment for finding in report.findings if finding.deployment), None)
+    ordered = sorted(report.deployments, key=lambda deployment: deployment.id != first)
+    return [(deployment, engine) for deployment in ordered for engine in deployment.engines]
+
+
+def engine_name(deployment: Deployment, engine: Engine) -> str:
+    """What tells it from the others. Two servers may well run the same model."""
+    address = (deployment.address or "").rpartition("://")[2]
+    return " at ".join(filter(None, (engine.name or engine.model, address)))
+
+
+def whereabouts(report: Report, health: Health) -> str:
+    """A live server's address, and the GPUs that it is seen on."""
+    tenants = [tenant for host in report.hosts for tenant in host.tenants if tenant.health is health]
+    return f"{health.server.address} {gpus_of(report.hosts, tenants)}".strip()
+
+
+def environment(report: Report) -> list[tuple[str, str]]:
+    rows = [("Deployment", " · ".join(own)) for each in report.deployments if (own := deployment_labels(each))]
+    names = [gpu.name or "unnamed" for gpu in report.gpus]
+    names = names or [gpu.name or "unnamed" for each in report.deployments[:1] for gpu in each.records_of(ListedGpu)]
+    rows += [("GPUs", f"{names.count(name)} × {name}") for name in dict.fromkeys(names)]
+    rows += [(HostKey.DRIVER.label, host.last_good.driver_version or "") for host in report.hosts if host.last_good]
+    for deployment in report.deployments:
+        rows += [("Image", each.image.value or "") for each in deployment.records_of(Container) if each.image]
+        stated = (deployment.facts.stated(key) for key in _HOST)
+        rows += [(fact.key.label, str(fact)) for fact in stated if fact and fact.value is not None]
+        packages = [f"{each.name} {each.version}" for each in deployment.records_of(Package)[:MOST_PACKAGES]]
+        rows += [("Packages", ", ".join(packages))]
+    return [row for row in dict.fromkeys(rows) if row[1]]
+
+
+def settings(facts: Facts) -> list[tuple[str, str, str]]:
+    found = (facts.get(key) for key in _SETTINGS)
+    return [(f.name or f.key.label, str(f), f.standing) for f in found if f and f.standing is not Standing.DEFAULT]
+
+
+def _lines(capture: Capture) -> dict[str, dict[int, str]]:
+    return {
+        file.name: {number: line for each in file.passages for number, line in enumerate(each.lines, each.line)}
+        for file in capture.snapshot.files
+    }
+
+
+def commands(capture: Capture) -> list[Block]:
+    """As they were written, from the first line that sets something to the last."""
+    files, found = _lines(capture), {}
+    for reading in (each for each in capture.readings if each.kind in (Kind.BUILD, Kind.LAUNCH, Kind.OPTIONS)):
+        lines = files.get(reading.source, {})
+        quotes = [each.evidence for each in reading.settings if each.origin is not Origin.ENVIRONMENT]
+        quotes += [fact.evidence for fact in reading.facts]
+        if not (numbers := [each.line for each in quotes if each.line and each.line in lines]):
+            continue
+        first, last = min(numbers), max(numbers)
+        while lines.get(first - 1, "").rstrip().endswith("\\"):
+            first -= 1
+        while lines[last].rstrip().endswith("\\") and last + 1 in lines:
+            last += 1
+        own = [shorten(lines[number], 2000) for number in sorted(lines) if first <= number <= last]
+        text = "\n".join(own[:MOST_COMMAND_LINES] + ["…"] * (len(own) > MOST_COMMAND_LINES))
+        found[text] = Block(f"{reading.source}:{first}", text)
+    return list(found.values())
+
+
+def _telling(report: Report) -> Iterator[tuple[Evidence, int]]:
+    """Most telling first, each with how many lines to show on either side."""
+    yield from ((quote, 2) for finding in report.findings for quote in finding.evidence)
+    yield from (
+        (each.evidence, 0) for d in report.deployments for each in d.symptoms if each.logged and each.sign.fails
+    )
+    for _, engine in engines(report):
+        inputs = [fact for step in (engine.kv.steps if engine.kv else ()) for fact in step.inputs]
+        logged = (*inputs, *engine.facts.in_effect(Key.RUNTIME_VERSION, Key.POOL_BLOCKS, Key.POOL_TOKENS))
+        yield from ((fact.evidence, 0) for fact in logged if fact.standing is Standing.OBSERVED)
+
+
+def _unpadded(line: str) -> str:
+    return re.sub(r"(?<! ) {2,}+\|", " |", line) if line.startswith("|") else line
+
+
+def log_lines(capture: Capture, most: int) -> list[Block]:
+    files, blocks = _lines(capture), []
+    telling = list(_telling(capture.report))
+    for name in dict.fromkeys(each.source for each in capture.readings if each.runs and each.source in files):
+        lines = {number: line for number, line in files[name].items() if line.strip(_BORDER)}
+        near = [(q.line, reach) for q, reach in telling if q.source == name and q.line]
+        around = [line + step for line, reach in near for step in range(-reach, reach + 1)]
+        ranked = dict.fromkeys([*(line for line, _ in near), *around, *sorted(lines)[-LAST_LINES:]] if near else ())
+        if chosen := sorted([number for number in ranked if number in lines][:most]):
+            shown = (
+                "…\n" * (number - before > 1 and bool(before))
+                + f"{number}: {shorten(_unpadded(lines[number]), LONGEST_LINE)}"
+                for before, number in zip([0, *chosen], chosen, strict=False)
+            )
+            blocks.append(Block(name, "\n".join(shown)))
+    return blocks
+
+
+def still_missing(report: Report) -> list[str]:
+    """What a maintainer will ask for."""
+    kinds = {kind for deployment in report.deployments for kind in deployment.kinds}
+    facts = [engine.facts for _, engine in engines(report)] + [each.facts for each in report.deployments]
+    has_gpu = report.gpus or any(Key.GPU_NAME in each for each in facts)
+    has_driver = any(name == HostKey.DRIVER.label for name, _ in environment(report))
+    versions = [
+        each.stated(Key.RUNTIME_VERSION) or each.get(Key.ENGINE_VERSION) or each.get(Key.CONTAINER) for each in facts
+    ]
+    wanted = {
+        "the exact version: pip list, or the image's tag": any(versions)
+        or any(d.version for d in report.deployments if not d.engines),
+        "the GPU and its driver: the output of nvidia-smi": has_gpu and has_driver,
+        "the model's name": all(engine.model for _, engine in engines(report)),
+        "the launch command": Kind.LAUNCH in kinds or any("launch command" in want for want in report.missing),
+        "the server's log, from its start": Kind.LOG in kinds or any(" log" in want for want in report.missing),
+    }
+    return [
+        *(want for want, have in wanted.items() if not have),
+        *(want for want in report.missing if "--watch" not in want),
+        *(f"{each.name}: {LEFT_OUT}" for each in report.sources if each.message == LEFT_OUT and not each.has_problem),
+    ]

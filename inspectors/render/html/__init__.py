@@ -1,0 +1,1 @@
+"""Markup for the pages and for the HTML export."""

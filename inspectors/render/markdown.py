@@ -1,0 +1,114 @@
+"""The report as one GitHub comment. Users' text is in code fences, or has every mark of Markdown escaped."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from inspectors.facts.deployment import Engine
+from inspectors.facts.finding import Finding
+from inspectors.facts.report import Report
+from inspectors.facts.safe_text import shorten
+from inspectors.facts.units import plural
+from inspectors.render import digest
+from inspectors.render.sentences import live_wording, wording
+from inspectors.render.sentences.summaries import verdict_line
+from inspectors.share.capture import Capture
+
+LONGEST_COMMENT = 65_536
+OPEN_FINDINGS = 3
+_ROOM = ((40, 60, 8), (20, 30, 4), (8, 12, 2), (3, 4, 1))
+"""How many findings, lines of a log, and items of any other list: the first that fits."""
+_JOINER = "\u2060"
+"""It cannot be seen, and keeps GitHub from calling a person or linking an issue. A backslash would not."""
+
+
+def plain(text: str) -> str:
+    escaped = re.sub(r"[\\`*\[\]<>|~&$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|^[#+=-]", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"@(?=\w)|#(?=\d)|(?<=\w):(?=//)|www(?=\.)", rf"\g<0>{_JOINER}", escaped)
+
+
+def fenced(text: str, language: str = "text") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
+    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
+
+
+def _folded(summary: str, *parts: str) -> str:
+    """The summary is ours: Markdown's escapes do not work in it."""
+    return "\n\n".join([f"<details><summary>{summary}</summary>", *parts, "</details>"])
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [headings, ["---"] * len(headings), *([plain(shorten(cell, 400)) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _finding(finding: Finding) -> str:
+    quotes = [f"{quote.place}  {quote.text}" for quote in finding.evidence]
+    quotes += [f"and {plural(finding.folded, 'more line')} with the same cause"] if finding.folded else []
+    return "\n\n".join(
+        [
+            f"**{finding.severity.capitalize()}: {plain(finding.title)}** ({finding.certainty}, {plain(finding.rule)})",
+            plain(finding.explanation),
+            *([fenced("\n".join(quotes))] if quotes else []),
+            f"Fix: {plain(finding.fix)}",
+        ]
+    )
+
+
+def _engine(engine: Engine, label: str) -> Iterator[str]:
+    name, budget = label and f"{label}: ", engine.kv
+    if budget and (budget.blocks is not None or budget.tokens or budget.bytes_per_token):
+        yield plain(" ".join([f"{name}{wording.kv_line(budget)}.", budget.reason, *wording.kv_details(budget)]))
+        if budget.steps:
+            yield _folded("The arithmetic", _table(("Step", "Formula", "Result"), (step[:3] for step in budget.steps)))
+    if engine.sharding and engine.sharding.gpus > 1:
+        yield plain(f"{name}{wording.sharding_line(engine.sharding)}.")
+    if rows := digest.settings(engine.facts):
+        yield _folded("Settings", _table(("Setting", "Value", "Known as"), rows))
+
+
+def _live(report: Report, most: int) -> Iterator[str]:
+    for health in report.healths[:most]:
+        figures = (
+            f"{label}: {value}"
+            for label, value, _ in (live_wording.figures(*health.main) if health.main else ())
+            if value
+        )
+        yield "- " + plain(
+            f"{digest.whereabouts(report, health)}: {live_wording.server_line(health)}. {'. '.join(figures)}"
+        )
+    for use in [use for host in report.hosts for use in host.gpus if use.parts][: 2 * most]:
+        parts = (f"{live_wording.part_name(part)} {live_wording.part_size(part)}" for part in use.parts)
+        yield "- " + plain(f"{use.gpu.label}: {', '.join(parts)}")
+
+
+def _sections(capture: Capture, findings: int, lines: int, most: int) -> Iterator[tuple[str, list[str]]]:
+    report, engines = capture.report, digest.engines(capture.report)
+    rows, unread = digest.environment(report), [source for source in report.sources if source.has_problem]
+    yield "Environment", [_table(("Part", "Found"), rows[: 4 * most])] if rows else []
+    commands = digest.commands(capture)[:most]
+    yield (
+        "Commands",
+        [part for each in commands for part in (plain(each.title), fenced(shorten(each.text, 4000), "sh"))],
+    )
+    first, rest = report.findings[:OPEN_FINDINGS], report.findings[OPEN_FINDINGS:findings]
+    more = [_folded(plural(len(rest), "more finding"), *map(_finding, rest))] if rest else []
+    left = len(report.findings) - len(first) - len(rest)
+    yield "Findings", [*map(_finding, first), *more, *[f"{plural(left, 'more finding')} did not fit."] * bool(left)]
+    named = [(engine, digest.engine_name(each, engine) if engines[1:] else "") for each, engine in engines[:most]]
+    yield "KV cache and layout", [part for engine, name in named for part in _engine(engine, name)]
+    yield "Live", ["\n".join(live)] if (live := list(_live(report, most))) else []
+    logs = [part for each in digest.log_lines(capture, lines)[:most] for part in (plain(each.title), fenced(each.text))]
+    yield "Log", [_folded("The lines that matter", *logs)] if logs else []
+    missing = [*digest.still_missing(report), *(f"{each.name}: {each.message}" for each in unread[:most])]
+    yield "Not included", ["\n".join(f"- {plain(shorten(want, 300))}" for want in missing)] if missing else []
+
+
+def markdown(capture: Capture) -> str:
+    for room in _ROOM:
+        parts = [f"### {plain(verdict_line(capture.report))}"]
+        for title, body in _sections(capture, *room):
+            parts += [f"#### {title}", *body] if body else []
+        text = "\n\n".join([*parts, f"<sub>{plain(digest.stamp(capture))}</sub>"]) + "\n"
+        if len(text) <= LONGEST_COMMENT:
+            break
+    return text

@@ -1,0 +1,1 @@
+"""The sentences that the pages, the terminal and the exports share."""

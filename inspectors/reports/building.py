@@ -1,0 +1,95 @@
+"""Builds the Report."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from inspectors.deployments.assembly import with_groups
+from inspectors.deployments.container_variables import with_variables
+from inspectors.deployments.health import health_of
+from inspectors.deployments.hosts import find_hosts
+from inspectors.diagnosis.engine import Diagnosis, by_importance
+from inspectors.diagnosis.silencing import heed_comments
+from inspectors.facts.deployment import Deployment
+from inspectors.facts.finding import Finding, Severity
+from inspectors.facts.live.readings import EXPORTER, Machine, Server
+from inspectors.facts.live.window import Window
+from inspectors.facts.report import Report, Status
+from inspectors.readers.servers import read_server_answer
+from inspectors.render.sentences.summaries import WANT_GPUS
+from inspectors.reports.fit import unchecked_engines
+from inspectors.reports.this_machine import machine_source
+from inspectors.runtimes import get_runtime
+from inspectors.runtimes.reading import Kind
+from inspectors.sources.inputs import NOTHING_RECOGNISED, Inputs
+
+
+def build_report(
+    inputs: Inputs,
+    servers: Sequence[Server | Window[Server]] = (),
+    machine: Machine | Window[Machine] | None = None,
+) -> Report:
+    windows = [each if isinstance(each, Window) else Window([each]) for each in servers]
+    local = Window([machine]) if isinstance(machine, Machine) else machine
+    inputs = sum((read_server_answer(window.latest) for window in windows), inputs)
+    filled = with_variables(inputs.readings)
+    groups, diagnosis = with_groups(filled), Diagnosis()
+    deployments = list(groups)
+    findings = diagnosis.findings(deployments)
+    if diagnosis.mendable and inputs.originals:
+        from inspectors.patches.offering import with_patches
+
+        findings = with_patches(findings, diagnosis, groups, inputs, filled)
+    report = Report(findings, deployments=deployments, machine=local.latest if local else None)
+    if windows or local:
+        _add_live(report, diagnosis, windows, local)
+    sources = [*inputs.sources, *([machine_source(local.latest)] if local else []), *diagnosis.fault_sources]
+    if not deployments:
+        # A text that only names a runtime has given nothing to work with.
+        sources = [
+            replace(s, status=Status.SKIPPED, message=NOTHING_RECOGNISED)
+            if (s.kind, s.status) == ("text", Status.OK)
+            else s
+            for s in sources
+        ]
+    missing = [want for deployment in deployments for want in _wants(deployment)]
+    if any(health.server.runtime and not health.window.can_judge for health in report.healths):
+        missing.insert(0, "a longer look (--watch 20), for rates, queues that last, stalls and restarts")
+    report = replace(report, sources=sources, rules_run=len(diagnosis.rules_run), missing=list(dict.fromkeys(missing)))
+    heed_comments(report, inputs.readings)
+    for opened in inputs.snapshots:
+        from inspectors.sources.snapshots import add_snapshot
+
+        add_snapshot(report, opened.snapshot, build_report(*opened.gathered))
+    return report
+
+
+def _add_live(
+    report: Report, diagnosis: Diagnosis, windows: list[Window[Server]], local: Window[Machine] | None
+) -> None:
+    """Servers come before GPUs: whether a full GPU is normal depends on its server's health."""
+    # A model's reason for not loading is explained by the rules for logs. Other findings may quote a setting.
+    addresses = {each.latest.address for each in windows if any(model.failed for model in each.latest.models)}
+    files = [replace(each, target=_quoted(each, addresses)) for each in report.findings]
+    by_address, live = {deployment.address: deployment for deployment in report.deployments}, []
+    for window in windows:
+        address = window.latest.address
+        own = diagnosis.server_findings(window, by_address.get(address))
+        live += own
+        if all(reading.runtime != EXPORTER for reading in window.readings):
+            faults = [each for each in files if each.target == address and each.severity is Severity.ERROR]
+            report.healths.append(health_of(window, by_address.get(address), own + faults))
+    report.hosts = find_hosts(local, windows, report.healths, report.deployments)
+    of_gpus = [finding for host in report.hosts for finding in diagnosis.host_findings(host)]
+    faults = [finding for finding in of_gpus if finding.severity is Severity.ERROR]
+    report.findings = by_importance(dict.fromkeys([*faults, *files, *live, *of_gpus]))
+
+
+def _quoted(finding: Finding, addresses: set[str]) -> str | None:
+    return next((evidence.source for evidence in finding.evidence if evidence.source in addresses), None)
+
+
+def _wants(deployment: Deployment) -> list[str]:
+    have = deployment.kinds | ({Kind.REPOSITORY} if deployment.models else set())
+    wants = {**get_runtime(deployment.runtime).wants, **(get_runtime(deployment.host).wants if deployment.host else {})}
+    gpus = [WANT_GPUS] * bool(unchecked_engines(deployment))
+    return gpus + [want for kind, want in wants.items() if kind not in have]

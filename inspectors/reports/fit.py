@@ -1,0 +1,53 @@
+"""Launch files seldom name a GPU, and without one nothing says whether the model fits."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from inspectors.calculators.gpus import KnownGpu, find_gpu, known_gpus
+from inspectors.deployments.assembly import assemble
+from inspectors.facts.deployment import Deployment, Engine, Outcome
+from inspectors.facts.keys import Key
+from inspectors.facts.live.readings import Machine
+from inspectors.facts.report import Report
+from inspectors.facts.topics.host import ListedGpu
+from inspectors.runtimes.reading import Kind
+from inspectors.sources.inputs import Inputs
+from inspectors.sources.streams import read_bytes
+
+CHOSEN, OWN = "chosen GPUs", "GPU types of this machine"
+
+
+def unchecked_engines(deployment: Deployment) -> list[Engine]:
+    """Those of a launch that has not been seen to run, and that could be sized if their GPU were known."""
+    has_run = deployment.outcome is not Outcome.UNKNOWN or deployment.kinds & {Kind.LOG, Kind.SERVER}
+    if has_run or Kind.LAUNCH not in deployment.kinds or deployment.records_of(ListedGpu):
+        return []
+    return [
+        engine
+        for engine in deployment.engines
+        if engine.kv and engine.kv.bytes_per_token
+        if Key.GPU_NAME not in engine.facts and Key.TOTAL_MEMORY not in engine.facts
+    ]
+
+
+def unchecked_fits(report: Report) -> list[Engine]:
+    return [engine for deployment in report.deployments for engine in unchecked_engines(deployment)]
+
+
+@cache
+def choosable_gpus() -> list[KnownGpu]:
+    """Those that the name which nvidia-smi prints singles out."""
+    return [gpu for gpu in known_gpus() if not gpu.unified and find_gpu(gpu.aliases[0]) is gpu]
+
+
+def listing_of(source: str, names: Iterable[str]) -> Inputs:
+    """Worded as `nvidia-smi -L` would, since a snapshot keeps words."""
+    return read_bytes(source, "".join(f"GPU {index}: {name}\n" for index, name in enumerate(names)).encode())
+
+
+def own_gpus(inputs: Inputs, machine: Machine) -> Inputs:
+    """This machine's GPUs as those of a launch that names none. What is on them now may be gone by then."""
+    names = [gpu.name or "" for gpu in machine.gpus]
+    is_whole = all(gpu.status == "ok" and not gpu.slice for gpu in machine.gpus)
+    is_known = names and is_whole and all(find_gpu(name) in choosable_gpus() for name in names)
+    return listing_of(OWN, names) if is_known and any(map(unchecked_engines, assemble(inputs.readings))) else Inputs()

@@ -1,0 +1,46 @@
+"""The `gpu` question. It is asked in a hurry, so it loads no reader of files and only the rules about GPUs."""
+
+from dataclasses import replace
+
+from inspectors.deployments.hosts import find_hosts
+from inspectors.diagnosis.engine import Diagnosis, by_importance
+from inspectors.facts.live.readings import DriverState, Machine
+from inspectors.facts.live.window import Window
+from inspectors.facts.report import Report, Source, Status
+
+_WITHOUT_NVML = "host.driver_library_mismatch"
+RULES = (
+    *(_WITHOUT_NVML, "host.gpu_lost"),
+    *("live.gpu_ecc_errors", "live.gpu_needs_reset", "live.gpu_row_remapping_failed"),
+    *("live.orphaned_gpu_process", "live.stray_gpu_process"),
+)
+"""Those that can fire on one reading, with no server."""
+
+
+def as_required(machine: Machine) -> Machine:
+    """For a user who asked for the GPUs, a reading that shows no GPU's memory has failed.
+
+    The dashboard reads the GPUs unasked and does not call this, so a machine without any spoils no verdict there.
+    """
+    if machine.state in (DriverState.FAILED, DriverState.MISMATCH) or any(gpu.status == "ok" for gpu in machine.gpus):
+        return machine
+    return replace(machine, state=DriverState.FAILED)
+
+
+def report_machine(machine: Machine) -> Report:
+    machine = as_required(machine)
+    rules = tuple(rule for rule in RULES if rule != _WITHOUT_NVML or machine.state is not DriverState.OK)
+    diagnosis, (host,) = Diagnosis(rules), find_hosts(Window([machine]), (), (), ())
+    findings = by_importance(diagnosis.host_findings(host))
+    sources = [machine_source(machine), *diagnosis.fault_sources]
+    return Report(findings, sources, hosts=[host], machine=machine, rules_run=len(diagnosis.rules_run))
+
+
+def machine_source(machine: Machine) -> Source:
+    messages = [f"GPU {gpu.index}: {gpu.message}" for gpu in machine.gpus if gpu.status in ("partial", "failed")]
+    none_answers = {gpu.status for gpu in machine.gpus} == {"failed"}
+    if machine.state in (DriverState.FAILED, DriverState.MISMATCH) or none_answers:
+        status = Status.FAILED
+    else:
+        status = Status.SKIPPED if not machine.gpus else Status.PARTIAL if messages else Status.OK
+    return Source("GPUs of this machine", "gpus", status, machine.message or " ".join(messages) or None)

@@ -1,0 +1,1 @@
+"""Where input comes from: paths, pipes, containers, processes, the Hub and snapshots."""

@@ -1,0 +1,174 @@
+"""Opens a snapshot: its files are read again, and today's rules run on them."""
+
+import json
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from inspectors.diagnosis.engine import by_importance
+from inspectors.facts.errors import InputError
+from inspectors.facts.excerpt import Excerpt
+from inspectors.facts.fact import Fact
+from inspectors.facts.finding import Finding
+from inspectors.facts.live.readings import EXPORTER
+from inspectors.facts.live.window import Window
+from inspectors.facts.plain import from_plain, map_texts
+from inspectors.facts.report import Report, Source, Status
+from inspectors.facts.safe_text import safe
+from inspectors.facts.snapshot import FORMAT, File, Measured, Snapshot
+from inspectors.facts.units import MIB
+from inspectors.facts.vocabulary import KEYS
+from inspectors.formats.moments import write_moment
+from inspectors.formats.streams import stream_of
+from inspectors.reports.building import build_report
+from inspectors.runtimes import runtime_ids
+from inspectors.runtimes.reading import Kind, Reading
+from inspectors.sources.inputs import Gathered, Inputs, Opened
+from inspectors.sources.streams import layout_of, read_stream
+
+LARGEST_SNAPSHOT = 64 * MIB
+MOST_LINES = 2 * 10**9
+"""Over all files. Each line that was left out is read as an empty one."""
+
+
+def read_snapshot(name: str, data: bytes, is_whole: bool) -> Inputs:
+    """Raises InputError."""
+    if not is_whole:
+        raise InputError(f"it is larger than {LARGEST_SNAPSHOT // MIB} MiB, which is the limit for a snapshot")
+    snapshot = _parse(data)
+    try:
+        opened = Opened(snapshot, unpack(snapshot))
+        build_report(*opened.gathered)  # figures that make no sense fail here, and not on a page
+        made = f"made at {write_moment(snapshot.time).replace('T', ' ')} UTC by Servescope {snapshot.made_by[:20]}"
+    except Exception as error:
+        raise InputError(f"it is a damaged snapshot ({type(error).__name__}: {error})") from None
+    return Inputs([Source(name, "snapshot", Status.OK, made)], snapshots=[opened])
+
+
+def _parse(data: bytes) -> Snapshot:
+    def finite(text: str) -> float:
+        if not math.isfinite(number := float(text)):
+            raise ValueError(text)
+        return number
+
+    try:
+        plain = json.loads(data, parse_constant=finite, parse_float=finite)
+    except (ValueError, RecursionError) as error:
+        is_cut = isinstance(error, UnicodeError) or not data.rstrip().endswith(b"\n}")
+        raise InputError(f"it is a snapshot that is {'cut off' if is_cut else 'damaged'}; copy it again") from None
+    if type(version := plain.get("servescope_snapshot")) is not int or version < 1:
+        raise InputError("it is not a snapshot that Servescope made: its format version is no whole number from 1")
+    if version > FORMAT:
+        raise InputError(f"it is a snapshot of format {version}, and this Servescope reads up to {FORMAT}; upgrade it")
+    try:
+        # A file's lines are made safe by its reader. All else may come from anyone, and is shown as it is.
+        others = map_texts({key: value for key, value in plain.items() if key not in ("files", "report")}, safe, True)
+        snapshot = from_plain(Snapshot, others | {"files": plain.get("files", [])})
+        _check(snapshot)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"it is a damaged snapshot ({error})") from None
+    return snapshot
+
+
+def _check(snapshot: Snapshot) -> None:
+    servers = [server for readings in snapshot.servers for server in readings]
+    machines = [*snapshot.machine, *(server.machine for server in servers if server.machine)]
+    runtimes = {each.runtime for each in servers} | {found.runtime for each in machines for found in each.servers}
+    runtimes |= {process.orphan_of for each in machines for gpu in each.gpus for process in gpu.processes}
+    if unknown := runtimes - {None, EXPORTER, *runtime_ids()}:
+        raise ValueError(f"it names a runtime that is unknown here: {str(unknown.pop())[:40]}")
+    numbers = [[passage.line for passage in file.passages] for file in snapshot.files]
+    if sum(max(own, default=0) for own in numbers) > MOST_LINES or any(
+        type(n) is not int for own in numbers for n in own
+    ):
+        raise ValueError("its line numbers cannot be")
+
+
+def unpack(snapshot: Snapshot) -> Gathered:
+    inputs = layout_of(snapshot.folders)
+    readings = []
+    for file in snapshot.files:
+        read = _read_file(file)
+        readings += read.readings
+        inputs.originals |= read.originals if file.exact else {}
+    inputs.sources, inputs.readings = list(snapshot.sources), readings + inputs.readings
+    seconds = snapshot.window_seconds
+    servers = [Window(readings, seconds) for readings in snapshot.servers if readings]
+    return Gathered(inputs, servers, Window(snapshot.machine, seconds) if snapshot.machine else None)
+
+
+def _text(file: File) -> Iterator[bytes]:
+    """Its passages at their own line numbers."""
+    line = 1
+    for passage in file.passages:
+        for gap in range(passage.line - line, 0, -MIB):
+            yield b"\n" * min(gap, MIB)
+        yield "\n".join(passage.lines).encode(errors="replace")
+        line = passage.line + len(passage.lines) - 1
+
+
+def _read_file(file: File) -> Inputs:
+    inputs = read_stream(file.name, stream_of(_text(file)), file.named)
+    main = next((each for each in inputs.readings if each.kind not in (Kind.MENTION, Kind.LOG)), None)
+    if main:
+        main.instance = safe(file.instance) if file.instance else main.instance
+        main.facts += _facts_beside(file.measured, main.facts)
+    named = [each for each in inputs.readings if each.kind is Kind.MENTION]
+    for mention in file.mentions:
+        hints = frozenset(mention.runtimes).intersection(runtime_ids())
+        same = [each for each in named if each.hints == hints]
+        facts = _facts_beside(mention.facts, [fact for each in same for fact in each.facts])
+        if facts or (hints and not same):
+            excerpt = inputs.readings[0].excerpt if inputs.readings else Excerpt(file.name)
+            inputs.readings.append(Reading(safe(file.name), Kind.MENTION, hints=hints, facts=facts, excerpt=excerpt))
+    return inputs
+
+
+def _facts_beside(stored: list[Measured], read: list[Fact]) -> list[Fact]:
+    """Those that the readers did not find in the text."""
+    facts = []
+    for each in (each for each in stored if each.key in KEYS):
+        with suppress(InputError):
+            fact = Fact.read(KEYS[each.key], each.value, each.standing, each.evidence)
+            if not any((other.key, other.value) == (fact.key, fact.value) for other in read):
+                facts.append(fact)
+    return facts
+
+
+def twin(finding: Finding, among: list[Finding], loosely: bool = False) -> Finding | None:
+    """Takes the same finding out of `among`. A later release may word it otherwise, so its place decides."""
+
+    def place(each: Finding) -> object:
+        return each.rule, each.current, None if loosely else [quote.line for quote in each.evidence[:1]]
+
+    found = next((each for each in among if place(each) == place(finding)), None)
+    if found:
+        among.remove(found)
+    return found
+
+
+def add_snapshot(report: Report, snapshot: Snapshot, own: Report) -> None:
+    """`own` is what today's rules make of it. What they no longer find is dropped, unless it rests on masked text."""
+    fresh, kept = list(own.findings), []
+    for artefact in snapshot.artefacts:
+        twin(artefact, fresh)
+    for seen in snapshot.findings:
+        stored = replace(seen.finding, patch=None)  # only a patch that was tried here is offered
+        found = stored if seen.carried else twin(stored, fresh) or twin(stored, fresh, loosely=True)
+        kept += [replace(found, folded=seen.finding.folded)] if found else []
+    ids = {
+        each.id: f"{each.id.rpartition('-')[0]}-{n}"
+        for n, each in enumerate(own.deployments, len(report.deployments) + 1)
+    }
+    for deployment in own.deployments:
+        deployment.id = ids[deployment.id]
+    findings = [replace(each, deployment=ids.get(each.deployment or "")) for each in kept + fresh]
+    report.findings = by_importance(report.findings + findings)
+    report.sources += own.sources
+    report.deployments += own.deployments
+    report.healths += own.healths
+    report.hosts += own.hosts
+    report.missing = list(dict.fromkeys(report.missing + own.missing))
+    report.machine, report.rules_run = report.machine or own.machine, max(report.rules_run, own.rules_run)
+    report.snapshot_time, report.sample = snapshot.time, report.sample or snapshot.sample

@@ -1,0 +1,203 @@
+"""Decides from its content what one text holds, and reads each part."""
+
+import codecs
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from typing import IO
+
+from inspectors.facts.errors import InputError
+from inspectors.facts.excerpt import Excerpt
+from inspectors.facts.report import Source, Status
+from inspectors.facts.units import KIB, MIB, listed, plural
+from inspectors.formats.indentation import restore_indentation
+from inspectors.formats.json_text import find_documents
+from inspectors.formats.limits import Cut, note_cut, over_limit, recording_cuts
+from inspectors.formats.prefixes import strip_carriers
+from inspectors.formats.shell import find_commands
+from inspectors.formats.text import Text, chunks, decode, unfence, unquote
+from inspectors.formats.wrapped_logs import unwrap
+from inspectors.readers import dispatch
+from inspectors.readers.logs.reader import read_log
+from inspectors.readers.mentions import read_mentions
+from inspectors.readers.models.hugging_face.tokenizer import read_template
+from inspectors.readers.restatements import without_restatements
+from inspectors.readers.unread import UnreadSearch
+from inspectors.runtimes.calls import read_calls
+from inspectors.runtimes.reading import Kind, Reading
+from inspectors.sources.inputs import NOTHING_RECOGNISED, Inputs, failed, skipped
+
+LARGEST_CONFIG = 16 * MIB
+LARGEST_PASTE = 2 * MIB
+LOG_HEAD = MIB // 8
+"""In a text longer than a paste, configs and commands are read only this far in. The rest is searched for them."""
+MAX_DOCUMENTS = 500
+
+_LONG_TEXT = (
+    f"in a text of over {LARGEST_PASTE // MIB} MiB, only log lines are read past the first {LOG_HEAD // KIB} KiB, "
+    "which is the limit"
+)
+_CONFIG_NAMES = (".pbtxt", ".yaml", ".yml", ".sh", ".py")
+_MANUAL = re.compile(r"(?i)(?:^|/)(?:readme|changelog|contributing)[^/]*$")
+_IN_DOCS = re.compile(r"(?:^|/)docs?/.*\.md$")
+_LOG_LINE = re.compile(
+    rb'\s*+[^\n]{0,400}?(?:\b(?:INFO|WARN(?:ING)?|ERROR|DEBUG)\b|\d\d:\d\d:\d\d|"(?:level|@?timestamp|time|ts)" ?:)'
+)
+"""It shows a log even where no runtime is recognised, such as a gateway's."""
+_FENCE = re.compile(rb"(?m)^[ \t>]*+```[^`\n]*+$")
+
+
+def read_text(name: str, first: bytes, file: IO[bytes], named: bool) -> Inputs:
+    """`first` is the chunk that was read from `file` already. Raises InputError."""
+    stream = chunks(first, file)
+    part = next(stream)
+    if inner := unwrap(part, stream):
+        stream, part = inner, next(inner, b"")
+    opening = part.lstrip()
+    if is_snapshot(opening):
+        from inspectors.sources.snapshots import LARGEST_SNAPSHOT, read_snapshot
+
+        return read_snapshot(name, *_head(part, stream, LARGEST_SNAPSHOT))
+    is_json_lines = opening.partition(b"\n")[0].rstrip().endswith(b"}") and b"\n{" in opening
+    is_json = opening.startswith(b"{") and not is_json_lines
+    head, is_whole = _head(part, stream, LARGEST_CONFIG if is_json or name.endswith(_CONFIG_NAMES) else LARGEST_PASTE)
+    if not is_whole and len(head) > LARGEST_CONFIG:
+        raise InputError(f"it is larger than {LARGEST_CONFIG // MIB} MiB, which is the limit for a config or a request")
+
+    excerpt = Excerpt(name, head if is_whole else head[: head.rfind(b"\n", 0, LOG_HEAD) + 1], is_whole, named)
+    with recording_cuts() as cuts:
+        inputs = _read(excerpt, first, head, stream, is_json)
+    if _LOG_LINE.match(head) or any(reading.kind is Kind.LOG for reading in inputs.readings):
+        cuts = [cut for cut in cuts if not cut.of_traffic]
+    if cuts:
+        inputs.sources = [_cut_short(source, cuts) for source in inputs.sources]
+    for reading in inputs.readings:
+        reading.excerpt = excerpt
+    return inputs
+
+
+def _cut_short(source: Source, cuts: list[Cut]) -> Source:
+    """Even a text in which nothing was recognised is read in part, since what matters may lie past the cut."""
+    messages = [cut.message for cut in cuts]
+    if source.has_problem and source.message:
+        messages.append(source.message)
+    status = Status.FAILED if source.status is Status.FAILED else Status.PARTIAL
+    return Source(source.name, source.kind, status, "; ".join(messages))
+
+
+def is_snapshot(opening: bytes) -> bool:
+    return opening.startswith(b"{") and b'"servescope_snapshot"' in opening[:200]
+
+
+def _read(excerpt: Excerpt, first: bytes, head: bytes, stream: Iterator[bytes], is_json: bool) -> Inputs:
+    name, named, is_whole, content = excerpt.name, excerpt.named, excerpt.whole, decode(excerpt.head)
+    if name.endswith(".py") and not named:
+        # An error message or an example command in a program is not something that happened here.
+        readings = list(read_calls(Text(name, content)))
+        return (
+            _inputs(name, readings, [], head) if readings else skipped(name, "it starts no LLM that Servescope knows")
+        )
+    if name.endswith(".jinja"):
+        if not is_whole:
+            note_cut(over_limit(LARGEST_PASTE // MIB, "MiB of chat template"))
+        # The complaints that a template can raise have not happened.
+        return _inputs(name, list(read_template(Text(name, content))), [], None)
+    is_config = is_json or name.endswith(".pbtxt")
+    pasted = content if is_config and not content.startswith(">") else _as_typed(content)
+    text = Text(name, restore_indentation(pasted))
+    readings, problems = _read_parts(text, is_config)
+    # A patch has to fit the bytes on disk, so a file that had to be converted gets none.
+    mark = codecs.BOM_UTF8 if first.startswith(codecs.BOM_UTF8) else b""
+    editable = is_whole and text.content == pasted and head.startswith(first.removeprefix(mark))
+    editable &= any(reading.kind is not Kind.MENTION for reading in readings)
+    log = chain([_without_reasons(_without_quoted_errors(name, head, named))], stream)
+    if is_whole:
+        readings += read_log(name, log, excerpt)
+    else:
+        search = UnreadSearch(excerpt.head, readings, partial(_read_passage, name), _LONG_TEXT)
+        readings += read_log(name, log, excerpt, search.add)
+        search.finish()
+    if not is_config or any(reading.kind is not Kind.MENTION for reading in readings):
+        said = _without_reasons(text.content.encode(errors="replace"))
+        readings += read_mentions(name, said)  # other JSON says nothing by a name
+    return _inputs(name, readings, problems, mark + head if editable else None)
+
+
+def _as_typed(content: str) -> str:
+    return strip_carriers(unfence(unquote(content)))
+
+
+def _read_passage(name: str, passage: bytes) -> list[Reading]:
+    return _read_parts(Text(name, restore_indentation(_as_typed(decode(passage)))), is_config=False)[0]
+
+
+def _without_quoted_errors(name: str, head: bytes, named: bool) -> bytes:
+    """An error that a comment or a README's prose quotes is not something that happened."""
+    if name.endswith((".yaml", ".yml", ".sh")):
+        return re.sub(rb"(?m)^[ \t]*+#.*", b"", head)
+    if not _MANUAL.search(name) and (named or not _IN_DOCS.search(name)):
+        return head
+    if len(parts := _FENCE.split(head)) == 1:
+        return re.sub(rb"(?<!`)`[^`\n]++`", b"", head)
+    return b"".join(part if index % 2 else b"\n" * part.count(b"\n") for index, part in enumerate(parts))
+
+
+def _without_reasons(text: bytes) -> bytes:
+    """A comment that silences a rule may quote an error or a version, in a file of any kind."""
+    return re.sub(rb"#[ \t]*+servescope:.*", b"", text) if b"servescope:" in text else text
+
+
+def _head(first: bytes, stream: Iterator[bytes], limit: int) -> tuple[bytes, bool]:
+    parts, size = [first], len(first)
+    while size <= limit and (part := next(stream, None)) is not None:
+        parts.append(part)
+        size += len(part)
+    return b"".join(parts), size <= limit
+
+
+def _inputs(name: str, readings: list[Reading], problems: list[str], original: bytes | None) -> Inputs:
+    kinds = list(dict.fromkeys(str(reading.kind) for reading in readings if reading.kind is not Kind.MENTION))
+    problems = [*problems, *(problem for reading in readings for problem in reading.problems)]
+    more = f" (and {plural(len(problems) - 1, 'more problem')})" if problems[1:] else ""
+    if problems and not kinds:
+        return failed(name, problems[0] + more)
+    if not readings:
+        return skipped(name, NOTHING_RECOGNISED)
+    message = f"{problems[0]}{more}; the rest was read" if problems else None
+    source = Source(name, listed(kinds) or "text", Status.PARTIAL if problems else Status.OK, message)
+    return Inputs([source], readings, {name: original} if original else {})
+
+
+def _read_documents(text: Text, is_config: bool) -> tuple[list[Reading], list[str]]:
+    """Only recognised objects count towards the limit, and traffic apart, so that it cannot crowd out a config."""
+    readings: list[Reading] = []
+    problems = []
+    counts = Counter[bool]()
+    traffic_shapes: set[tuple[str, ...]] = set()
+    for index, document in enumerate(find_documents(text)):
+        if tuple(document.root) in traffic_shapes:
+            continue
+        if reading := dispatch.read_document(document):
+            is_traffic = reading.kind in (Kind.REQUEST, Kind.RESPONSE)
+            counts[is_traffic] += 1
+            if counts[is_traffic] > MAX_DOCUMENTS:
+                note_cut(over_limit(MAX_DOCUMENTS, "requests and replies" if is_traffic else "configs", is_traffic))
+                if is_traffic:  # More of the same need not be read to learn that.
+                    traffic_shapes.add(tuple(document.root))
+                continue
+            readings.append(reading)
+        # Logs hold scraps of JSON that are nobody's concern. Damage counts in a config, or in what was recognised.
+        if document.problem and (reading or (is_config and not index and text.name.endswith(".json"))):
+            problems.append(document.problem)
+    return readings, problems
+
+
+def _read_parts(text: Text, is_config: bool) -> tuple[list[Reading], list[str]]:
+    readings, problems = _read_documents(text, is_config)
+    readings += [*dispatch.read_text(text), *read_calls(text)]
+    readings += filter(None, map(dispatch.read_command, find_commands(text, dispatch.programs())))
+    if readings and text.name.endswith((".yaml", ".yml")) and (tab := re.search(r"(?m)^\t+[\w-]", text.content)):
+        problems.append(f"line {text.line_at(tab.start())} is indented with a tab, which YAML does not allow")
+    return without_restatements(text, readings), problems
