@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from inspectors.facts.fact import Evidence, Fact, Facts
-from inspectors.facts.records import record
 from inspectors.facts.settings import Setting, Settings
 from inspectors.facts.symptom import Symptom
 
@@ -26,7 +25,7 @@ class Output(NamedTuple):
     evidence: Evidence
 
 
-@record(eq=False)
+@dataclass(eq=False)
 class ModelLoad:
     """One bar of the start-up timeline. Times are seconds on the log's own clock."""
 
@@ -36,7 +35,7 @@ class ModelLoad:
     failed: bool = False
 
 
-@record(eq=False)
+@dataclass(eq=False)
 class Startup:
     """One load of one engine, over all its ranks."""
 
@@ -54,7 +53,7 @@ class Outcome(StrEnum):
     UNKNOWN = "unknown"
 
 
-@record(eq=False)
+@dataclass(eq=False)
 class Run:
     """The part of a log between one launch and the next."""
 
@@ -76,7 +75,7 @@ class EngineStart(NamedTuple):
     kv: KvBudget | None = None
 
 
-@record(eq=False)
+@dataclass(eq=False)
 class Engine:
     """One LLM inside a deployment. `facts` and `kv` are those of its latest start-up, if it has one."""
 
@@ -91,7 +90,7 @@ class Engine:
     """Its own, and those that the whole deployment shares."""
 
 
-@record(eq=False)
+@dataclass(eq=False)
 class Deployment:
     """One server instance."""
 

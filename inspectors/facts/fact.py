@@ -1,10 +1,10 @@
 """A fact, where it came from, and which of several wins."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from enum import StrEnum
 
 from inspectors.facts.keys import Key
-from inspectors.facts.records import record
 from inspectors.facts.safe_text import safe, shorten
 from inspectors.facts.units import parse_size
 from inspectors.facts.values import Unit, Value
@@ -14,7 +14,7 @@ from inspectors.facts.vocabulary import AnyKey
 LONGEST_QUOTE = 420
 
 
-@record(frozen=True)
+@dataclass(frozen=True)
 class Evidence:
     """A quoted line. It is safe to show."""
 
@@ -54,7 +54,7 @@ _RANK = {standing: rank for rank, standing in enumerate(Standing)}
 _PLACE: dict[AnyKey, int] = {key: place for place, key in enumerate(Key)}
 
 
-@record(frozen=True)
+@dataclass(frozen=True)
 class Fact:
     """One value, and how it is known."""
 

@@ -1,9 +1,9 @@
 """What a rule reports."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
 from inspectors.facts.fact import Evidence
-from inspectors.facts.records import record
 
 
 class Severity(StrEnum):
@@ -18,7 +18,7 @@ class Certainty(StrEnum):
     POSSIBLE = "possible"
 
 
-@record(frozen=True)
+@dataclass(frozen=True)
 class Finding:
     """One cause, with its evidence and its fix."""
 

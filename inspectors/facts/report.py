@@ -1,13 +1,12 @@
 """The one Report that pages, terminal and JSON all draw."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.finding import Finding, Severity
 from inspectors.facts.live.health import Health, Host, State
 from inspectors.facts.live.readings import WITHHELD, Gpu, Machine, Server
-from inspectors.facts.records import record
 from inspectors.facts.safe_text import safe
 
 
@@ -18,7 +17,7 @@ class Status(StrEnum):
     FAILED = "failed"
 
 
-@record(frozen=True)
+@dataclass(frozen=True)
 class Source:
     name: str
     kind: str
@@ -38,7 +37,7 @@ class Source:
         return self.status in (Status.FAILED, Status.PARTIAL)
 
 
-@record()
+@dataclass
 class Report:
     findings: list[Finding] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)

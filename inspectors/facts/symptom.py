@@ -1,11 +1,10 @@
 """Neutral symptoms. A runtime turns its own wording into these, and rules judge them."""
 
 from collections.abc import Iterable
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import auto
 
 from inspectors.facts.fact import Evidence
-from inspectors.facts.records import record
 from inspectors.facts.vocabulary import AnySign
 
 
@@ -51,7 +50,7 @@ class Sign(AnySign):
         return self not in (Sign.HARMLESS, Sign.REUSE_DISABLED, Sign.CHUNKING_DISABLED, Sign.POOL_SHRANK_LIMITS)
 
 
-@record(eq=False)
+@dataclass(eq=False)
 class Symptom:
     """A line that shows a sign."""
 

@@ -1,13 +1,12 @@
 """What a window of readings comes to: a server's load and health, and who holds a GPU's memory."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.live.readings import FoundServer, Gpu, GpuProcess, LiveModel, Machine, Server
 from inspectors.facts.live.window import Window
-from inspectors.facts.records import record
 
 THIS_MACHINE = "this machine"
 """The target's name for the GPUs that NVML reads."""
@@ -17,7 +16,7 @@ BRIMFUL = 0.95
 """From which a queue is likely even where no gauge shows one."""
 
 
-@record(frozen=True)
+@dataclass(frozen=True)
 class Load:
     """One model over some seconds. Rates are per second, and times are seconds."""
 
@@ -69,7 +68,7 @@ class State(StrEnum):
         return "ok" if self.healthy else "warning" if self in (State.DROWNING, State.STRAINED) else "unknown"
 
 
-@record(eq=False)
+@dataclass(eq=False)
 class Health:
     window: Window[Server]
     state: State
@@ -117,7 +116,7 @@ class Holding(NamedTuple):
     holder: str | None = None
 
 
-@record(eq=False)
+@dataclass(eq=False)
 class Tenant:
     """A server, with what is known of it from the GPUs' side."""
 
@@ -135,7 +134,7 @@ class Tenant:
         return self.deployment.engines[0] if self.deployment and len(self.deployment.engines) == 1 else None
 
 
-@record(eq=False)
+@dataclass(eq=False)
 class GpuUse:
     gpu: Gpu
     parts: list[Holding]
@@ -147,7 +146,7 @@ class GpuUse:
         return sum(part.bytes for part in self.parts if part.use in uses and holder in (None, part.holder))
 
 
-@record(eq=False)
+@dataclass(eq=False)
 class Host:
     """One machine's GPUs."""
 

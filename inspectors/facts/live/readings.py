@@ -1,13 +1,11 @@
 """What GPUs and servers say of themselves at one moment. A field that could not be read is None."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from inspectors.facts.records import record
 
-
-@record(frozen=True)
+@dataclass(frozen=True)
 class GpuProcess:
     """One that holds memory on a GPU."""
 
@@ -23,7 +21,7 @@ class GpuProcess:
     started: float | None = None
 
 
-@record(frozen=True)
+@dataclass(frozen=True)
 class FoundServer:
     """A model server among this machine's processes."""
 
@@ -37,7 +35,7 @@ class FoundServer:
     """Its metrics page, if that is on another port."""
 
 
-@record(frozen=True)
+@dataclass(frozen=True)
 class Link:
     """How a GPU reaches another."""
 
@@ -68,7 +66,7 @@ def throttling(bits: int) -> tuple[str, ...]:
     return tuple(reason for reason, mask in _REASONS.items() if bits & mask)
 
 
-@record(frozen=True)
+@dataclass(frozen=True)
 class Gpu:
     """A whole GPU, or a MIG slice."""
 
@@ -123,7 +121,7 @@ class DriverState(StrEnum):
     FAILED = "failed"
 
 
-@record(frozen=True)
+@dataclass(frozen=True)
 class Machine:
     """One reading of a machine's GPUs."""
 
@@ -140,7 +138,7 @@ class Machine:
     """Its name, as an exporter gives it."""
 
 
-@record(slots=True)
+@dataclass(slots=True)
 class Histogram:
     """Seconds, since the server started. Each count includes those before it, and `count` those above every bound."""
 
@@ -157,7 +155,7 @@ class Latency(StrEnum):
     REQUEST = "request"
 
 
-@record(slots=True)
+@dataclass(slots=True)
 class RankLoad:
     """One data-parallel rank, which has a cache and a queue of its own."""
 
@@ -167,7 +165,7 @@ class RankLoad:
     waiting_requests: int | None = None
 
 
-@record(slots=True)
+@dataclass(slots=True)
 class LiveModel:
     """The one vocabulary of all runtimes. Counts of requests and tokens are summed over data-parallel ranks."""
 
@@ -262,7 +260,7 @@ EXPORTER = "dcgm-exporter"
 """In place of a runtime, for an address that tells of GPUs alone."""
 
 
-@record(slots=True)
+@dataclass(slots=True)
 class Server:
     """One reading of an address."""
 

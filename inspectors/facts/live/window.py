@@ -1,11 +1,10 @@
 """A run of readings of one target, and the stretches in it where something held."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Generic, NamedTuple, Protocol, TypeVar
-
-from inspectors.facts.records import record
 
 USUAL_SECONDS = 60.0
 LASTING_SECONDS = 10.0
@@ -34,7 +33,7 @@ class Stretch(NamedTuple, Generic[T]):
         return self.last.time - self.readings[0].time
 
 
-@record(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Window(Generic[T]):
     readings: Sequence[T]
     """Oldest first, and at least one. They may reach further back than `seconds`."""
