@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from inspectors.facts.errors import InputError
+from inspectors.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from inspectors.facts.results.planning import Planning
     from inspectors.facts.results.sharding import Sharding
 
-__version__ = "0.1.0"
 __all__ = ["InputError", "check", "diff", "gpu", "kv", "plan", "shard", "to_json"]
 
 # The functions import what they need, so that `servescope --help` does not pay for it.

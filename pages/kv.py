@@ -10,8 +10,8 @@ from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import KvBudget
 from inspectors.facts.units import format_bytes, plural
 from inspectors.planning.sizing import findings_of
-from inspectors.render.charts.concurrency import concurrency
 from inspectors.render.charts.kv import waterfall
+from inspectors.render.html.concurrency import concurrency
 from inspectors.render.html.markup import Html, card, row, section, table, tag
 from inspectors.render.sentences.wording import kv_line, sizing_labels
 from pages.state.view import View, current_view

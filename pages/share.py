@@ -8,8 +8,9 @@ import streamlit as st
 
 from inspectors.facts.units import plural
 from inspectors.render import digest
+from inspectors.render.capture import Capture
 from inspectors.render.html.markup import section, tag
-from inspectors.share.capture import Capture, capture
+from inspectors.share.capture import capture
 from inspectors.share.exports import MEDIA_TYPES, render
 from inspectors.share.redaction.redactor import Masked, Redactor
 from pages.state.masking import is_masking

@@ -6,7 +6,8 @@ from inspectors.facts.live.readings import Machine
 from inspectors.facts.live.window import Window
 from inspectors.readers.repositories import read_layout
 from inspectors.reports.building import build_report
-from inspectors.sources.streams import Inputs, read_bytes
+from inspectors.sources.inputs import Inputs
+from inspectors.sources.streams import read_bytes
 from tests.rigs.dashboard import SERVESCOPE
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from inspectors.facts.fact import Facts
 from inspectors.formats.json_text import whole_document
 from inspectors.planning.model_argument import Model, known_model
-from inspectors.planning.sizing import ask
+from inspectors.planning.question import ask
 from inspectors.readers.models.hugging_face import read_model_config
 
 HERE = Path(__file__).parent

@@ -45,8 +45,7 @@ def _run(words: list[str]) -> int:
 
         return COMMANDS[arguments.command](arguments)
     except InputError as error:
-        from inspectors.cli.commands import print_json
-        from inspectors.cli.console import defuse
+        from inspectors.cli.console import defuse, print_json
 
         print(defuse(f"servescope: {error}"), file=sys.stderr)
         if "--json" in words:

@@ -5,8 +5,8 @@ import os
 from collections.abc import Callable
 from typing import NoReturn
 
-from inspectors import __version__
 from inspectors.facts.errors import InputError
+from inspectors.version import __version__
 
 COMMANDS = {
     "ui": "open the dashboard",

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 import inspectors
+from inspectors.cli.console import print_json
 from inspectors.facts.errors import InputError
 from inspectors.facts.finding import Finding, Severity
 from inspectors.facts.safe_text import safe
@@ -15,13 +16,6 @@ from inspectors.render.to_json import SCHEMA, to_json
 
 if TYPE_CHECKING:
     from inspectors.facts.report import Report
-
-
-def print_json(value: object) -> None:
-    """GitHub's runner obeys `##[` anywhere in a line. The escape reads back as the same text."""
-    import json
-
-    print(json.dumps(value, indent=2).replace("##[", "##\\u005b"))
 
 
 def _report(arguments: Namespace, report: Report) -> int:
@@ -106,7 +100,8 @@ def kv(arguments: Namespace) -> int:
 
 
 def shard(arguments: Namespace) -> int:
-    from inspectors.planning.sizing import ask, size_shards
+    from inspectors.planning.question import ask
+    from inspectors.planning.sizing import size_shards
 
     settings = _settings(arguments)
     gpus = settings.pop("gpus", None)

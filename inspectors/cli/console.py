@@ -3,6 +3,7 @@
 A library for this would take longer to import than `servescope kv` takes to run.
 """
 
+import json
 import os
 import re
 import sys
@@ -110,3 +111,8 @@ def _column_widths(cells: Sequence[Sequence[str]], room: int | None) -> list[int
             return None
         widths[max(wide, key=widths.__getitem__)] -= 1
     return widths
+
+
+def print_json(value: object) -> None:
+    """GitHub's runner obeys `##[` anywhere in a line. The escape reads back as the same text."""
+    print(json.dumps(value, indent=2).replace("##[", "##\\u005b"))

@@ -6,8 +6,7 @@ from argparse import Namespace
 from itertools import groupby
 from pathlib import Path
 
-from inspectors.cli.commands import print_json
-from inspectors.cli.console import defuse, say
+from inspectors.cli.console import defuse, print_json, say
 from inspectors.cli.progress import progress_bar
 from inspectors.facts.errors import InputError
 from inspectors.facts.report import Status

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from functools import cache
 from urllib.parse import urlsplit
 
+import psutil
+
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.live.health import Health, Tenant
 from inspectors.facts.live.readings import FoundServer, Gpu, Machine
 from inspectors.facts.units import GIB
 from inspectors.runtimes import get_runtime
-from inspectors.runtimes.process_names import process_names
 
 BARE_CONTEXT = GIB
 """A process may touch every GPU that it can see. That takes less than this, and much less than a rank does."""
@@ -41,7 +42,7 @@ def _local(
         health = same[0] if len(same) == 1 else None
     launched = (each for each in deployments if any(f.evidence.source == f"pid://{found.pid}" for f in each.facts))
     tenant = Tenant(
-        process_names()[found.runtime].title, found, health, health.deployment if health else next(launched, None)
+        get_runtime(found.runtime).title, found, health, health.deployment if health else next(launched, None)
     )
     for gpu in machine.gpus:
         if sizes := [process.used_bytes for process in gpu.processes if process.server == found.pid]:
@@ -71,8 +72,6 @@ def _is_here(host: str | None) -> bool:
         return host in ("localhost", socket.gethostname().lower())
     if address.is_loopback or address.is_unspecified:
         return True
-    import psutil
-
     return any(own.address == host for card in psutil.net_if_addrs().values() for own in card)
 
 

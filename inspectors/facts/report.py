@@ -9,6 +9,8 @@ from inspectors.facts.live.health import Health, Host, State
 from inspectors.facts.live.readings import WITHHELD, Gpu, Machine, Server
 from inspectors.facts.safe_text import safe
 
+WANT_GPUS = "the GPUs (the output of nvidia-smi), to see whether the model fits"
+
 
 class Status(StrEnum):
     OK = "ok"

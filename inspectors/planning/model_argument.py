@@ -1,22 +1,19 @@
 """Finds what a MODEL argument describes: a built-in name, a config file, a folder, or a model on the Hub."""
 
 import os
+from pathlib import Path
 from typing import NamedTuple
 
 from inspectors.calculators.geometry import Unsizable, geometry_of
+from inspectors.deployments.assembly import assemble
 from inspectors.deployments.model_names import model_label, with_named_model
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Evidence, Fact, Facts, Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.safe_text import safe
-from inspectors.facts.units import MIB
-from inspectors.formats.json_text import find_documents
-from inspectors.formats.text import Text
-from inspectors.readers.models.hugging_face import read_model_config
 from inspectors.readers.models.known_models import TABLE, named_in
 from inspectors.runtimes import get_runtime
-
-HUB = "hf://"
+from inspectors.sources.files import HUB, read_path, read_source
+from inspectors.sources.stored_weights import QUANT_CONFIG
 
 
 class Model(NamedTuple):
@@ -30,9 +27,9 @@ class Model(NamedTuple):
 
 def load_model(name: str, hub_timeout: float) -> Model:
     """Raises InputError."""
-    if not name.startswith(HUB) and not os.path.lexists(name):
-        return known_model(name)
-    return _plain_config(name) or _read_in_full(name, hub_timeout)
+    if name.startswith(HUB) or os.path.lexists(name):
+        return _read_model(name, hub_timeout)
+    return known_model(name)
 
 
 def known_model(name: str) -> Model:
@@ -46,45 +43,16 @@ def known_model(name: str) -> Model:
     return Model(model_label(facts), name if is_path else known[-1].hub, facts)
 
 
-def _plain_config(name: str) -> Model | None:
-    """The usual case, a clean Hugging Face config in a file, without loading every runtime's readers."""
-    try:
-        if not os.path.isfile(name) or os.path.getsize(name) > MIB:  # noqa: PTH113, PTH202
-            return None
-        with open(name, encoding="utf-8") as file:  # noqa: PTH123
-            text = Text(safe(name), file.read())
-        document = next(find_documents(text), None)
-    except (OSError, ValueError):
-        return None
-    if not document or not document.whole or document.start or text.content[document.end :].strip():
-        return None
-    is_plain = (
-        "model_type" in document.root
-        and not {"builder_config", "edgellm_version", "architecture"} & document.root.keys()
-    )
-    reading = read_model_config(document) if is_plain else None
-    if not reading or reading.problems or not reading.has(Key.LAYERS):
-        return None
-    if os.path.basename(name) == "config.json":  # noqa: PTH119
-        from inspectors.sources.stored_weights import add_neighbours
-
-        add_neighbours(reading, name)
-    facts = with_named_model(Facts(reading.facts))
-    return Model(model_label(facts), _folder_of(name), facts)
-
-
 def _folder_of(name: str) -> str:
     if name.startswith(HUB):
         return name.removeprefix(HUB).partition("@")[0]
-    return os.path.dirname(name) or "." if os.path.isfile(name) else name  # noqa: PTH113, PTH120
+    return str(Path(name).parent) if Path(name).is_file() else name
 
 
-def _read_in_full(name: str, hub_timeout: float) -> Model:
-    from inspectors.deployments.assembly import assemble
-    from inspectors.sources.files import read_source
-    from inspectors.sources.stored_weights import QUANT_CONFIG
-
+def _read_model(name: str, hub_timeout: float) -> Model:
     inputs = read_source(name, hub_timeout)
+    if Path(name).name == "config.json" and (quant_config := Path(name).with_name(QUANT_CONFIG)).is_file():
+        inputs += read_path(quant_config)
     for source in inputs.sources:
         # Without this file, a quantised model would be sized as a plain one.
         if source.name.endswith(QUANT_CONFIG) and source.has_problem:

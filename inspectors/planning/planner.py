@@ -12,10 +12,11 @@ from inspectors.facts.fact import Facts, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.results.planning import Plan, Planning
 from inspectors.facts.units import ceil_div, format_bytes, plural
+from inspectors.planning.fit_suggestions import smallest_changes, why_nothing_fits
 from inspectors.planning.layout_search import Search, Trial, Workload
 from inspectors.planning.layouts import read_gpu_count
+from inspectors.planning.question import Question, ask
 from inspectors.planning.settings import chosen
-from inspectors.planning.sizing import Question, ask
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.launching import GPUS_IN_A_NODE
 
@@ -61,8 +62,6 @@ def plan(question: Question, gpus: int) -> Planning:
     trials = [] if longest else sorted(search.fitting(), key=lambda trial: trial.rank(gpus))
     result.plans, result.layouts_tried = [_plan(trial, question.model.path, gpus) for trial in trials], search.tried
     if not trials:
-        from inspectors.planning.fit_suggestions import smallest_changes, why_nothing_fits
-
         result.reason = f"The model's context is {longest:,} tokens." if longest else why_nothing_fits(search)
         result.changes = smallest_changes(workload, longest)
         result.findings = Diagnosis(("memory.no_layout_fits",)).plan_findings(result)

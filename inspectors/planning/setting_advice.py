@@ -16,9 +16,9 @@ from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import Advice
 from inspectors.facts.units import GIB, MIB, format_bytes
-from inspectors.planning.settings import chosen, llm_runtimes, read_setting, reading_of
-from inspectors.planning.sizing import Question, ask
-from inspectors.runtimes import get_runtime
+from inspectors.planning.question import Question, ask
+from inspectors.planning.settings import chosen, read_setting, reading_of
+from inspectors.runtimes import get_runtime, llm_runtimes
 
 MOST_SERVERS = 16
 _SIZE_KEYS = (Key.FRACTION, Key.MAX_KV_TOKENS, Key.FORCED_BLOCKS, Key.FORCED_BYTES)

@@ -14,8 +14,7 @@ from inspectors.facts.units import MIB, TIB, format_bytes, listed, parse_count
 from inspectors.facts.values import Unit
 from inspectors.facts.versions import release
 from inspectors.facts.vocabulary import AnyKey
-from inspectors.runtimes import get_runtime
-from inspectors.runtimes import llm_runtimes as llm_runtimes
+from inspectors.runtimes import get_runtime, llm_runtimes
 
 SETTINGS = {
     "runtime_version": Key.RUNTIME_VERSION,

@@ -2,31 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 from inspectors.deployments.calculations import (
-    DEFAULT_RUNTIME,
-    LOGGED_POOL,
-    MEASURED_MEMORY,
-    model_alone,
-    one_engine,
     why_no_sharding,
-    without_defaults,
 )
 from inspectors.diagnosis.engine import Diagnosis
-from inspectors.facts.deployment import Deployment, Engine
+from inspectors.facts.deployment import Deployment
 from inspectors.facts.errors import InputError
-from inspectors.facts.fact import Facts
 from inspectors.facts.finding import Finding
-from inspectors.facts.keys import Key
-from inspectors.facts.results.budget import Advice, KvBudget, ReadAs
+from inspectors.facts.results.budget import Advice, KvBudget
 from inspectors.facts.results.sharding import Sharding
-from inspectors.facts.versions import release
-from inspectors.live import HUB_TIMEOUT
-from inspectors.planning.model_argument import Model, load_model
-from inspectors.planning.settings import QUESTION, check_runtime, chosen, read_settings
-from inspectors.readers.models.known_models import named_in
-from inspectors.runtimes import get_runtime
+from inspectors.planning.layouts import options, read_gpu_count
+from inspectors.planning.question import Question, ask
+from inspectors.planning.setting_advice import advise_question
 
 RULES = (
     "kv_cache.chunking_without_paged_fmha",
@@ -59,46 +47,6 @@ _OF_ONE_RUNTIME = ("runtime_version", "backend", "set")
 _MEMORY = ("gpu", "gpu_memory", "free_memory", "kv_memory")
 
 
-class Question(NamedTuple):
-    """A model under a runtime and some settings. Its facts have no defaults yet."""
-
-    model: Model
-    runtime: str
-    facts: Facts
-    read_as: list[ReadAs]
-
-    def deployment(self) -> Deployment:
-        return one_engine(self.runtime, self.facts, self.model.label)
-
-
-def ask(model: Model | str, runtime: str | None, settings: Mapping[str, object]) -> Question:
-    """The settings come first, then what the model's files say. `timeout` is for the Hub. Raises InputError."""
-    check_runtime(runtime)
-    settings = dict(settings)
-    if not isinstance(timeout := settings.pop("timeout", HUB_TIMEOUT), int | float):
-        raise InputError("timeout: give a number of seconds")
-    model = load_model(model, timeout) if isinstance(model, str) else model
-    runtime = runtime or model.runtime or DEFAULT_RUNTIME
-    given = read_settings(runtime, settings)
-    facts = Facts(model.facts.without(*LOGGED_POOL, Key.TOKEN_BYTES, *MEASURED_MEMORY), [QUESTION], given.facts)
-    if (facts.count(Key.PP) or 1) > 1 and not get_runtime(runtime).has_pipeline_stages:
-        raise InputError(f"{Key.PP.label} (--pp): {get_runtime(runtime).title} has no pipeline stages")
-    if runtime != DEFAULT_RUNTIME:
-        facts = facts.without(Key.BACKEND)
-    return Question(model, runtime, facts, given.read_as)
-
-
-def ask_again(deployment: Deployment, engine: Engine, runtime: str | None, changes: Mapping[Key, object]) -> Question:
-    """A deployment's model, on its runtime and version or on another, as if it were yet to be launched."""
-    own = deployment.runtime if get_runtime(deployment.runtime).serves_llm else None
-    runtime, facts = runtime or own or DEFAULT_RUNTIME, without_defaults(engine.facts)
-    version = {Key.RUNTIME_VERSION: facts.version, Key.BACKEND: facts.text(Key.BACKEND)} if runtime == own else {}
-    given = chosen({**{key: value for key, value in version.items() if value and release(facts.version)}, **changes})
-    known = named_in(facts.text(Key.MODEL_NAME) or "")
-    model = Model(engine.model, facts.text(Key.MODEL_PATH) or (known[0].hub if known else "MODEL"), model_alone(facts))
-    return Question(model, runtime, Facts(model.facts, [QUESTION], given), [])
-
-
 def findings_of(deployment: Deployment) -> list[Finding]:
     return Diagnosis(RULES).findings([deployment])
 
@@ -120,8 +68,6 @@ def size_shards(question: Question, gpus: object = None) -> tuple[Deployment, Sh
         raise InputError(why_no_sharding(question.runtime, engine.facts))
     result = replace(engine.sharding, findings=findings_of(deployment), read_as=question.read_as)
     if gpus is not None:
-        from inspectors.planning.layouts import options, read_gpu_count
-
         result.layouts = options(question.runtime, question.facts, read_gpu_count(gpus))
     return deployment, result
 
@@ -133,8 +79,6 @@ def answer_kv(model: str, runtime: str | None, settings: Mapping[str, object]) -
     question = ask(model, runtime, own)
     advice: list[Advice] = []
     if want is not None or servers is not None or beside:
-        from inspectors.planning.setting_advice import advise_question
-
         question, advice = advise_question(question, own, want, servers, beside)
     deployment, budget = size_kv(question)
     budget.advice = advice

@@ -14,10 +14,10 @@ from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.containers import Container
 from inspectors.facts.topics.host import HostKey, ListedGpu, Package
+from inspectors.render.capture import LEFT_OUT, Capture
 from inspectors.render.sentences.live_wording import gpus_of
 from inspectors.render.sentences.wording import deployment_labels
 from inspectors.runtimes.reading import Kind
-from inspectors.share.capture import LEFT_OUT, Capture
 
 MOST_COMMAND_LINES, MOST_PACKAGES, LONGEST_LINE, LAST_LINES = 60, 12, 400, 5
 _BORDER = "+-=| \t\r"

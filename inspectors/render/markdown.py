@@ -9,9 +9,9 @@ from inspectors.facts.report import Report
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.units import plural
 from inspectors.render import digest
+from inspectors.render.capture import Capture
 from inspectors.render.sentences import live_wording, wording
 from inspectors.render.sentences.summaries import verdict_line
-from inspectors.share.capture import Capture
 
 LONGEST_COMMENT = 65_536
 OPEN_FINDINGS = 3

@@ -1,22 +1,18 @@
 """The JSON contract. Keys may be added; none may change. docs/json.md lists them."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, fields, is_dataclass
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
+from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.fact import Fact
+from inspectors.facts.live.health import GpuUse, Health, Host
+from inspectors.facts.report import Report
+from inspectors.facts.results.budget import KvBudget
+from inspectors.facts.results.comparison import Comparison
+from inspectors.facts.results.planning import Planning
+from inspectors.facts.results.sharding import Sharding
 from inspectors.facts.symptom import Sign
-
-if TYPE_CHECKING:
-    from inspectors.facts.deployment import Deployment, Engine
-    from inspectors.facts.live.health import GpuUse, Health, Host
-    from inspectors.facts.report import Report
-    from inspectors.facts.results.budget import KvBudget
-    from inspectors.facts.results.comparison import Comparison
-    from inspectors.facts.results.planning import Planning
-    from inspectors.facts.results.sharding import Sharding
 
 SCHEMA = 1
 
@@ -25,8 +21,8 @@ Json = dict[str, Any]
 
 def to_json(result: Report | KvBudget | Sharding | Planning | Comparison) -> Json:
     """The object that `--json` prints."""
-    is_report = hasattr(result, "deployments")
-    return {"schema": SCHEMA, **(_report(cast("Report", result)) if is_report else _calculation(result))}
+    body = _report(result) if isinstance(result, Report) else _calculation(result)
+    return {"schema": SCHEMA, **body}
 
 
 def _report(report: Report) -> Json:

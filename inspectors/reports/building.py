@@ -13,14 +13,16 @@ from inspectors.facts.deployment import Deployment
 from inspectors.facts.finding import Finding, Severity
 from inspectors.facts.live.readings import EXPORTER, Machine, Server
 from inspectors.facts.live.window import Window
-from inspectors.facts.report import Report, Status
-from inspectors.readers.servers import read_server_answer
-from inspectors.render.sentences.summaries import WANT_GPUS
+from inspectors.facts.report import WANT_GPUS, Report, Source, Status
+from inspectors.patches.offering import with_patches
 from inspectors.reports.fit import unchecked_engines
+from inspectors.reports.snapshots import add_snapshot
 from inspectors.reports.this_machine import machine_source
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.reading import Kind
 from inspectors.sources.inputs import NOTHING_RECOGNISED, Inputs
+from inspectors.sources.servers import read_server_answer
+from inspectors.sources.snapshots import describe_damage
 
 
 def build_report(
@@ -36,8 +38,6 @@ def build_report(
     deployments = list(groups)
     findings = diagnosis.findings(deployments)
     if diagnosis.mendable and inputs.originals:
-        from inspectors.patches.offering import with_patches
-
         findings = with_patches(findings, diagnosis, groups, inputs, filled)
     report = Report(findings, deployments=deployments, machine=local.latest if local else None)
     if windows or local:
@@ -57,9 +57,13 @@ def build_report(
     report = replace(report, sources=sources, rules_run=len(diagnosis.rules_run), missing=list(dict.fromkeys(missing)))
     heed_comments(report, inputs.readings)
     for opened in inputs.snapshots:
-        from inspectors.sources.snapshots import add_snapshot
-
-        add_snapshot(report, opened.snapshot, build_report(*opened.gathered))
+        try:
+            own = build_report(*opened.gathered)
+        except Exception as error:  # figures that make no sense cost this snapshot alone
+            damaged = Source(opened.name, "snapshot", Status.FAILED, describe_damage(error))
+            report.sources = [damaged if source.name == damaged.name else source for source in report.sources]
+        else:
+            add_snapshot(report, opened.snapshot, own)
     return report
 
 

@@ -11,14 +11,16 @@ from inspectors.facts.errors import InputError
 from inspectors.facts.live.readings import Machine, Server
 from inspectors.facts.live.window import USUAL_SECONDS, Window
 from inspectors.live import DEFAULT_TIMEOUT, HUB_TIMEOUT, INTERVAL
+from inspectors.live.gpus.nvml import read_machine
 from inspectors.live.servers.address import Address, is_address
+from inspectors.live.watcher import Watcher
 from inspectors.reports.fit import own_gpus
 from inspectors.reports.this_machine import as_required
 from inspectors.sources.containers import is_container, read_container
 from inspectors.sources.files import HUB, read_source
-from inspectors.sources.inputs import Gathered
+from inspectors.sources.inputs import Gathered, Inputs, failed
 from inspectors.sources.processes import is_process, read_process
-from inspectors.sources.streams import Inputs, failed, read_stream
+from inspectors.sources.streams import read_stream
 
 STANDARD_INPUT = "standard input"
 READINGS_IN_A_SHORT_WATCH = 10
@@ -58,8 +60,6 @@ def gather(
     if addresses or (gpu and watch):
         servers, machine = _watch(list(addresses.values()), gpu, timeout, watch)
     elif gpu:
-        from inspectors.live.gpus.nvml import read_machine  # it costs more to import than a usual folder does to check
-
         servers, machine = [], Window([as_required(read_machine(timeout))])
     else:
         return Gathered(inputs)
@@ -72,8 +72,6 @@ def _watch(
     addresses: list[Address], gpu: bool, timeout: float, seconds: float
 ) -> tuple[list[Window[Server]], Window[Machine] | None]:
     """An interrupt ends the watch early, and what was seen until then is judged."""
-    from inspectors.live.watcher import Watcher
-
     interval = min(max(seconds / READINGS_IN_A_SHORT_WATCH, 0.1), INTERVAL) if seconds else ONCE
     watcher = Watcher(timeout, interval, kept=math.inf)
     try:

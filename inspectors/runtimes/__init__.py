@@ -1,14 +1,10 @@
 """What each runtime's files, flags and log lines mean. Each folder here exposes one `RUNTIME`."""
 
-from __future__ import annotations
-
 import importlib
-import os
+import pkgutil
 from functools import cache
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from inspectors.runtimes.runtime import Runtime
+from inspectors.runtimes.runtime import Runtime
 
 DEFAULT_RUNTIME = "tensorrt-llm"
 """For a calculation that names none."""
@@ -17,14 +13,14 @@ _NEUTRAL = "common"
 
 @cache
 def runtime_ids() -> list[str]:
-    """A folder is named after its runtime's id, so that one can be loaded without the others."""
-    folders = (entry.name for entry in os.scandir(__path__[0]) if entry.is_dir() and entry.name[0].isalpha())
+    """A folder is named after its runtime's id."""
+    folders = (module.name for module in pkgutil.iter_modules(__path__) if module.ispkg)
     return sorted(folder.replace("_", "-") for folder in folders if folder != _NEUTRAL)
 
 
 def llm_runtimes() -> list[str]:
-    """Those that `kv`, `shard` and `plan` take. Their `paging.py` shows it, so that none has to be loaded."""
-    return [name for name in runtime_ids() if os.access(f"{__path__[0]}/{name.replace('-', '_')}/paging.py", os.F_OK)]
+    """Those that `kv`, `shard` and `plan` take."""
+    return [name for name in runtime_ids() if get_runtime(name).serves_llm]
 
 
 @cache

@@ -1,16 +1,13 @@
 """A runtime's samples as models in the one vocabulary."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from inspectors.facts.live.readings import LiveModel, RankLoad
 from inspectors.facts.safe_text import shorten
 from inspectors.formats.limits import capped
 from inspectors.formats.metrics import Sample
+from inspectors.runtimes.live_interface import LiveInterface
 from inspectors.runtimes.series_values import Values, by_rank, combined
-
-if TYPE_CHECKING:
-    from inspectors.runtimes.live_interface import LiveInterface
 
 MOST_MODELS = 1000
 MAX_RANKS = 256
@@ -38,7 +35,7 @@ def count_in(settings: Mapping[str, str], name: str) -> int | None:
     return int(text) or None if text.isdecimal() and len(text) < 19 else None
 
 
-def read_models(live: "LiveInterface", samples: list[Sample], problems: list[str]) -> list[LiveModel]:
+def read_models(live: LiveInterface, samples: list[Sample], problems: list[str]) -> list[LiveModel]:
     groups: dict[tuple[str, str], list[Sample]] = {}
     name_label, version_label = live.model_label, live.version_label or ""
     for sample in samples:
@@ -49,7 +46,7 @@ def read_models(live: "LiveInterface", samples: list[Sample], problems: list[str
     return [_read_model(live, key, groups[key]) for key in first_models(named, problems)]
 
 
-def _read_model(live: "LiveInterface", key: tuple[str, str], samples: list[Sample]) -> LiveModel:
+def _read_model(live: LiveInterface, key: tuple[str, str], samples: list[Sample]) -> LiveModel:
     model = LiveModel(*model_key(*key), gauges_lag=live.gauges_lag)
     if not live.version_label:  # where there are many models, those that failed to load have series too
         model.state, model.serves_llm = "READY", True
@@ -76,7 +73,7 @@ def _read_model(live: "LiveInterface", key: tuple[str, str], samples: list[Sampl
     return model
 
 
-def _ranks(live: "LiveInterface", samples: list[Sample]) -> dict[str, Values]:
+def _ranks(live: LiveInterface, samples: list[Sample]) -> dict[str, Values]:
     """Empty where there is only one."""
     groups: dict[str, list[Sample]] = {}
     label = live.rank_label or ""

@@ -1,11 +1,12 @@
 """How a runtime's server looks among a machine's processes. Each runtime exposes `PROCESSES` in its `processes.py`."""
 
+import importlib
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import find_spec
 from itertools import takewhile
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from inspectors.runtimes import runtime_ids
@@ -25,8 +26,6 @@ class Listener(NamedTuple):
 class Processes(NamedTuple):
     """Flags are named without their dashes, with underscores, and several are separated by spaces."""
 
-    title: str
-    """The runtime's own, which `servescope gpu` can name without importing the runtime."""
     programs: Mapping[str, str | None]
     """The programs and modules that serve, each with the subcommand that makes it do so."""
     listeners: tuple[Listener, ...]
@@ -79,15 +78,9 @@ class Launch(NamedTuple):
 
 @cache
 def process_names() -> dict[str, Processes]:
-    """By runtime. Each file is loaded alone: importing its whole runtime would double the time of `servescope gpu`."""
-    found = {}
-    for runtime in runtime_ids():
-        path = Path(__file__).with_name(runtime.replace("-", "_")) / "processes.py"
-        spec = spec_from_file_location(f"{__package__}.{path.parent.name}.processes", path)
-        if path.exists() and spec and spec.loader:
-            spec.loader.exec_module(module := module_from_spec(spec))
-            found[runtime] = module.PROCESSES
-    return found
+    """By runtime."""
+    modules = {name: f"{__package__}.{name.replace('-', '_')}.processes" for name in runtime_ids()}
+    return {name: importlib.import_module(module).PROCESSES for name, module in modules.items() if find_spec(module)}
 
 
 def program_of(words: Sequence[str]) -> tuple[str, tuple[str, ...]]:

@@ -1,27 +1,23 @@
 """What a reader makes of one piece of one source."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
+from inspectors.facts.deployment import Output, Run
 from inspectors.facts.errors import InputError
+from inspectors.facts.excerpt import Excerpt
 from inspectors.facts.fact import Evidence, Fact, Standing
 from inspectors.facts.keys import Key
+from inspectors.facts.served import ServedModel
 from inspectors.facts.settings import Origin, Setting
+from inspectors.facts.symptom import Symptom
 from inspectors.facts.units import parse_count
 from inspectors.facts.values import Unit
 from inspectors.facts.vocabulary import AnyKey
-
-if TYPE_CHECKING:
-    from inspectors.facts.deployment import Output, Run
-    from inspectors.facts.excerpt import Excerpt
-    from inspectors.facts.served import ServedModel
-    from inspectors.facts.symptom import Symptom
-    from inspectors.formats.json_text import JsonDocument
-    from inspectors.formats.shell import Command
+from inspectors.formats.flatten import command_settings, document_settings
+from inspectors.formats.json_text import JsonDocument
+from inspectors.formats.shell import Command
 
 
 class Kind(StrEnum):
@@ -84,14 +80,10 @@ class Reading:
 
     def keep_command(self, command: Command) -> None:
         """Keep a launch's or a build's every flag and variable, for the topics to read."""
-        from inspectors.formats.flatten import command_settings
-
         if self.kind in (Kind.LAUNCH, Kind.BUILD):
             self.settings += command_settings(command, _ORIGINS[self.kind])
 
     def keep_document(self, document: JsonDocument) -> None:
-        from inspectors.formats.flatten import document_settings
-
         if self.kind in _ORIGINS:
             self.settings += document_settings(document, _ORIGINS[self.kind])
 

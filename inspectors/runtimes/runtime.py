@@ -1,22 +1,18 @@
 """What a runtime's folder provides."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from enum import auto
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from inspectors.calculators.job import Sizing
+from inspectors.facts.fact import Fact, Facts
+from inspectors.facts.keys import Key
+from inspectors.facts.versions import Span
 from inspectors.facts.vocabulary import AnyTrait
-
-if TYPE_CHECKING:
-    from inspectors.facts.fact import Fact, Facts
-    from inspectors.facts.keys import Key
-    from inspectors.facts.versions import Span
-    from inspectors.formats.json_text import JsonDocument
-    from inspectors.formats.shell import Command
-    from inspectors.formats.text import Text
-    from inspectors.runtimes.reading import Reading
+from inspectors.formats.json_text import JsonDocument
+from inspectors.formats.shell import Command
+from inspectors.formats.text import Text
+from inspectors.runtimes.reading import Reading
 
 
 class Trait(AnyTrait):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 _NEGATIVE = ("no", "not", "non", "without", "off", "disable", "disallow", "deny", "skip", "ignore", "exclude")
 _OPPOSITES = (("min", "max"), ("input", "output"), ("prefill", "decode"), ("encoder", "decoder"))
@@ -12,16 +13,12 @@ MAX_CANDIDATES = 5
 
 def closest_name(name: str, known: Iterable[str], cutoff: float) -> str | None:
     """Never one of the opposite sense: `--no-allow-x` is only three letters from `--allow-x`."""
-    from difflib import get_close_matches
-
     candidates = get_close_matches(name[:80], sorted(known), MAX_CANDIDATES, cutoff)
     return next((each for each in candidates if not _are_opposite(_words(name), _words(each))), None)
 
 
 def _words(name: str) -> list[str]:
     """A word that decides the sense may itself be the misspelt one."""
-    from difflib import get_close_matches
-
     words = []
     for word in re.findall(r"[a-z]+", name[:80].lower()):
         meant = get_close_matches(word, _TELLING, 1, 0.8) if _may_be_slip(word) else []

@@ -3,9 +3,8 @@
 import json
 from dataclasses import replace
 from itertools import accumulate, groupby
-from typing import Any, NamedTuple
+from typing import Any
 
-from inspectors import __version__
 from inspectors.facts.excerpt import TAIL_LINES, Excerpt
 from inspectors.facts.live.readings import DriverState, Server
 from inspectors.facts.live.window import Window
@@ -16,38 +15,28 @@ from inspectors.facts.snapshot import FORMAT, File, Measured, Mention, Passage, 
 from inspectors.facts.units import MIB
 from inspectors.formats.log_scan import with_rows_joined
 from inspectors.formats.text import decode
-from inspectors.render.to_json import to_json
+from inspectors.render.capture import LEFT_OUT, Capture
 from inspectors.reports.building import build_report
+from inspectors.reports.snapshots import twin
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.share.masking import mask_finding, redact
 from inspectors.share.redaction.redactor import Redactor
 from inspectors.sources.inputs import Gathered, Inputs, Opened
-from inspectors.sources.snapshots import twin, unpack
+from inspectors.sources.snapshots import unpack
+from inspectors.sources.streams import read_stream
+from inspectors.version import __version__
 
 LONGEST_PASTE = 4 * TAIL_LINES
 """Lines. Up to it, a log with a config or a command in it is kept whole."""
 MOST_RECENT, MOST_EARLIER = 60, 60
 LARGEST_FILE, ROOM_FOR_FILES = 3 * MIB, 24 * MIB
 """The rest of a snapshot's size is for its report and its readings."""
-LEFT_OUT = "it is too large for a snapshot, which keeps only its findings"
 _OF_READINGS = ("server", "exporter", "gpus", "rule", "snapshot")
-
-
-class Capture(NamedTuple):
-    snapshot: Snapshot
-    report: Report
-    """What opening the snapshot gives."""
-    readings: list[Reading]
-
-    def text(self) -> str:
-        """The facts and their evidence are in `report`, for whoever reads it without Servescope."""
-        whole = to_plain(self.snapshot) | {"report": to_json(self.report)}
-        return json.dumps(whole, indent=1, ensure_ascii=False, default=str) + "\n"
 
 
 def capture(gathered: Gathered, report: Report, time: float, redactor: Redactor, sample: bool = False) -> Capture:
     snapshot = masked_snapshot(gathered, report, time, redactor, sample)
-    unpacked = unpack(snapshot)
+    unpacked = unpack(snapshot, read_stream)
     again = list(build_report(*unpacked).findings)
     twins = [twin(finding, again) for finding in report.findings]
     for finding, found in zip(report.findings, twins, strict=True):
@@ -59,23 +48,26 @@ def capture(gathered: Gathered, report: Report, time: float, redactor: Redactor,
             own = replace(finding, patch=None)
             snapshot.findings.append(Seen(mask_finding(own, redactor), carried=True))
     snapshot.artefacts = again
-    return Capture(snapshot, build_report(Inputs(snapshots=[Opened(snapshot, unpacked)])), unpacked.inputs.readings)
+    reopened = build_report(Inputs(snapshots=[Opened("snapshot", snapshot, unpacked)]))
+    return Capture(snapshot, reopened, unpacked.inputs.readings)
 
 
 def masked_snapshot(gathered: Gathered, report: Report, time: float, redactor: Redactor, sample: bool) -> Snapshot:
     """With no findings yet. Afterwards the redactor knows every placeholder of the sources."""
-    readings = [reading for part in _parts(gathered) for reading in part.inputs.readings]
+    readings = [reading for part in _parts(gathered, report) for reading in part.inputs.readings]
     return redact(_plain_snapshot(gathered, report, time, sample), readings, redactor)
 
 
-def _parts(gathered: Gathered) -> list[Gathered]:
-    return [gathered, *(opened.gathered for opened in gathered.inputs.snapshots)]
+def _parts(gathered: Gathered, report: Report) -> list[Gathered]:
+    """The sources themselves, and the contents of each snapshot among them that is not damaged."""
+    failed = {source.name for source in report.sources if source.status is Status.FAILED}
+    return [gathered, *(opened.gathered for opened in gathered.inputs.snapshots if opened.name not in failed)]
 
 
 def _plain_snapshot(gathered: Gathered, report: Report, time: float, sample: bool) -> Snapshot:
     snapshot = Snapshot(FORMAT, report.snapshot_time or time, __version__, False, sample or report.sample)
     by_excerpt: dict[Excerpt, list[Reading]] = {}
-    for reading in (reading for part in _parts(gathered) for reading in part.inputs.readings):
+    for reading in (reading for part in _parts(gathered, report) for reading in part.inputs.readings):
         if reading.excerpt:
             by_excerpt.setdefault(reading.excerpt, []).append(reading)
     for excerpt in by_excerpt:
@@ -88,7 +80,7 @@ def _plain_snapshot(gathered: Gathered, report: Report, time: float, sample: boo
         for source in report.sources
         if source.status is not Status.SKIPPED and source.kind not in _OF_READINGS
     ]
-    for part in _parts(gathered):
+    for part in _parts(gathered, report):
         snapshot.servers += [_without_old_configs(_thinned(window)) for window in part.servers]
         if part.machine and part.machine.latest.state is not DriverState.ABSENT:
             snapshot.machine = _thinned(part.machine)

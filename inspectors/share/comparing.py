@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from inspectors.deployments.calculations import LOGGED_POOL, MEASURED_MEMORY, what_if
+from inspectors.deployments.calculations import LOGGED_POOL, MEASURED_MEMORY
 from inspectors.diagnosis.rule import Subject
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.errors import InputError
@@ -22,6 +22,7 @@ from inspectors.facts.topics.host import HostKey, Package
 from inspectors.facts.topics.memory import MemoryKey
 from inspectors.facts.units import format_bytes, plural
 from inspectors.facts.vocabulary import AnyKey
+from inspectors.planning.what_if import what_if
 from inspectors.render.sentences import live_wording, wording
 from inspectors.runtimes import get_runtime
 from inspectors.share.redaction.found import Private

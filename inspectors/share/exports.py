@@ -9,7 +9,9 @@ from pathlib import Path
 
 from inspectors.facts.errors import InputError
 from inspectors.facts.units import listed
-from inspectors.share.capture import Capture
+from inspectors.render.capture import Capture
+from inspectors.render.markdown import markdown
+from inspectors.sources.files import files_under
 
 MEDIA_TYPES = {".md": "text/markdown", ".png": "image/png", ".html": "text/html", ".json": "application/json"}
 
@@ -35,8 +37,6 @@ def render(capture: Capture, ending: str) -> bytes:
         from inspectors.render.html.document import document
 
         return document(capture).encode(errors="replace")
-    from inspectors.render.markdown import markdown
-
     return (markdown(capture) if ending == ".md" else capture.text()).encode(errors="replace")
 
 
@@ -66,8 +66,6 @@ def _is_export(path: Path) -> bool:
 
 
 def _is_among(path: Path, source: str) -> bool:
-    from inspectors.sources.files import files_under
-
     with suppress(OSError, ValueError):
         own = path.stat()
         if source == "-":

@@ -18,9 +18,11 @@ from inspectors.facts.report import Report, Status
 from inspectors.facts.safe_text import safe
 from inspectors.facts.settings import Settings
 from inspectors.formats.moments import parse_moment
+from inspectors.live.history import History, default_path
 from inspectors.live.servers.address import Address
 from inspectors.reports.building import build_report
 from inspectors.reports.checking import gather, is_server
+from inspectors.reports.monitor import recorded
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.sources.inputs import Inputs
 
@@ -96,9 +98,6 @@ def _report_of(source: str, timeout: float) -> Report:
 
 
 def _from_history(source: str, moment: str, file: str | None) -> Report:
-    from inspectors.live.history import History, default_path
-    from inspectors.reports.monitor import recorded
-
     path, then = Path(file).expanduser() if file else default_path(), parse_moment(moment, time.time())
     if not path.is_file():
         raise InputError(f"there is no history at {path}; the dashboard keeps it while it runs")

@@ -1,11 +1,8 @@
 """`docker://NAME` and `k8s://NAMESPACE/POD` as sources: the spec, how it ended, and its logs."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from inspectors.facts.errors import InputError
 from inspectors.facts.report import Source, Status
@@ -16,10 +13,9 @@ from inspectors.formats.containers.spec import Node
 from inspectors.formats.json_text import whole_document
 from inspectors.formats.limits import over_limit
 from inspectors.formats.streams import stream_of
-from inspectors.sources.streams import Inputs, failed, read_bytes, read_stream
-
-if TYPE_CHECKING:
-    from inspectors.sources.container_tools import Pod
+from inspectors.sources.container_tools import Docker, Pod
+from inspectors.sources.inputs import Inputs, failed
+from inspectors.sources.streams import read_bytes, read_stream
 
 DOCKER, KUBERNETES = "docker://", "k8s://"
 MAX_LOGS = 8
@@ -31,8 +27,6 @@ def is_container(source: str) -> bool:
 
 def read_container(source: str, timeout: float) -> Inputs:
     """Never raises. There is no file to patch, so no original is kept."""
-    from inspectors.sources.container_tools import Docker, Pod
-
     name = safe(source.rstrip("/"))
     try:
         if source.startswith(DOCKER):

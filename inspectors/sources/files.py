@@ -11,10 +11,12 @@ from inspectors.facts.fact import Evidence, Facts
 from inspectors.facts.keys import Key
 from inspectors.formats.archives import MOST_ENTRIES
 from inspectors.readers.models.tensors import stored_facts
+from inspectors.sources.hub import fetch_model
+from inspectors.sources.inputs import Inputs, failed, layout_of, skipped
 from inspectors.sources.progress import watched
 from inspectors.sources.skipping import SKIPPED_FOLDERS, why_not_read
 from inspectors.sources.stored_weights import add_weights
-from inspectors.sources.streams import Inputs, failed, layout_of, read_bytes, read_stream, skipped
+from inspectors.sources.streams import read_bytes, read_stream
 
 HUB = "hf://"
 
@@ -35,8 +37,6 @@ def read_source(source: str, hub_timeout: float) -> Inputs:
 
 
 def _read_hub(address: str, timeout: float) -> Inputs:
-    from inspectors.sources.hub import fetch_model
-
     try:
         model = fetch_model(address, timeout)
     except InputError as error:

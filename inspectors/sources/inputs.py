@@ -1,17 +1,17 @@
 """What was read from some sources."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from inspectors.facts.live.readings import Machine, Server
+from inspectors.facts.live.window import Window
 from inspectors.facts.report import Source, Status
+from inspectors.facts.safe_text import safe
+from inspectors.facts.snapshot import Snapshot
+from inspectors.readers.repositories import read_layout
 from inspectors.runtimes.reading import Reading
-
-if TYPE_CHECKING:
-    from inspectors.facts.live.readings import Machine, Server
-    from inspectors.facts.live.window import Window
-    from inspectors.facts.snapshot import Snapshot
 
 NOTHING_RECOGNISED = "it holds no config, command, log line or request that Servescope knows"
 
@@ -45,12 +45,15 @@ class Gathered(NamedTuple):
     """All that a Report is built from."""
 
     inputs: Inputs
-    servers: "Sequence[Window[Server]]" = ()
-    machine: "Window[Machine] | None" = None
+    servers: Sequence[Window[Server]] = ()
+    machine: Window[Machine] | None = None
 
 
 class Opened(NamedTuple):
-    snapshot: "Snapshot"
+    """A snapshot, with what was read from it."""
+
+    name: str
+    snapshot: Snapshot
     gathered: Gathered
 
 
@@ -60,3 +63,8 @@ def failed(name: str, message: str, kind: str = "file") -> Inputs:
 
 def skipped(name: str, message: str) -> Inputs:
     return Inputs([Source(name, "file", Status.SKIPPED, message)])
+
+
+def layout_of(entries: Mapping[str, int | None]) -> Inputs:
+    """What the names in a folder show. A folder's size is None."""
+    return Inputs(readings=read_layout({safe(name): size for name, size in entries.items()}))

@@ -12,9 +12,10 @@ from inspectors.live.processes.owners import model_of
 from inspectors.live.processes.table import Process
 from inspectors.readers.repositories import DEEPEST
 from inspectors.runtimes.process_names import Launch
+from inspectors.sources.inputs import Inputs, layout_of
 from inspectors.sources.skipping import SKIPPED_FOLDERS
 from inspectors.sources.stored_weights import add_weights
-from inspectors.sources.streams import Inputs, layout_of, read_bytes
+from inspectors.sources.streams import read_bytes
 from inspectors.sources.texts import LARGEST_CONFIG
 
 MOST_ENTRIES = 5000

@@ -1,12 +1,9 @@
 """`pid://N` as a source: a running server's flags, its variables, and the config files that its flags point to."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from inspectors.facts.errors import InputError
 from inspectors.facts.excerpt import Excerpt
@@ -14,12 +11,18 @@ from inspectors.facts.fact import Evidence, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.report import Source, Status
 from inspectors.facts.safe_text import MASK, mask_secrets, safe
+from inspectors.facts.topics.containers import ContainerKey
+from inspectors.formats.shell import commands_in
+from inspectors.formats.shell_words import Option, Statement, Word, variable
+from inspectors.live.deadline import within
+from inspectors.live.processes.listeners import listening, sockets_of
+from inspectors.live.processes.owners import owner_of
+from inspectors.live.processes.table import Process, Table
+from inspectors.readers import dispatch
+from inspectors.runtimes.process_names import Launch
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.sources.inputs import Inputs, failed
-
-if TYPE_CHECKING:
-    from inspectors.live.processes.table import Process
-    from inspectors.runtimes.process_names import Launch
+from inspectors.sources.process_files import ProcessFiles
 
 PID = "pid://"
 
@@ -39,8 +42,6 @@ def is_process(source: str) -> bool:
 
 def read_process(source: str, timeout: float = 10.0) -> Inputs:
     """Never raises. A worker's pid stands for its server's. Nothing is patched, so no original is kept."""
-    from inspectors.live.deadline import within
-
     try:
         inputs = within(timeout, source, lambda: _read(source.removeprefix(PID).rstrip("/")))
     except InputError as error:
@@ -53,10 +54,6 @@ def read_process(source: str, timeout: float = 10.0) -> Inputs:
 
 
 def _read(number: str) -> Inputs:
-    from inspectors.live.processes.owners import owner_of
-    from inspectors.live.processes.table import Table
-    from inspectors.sources.process_files import ProcessFiles
-
     if not re.fullmatch(r"[0-9]{1,10}", number):
         raise InputError("write a process number after it, as in pid://1234")
     if not (process := Table().get(int(number))):
@@ -80,12 +77,6 @@ def _read(number: str) -> Inputs:
 
 
 def _read_launch(source: str, server: Process, launch: Launch) -> Reading:
-    from inspectors.facts.topics.containers import ContainerKey
-    from inspectors.formats.shell import commands_in
-    from inspectors.formats.shell_words import Option, Statement, Word, variable
-    from inspectors.live.processes.listeners import listening, sockets_of
-    from inspectors.readers import dispatch
-
     words = [Word(word, shlex.quote(word), 1, 1) for word in (launch.program, *_masked(launch.words))]
     environment = {
         name: variable(name, value, Evidence(source, None, f"{name}={value}"))

@@ -1,49 +1,57 @@
-"""Opens a snapshot: its files are read again, and today's rules run on them."""
+"""Opens a snapshot: its files are read again, with today's readers."""
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from typing import IO
 
-from inspectors.diagnosis.engine import by_importance
 from inspectors.facts.errors import InputError
 from inspectors.facts.excerpt import Excerpt
 from inspectors.facts.fact import Fact
-from inspectors.facts.finding import Finding
 from inspectors.facts.live.readings import EXPORTER
 from inspectors.facts.live.window import Window
 from inspectors.facts.plain import from_plain, map_texts
-from inspectors.facts.report import Report, Source, Status
+from inspectors.facts.report import Source, Status
 from inspectors.facts.safe_text import safe
 from inspectors.facts.snapshot import FORMAT, File, Measured, Snapshot
 from inspectors.facts.units import MIB
 from inspectors.facts.vocabulary import KEYS
 from inspectors.formats.moments import write_moment
 from inspectors.formats.streams import stream_of
-from inspectors.reports.building import build_report
 from inspectors.runtimes import runtime_ids
 from inspectors.runtimes.reading import Kind, Reading
-from inspectors.sources.inputs import Gathered, Inputs, Opened
-from inspectors.sources.streams import layout_of, read_stream
+from inspectors.sources.inputs import Gathered, Inputs, Opened, layout_of
 
 LARGEST_SNAPSHOT = 64 * MIB
 MOST_LINES = 2 * 10**9
 """Over all files. Each line that was left out is read as an empty one."""
 
 
-def read_snapshot(name: str, data: bytes, is_whole: bool) -> Inputs:
+StreamReader = Callable[[str, IO[bytes], bool], Inputs]
+"""`read_stream`. It is passed in, because a snapshot is itself one of the things that it reads."""
+
+
+def is_snapshot(start: bytes) -> bool:
+    opening = start.lstrip()
+    return opening.startswith(b"{") and b'"servescope_snapshot"' in opening[:200]
+
+
+def read_snapshot(name: str, data: bytes, is_whole: bool, read_stream: StreamReader) -> Inputs:
     """Raises InputError."""
     if not is_whole:
         raise InputError(f"it is larger than {LARGEST_SNAPSHOT // MIB} MiB, which is the limit for a snapshot")
     snapshot = _parse(data)
     try:
-        opened = Opened(snapshot, unpack(snapshot))
-        build_report(*opened.gathered)  # figures that make no sense fail here, and not on a page
+        opened = Opened(name, snapshot, unpack(snapshot, read_stream))
         made = f"made at {write_moment(snapshot.time).replace('T', ' ')} UTC by Servescope {snapshot.made_by[:20]}"
     except Exception as error:
-        raise InputError(f"it is a damaged snapshot ({type(error).__name__}: {error})") from None
+        raise InputError(describe_damage(error)) from None
     return Inputs([Source(name, "snapshot", Status.OK, made)], snapshots=[opened])
+
+
+def describe_damage(error: Exception) -> str:
+    return f"it is a damaged snapshot ({type(error).__name__}: {error})"
 
 
 def _parse(data: bytes) -> Snapshot:
@@ -85,11 +93,11 @@ def _check(snapshot: Snapshot) -> None:
         raise ValueError("its line numbers cannot be")
 
 
-def unpack(snapshot: Snapshot) -> Gathered:
+def unpack(snapshot: Snapshot, read_stream: StreamReader) -> Gathered:
     inputs = layout_of(snapshot.folders)
     readings = []
     for file in snapshot.files:
-        read = _read_file(file)
+        read = _read_file(file, read_stream)
         readings += read.readings
         inputs.originals |= read.originals if file.exact else {}
     inputs.sources, inputs.readings = list(snapshot.sources), readings + inputs.readings
@@ -108,7 +116,7 @@ def _text(file: File) -> Iterator[bytes]:
         line = passage.line + len(passage.lines) - 1
 
 
-def _read_file(file: File) -> Inputs:
+def _read_file(file: File, read_stream: StreamReader) -> Inputs:
     inputs = read_stream(file.name, stream_of(_text(file)), file.named)
     main = next((each for each in inputs.readings if each.kind not in (Kind.MENTION, Kind.LOG)), None)
     if main:
@@ -134,41 +142,3 @@ def _facts_beside(stored: list[Measured], read: list[Fact]) -> list[Fact]:
             if not any((other.key, other.value) == (fact.key, fact.value) for other in read):
                 facts.append(fact)
     return facts
-
-
-def twin(finding: Finding, among: list[Finding], loosely: bool = False) -> Finding | None:
-    """Takes the same finding out of `among`. A later release may word it otherwise, so its place decides."""
-
-    def place(each: Finding) -> object:
-        return each.rule, each.current, None if loosely else [quote.line for quote in each.evidence[:1]]
-
-    found = next((each for each in among if place(each) == place(finding)), None)
-    if found:
-        among.remove(found)
-    return found
-
-
-def add_snapshot(report: Report, snapshot: Snapshot, own: Report) -> None:
-    """`own` is what today's rules make of it. What they no longer find is dropped, unless it rests on masked text."""
-    fresh, kept = list(own.findings), []
-    for artefact in snapshot.artefacts:
-        twin(artefact, fresh)
-    for seen in snapshot.findings:
-        stored = replace(seen.finding, patch=None)  # only a patch that was tried here is offered
-        found = stored if seen.carried else twin(stored, fresh) or twin(stored, fresh, loosely=True)
-        kept += [replace(found, folded=seen.finding.folded)] if found else []
-    ids = {
-        each.id: f"{each.id.rpartition('-')[0]}-{n}"
-        for n, each in enumerate(own.deployments, len(report.deployments) + 1)
-    }
-    for deployment in own.deployments:
-        deployment.id = ids[deployment.id]
-    findings = [replace(each, deployment=ids.get(each.deployment or "")) for each in kept + fresh]
-    report.findings = by_importance(report.findings + findings)
-    report.sources += own.sources
-    report.deployments += own.deployments
-    report.healths += own.healths
-    report.hosts += own.hosts
-    report.missing = list(dict.fromkeys(report.missing + own.missing))
-    report.machine, report.rules_run = report.machine or own.machine, max(report.rules_run, own.rules_run)
-    report.snapshot_time, report.sample = snapshot.time, report.sample or snapshot.sample

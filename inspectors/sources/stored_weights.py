@@ -12,10 +12,7 @@ from inspectors.facts.fact import Evidence, Facts, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.engines import EngineKey
 from inspectors.facts.units import MIB, listed, plural
-from inspectors.formats.json_text import find_documents
 from inspectors.formats.safetensors import INDEX, LARGEST_HEADER, CutOff, Tensor, read_header
-from inspectors.formats.text import Text
-from inspectors.readers.models.hugging_face import read_model_config
 from inspectors.readers.models.tensors import stored_facts
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.launching import GPUS_IN_A_NODE
@@ -24,21 +21,6 @@ from inspectors.runtimes.runtime import Trait
 
 QUANT_CONFIG = "hf_quant_config.json"
 _RANK = re.compile(r"rank(\d{1,4})(?:\.engine|_managed_weights\.safetensors)$")
-
-
-def add_neighbours(reading: Reading, config: str) -> None:
-    """For a config.json that was named alone. Raises InputError rather than size a quantised model as a plain one."""
-    folder = Path(config).parent
-    if (path := folder / QUANT_CONFIG).is_file():
-        try:
-            documents = list(find_documents(Text(str(path), path.read_text(encoding="utf-8-sig"))))
-        except (OSError, UnicodeError) as error:
-            raise InputError(f"{path}: it could not be read: {getattr(error, 'strerror', error)}") from None
-        if not documents or documents[0].problem:
-            raise InputError(f"{path}: {documents[0].problem if documents else 'it holds no JSON'}")
-        for found in filter(None, map(read_model_config, documents)):
-            reading.facts += found.facts
-    add_weights(reading, folder)
 
 
 def add_weights(reading: Reading, folder: Path) -> None:

@@ -1,8 +1,8 @@
-"""Reads one stream, whether it is a text, a compressed text or an archive."""
+"""Reads one stream, whether it is a text, a snapshot, a compressed text or an archive."""
 
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO, cast
 
@@ -10,13 +10,12 @@ from inspectors.facts.errors import InputError
 from inspectors.facts.report import Status
 from inspectors.facts.safe_text import safe
 from inspectors.formats.archives import Allowance, Member, TooLarge, Unpacked, decompressed, members
-from inspectors.formats.text import CHUNK, NotText
-from inspectors.readers.repositories import read_layout
-from inspectors.sources.inputs import Inputs, failed, skipped
+from inspectors.formats.text import CHUNK, NotText, chunks
+from inspectors.formats.wrapped_logs import unwrap
+from inspectors.sources.inputs import Inputs, failed, layout_of, skipped
 from inspectors.sources.skipping import why_not_read
-from inspectors.sources.texts import read_text
-
-__all__ = ["Inputs", "failed", "layout_of", "read_bytes", "read_stream", "skipped"]
+from inspectors.sources.snapshots import LARGEST_SNAPSHOT, is_snapshot, read_snapshot
+from inspectors.sources.texts import read_head, read_text
 
 DEEPEST_PACKING = 4
 """Enough for a compressed log in a compressed tar archive."""
@@ -35,11 +34,6 @@ def read_stream(name: str, stream: IO[bytes], named: bool = True) -> Inputs:
         return _attempt(safe(name), stream, named, Allowance(), 0)
     except TooLarge as error:
         return failed(name, str(error), "archive")
-
-
-def layout_of(entries: Mapping[str, int | None]) -> Inputs:
-    """What the names in a folder show. A folder's size is None."""
-    return Inputs(readings=read_layout({safe(name): size for name, size in entries.items()}))
 
 
 def _attempt(name: str, stream: IO[bytes], named: bool, allowance: Allowance, depth: int) -> Inputs:
@@ -64,7 +58,16 @@ def _read(name: str, stream: IO[bytes], named: bool, allowance: Allowance, depth
         raise InputError(f"it is packed more than {DEEPEST_PACKING} times over, which is the limit")
     if inner:
         return _read_unpacked(_PACKED_CONFIG.sub(r"\1", name), inner, named, allowance, depth + 1)
-    return _read_archive(name, entries, allowance, depth + 1) if entries else read_text(name, first, stream, named)
+    if entries:
+        return _read_archive(name, entries, allowance, depth + 1)
+    rest = chunks(first, stream)
+    part = next(rest)
+    if unwrapped := unwrap(part, rest):
+        rest, part = unwrapped, next(unwrapped, b"")
+    if is_snapshot(part):
+        data, is_whole = read_head(part, rest, LARGEST_SNAPSHOT)
+        return read_snapshot(name, data, is_whole, read_stream)
+    return read_text(name, first, part, rest, named)
 
 
 def _read_unpacked(name: str, stream: Unpacked, named: bool, allowance: Allowance, depth: int) -> Inputs:

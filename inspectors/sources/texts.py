@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
-from typing import IO
 
 from inspectors.facts.errors import InputError
 from inspectors.facts.excerpt import Excerpt
@@ -17,15 +16,14 @@ from inspectors.formats.json_text import find_documents
 from inspectors.formats.limits import Cut, note_cut, over_limit, recording_cuts
 from inspectors.formats.prefixes import strip_carriers
 from inspectors.formats.shell import find_commands
-from inspectors.formats.text import Text, chunks, decode, unfence, unquote
-from inspectors.formats.wrapped_logs import unwrap
+from inspectors.formats.text import Text, decode, unfence, unquote
 from inspectors.readers import dispatch
 from inspectors.readers.logs.reader import read_log
 from inspectors.readers.mentions import read_mentions
 from inspectors.readers.models.hugging_face.tokenizer import read_template
+from inspectors.readers.python_scripts import read_calls
 from inspectors.readers.restatements import without_restatements
 from inspectors.readers.unread import UnreadSearch
-from inspectors.runtimes.calls import read_calls
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.sources.inputs import NOTHING_RECOGNISED, Inputs, failed, skipped
 
@@ -49,20 +47,14 @@ _LOG_LINE = re.compile(
 _FENCE = re.compile(rb"(?m)^[ \t>]*+```[^`\n]*+$")
 
 
-def read_text(name: str, first: bytes, file: IO[bytes], named: bool) -> Inputs:
-    """`first` is the chunk that was read from `file` already. Raises InputError."""
-    stream = chunks(first, file)
-    part = next(stream)
-    if inner := unwrap(part, stream):
-        stream, part = inner, next(inner, b"")
+def read_text(name: str, first: bytes, part: bytes, stream: Iterator[bytes], named: bool) -> Inputs:
+    """`first` is the start of the file as it is stored. `part` and then `stream` are its text. Raises InputError."""
     opening = part.lstrip()
-    if is_snapshot(opening):
-        from inspectors.sources.snapshots import LARGEST_SNAPSHOT, read_snapshot
-
-        return read_snapshot(name, *_head(part, stream, LARGEST_SNAPSHOT))
     is_json_lines = opening.partition(b"\n")[0].rstrip().endswith(b"}") and b"\n{" in opening
     is_json = opening.startswith(b"{") and not is_json_lines
-    head, is_whole = _head(part, stream, LARGEST_CONFIG if is_json or name.endswith(_CONFIG_NAMES) else LARGEST_PASTE)
+    head, is_whole = read_head(
+        part, stream, LARGEST_CONFIG if is_json or name.endswith(_CONFIG_NAMES) else LARGEST_PASTE
+    )
     if not is_whole and len(head) > LARGEST_CONFIG:
         raise InputError(f"it is larger than {LARGEST_CONFIG // MIB} MiB, which is the limit for a config or a request")
 
@@ -85,10 +77,6 @@ def _cut_short(source: Source, cuts: list[Cut]) -> Source:
         messages.append(source.message)
     status = Status.FAILED if source.status is Status.FAILED else Status.PARTIAL
     return Source(source.name, source.kind, status, "; ".join(messages))
-
-
-def is_snapshot(opening: bytes) -> bool:
-    return opening.startswith(b"{") and b'"servescope_snapshot"' in opening[:200]
 
 
 def _read(excerpt: Excerpt, first: bytes, head: bytes, stream: Iterator[bytes], is_json: bool) -> Inputs:
@@ -149,7 +137,7 @@ def _without_reasons(text: bytes) -> bytes:
     return re.sub(rb"#[ \t]*+servescope:.*", b"", text) if b"servescope:" in text else text
 
 
-def _head(first: bytes, stream: Iterator[bytes], limit: int) -> tuple[bytes, bool]:
+def read_head(first: bytes, stream: Iterator[bytes], limit: int) -> tuple[bytes, bool]:
     parts, size = [first], len(first)
     while size <= limit and (part := next(stream, None)) is not None:
         parts.append(part)

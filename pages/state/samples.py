@@ -9,7 +9,7 @@ from inspectors.facts.live.readings import Machine, Server
 from inspectors.facts.plain import from_plain
 from inspectors.render.assets import ASSETS
 from inspectors.sources.files import read_path
-from inspectors.sources.streams import Inputs
+from inspectors.sources.inputs import Inputs
 
 SAMPLES = {
     "failed-start": "A start that fails",

@@ -16,7 +16,7 @@ from inspectors.facts.safe_text import safe
 from inspectors.live.servers.address import Address, is_address
 from inspectors.reports.checking import STANDARD_INPUT, is_server, read_named
 from inspectors.sources.files import fingerprint, read_path
-from inspectors.sources.streams import Inputs, failed
+from inspectors.sources.inputs import Inputs, failed
 from pages.state.identity import Client, current_client
 
 MAX_BROWSERS = 64

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from inspectors.deployments.calculations import what_if
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.errors import InputError
 from inspectors.facts.keys import Key
 from inspectors.facts.report import Report
 from inspectors.planning.model_argument import known_model
+from inspectors.planning.question import ask
 from inspectors.planning.settings import check_runtime
-from inspectors.planning.sizing import ask
+from inspectors.planning.what_if import what_if
 from inspectors.readers.models.known_models import known_models
 from inspectors.render.html.markup import badge, tag
 from pages.state.view import View

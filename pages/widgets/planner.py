@@ -13,8 +13,8 @@ from inspectors.facts.results.planning import Change, Plan, Planning
 from inspectors.facts.units import ceil_div, format_bytes
 from inspectors.planning.layouts import MOST_GPUS
 from inspectors.planning.planner import plan
+from inspectors.planning.question import ask_again
 from inspectors.planning.settings import check_runtime
-from inspectors.planning.sizing import ask_again
 from inspectors.render.html.markup import noted, row, section, table, tag
 from inspectors.render.sentences import wording
 from pages.state.view import View

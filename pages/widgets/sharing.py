@@ -11,8 +11,8 @@ from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import Advice
 from inspectors.facts.units import GIB, listed
 from inspectors.planning.model_argument import Model, known_model
+from inspectors.planning.question import Question, ask
 from inspectors.planning.setting_advice import MOST_SERVERS, advise
-from inspectors.planning.sizing import Question, ask
 from inspectors.readers.models.known_models import known_models
 from inspectors.render.charts.kv import servers_on_a_gpu
 from inspectors.render.html.markup import prose, tag

@@ -2,8 +2,8 @@
 
 import pytest
 
-from inspectors.deployments.calculations import what_if
 from inspectors.facts.keys import Key
+from inspectors.planning.what_if import what_if
 from inspectors.render.assets import ASSETS
 from tests.helpers import report_of
 

@@ -3,18 +3,18 @@ import json
 import pytest
 
 import inspectors
-from inspectors.deployments import calculations
 from inspectors.diagnosis.examples.common import engine, pool_log, trt_log
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
+from inspectors.planning import what_if as planning
 from tests.helpers import engine_of, write
 from tests.reports import LEGACY_ENGINE, files_of
 
 
 def what_if(runtime, facts, budget, changes):
     deployment = Deployment("", runtime, None, None, Facts())
-    return calculations.what_if(deployment, Engine(None, facts, kv=budget), changes).engines[0]
+    return planning.what_if(deployment, Engine(None, facts, kv=budget), changes).engines[0]
 
 
 @pytest.mark.parametrize(

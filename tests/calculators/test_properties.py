@@ -8,7 +8,7 @@ from inspectors.calculators.gpus import known_gpus
 from inspectors.facts.keys import Key
 from inspectors.planning.layouts import options
 from inspectors.planning.model_argument import known_model
-from inspectors.planning.sizing import ask
+from inspectors.planning.question import ask
 from inspectors.readers.models.known_models import known_models
 from inspectors.runtimes import llm_runtimes
 from tests.helpers import report_of

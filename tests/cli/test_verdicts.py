@@ -5,7 +5,8 @@ import pytest
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.facts.live.readings import DriverState, Gpu, Machine
 from inspectors.reports.building import build_report
-from inspectors.sources.streams import Inputs, read_bytes
+from inspectors.sources.inputs import Inputs
+from inspectors.sources.streams import read_bytes
 from tests.helpers import run, run_json, write
 from tests.rigs import nvml, servers
 from tests.rigs.nvml import FakeGpu, Scenario

@@ -8,8 +8,7 @@ import pytest
 from inspectors.facts.live.readings import FoundServer, Gpu, GpuProcess
 from inspectors.live.processes import owners
 from inspectors.live.processes import table as processes
-from inspectors.runtimes import get_runtime, runtime_ids
-from inspectors.runtimes.process_names import launch_of, process_names
+from inspectors.runtimes.process_names import launch_of
 from tests.rigs import RigUnavailable, nvml, stand_in
 from tests.rigs.stand_in import free_port, process
 
@@ -264,9 +263,3 @@ def test_a_server_in_the_same_container_is_still_found(start, monkeypatch):
     (worker,), servers = join(tree.pid)
     assert (worker.name, worker.server) == (None, None)
     assert tree.pid in [found.pid for found in servers]
-
-
-def test_a_runtime_has_one_title():
-    assert {name: each.title for name, each in process_names().items()} == {
-        name: get_runtime(name).title for name in runtime_ids()
-    }

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from inspectors.facts.live.readings import EXPORTER, Latency, LiveModel
 from inspectors.formats.metrics import MetricsParser, Sample
 from inspectors.live.servers.endpoints import allowed_calls
-from inspectors.runtimes.live_interface import live_interfaces, server_from_samples, wanted_names
+from inspectors.runtimes.live_interface import live_interfaces
+from inspectors.runtimes.live_servers import server_from_samples, wanted_names
 from tests.live.test_runtimes import BUSY, WORK
 from tests.rigs.replies import KINDS, RECORDED, Card, Figures
 

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from inspectors.sources.streams import Inputs
+from inspectors.sources.inputs import Inputs
 from pages.state import workspace as workspace_module
 from pages.state.uploads import add_files, add_folders
 from pages.state.workspace import Workspace, entry_for

@@ -11,7 +11,8 @@ from inspectors.facts.fact import Evidence
 from inspectors.patches import rereading, trial
 from inspectors.reports.building import build_report
 from inspectors.rules import catalogue
-from inspectors.sources.streams import Inputs, read_bytes
+from inspectors.sources.inputs import Inputs
+from inspectors.sources.streams import read_bytes
 from tests.helpers import report_of, rule_ids
 from tests.patches.helpers import BAD_LAUNCH, added, compose, finding_of
 

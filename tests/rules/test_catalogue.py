@@ -13,7 +13,8 @@ from inspectors.facts.live.readings import Machine, Server
 from inspectors.facts.vocabulary import AnyKey
 from inspectors.reports.building import build_report
 from inspectors.rules import catalogue
-from inspectors.sources.streams import Inputs, read_bytes
+from inspectors.sources.inputs import Inputs
+from inspectors.sources.streams import read_bytes
 from tests.helpers import report_of, report_of_scene, rule_ids, write
 from tests.reports import files_of
 

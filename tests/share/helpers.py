@@ -8,8 +8,8 @@ from inspectors.reports.building import build_report
 from inspectors.share.capture import capture
 from inspectors.share.exports import render
 from inspectors.share.redaction.redactor import Redactor
-from inspectors.sources.inputs import Gathered
-from inspectors.sources.streams import Inputs, layout_of, read_bytes
+from inspectors.sources.inputs import Gathered, Inputs, layout_of
+from inspectors.sources.streams import read_bytes
 
 TIME = 1_800_000_000
 

@@ -6,15 +6,16 @@ import jsonschema
 import pytest
 
 import inspectors
-from inspectors.deployments.calculations import what_if
 from inspectors.diagnosis.examples.common import engine
 from inspectors.diagnosis.examples.live import machine, serving
 from inspectors.facts.keys import Key
 from inspectors.facts.live.window import Window
 from inspectors.facts.snapshot import FORMAT
+from inspectors.planning.what_if import what_if
+from inspectors.render.capture import LEFT_OUT
 from inspectors.reports.building import build_report
 from inspectors.rules import catalogue
-from inspectors.share.capture import LARGEST_FILE, LEFT_OUT
+from inspectors.share.capture import LARGEST_FILE
 from inspectors.share.exports import render
 from inspectors.sources.streams import read_bytes
 from tests.helpers import rule_ids, run, write

@@ -20,7 +20,8 @@ from inspectors.live.servers.credentials import headers_for
 from inspectors.live.servers.errors import ServerError
 from inspectors.live.servers.http import new_session, request
 from inspectors.live.trail import KEPT_SECONDS
-from inspectors.runtimes.live_interface import live_interfaces, server_from_samples, wanted_names
+from inspectors.runtimes.live_interface import live_interfaces
+from inspectors.runtimes.live_servers import server_from_samples, wanted_names
 
 T = TypeVar("T")
 Rows = list[tuple[dict[str, str], list[tuple[float, float]]]]

@@ -13,7 +13,8 @@ from inspectors.live.servers.errors import Refused
 from inspectors.live.servers.http import Client
 from inspectors.live.servers.identity import list_models
 from inspectors.live.threads import aside_if
-from inspectors.runtimes.live_interface import live_interfaces, server_from_samples, wanted_names
+from inspectors.runtimes.live_interface import live_interfaces
+from inspectors.runtimes.live_servers import server_from_samples, wanted_names
 
 MOST_SAMPLES = 100_000
 _FEW_SAMPLES = 2000

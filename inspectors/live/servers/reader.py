@@ -17,7 +17,7 @@ from inspectors.live.servers.identity import list_models, triton_version
 from inspectors.live.servers.llm_servers import LlmReader
 from inspectors.live.servers.metrics_pages import PageReader
 from inspectors.live.threads import aside_if
-from inspectors.runtimes.live_interface import complete
+from inspectors.runtimes.live_servers import complete
 
 if TYPE_CHECKING:
     from inspectors.live.servers.triton import TritonReader

@@ -13,16 +13,16 @@ from inspectors.facts.keys import Key
 from inspectors.facts.live.health import Health
 from inspectors.render import digest
 from inspectors.render.assets import ASSETS
+from inspectors.render.capture import Capture
 from inspectors.render.charts import kv, live, sharding
-from inspectors.render.charts.concurrency import concurrency
 from inspectors.render.charts.engine import timeline
 from inspectors.render.charts.style import buttons, finished
+from inspectors.render.html.concurrency import concurrency
 from inspectors.render.html.finding_markup import finding_markup
 from inspectors.render.html.markup import Html, Part, badge, card, row, section, table, tag
 from inspectors.render.sentences import live_wording, wording
 from inspectors.render.sentences.summaries import verdict_line
 from inspectors.render.trends import model_trend
-from inspectors.share.capture import Capture
 
 MOST_ITEMS, LOG_LINES = 8, 200
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"

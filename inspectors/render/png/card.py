@@ -11,10 +11,10 @@ from inspectors.facts.results.sharding import Sharding
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.units import format_bytes, format_coarse, plural
 from inspectors.render import colours, digest
+from inspectors.render.capture import Capture
 from inspectors.render.png.canvas import INK, INNER, MARGIN, MUTED, PAPER, RULE, Canvas
 from inspectors.render.sentences import live_wording, wording
 from inspectors.render.sentences.summaries import verdict_line
-from inspectors.share.capture import Capture
 
 MOST_FINDINGS, MOST_GPUS, MOST_RANKS, MOST_LABELS = 3, 4, 8, 8
 _FREE = "#e3e6ec"

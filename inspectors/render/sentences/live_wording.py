@@ -15,7 +15,6 @@ from inspectors.facts.units import (
     plural,
 )
 from inspectors.runtimes import get_runtime
-from inspectors.runtimes.process_names import process_names
 
 LATENCIES = {
     Latency.FIRST_TOKEN: "First token",
@@ -164,4 +163,4 @@ def remarks(gpu: Gpu) -> list[str]:
 
 def found_line(found: FoundServer) -> str:
     details = (found.model, f"pid {found.pid}", found.container and f"container {found.container}", found.address)
-    return f"{process_names()[found.runtime].title}: {', '.join(filter(None, details))}"
+    return f"{get_runtime(found.runtime).title}: {', '.join(filter(None, details))}"

@@ -3,10 +3,8 @@
 from inspectors.facts.deployment import Deployment, Engine, Outcome
 from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
-from inspectors.facts.report import Report, Status
+from inspectors.facts.report import WANT_GPUS, Report, Status
 from inspectors.facts.units import listed, plural
-
-WANT_GPUS = "the GPUs (the output of nvidia-smi), to see whether the model fits"
 
 
 def verdict_line(report: Report) -> str:

@@ -1,20 +1,16 @@
 """The sentences and tables that present the calculators' results, shared by the pages and the terminal."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import Advice, KvBudget
+from inspectors.facts.results.planning import Plan, Planning
 from inspectors.facts.results.sharding import Option, Sharding
 from inspectors.facts.units import format_bytes, format_share, listed, plural
 from inspectors.runtimes import get_runtime
-
-if TYPE_CHECKING:
-    from inspectors.facts.results.planning import Plan, Planning
 
 UNMEASURED = "unmeasured"
 OPTION_HEADINGS = ("Layout", "Servers", "Weights on a GPU", "Splits?")

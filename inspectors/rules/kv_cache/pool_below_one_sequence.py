@@ -9,7 +9,8 @@ which does not count.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.memory.budget import is_settled, sized
+from inspectors.diagnosis.context.memory.budget import is_settled
+from inspectors.diagnosis.context.memory.hardware import sized
 from inspectors.diagnosis.examples.common import engine, pbtxt, pool_log, triton_log
 from inspectors.diagnosis.examples.memory import gpus, sglang_log
 from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule

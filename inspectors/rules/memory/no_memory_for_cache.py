@@ -9,7 +9,8 @@ calculator warns too when only the middle does.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.memory.budget import HIGHEST_FRACTION, hundredths, is_built, is_settled, patch, sized
+from inspectors.diagnosis.context.memory.budget import HIGHEST_FRACTION, hundredths, is_built, is_settled, patch
+from inspectors.diagnosis.context.memory.hardware import sized
 from inspectors.diagnosis.examples.memory import gpus, sglang_log, vllm_log
 from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key

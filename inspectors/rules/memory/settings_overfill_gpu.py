@@ -7,7 +7,8 @@ end of the range does not fit either.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.memory.budget import is_built, is_settled, sized
+from inspectors.diagnosis.context.memory.budget import is_built, is_settled
+from inspectors.diagnosis.context.memory.hardware import sized
 from inspectors.diagnosis.examples.memory import edge_engine, gpus
 from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
 from inspectors.facts.keys import Key

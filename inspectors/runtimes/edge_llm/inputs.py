@@ -6,6 +6,7 @@ from inspectors.facts.topics.requests import RequestKey
 from inspectors.facts.values import Mixer
 from inspectors.formats.json_text import JsonDocument
 from inspectors.formats.shell import Command
+from inspectors.runtimes.edge_llm.request_files import read_requests, read_responses
 from inspectors.runtimes.reading import Kind, Reading, read_launch
 
 RUNTIMES = frozenset({"edge-llm"})
@@ -53,13 +54,9 @@ def read_json(document: JsonDocument) -> Reading | None:
         _read_layers(document, reading)
         return reading
     if document.get("requests", 0, "messages") or "save_system_prompt_kv_cache" in document.root:
-        from inspectors.runtimes.edge_llm.request_files import read_requests
-
-        return read_requests(document)
+        return read_requests(document, RUNTIMES)
     if isinstance(document.get("responses", 0, "output_text"), str):
-        from inspectors.runtimes.edge_llm.request_files import read_responses
-
-        return read_responses(document)
+        return read_responses(document, RUNTIMES)
     return None
 
 

@@ -3,7 +3,6 @@
 from inspectors.runtimes.process_names import Listener, Processes
 
 PROCESSES = Processes(
-    title="TensorRT Edge-LLM",
     programs={"experimental.server": None},
     listeners=(Listener("port", 8000),),
     environment=("EDGELLM_",),

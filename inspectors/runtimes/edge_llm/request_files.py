@@ -9,7 +9,6 @@ from inspectors.facts.topics.requests import Api, Reply, RequestSign
 from inspectors.formats.json_text import JsonDocument
 from inspectors.readers.requests.replies import reading_of
 from inspectors.readers.requests.requests import add_sampling, fields_of, parts_of, request_at
-from inspectors.runtimes.edge_llm.inputs import RUNTIMES
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.topic import foretold
 
@@ -20,8 +19,8 @@ MOST_ITEMS = 18
 LONGEST_TEXT = 128 * 1024
 
 
-def read_requests(document: JsonDocument) -> Reading:
-    reading = Reading(document.text.name, Kind.REQUEST, RUNTIMES)
+def read_requests(document: JsonDocument, runtimes: frozenset[str]) -> Reading:
+    reading = Reading(document.text.name, Kind.REQUEST, runtimes)
     add_sampling(reading, document, ())
     # One request with the flag is enough: it is set for that request's whole batch.
     flags = (path for path in document.spans if path[-1] == "save_system_prompt_kv_cache")
@@ -64,9 +63,9 @@ def _indices(document: JsonDocument, name: str) -> range:
     return range(len(items) if isinstance(items, list) else 0)
 
 
-def read_responses(document: JsonDocument) -> Reading:
+def read_responses(document: JsonDocument, runtimes: frozenset[str]) -> Reading:
     paths = (("responses", index, "output_text") for index in _indices(document, "responses"))
     replies = [
         Reply(text, document.quote(*path), Api.FILE) for path in paths if isinstance(text := document.get(*path), str)
     ]
-    return reading_of(document.text.name, Kind.RESPONSE, replies, RUNTIMES)
+    return reading_of(document.text.name, Kind.RESPONSE, replies, runtimes)

@@ -3,7 +3,6 @@
 from inspectors.runtimes.process_names import Listener, Processes
 
 PROCESSES = Processes(
-    title="FastDeploy",
     programs={"fastdeploy": "serve", "fastdeploy.entrypoints.openai.api_server": None},
     listeners=(Listener("port", 8000),),
     # Up to 2.3 the metrics are on 8001. Later they are on the main port, and 8001 is not open.

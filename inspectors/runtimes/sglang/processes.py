@@ -3,7 +3,6 @@
 from inspectors.runtimes.process_names import Listener, Processes
 
 PROCESSES = Processes(
-    title="SGLang",
     programs={"sglang": "serve", "sglang.launch_server": None},
     listeners=(Listener("port", 30000, secure_flag="ssl_certfile"),),
     model_flags="model_path model",

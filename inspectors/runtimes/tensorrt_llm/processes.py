@@ -3,7 +3,6 @@
 from inspectors.runtimes.process_names import Listener, Processes
 
 PROCESSES = Processes(
-    title="TensorRT-LLM",
     programs={"trtllm-serve": None},
     listeners=(Listener("port", 8000),),
     options_flags="extra_llm_api_options config",

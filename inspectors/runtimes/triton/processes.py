@@ -3,7 +3,6 @@
 from inspectors.runtimes.process_names import Listener, Processes
 
 PROCESSES = Processes(
-    title="Triton",
     programs={"tritonserver": None},
     listeners=(Listener("http_port", 8000), Listener("grpc_port", 8001, "grpc", "grpc_use_ssl")),
     metrics=Listener("metrics_port", 8002),

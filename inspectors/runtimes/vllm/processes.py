@@ -3,7 +3,6 @@
 from inspectors.runtimes.process_names import Listener, Processes
 
 PROCESSES = Processes(
-    title="vLLM",
     programs={
         "vllm": "serve",
         "vllm.entrypoints.cli.main": "serve",

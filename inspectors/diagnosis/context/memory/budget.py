@@ -16,7 +16,6 @@ from inspectors.facts.vocabulary import AnyKey
 
 HIGHEST_FRACTION = 0.95
 """The most that a fix suggests."""
-_MEASURED = (Key.POOL_BLOCKS, Key.POOL_TOKENS, Key.KV_BUDGET, Key.FREE_MEMORY)
 _BUILT_IN = (Key.MAX_SEQ_LEN, Key.MAX_BATCH_SIZE, Key.MAX_BATCHED_TOKENS, Key.TP)
 
 
@@ -25,16 +24,6 @@ class Sized(NamedTuple):
     kv: KvBudget | None
     gpu: Fact | None = None
     """The memory of a GPU that the inputs list or name, where the budget is an estimate for that."""
-
-
-def sized(subject: Subject) -> Sized:
-    """The engine's own budget. Failing that, an estimate for the GPU that the inputs show, with its defaults."""
-    kv = subject.engine.kv if subject.engine else None
-    if not subject.deployment.kinds or any(key in subject.facts for key in _MEASURED) or (kv and kv.spare_range):
-        return Sized(subject, kv)
-    from inspectors.diagnosis.context.memory.hardware import estimate  # the calculators' commands never get here
-
-    return estimate(subject) or Sized(subject, kv)
 
 
 def is_settled(subject: Subject) -> bool:

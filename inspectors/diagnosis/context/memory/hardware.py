@@ -18,6 +18,8 @@ from inspectors.facts.units import GIB, format_bytes, listed
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.reading import UNREAD
 
+_MEASURED = (Key.POOL_BLOCKS, Key.POOL_TOKENS, Key.KV_BUDGET, Key.FREE_MEMORY)
+
 _USABLE, _DOUBT = 0.985, 0.015
 """CUDA's total, as a share of nvidia-smi's."""
 _PLAIN_LOADERS = ("auto", "safetensors", "pt", "dummy", "runai_streamer", "fastsafetensors", "sharded_state")
@@ -195,3 +197,11 @@ def _whole_batch_step(facts: Facts) -> list[Fact]:
         return []
     tokens = (facts.count(Key.MAX_BATCH_SIZE) or 1) * longest
     return [Fact(Key.MAX_BATCHED_TOKENS, tokens, Standing.DERIVED, batch.evidence)]
+
+
+def sized(subject: Subject) -> Sized:
+    """The engine's own budget. Failing that, an estimate for the GPU that the inputs show, with its defaults."""
+    kv = subject.engine.kv if subject.engine else None
+    if not subject.deployment.kinds or any(key in subject.facts for key in _MEASURED) or (kv and kv.spare_range):
+        return Sized(subject, kv)
+    return estimate(subject) or Sized(subject, kv)

@@ -2,7 +2,7 @@
 
 from inspectors.facts.topics.containers import ContainerNotice, ContainerSign, ContainerTrait
 from inspectors.facts.versions import Span
-from inspectors.readers.containers.listening import LISTENING, SPELLINGS, listens_on
+from inspectors.runtimes.listening import LISTENING, SPELLINGS, listens_on
 from inspectors.runtimes.signature import Signature
 from inspectors.runtimes.topic import Topic
 

@@ -3,21 +3,19 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.formats.flatten import document_settings
 from inspectors.formats.limits import capped
+from inspectors.formats.python_calls import UNKNOWN, Call, find_calls, find_variables
 from inspectors.formats.shell import Command, Option
 from inspectors.formats.text import Text
 from inspectors.readers import dispatch
+from inspectors.readers.requests.clients import read_client_call
 from inspectors.runtimes import all_runtimes
 from inspectors.runtimes.reading import Reading
 from inspectors.runtimes.runtime import PythonApi
-
-if TYPE_CHECKING:
-    from inspectors.formats.python_calls import Call
 
 MAX_CALLS = 50
 
@@ -29,9 +27,6 @@ def read_calls(text: Text) -> Iterator[Reading]:
     names = {name for api in apis for name in api.classes}.union(_REQUESTS)
     if not any(f"{name}(" in text.content for name in names):
         return
-    from inspectors.formats.python_calls import find_calls
-    from inspectors.readers.requests.clients import read_client_call
-
     # Several runtimes have a class called LLM. An import, or a traceback's paths, say whose it is.
     used = [
         api
@@ -50,9 +45,7 @@ def read_calls(text: Text) -> Iterator[Reading]:
     yield from filter(None, map(read_client_call, capped(requests, MAX_CALLS, "requests in Python", of_traffic=True)))
 
 
-def _launch(call: "Call", api: PythonApi) -> Reading | None:
-    from inspectors.formats.python_calls import UNKNOWN, find_variables
-
+def _launch(call: Call, api: PythonApi) -> Reading | None:
     document, whole = call.arguments, call.arguments.quote()
     given = {**dict(zip([api.model], call.positional, strict=False)), **document.root}
     if all(str(value).startswith(UNKNOWN) for value in given.values()):

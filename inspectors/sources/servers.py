@@ -15,7 +15,7 @@ from inspectors.readers.logs.reader import read_log
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.live_interface import live_interfaces
 from inspectors.runtimes.reading import Kind, Reading
-from inspectors.sources.streams import Inputs, failed
+from inspectors.sources.inputs import Inputs, failed
 
 
 def read_server_answer(server: Server) -> Inputs:

@@ -1,0 +1,46 @@
+"""Adds what a snapshot holds to a Report."""
+
+from dataclasses import replace
+
+from inspectors.diagnosis.engine import by_importance
+from inspectors.facts.finding import Finding
+from inspectors.facts.report import Report
+from inspectors.facts.snapshot import Snapshot
+
+
+def twin(finding: Finding, among: list[Finding], loosely: bool = False) -> Finding | None:
+    """Takes the same finding out of `among`. A later release may word it otherwise, so its place decides."""
+
+    def place(each: Finding) -> object:
+        return each.rule, each.current, None if loosely else [quote.line for quote in each.evidence[:1]]
+
+    found = next((each for each in among if place(each) == place(finding)), None)
+    if found:
+        among.remove(found)
+    return found
+
+
+def add_snapshot(report: Report, snapshot: Snapshot, own: Report) -> None:
+    """`own` is what today's rules make of it. What they no longer find is dropped, unless it rests on masked text."""
+    fresh, kept = list(own.findings), []
+    for artefact in snapshot.artefacts:
+        twin(artefact, fresh)
+    for seen in snapshot.findings:
+        stored = replace(seen.finding, patch=None)  # only a patch that was tried here is offered
+        found = stored if seen.carried else twin(stored, fresh) or twin(stored, fresh, loosely=True)
+        kept += [replace(found, folded=seen.finding.folded)] if found else []
+    ids = {
+        each.id: f"{each.id.rpartition('-')[0]}-{n}"
+        for n, each in enumerate(own.deployments, len(report.deployments) + 1)
+    }
+    for deployment in own.deployments:
+        deployment.id = ids[deployment.id]
+    findings = [replace(each, deployment=ids.get(each.deployment or "")) for each in kept + fresh]
+    report.findings = by_importance(report.findings + findings)
+    report.sources += own.sources
+    report.deployments += own.deployments
+    report.healths += own.healths
+    report.hosts += own.hosts
+    report.missing = list(dict.fromkeys(report.missing + own.missing))
+    report.machine, report.rules_run = report.machine or own.machine, max(report.rules_run, own.rules_run)
+    report.snapshot_time, report.sample = snapshot.time, report.sample or snapshot.sample
