@@ -21,7 +21,7 @@ LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-im
 
 FLOORS = ROOT / ".rig" / "floors"
 FLOOR_TESTS = (
-    *("tests/share", "tests/analysis/test_arrival.py", "tests/calculators/test_weights.py"),
+    *("tests/share", "tests/sources/test_arrival.py", "tests/calculators/test_weights.py"),
     *(f"tests/live/test_{name}.py" for name in ("runtimes", "nvml", "history", "owners")),
 )
 

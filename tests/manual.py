@@ -16,9 +16,9 @@ from inspectors.formats.moments import parse_moment
 from inspectors.live.history import History, default_path
 from inspectors.live.servers.reader import read_server
 from tests.helpers import run, write
-from tests.live.test_containers import SPEC, STAND_IN, pod
 from tests.rigs import ROOT, nvml, stand_in
 from tests.rigs.servers import serve
+from tests.sources.test_containers import SPEC, STAND_IN, pod
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SAMPLES = ROOT / "assets/samples"

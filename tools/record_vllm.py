@@ -57,7 +57,7 @@ from vllm.v1.core.single_type_kv_cache_manager import register_all_kvcache_specs
 from vllm.v1.worker import workspace
 from vllm.v1.worker.gpu.attn_utils import get_kv_cache_spec
 
-HERE = Path(__file__).resolve().parents[1] / "tests" / "golden"
+HERE = Path(__file__).resolve().parents[1] / "tests" / "calculators" / "golden"
 BASE = {
     "kv_memory": 40 * 2**30,
     "max_len": 32768,

@@ -8,8 +8,8 @@ from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
 from inspectors.planning import what_if as planning
+from tests.first_reports import LEGACY_ENGINE, files_of
 from tests.helpers import engine_of, write
-from tests.reports import LEGACY_ENGINE, files_of
 
 
 def what_if(runtime, facts, budget, changes):

@@ -6,8 +6,8 @@ from inspectors.cli import main
 from inspectors.cli.arguments import parse_arguments
 from inspectors.diagnosis.examples.common import engine
 from inspectors.rules import catalogue
+from tests.first_reports import files_of
 from tests.helpers import run, run_json, write
-from tests.reports import files_of
 
 FINDING = {"rule", "severity", "certainty", "title", "explanation", "fix", "patch", "evidence", "deployment", "current"}
 FINDING |= {"patch_folder"}

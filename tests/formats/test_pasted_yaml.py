@@ -14,8 +14,8 @@ from inspectors.formats.indentation import restore_indentation
 from inspectors.formats.text import Text
 from inspectors.readers.containers.launches import read_launches
 from inspectors.rules import catalogue
-from tests.analysis.test_arrival import verdicts
 from tests.helpers import engine_of, report_of, rule_ids
+from tests.sources.test_arrival import verdicts
 
 IMAGE = "vllm/vllm-openai:v0.10.2"
 EXCERPTS = {

@@ -27,11 +27,11 @@ from inspectors.share.redaction.lines import Layout
 from inspectors.share.redaction.redactor import NAME, SENTENCE, Redactor
 from inspectors.sources import texts
 from inspectors.sources.streams import read_bytes
-from tests.analysis.test_arrival import FORMS, VLLM, tarred, zipped
 from tests.formats.test_pasted_yaml import EXCERPTS, flattened
 from tests.share.helpers import captured
 from tests.share.planted import LINES
 from tests.share.shapes import LEAKY, PUBLIC
+from tests.sources.test_arrival import FORMS, VLLM, tarred, zipped
 
 
 def text_of(data):

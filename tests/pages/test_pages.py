@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from inspectors.diagnosis.examples.common import engine
+from tests.first_reports import REPORTS, as_lump, files_of
 from tests.helpers import report_of, run_json, write
-from tests.reports import REPORTS, as_lump, files_of
 from tests.rigs import dashboard, free_ports, triton
 from tests.rigs.dashboard import paste, settle, visit
 

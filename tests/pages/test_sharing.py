@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from inspectors.share.exports import render
+from tests.first_reports import files_of
 from tests.helpers import write
 from tests.pages.test_pages import PAGES, go
-from tests.reports import files_of
 from tests.rigs import dashboard
 from tests.rigs.dashboard import paste, settle, visit
 from tests.share.helpers import unmasked

@@ -14,8 +14,8 @@ import requests
 from playwright.sync_api import expect
 
 from pages.state import identity
+from tests.first_reports import files_of
 from tests.helpers import run, write
-from tests.reports import files_of
 from tests.rigs import ROOT, dashboard
 from tests.rigs.dashboard import visit
 from tests.rigs.visitor import errors_of_a_crowd

@@ -15,8 +15,8 @@ from inspectors.reports.building import build_report
 from inspectors.rules import catalogue
 from inspectors.sources.inputs import Inputs
 from inspectors.sources.streams import read_bytes
+from tests.first_reports import files_of
 from tests.helpers import report_of, report_of_scene, rule_ids, write
-from tests.reports import files_of
 
 
 def judge(example):

@@ -8,8 +8,8 @@ from inspectors.diagnosis.examples.live import ADDRESS, BEGAN, serving
 from inspectors.formats.moments import write_moment
 from inspectors.live.history import History
 from inspectors.share.comparing import headline
+from tests.first_reports import files_of
 from tests.helpers import run, run_json, write
-from tests.reports import files_of
 from tests.share.helpers import captured
 
 

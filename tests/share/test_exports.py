@@ -11,8 +11,8 @@ from inspectors.diagnosis.examples.live import machine, serving
 from inspectors.render.markdown import LONGEST_COMMENT
 from inspectors.render.png import fonts
 from inspectors.share.exports import render
+from tests.first_reports import REPORTS, files_of
 from tests.helpers import run, write
-from tests.reports import REPORTS, files_of
 from tests.rigs import RigUnavailable
 from tests.share.helpers import captured, text_in_picture, unmasked
 

@@ -18,8 +18,8 @@ from inspectors.rules import catalogue
 from inspectors.share.capture import LARGEST_FILE
 from inspectors.share.exports import render
 from inspectors.sources.streams import read_bytes
+from tests.first_reports import REPORTS, files_of
 from tests.helpers import rule_ids, run, write
-from tests.reports import REPORTS, files_of
 from tests.rigs import ROOT
 from tests.share.helpers import TIME, captured, gathered_of, reopened
 from tests.share.planted import SOURCES

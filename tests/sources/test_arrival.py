@@ -15,9 +15,9 @@ from inspectors.diagnosis.examples.common import triton_log
 from inspectors.formats import archives
 from inspectors.readers.logs import reader as logs
 from inspectors.rules import catalogue
-from tests.analysis.test_logs import LAUNCH, ODD, REUSE, STARTED, STOPPED
+from tests.first_reports import files_of
 from tests.helpers import report_of, rule_ids, write
-from tests.reports import files_of
+from tests.readers.test_logs import LAUNCH, ODD, REUSE, STARTED, STOPPED
 
 VLLM = """\
 INFO 03-05 13:46:21 [core.py:50] Initializing a V1 LLM engine (v0.9.2) with config: model='org/m', tokenizer='org/m'

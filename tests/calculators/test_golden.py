@@ -8,7 +8,7 @@ import pytest
 
 import inspectors
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).with_name("golden")
 CONFIGS = json.loads((HERE / "architectures.json").read_text())
 GOLDEN = json.loads((HERE / "vllm.json").read_text())
 RUNS = {name: list(runs) for name, runs in groupby(GOLDEN["runs"], lambda run: run["model"])}

@@ -4,9 +4,9 @@ from inspectors.diagnosis.examples.common import engine, pbtxt, pool_log, trt_lo
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.render.settings_table import settings_table
-from tests.analysis.test_logs import LAUNCH, REUSE, STARTED, STOPPED
+from tests.first_reports import QWEN2_7B
 from tests.helpers import engine_of, report_of
-from tests.reports import QWEN2_7B
+from tests.readers.test_logs import LAUNCH, REUSE, STARTED, STOPPED
 
 
 def llm(name, path, **parameters):

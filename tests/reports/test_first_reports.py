@@ -3,8 +3,8 @@ import re
 import pytest
 
 import inspectors
+from tests.first_reports import LOOP, REPORTS, as_lump, files_of
 from tests.helpers import engine_of, report_of, rule_ids, write
-from tests.reports import LOOP, REPORTS, as_lump, files_of
 
 
 def words(report):

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 import inspectors
 from inspectors.diagnosis.examples.common import engine, pbtxt
 from inspectors.sources import files
+from tests.first_reports import REPORTS, as_lump, files_of
 from tests.helpers import engine_of, report_of, rule_ids, write
-from tests.reports import REPORTS, as_lump, files_of
 
 GOOD = files_of("reuse-before-launch")
 
