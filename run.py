@@ -1,7 +1,7 @@
 """Installs Servescope into .venv beside this file, then runs it. It needs only Python.
 
 python3 run.py [ARGUMENT...]         the servescope command; with no argument, the dashboard
-python3 run.py test [ARGUMENT...]    the tests; arguments go to pytest
+python3 run.py test [ARGUMENT...]    the tests, in parallel; arguments go to pytest
 python3 run.py lint                  ruff, mypy and import-linter
 python3 run.py floors [ARGUMENT...]  the tests that use a dependency, with each at its oldest allowed release
 """
@@ -18,6 +18,9 @@ VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 
 LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+
+# A file stays on one worker, so its servers start once. In the folders' order, so does each worker's browser.
+PARALLEL = ("--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder")
 
 FLOORS = ROOT / ".rig" / "floors"
 FLOOR_TESTS = (
@@ -69,7 +72,7 @@ def main(arguments: list[str]) -> int:
     if task == "lint":
         return max(subprocess.call([str(BIN / tool), *options], cwd=ROOT) for tool, *options in LINTERS)
     if task == "test":
-        return subprocess.call([str(BIN / "python"), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([str(BIN / "python"), "-m", "pytest", *PARALLEL, *arguments[1:]], cwd=ROOT)
     command = [str(BIN / "servescope"), *arguments]
     if os.name == "posix":
         os.execv(command[0], command)

@@ -9,7 +9,6 @@ from inspectors.facts.errors import InputError
 from inspectors.live.servers.address import Address
 from inspectors.live.servers.credentials import headers_for
 from inspectors.live.servers.reader import read_server
-from tests.rigs import triton
 from tests.rigs.servers import serve
 
 KEY = "correct-horse"
@@ -122,7 +121,7 @@ def test_addresses_that_are_refused(text):
 
 
 @pytest.fixture(scope="module")
-def locked(tmp_path_factory, pem):
+def locked(triton_with, pem):
     flags = [
         "--model-control-mode=explicit",
         "--load-model=idle",
@@ -133,8 +132,7 @@ def locked(tmp_path_factory, pem):
         f"--grpc-server-key={pem / 'ours.key'}",
         f"--grpc-root-cert={pem / 'ca'}",
     ]
-    with triton.serve(tmp_path_factory.mktemp("locked"), *flags) as running:
-        yield running
+    return triton_with(*flags)
 
 
 @pytest.mark.parametrize(("protocol", "header"), [("http", "admin"), ("grpc", "triton-grpc-protocol-admin")])

@@ -20,6 +20,7 @@ def test_memory_and_processes(gpus):
     assert (idle["used_bytes"], idle["processes"]) == (0, [])
 
 
+@pytest.mark.rig
 def test_an_old_driver_gives_the_same_processes(tmp_path):
     _, report = read(nvml.build(tmp_path, "-DOLD_DRIVER"), "ok")
     gpu = report["gpus"][0]

@@ -9,18 +9,12 @@ from inspectors.facts.live.readings import FoundServer, Gpu, GpuProcess
 from inspectors.live.processes import owners
 from inspectors.live.processes import table as processes
 from inspectors.runtimes.process_names import launch_of
-from tests.rigs import RigUnavailable, nvml, stand_in
-from tests.rigs.stand_in import free_port, process
+from tests.rigs import RigUnavailable, free_port, nvml, stand_in
+from tests.rigs.stand_in import process
 
 SPAWNED = ("python3", "-c", "from multiprocessing.spawn import spawn_main; spawn_main()", "--multiprocessing-fork")
 PADDLE_WORKER = "/lib/fastdeploy/engine/../worker/worker_process.py"
 STUB = "/opt/tritonserver/backends/python/triton_python_backend_stub"
-
-
-@pytest.fixture
-def start(tmp_path_factory, stack):
-    folder = tmp_path_factory.getbasetemp()
-    return lambda *trees, **options: stack.enter_context(stand_in.start(folder, *trees, **options))
 
 
 def join(*pids):
@@ -83,9 +77,9 @@ def test_command_lines(line, expected):
         ),
     ],
 )
-def test_a_worker_leads_to_its_server(start, runtime, server, below):
+def test_a_worker_leads_to_its_server(start_processes, runtime, server, below):
     port = free_port()
-    tree = start(nested(f"{server} {port}", *below, listens=[0, port]))
+    tree = start_processes(nested(f"{server} {port}", *below, listens=[0, port]))
     (worker,), (found,) = join(tree.pids[-1])
     model = None if runtime == "triton" else "a/b"
     assert found == FoundServer(tree.pid, runtime, model, worker.container, f"http://127.0.0.1:{port}")
@@ -109,38 +103,38 @@ def test_two_servers_through_the_double(gpus, tmp_path, stack):
     assert [found.pid for found in machine.servers] == [other.pid]
 
 
-def test_a_forked_worker_is_no_second_server(start):
-    tree = start(nested(*["python3 /bin/vllm serve a/b"] * 3))
+def test_a_forked_worker_is_no_second_server(start_processes):
+    tree = start_processes(nested(*["python3 /bin/vllm serve a/b"] * 3))
     assert [found.pid for found in join(*tree.pids)[1]] == [tree.pid]
 
 
-def test_a_server_that_is_loading_does_not_get_the_address_of_the_one_that_has_its_port(start):
+def test_a_server_that_is_loading_does_not_get_the_address_of_the_one_that_has_its_port(start_processes):
     line = f"python3 /bin/vllm serve a/b --port {(port := free_port())}"
-    tree = start(nested(line, listens=[port]), nested(line, listens=[0]))
+    tree = start_processes(nested(line, listens=[port]), nested(line, listens=[0]))
     addresses = {found.pid: found.address for found in join(*tree.pids)[1]}
     assert addresses == {tree.pids[0]: f"http://127.0.0.1:{port}", tree.pids[1]: None}
 
 
-def test_the_port_and_the_model_may_be_in_an_options_file(start, tmp_path):
+def test_the_port_and_the_model_may_be_in_an_options_file(start_processes, tmp_path):
     (tmp_path / "serve.yaml").write_text(f"model: 'a/b'\nport: {(port := free_port())} # ours\nssl-certfile: c.pem\n")
-    tree = start(nested("python3 /bin/vllm serve --config serve.yaml", listens=[port], cwd=tmp_path))
+    tree = start_processes(nested("python3 /bin/vllm serve --config serve.yaml", listens=[port], cwd=tmp_path))
     (found,) = join(tree.pid)[1]
     assert (found.model, found.address) == ("a/b", f"https://127.0.0.1:{port}")
 
 
-def test_a_triton_with_grpc_alone(start):
+def test_a_triton_with_grpc_alone(start_processes):
     grpc, metrics = free_port(), free_port()
-    tree = start(nested(f"tritonserver --grpc-port={grpc} --metrics-port {metrics}", listens=[grpc, metrics]))
+    tree = start_processes(nested(f"tritonserver --grpc-port={grpc} --metrics-port {metrics}", listens=[grpc, metrics]))
     (found,) = join(tree.pid)[1]
     assert (found.address, found.metrics) == (f"grpc://127.0.0.1:{grpc}", f"http://127.0.0.1:{metrics}/metrics")
 
 
 @pytest.mark.parametrize("wrapped", [False, True])
-def test_a_server_whose_command_line_gunicorn_replaced(start, wrapped):
+def test_a_server_whose_command_line_gunicorn_replaced(start_processes, wrapped):
     port = free_port()
     master = nested(["gunicorn: master [gunicorn]"], f"python3 {PADDLE_WORKER}", listens=[port])
     wrapper = process(*f"python3 /bin/fastdeploy serve --model a/b --port {port}".split(), children=[master])
-    tree = start(wrapper if wrapped else master)
+    tree = start_processes(wrapper if wrapped else master)
     (found,) = join(tree.pids[-1])[1]
     assert (found.pid, found.runtime, found.address) == (tree.pid, "fastdeploy", f"http://127.0.0.1:{port}")
 
@@ -150,17 +144,17 @@ def ranks(line, ports):
     return [nested(line(port), listens=listens[rank], env={"PMIX_RANK": str(rank)}) for rank, port in enumerate(ports)]
 
 
-def test_mpi_ranks_are_one_server_for_each_mpirun(start):
+def test_mpi_ranks_are_one_server_for_each_mpirun(start_processes):
     jobs = [ranks(lambda port: f"tritonserver --http-port={port}", [free_port(), None]) for _ in range(2)]
-    tree = start(*(process("mpirun", children=job[::-1]) for job in jobs))
+    tree = start_processes(*(process("mpirun", children=job[::-1]) for job in jobs))
     listed, servers = join(*(tree.pids[at] for at in (1, 2, 4, 5)))
     assert [each.server for each in listed] == [tree.pids[at] for at in (2, 2, 5, 5)]
     assert [bool(found.address) for found in servers] == [True, True]
 
 
-def test_tasks_of_one_job_that_each_listen_are_several_servers(start):
+def test_tasks_of_one_job_that_each_listen_are_several_servers(start_processes):
     tasks = ranks(lambda port: f"python3 /bin/trtllm-serve a/b --port {port}", [free_port(), free_port()])
-    tree = start(process("slurmstepd", children=tasks))
+    tree = start_processes(process("slurmstepd", children=tasks))
     assert [each.server for each in join(*tree.workers)[0]] == tree.workers
 
 
@@ -171,18 +165,18 @@ def test_tasks_of_one_job_that_each_listen_are_several_servers(start):
         ("tritonserver", "/opt/tritonserver/backends/tensorrtllm/trtllmExecutorWorker"),
     ],
 )
-def test_a_rank_that_mpirun_started_beside_the_server(start, server, worker):
+def test_a_rank_that_mpirun_started_beside_the_server(start_processes, server, worker):
     beside = [nested("bash launch", server), nested("bash launch", worker), nested("python3 train.py")]
-    tree = start(process("mpirun", children=beside))
+    tree = start_processes(process("mpirun", children=beside))
     assert [each.server for each in join(*tree.pids[-2:])[0]] == [tree.pids[2], None]
 
 
 @pytest.mark.parametrize("title", ["ray::RayWorkerWrapper", "VLLM::Worker_TP0"])
 @pytest.mark.parametrize("servers", [1, 2])
-def test_a_ray_worker_is_joined_only_if_one_server_could_have_it(start, servers, title):
+def test_a_ray_worker_is_joined_only_if_one_server_could_have_it(start_processes, servers, title):
     line = "python3 /bin/vllm serve a/b --distributed-executor-backend ray"
     others = nested("python3 /bin/vllm serve c/d"), nested("raylet", title)
-    tree = start(*[nested(line)] * servers, *others)
+    tree = start_processes(*[nested(line)] * servers, *others)
     (worker,), _ = join(tree.pids[-1])
     assert (worker.server, worker.orphan_of) == (tree.pid if servers == 1 else None, None)
 
@@ -208,12 +202,15 @@ def test_a_ray_worker_is_joined_only_if_one_server_could_have_it(start, servers,
         ([SPAWNED], None),
     ],
 )
-def test_an_orphan_needs_firm_evidence(start, lines, orphan_of):
-    assert join(start(nested(*lines)).pids[-1])[0][0].orphan_of == orphan_of
+def test_an_orphan_needs_firm_evidence(start_processes, lines, orphan_of):
+    assert join(start_processes(nested(*lines)).pids[-1])[0][0].orphan_of == orphan_of
 
 
-def test_no_argument_is_in_a_name(start):
-    assert join(start(nested("python3 -u /home/me/train.py --password hunter2")).pid)[0][0].name == "python3 train.py"
+def test_no_argument_is_in_a_name(start_processes):
+    assert (
+        join(start_processes(nested("python3 -u /home/me/train.py --password hunter2")).pid)[0][0].name
+        == "python3 train.py"
+    )
 
 
 @pytest.mark.parametrize(
@@ -225,23 +222,25 @@ def test_no_argument_is_in_a_name(start):
         ("0::/user.slice/user-1000.slice/session-2.scope", None),
     ],
 )
-def test_containers_are_told_by_their_control_group(start, monkeypatch, group, container):
+def test_containers_are_told_by_their_control_group(start_processes, monkeypatch, group, container):
     text = processes.Process.text
     monkeypatch.setattr(processes.Process, "text", lambda self, name: group if name == "cgroup" else text(self, name))
-    (worker,), (found,) = join(start(nested("tritonserver")).pid)
+    (worker,), (found,) = join(start_processes(nested("tritonserver")).pid)
     assert worker.container == found.container == container
 
 
-def test_a_container_is_reached_through_its_published_port(start):
+def test_a_container_is_reached_through_its_published_port(start_processes):
     up = "import fcntl, os, socket, struct, sys; fcntl.ioctl(socket.socket(), 0x8914, struct.pack('16sH22x', b'lo', 1))"
     within = [*unshare("--net"), sys.executable, "-c", f"{up}; os.execv(sys.argv[1], sys.argv[1:])"]
     lines = {port: f"python3 /bin/vllm serve a/b --port {port}" for port in (8000, 8001, 8002)}
     hosts = {8000: "0.0.0.0", 8001: "0.0.0.0", 8002: "127.0.0.1"}  # inside a namespace that has no way out
-    tree = start(*(nested(line, listens=[(hosts[port], port)]) for port, line in lines.items()), within=within)
+    tree = start_processes(
+        *(nested(line, listens=[(hosts[port], port)]) for port, line in lines.items()), within=within
+    )
     proxy = "docker-proxy -proto tcp -host-ip {} -host-port {} -container-ip {} -container-port {}"
     forwards = [("::", 18000, "127.0.0.1", 8000), ("0.0.0.0", 18000, "127.0.0.1", 8000)]
     forwards += [("0.0.0.0", 18001, "172.17.0.9", 8001), ("0.0.0.0", 18002, "127.0.0.1", 8002)]
-    start(*(nested(proxy.format(*forward)) for forward in forwards))
+    start_processes(*(nested(proxy.format(*forward)) for forward in forwards))
     addresses = {found.pid: found.address for found in join(*tree.pids)[1]}
     assert [addresses[pid] for pid in tree.pids] == ["http://127.0.0.1:18000", None, None]
 
@@ -257,9 +256,9 @@ def test_a_hosts_pid_is_not_given_the_name_of_a_process_in_the_container(gpus, t
     assert (own.processes[0].name[:6], own.message) == ("python", None)
 
 
-def test_a_server_in_the_same_container_is_still_found(start, monkeypatch):
+def test_a_server_in_the_same_container_is_still_found(start_processes, monkeypatch):
     monkeypatch.setattr(owners, "in_pid_namespace", lambda: True)
-    tree = start(nested("python3 /bin/vllm serve a/b", cuda=False))
+    tree = start_processes(nested("python3 /bin/vllm serve a/b", cuda=False))
     (worker,), servers = join(tree.pid)
     assert (worker.name, worker.server) == (None, None)
     assert tree.pid in [found.pid for found in servers]

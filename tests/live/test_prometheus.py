@@ -13,7 +13,7 @@ from inspectors.reports.building import build_report
 from inspectors.reports.fleet import fleet_line, rank
 from inspectors.sources.inputs import Inputs
 from tests.helpers import rule_ids, run
-from tests.rigs import free_ports, prometheus, servers
+from tests.rigs import free_port, prometheus, servers
 from tests.rigs.replies import Card
 from tests.rigs.servers import BUSY
 
@@ -63,7 +63,7 @@ def fleet(tmp_path_factory, server):
         jobs = {
             "llm": [*(page(name, mock) for name, mock in mocks.items()), f"{server.metrics}?real"],
             "gpus": [page(name, start("dcgm", gpus=[row[0]])) for name, row in HOSTS.items()],
-            "node": [page("node", stranger), f"http://127.0.0.1:{free_ports(1)[0]}/metrics"],
+            "node": [page("node", stranger), f"http://127.0.0.1:{free_port()}/metrics"],
         }
         running = stack.enter_context(prometheus.serve(tmp_path_factory.mktemp("prometheus"), jobs))
         count = sum(map(len, jobs.values()))

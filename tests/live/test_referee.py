@@ -11,7 +11,6 @@ import pytest
 
 import inspectors
 from tests.helpers import report_of
-from tests.rigs import triton
 from tests.rigs.mutations import FILES, HARMFUL, HARMLESS, STEPS, Repository
 
 SEED = os.environ.get("SERVESCOPE_SEED", "0")
@@ -34,9 +33,9 @@ def lay_out(folder, files):
 
 
 @pytest.fixture(scope="module")
-def judge(tmp_path_factory):
-    flags = ("--model-control-mode=explicit", "--model-load-thread-count=16")
-    with ThreadPoolExecutor(16) as pool, triton.serve(tmp_path_factory.mktemp("referee"), *flags) as server:
+def judge(triton_with):
+    server = triton_with("--model-control-mode=explicit", "--model-load-thread-count=16")
+    with ThreadPoolExecutor(16) as pool:
 
         def load(name, since):
             answer = pool.submit(server.post, f"/v2/repository/models/{name}/load", {})

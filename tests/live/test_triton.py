@@ -15,7 +15,7 @@ from inspectors.live.servers.address import Address
 from inspectors.live.servers.reader import Reader, read_server
 from tests.formats.test_pbtxt import LINES, accepted_by_us
 from tests.helpers import report_of, rule_ids, run_json, write
-from tests.rigs import free_ports, triton
+from tests.rigs import free_port, triton
 
 
 def read(address, metrics=None):
@@ -63,14 +63,14 @@ def test_the_usual_metrics_port_is_tried_only_on_standard_ports(server, monkeypa
 
 
 def test_proxy_settings_are_ignored(server):
-    dead = f"http://127.0.0.1:{free_ports(1)[0]}"
+    dead = f"http://127.0.0.1:{free_port()}"
     proxies = {"http_proxy": dead, "HTTP_PROXY": dead, "grpc_proxy": dead, "no_proxy": "", "NO_PROXY": ""}
     _, report = run_json("check", server.http, "--metrics", server.metrics, server.grpc, "--timeout", 20, env=proxies)
     assert [source["status"] for source in report["sources"]] == ["ok", "ok"]
 
 
 def test_each_wrong_port_gets_its_own_message(server):
-    closed = free_ports(1)[0]
+    closed = free_port()
     expected = {
         server.grpc.replace("grpc:", "http:"): "write grpc://",
         server.http.replace("http:", "grpc:"): "write http://",
@@ -127,10 +127,9 @@ def test_readings_from_many_threads_leak_nothing(server, protocol):
 
 
 @pytest.fixture(scope="module")
-def referee(tmp_path_factory):
+def referee(triton_with):
     flags = ["--model-control-mode=explicit", "--load-model=tensorrt_llm", "--http-restricted-api=statistics:key=x"]
-    with triton.serve(tmp_path_factory.mktemp("referee"), *flags) as running:
-        yield running
+    return triton_with(*flags)
 
 
 def test_a_restricted_call_costs_only_its_figures_and_gauges_at_zero_are_unknown(referee):
@@ -157,10 +156,9 @@ def test_we_reject_a_config_exactly_when_triton_cannot_parse_it(referee):
 
 
 @pytest.fixture(scope="module")
-def busy(tmp_path_factory):
+def busy(triton_with):
     flags = ["--model-control-mode=explicit", "--load-model=pipeline", "--metrics-config=summary_latencies=true"]
-    with triton.serve(tmp_path_factory.mktemp("busy"), *flags) as running:
-        yield running
+    return triton_with(*flags)
 
 
 def test_steps_batches_failures_and_summaries(busy):
@@ -211,7 +209,7 @@ def test_a_silent_grpc_port_costs_its_deadline_and_leaks_nothing():
         return counts
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        read(f"grpc://127.0.0.1:{free_ports(1)[0]}")  # gRPC's own threads start with its first call
+        read(f"grpc://127.0.0.1:{free_port()}")  # gRPC's own threads start with its first call
         counts = asyncio.run(scenario(listener.getsockname()[1]))
     assert max(late - early for early, late in zip(counts[2], counts[-1], strict=True)) <= 3
 

@@ -90,6 +90,7 @@ def test_a_renamed_or_missing_metric_is_unknown(kind):
     assert "cannot be read" in report.healths[0].doubt
 
 
+@pytest.mark.rig
 def test_the_real_triton_is_seen_drowning_and_then_idle_not_stalled(tmp_path):
     with triton.serve(tmp_path, "--model-control-mode=explicit", "--load-model=tensorrt_llm") as real:
         done = threading.Event()

@@ -24,10 +24,12 @@ from tests.helpers import run, write
 from tests.pages.test_pages import go
 from tests.pages.test_sharing import download
 from tests.pages.test_starting import SOCKET, status
-from tests.rigs import ROOT, dashboard, free_ports, proxies, servers
+from tests.rigs import ROOT, dashboard, free_port, proxies, servers
 from tests.rigs.dashboard import settle, visit
 from tests.rigs.visitor import Visitor
 from tests.share.helpers import unmasked
+
+pytestmark = pytest.mark.rig
 
 STREAMLIT = [sys.executable, "-m", "streamlit", "run", ROOT / "app.py"]
 PATHS = ["" if script == "diagnosis" else script for script, *_ in PAGES]
@@ -347,6 +349,6 @@ def test_a_bad_base_path_is_one_message(path):
 
 @pytest.mark.parametrize("flag", ["--require-tokn", "--base-path=/x"])
 def test_streamlit_run_does_not_start_with_a_flag_that_it_would_ignore(flag):
-    command = [*STREAMLIT, "--server.port", str(*free_ports(1)), "--", flag]
+    command = [*STREAMLIT, "--server.port", str(free_port()), "--", flag]
     done = subprocess.run(command, capture_output=True, text=True, timeout=90)
     assert (done.returncode, "Traceback" in done.stderr, "servescope: " in done.stderr) == (2, False, True)

@@ -9,6 +9,8 @@ from tests.pages.test_exposure import failure
 from tests.rigs import ROOT, dashboard
 from tests.rigs.visitor import Visitor
 
+pytestmark = pytest.mark.rig
+
 PLAIN_APP = """
 import streamlit as st
 from starlette.middleware import Middleware

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from inspectors.diagnosis.examples.common import engine
 from tests.first_reports import REPORTS, as_lump, files_of
 from tests.helpers import report_of, run_json, write
-from tests.rigs import dashboard, free_ports, triton
+from tests.rigs import dashboard, free_port, triton
 from tests.rigs.dashboard import paste, settle, visit
 
 PAGES = {
@@ -229,7 +229,7 @@ def test_users_text_stays_text(page, url):
 
 def test_a_dead_server_costs_only_itself(page, url):
     panel = add(paste(visit(page, url), as_lump(files_of("reuse-crash"))), "Server")
-    panel.get_by_role("textbox").first.fill(f"127.0.0.1:{free_ports(1)[0]}")
+    panel.get_by_role("textbox").first.fill(f"127.0.0.1:{free_port()}")
     panel.get_by_role("button", name="Watch the server").click()
     expect(page.locator(".notice")).to_have_text(re.compile("connection refused"))
     expect(page.locator("h3")).to_contain_text("KV cache reuse is on")

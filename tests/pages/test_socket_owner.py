@@ -62,6 +62,7 @@ def test_our_own_connection_is_ours(listen_on, connect_to):
 
 
 @pytest.mark.parametrize("uid", [users.ROOT_UID, users.STRANGER, users.NOBODY])
+@pytest.mark.rig
 def test_it_is_the_connecting_user_and_not_the_listening_one(uid):
     with (
         socket.create_server(("127.0.0.1", 0)) as server,
@@ -115,6 +116,7 @@ def test_an_address_that_is_no_local_connection_is_nobodys(client):
 
 
 @pytest.mark.parametrize(("uid", "expected"), [(1000, "1000"), (users.NOBODY, "None")])
+@pytest.mark.rig
 def test_in_a_user_namespace_the_uid_of_all_unmapped_users_is_nobodys(uid, expected):
     script = """
 from tests.pages.test_socket_owner import connection, ends, peer_uid

@@ -87,6 +87,7 @@ def test_a_token_guards_everything_and_visitors_cannot_name_paths(page, tmp_path
 
 
 @pytest.mark.parametrize("flags", [(), ("--require-token",)])
+@pytest.mark.rig
 def test_the_browser_is_opened_only_where_its_command_line_holds_no_token(flags, tmp_path):
     browser = write(tmp_path, {"browser": '#!/bin/sh\necho "$1" > opened\n'}) / "browser"
     browser.chmod(0o755)
@@ -119,6 +120,7 @@ def test_everyone_needs_the_token_on_any_address_but_loopback_and_under_a_path(a
     assert identity.recognises_owner.__wrapped__() != shared
 
 
+@pytest.mark.rig
 def test_twenty_visitors_of_a_new_dashboard_see_no_error(tmp_path):
     with dashboard.serve(tmp_path, ROOT / "assets/samples/starved-cache") as live:
         assert errors_of_a_crowd(live.url, 20, pages=3) == []

@@ -23,6 +23,8 @@ from tests.rigs.dashboard import visit
 from tests.rigs.nvml import FakeGpu, Scenario
 from tests.rigs.visitor import PAGES, Visitor
 
+pytestmark = pytest.mark.rig
+
 SECRET = "Postgres"  # a conventional name, so that an export keeps it
 
 

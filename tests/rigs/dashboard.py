@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.rigs import RigUnavailable, free_ports, stop, wait_for_http
+from tests.rigs import RigUnavailable, free_port, require_marker, stop, wait_for_http
 
 SERVESCOPE = [sys.executable, "-m", "inspectors"]
 
@@ -33,7 +33,8 @@ class Dashboard:
 @contextmanager
 def serve(folder, *arguments, command=None, env=None):
     """`command` is given the port and returns the command line; the default is `servescope ui`."""
-    (port,) = free_ports(1)
+    require_marker()
+    port = free_port()
     words = command(str(port)) if command else [*SERVESCOPE, "ui", "--no-browser", "--port", str(port)]
     log = folder / f"dashboard-{port}.log"
     with log.open("wb") as output:

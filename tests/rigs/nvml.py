@@ -12,7 +12,7 @@ from pathlib import Path
 
 from inspectors.facts.live.readings import Machine
 from inspectors.facts.plain import from_plain
-from tests.rigs import RigUnavailable
+from tests.rigs import RigUnavailable, require_marker
 
 MIB = 2**20
 NOT_SUPPORTED, NO_PERMISSION, NO_DRIVER, LOST, MISMATCH, UNKNOWN, HANG = 3, 4, 9, 15, 18, 999, -1
@@ -26,6 +26,7 @@ _ticks = itertools.count(1)
 
 def build(folder, *defines):
     """The environment in which a new process sees the double's two GPUs."""
+    require_marker()
     compiler = shutil.which("cc") or shutil.which("gcc")
     if sys.platform != "linux" or not compiler:
         raise RigUnavailable("the NVML double needs Linux and a C compiler")

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from urllib.parse import urlencode, urlsplit
 
-from tests.rigs import RigUnavailable, direct, free_ports, stop, wait_for_http
+from tests.rigs import RigUnavailable, direct, free_port, require_marker, stop, wait_for_http
 
 
 @dataclass
@@ -31,6 +31,7 @@ class Running:
 @contextmanager
 def serve(folder, jobs, interval="1s"):
     """`jobs` has, by name, the addresses of metrics pages. A query after one is its instance name."""
+    require_marker()
     if not (program := shutil.which(os.environ.get("PROMETHEUS", "prometheus"))):
         raise RigUnavailable("no prometheus is on PATH; install it, or set PROMETHEUS to its path")
 
@@ -40,7 +41,7 @@ def serve(folder, jobs, interval="1s"):
         return {"targets": [parts.netloc], "labels": labels}
 
     scraping = [{"job_name": job, "static_configs": list(map(target, urls))} for job, urls in jobs.items()]
-    config, log, (port,) = folder / "prometheus.yml", folder / "prometheus.log", free_ports(1)
+    config, log, port = folder / "prometheus.yml", folder / "prometheus.log", free_port()
     config.write_text(json.dumps({"global": {"scrape_interval": interval}, "scrape_configs": scraping}))
     flags = [
         f"--config.file={config}",

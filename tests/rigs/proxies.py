@@ -10,7 +10,7 @@ import subprocess
 import threading
 from contextlib import contextmanager, suppress
 
-from tests.rigs import ROOT, RigUnavailable, free_ports, stop, wait_for_http
+from tests.rigs import ROOT, RigUnavailable, free_ports, require_marker, stop, wait_for_http
 
 _CONFIG = """
 daemon off; master_process off; pid nginx.pid; events {{}}
@@ -32,6 +32,7 @@ http {{
 @contextmanager
 def nginx(folder, port, authority):
     """With the manual's `location` block, in front of `port`. Gives its HTTP and its HTTPS address."""
+    require_marker()
     if not (program := shutil.which(os.environ.get("NGINX_PROGRAM", "nginx"))):
         raise RigUnavailable("no nginx is on PATH; install it, or set NGINX_PROGRAM to its path")
     location = re.search(r"(?s)```nginx\n(.*?)```", (ROOT / "docs/dashboard.md").read_text())[1]

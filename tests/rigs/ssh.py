@@ -11,7 +11,7 @@ import threading
 from concurrent.futures import Future
 from contextlib import contextmanager
 
-from tests.rigs import ROOT, RigUnavailable, free_ports, stop, wait_for_http
+from tests.rigs import ROOT, RigUnavailable, free_port, require_marker, stop, wait_for_http
 
 _CONFIG = """
 Host gpu-host
@@ -55,6 +55,7 @@ def _server(asyncssh, host_key, client_key, target):
 @contextmanager
 def tunnel(folder, port):
     """From another local port to `port`. Gives the local one."""
+    require_marker()
     if not shutil.which("ssh"):
         raise RigUnavailable("no ssh is on PATH; install OpenSSH's client")
     try:
@@ -64,7 +65,7 @@ def tunnel(folder, port):
     host_key, client_key = (asyncssh.generate_private_key("ssh-ed25519") for _ in range(2))
     (folder / "key").touch(0o600)
     (folder / "key").write_bytes(client_key.export_private_key())
-    (near,), config, log = free_ports(1), folder / "ssh_config", folder / "ssh.log"
+    near, config, log = free_port(), folder / "ssh_config", folder / "ssh.log"
     line = re.search(r"(?m)^ssh (.*-L .*)$", (ROOT / "docs/dashboard.md").read_text())[1]
     words = re.sub(r"9000|8501", lambda found: str(near if found[0] == "9000" else port), line).split()
     with _server(asyncssh, host_key, client_key, port) as ssh_port, log.open("wb") as output:

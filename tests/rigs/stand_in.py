@@ -5,22 +5,19 @@ with stand_in.vllm(tmp_path, "org/model", workers=2) as server:
     server.kill(server.pid)  # its workers are now orphans
 """
 
-import ctypes
 import json
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from tests.rigs import RigUnavailable, free_port, process_tree, require_marker
+
 _IDLE = "#include <signal.h>\n#include <unistd.h>\nint main(void) { signal(SIGCHLD, SIG_IGN); for (;;) pause(); }"
-_PR_SET_CHILD_SUBREAPER = 36
-_WITH_CUDA = "libcuda.so.stand-in"
 
 
 def process(*argv, children=(), listens=(), env=None, cwd=None, cuda=True):
@@ -39,11 +36,6 @@ def process(*argv, children=(), listens=(), env=None, cwd=None, cuda=True):
     }
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as held:
-        return held.getsockname()[1]
-
-
 class Tree:
     def __init__(self, pids):
         self.pids = pids
@@ -60,15 +52,14 @@ class Tree:
 @contextmanager
 def start(folder, *trees, reaper="tini", within=(), sockets=()):
     """The trees run under a process named `reaper`, which adopts their orphans. `within` wraps them all."""
-    from tests.rigs import RigUnavailable
-
+    require_marker()
     compiler, idle = shutil.which("cc") or shutil.which("gcc"), Path(folder) / "stand-in"
     if sys.platform != "linux" or not compiler:
         raise RigUnavailable("stand-in processes need Linux and a C compiler")
     if not idle.exists():
         subprocess.run([compiler, "-x", "c", "-o", idle, "-"], input=_IDLE, text=True, check=True)
-        shutil.copy(idle, idle.with_name(_WITH_CUDA))
-    command = [*within, sys.executable, "-I", __file__, idle, json.dumps(process(reaper, children=trees))]
+        shutil.copy(idle, idle.with_name(process_tree.WITH_CUDA))
+    command = [*within, sys.executable, "-I", process_tree.__file__, idle, json.dumps(process(reaper, children=trees))]
     with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True, pass_fds=sockets) as root:
         try:
             # The pipe closes during each one's exec, a moment before it has its new command line.
@@ -94,25 +85,3 @@ def vllm(folder, model="org/model", *flags, workers=1, port=None, mock=None, **o
     ) as tree:
         tree.workers, tree.port = tree.pids[-workers:], port
         yield tree
-
-
-def _become(idle, spec, place, report):
-    for number, child in enumerate(spec["children"]):
-        if not os.fork():
-            _become(idle, child, [*place, number], report)
-    for host, port in spec["listens"]:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-        os.set_inheritable(listener.detach(), True)
-    # The kernel names a process after the file that it runs.
-    link = Path(tempfile.mkdtemp(dir=idle.parent, prefix="stand-in-")) / Path(spec["argv"][0]).name[:15]
-    link.symlink_to(idle.with_name(_WITH_CUDA) if spec["cuda"] else idle)
-    os.chdir(spec["cwd"] or ".")
-    os.write(report, json.dumps([place, os.getpid()]).encode() + b"\n")
-    os.execve(link, spec["argv"], spec["env"])
-
-
-if __name__ == "__main__":
-    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    pipe = os.dup(1)
-    os.dup2(2, 1)
-    _become(Path(sys.argv[1]).absolute(), json.loads(sys.argv[2]), [], pipe)

@@ -13,7 +13,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.rigs import ROOT, RigUnavailable, direct, free_ports, stop, wait_for_http
+from filelock import FileLock
+
+from tests.rigs import ROOT, RigUnavailable, direct, free_ports, require_marker, stop, wait_for_http
 
 VERSION = "2.51.0"
 PYTHON = sysconfig.get_python_version()
@@ -75,7 +77,10 @@ class Triton:
 
 @contextmanager
 def serve(folder, *flags, ports=None):
-    install()
+    require_marker()
+    VENV.parent.mkdir(exist_ok=True)
+    with FileLock(VENV.parent / "triton.lock"):  # Two workers may come here at once.
+        install()
     repository, log = folder / "models", folder / "server.log"
     shutil.copytree(Path(__file__).with_name("models"), repository, dirs_exist_ok=True)
     (repository / "pipeline" / "1").mkdir(exist_ok=True)

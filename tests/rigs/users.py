@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-from tests.rigs import ROOT, RigUnavailable
+from tests.rigs import ROOT, RigUnavailable, require_marker
 
 ROOT_UID, STRANGER, NOBODY = 0, 61_001, 65_534
 OWNER = os.geteuid() or 61_000
@@ -29,6 +29,7 @@ with tunnel(port) as url:
 @contextmanager
 def tunnel(uid, port):
     """That user's own tunnel to `port`: whatever goes through it arrives on a socket of theirs. Gives its address."""
+    require_marker()
     if sys.platform != "linux" or (os.geteuid() and not shutil.which("sudo")):
         raise RigUnavailable("switching users needs Linux, and root or sudo")
     sudo = ["sudo", "-n"] if os.geteuid() else []
