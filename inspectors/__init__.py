@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 __all__ = ["InputError", "check", "diff", "gpu", "kv", "plan", "shard", "to_json"]
 
-# The functions import what they need, so that `servescope --help` does not pay for it.
+# Each function imports what it needs, so that `servescope --help` and the other commands do not wait for it.
 
 
 def check(
@@ -35,24 +35,18 @@ def check(
     With `watch`, servers and GPUs are read again and again for so many seconds. `ignore` maps a rule's id to the
     reason for silencing it; an unknown id or an empty reason raises InputError.
     """
-    from inspectors.diagnosis.silencing import silence, silence_of
-    from inspectors.reports.building import build_report
-    from inspectors.reports.checking import gather
+    from inspectors.reports.checking import check_sources
 
-    silences = [silence_of(rule, reason) for rule, reason in (ignore or {}).items()]
-    report = build_report(*gather(sources, metrics or {}, gpu, timeout, watch))
-    report.findings = silence(report.findings, silences)
-    return report
+    return check_sources(sources, metrics or {}, gpu, timeout, watch, ignore or {})
 
 
 def gpu(*, timeout: float = 3.0, watch: float = 0) -> Report:
     """This machine's GPUs and their processes."""
     if watch:
         return check(gpu=True, timeout=timeout, watch=watch)
-    from inspectors.live.gpus.nvml import read_machine
-    from inspectors.reports.this_machine import report_machine
+    from inspectors.reports.this_machine import check_machine
 
-    return report_machine(read_machine(timeout))
+    return check_machine(timeout)
 
 
 def kv(model: str | Path, *, runtime: str | None = None, **settings: object) -> KvBudget:
@@ -66,8 +60,7 @@ def shard(model: str | Path, *, runtime: str | None = None, **settings: object) 
     """What each rank holds. Settings are named as the `shard` command's flags are. Raises InputError."""
     from inspectors.planning import sizing
 
-    gpus = settings.pop("gpus", None)
-    return sizing.size_shards(sizing.ask(str(model), runtime, settings), gpus)[1]
+    return sizing.answer_shard(str(model), runtime, settings)[1]
 
 
 def plan(model: str | Path, *, runtime: str | None = None, **settings: object) -> Planning:
@@ -81,14 +74,9 @@ def diff(
     a: str | Path, b: str | Path | None = None, *, history: str | None = None, timeout: float | None = None
 ) -> Comparison:
     """What differs. `a` and `b` are written as for the `diff` command. Raises InputError."""
-    from inspectors.live import DEFAULT_TIMEOUT, HUB_TIMEOUT
-    from inspectors.share.comparing import compare
-    from inspectors.share.sides import choose_pair
-    from inspectors.sources.files import HUB
+    from inspectors.share.comparing import compare_named
 
-    if timeout is None:
-        timeout = HUB_TIMEOUT if any(str(side).startswith(HUB) for side in (a, b)) else DEFAULT_TIMEOUT
-    return compare(*choose_pair(str(a), None if b is None else str(b), timeout, history))
+    return compare_named(str(a), None if b is None else str(b), timeout, history)
 
 
 def to_json(result: Report | KvBudget | Sharding | Planning | Comparison) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from inspectors.facts.keys import Key
 from inspectors.facts.results.sharding import Option, Sharding
 from inspectors.facts.units import format_bytes, plural
 from inspectors.planning.layouts import grid, options
-from inspectors.render.charts.sharding import MOST_ROWS, heads_by_rank, memory_by_rank
+from inspectors.render.charts.sharding import MAX_ROWS, heads_by_rank, memory_by_rank
 from inspectors.render.html.markup import Html, badge, row, section, table, tag
 from inspectors.render.sentences import wording
 from inspectors.runtimes import DEFAULT_RUNTIME, llm_runtimes
@@ -49,7 +49,7 @@ def layout_grid(cells: list[Option], current: Sharding) -> Html:
 
 
 def pictures(shown: Shown, layout: Sharding) -> None:
-    rows, budget = len(layout.ranks[:MOST_ROWS]), shown.engine.kv
+    rows, budget = len(layout.ranks[:MAX_ROWS]), shown.engine.kv
     if layout.kv_heads:
         draw(heads_by_rank(layout), 100 + rows * (46 if rows <= 4 else 28), "sharding")
     if layout.weights_from:
@@ -128,7 +128,7 @@ def page(view: View, deployment: Deployment, engine: Engine) -> None:
         with left:
             show(section("The arithmetic"), steps_table(layout.steps))
         with right:
-            show(section("By GPU"), table(headings, map(row, rows[:MOST_ROWS])))
+            show(section("By GPU"), table(headings, map(row, rows[:MAX_ROWS])))
     return other_layouts(shown, layout)
 
 

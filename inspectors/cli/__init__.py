@@ -1,17 +1,18 @@
 """The `servescope` command."""
 
-import gc
 import os
+import pkgutil
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stderr, redirect_stdout
 
-from inspectors.cli.arguments import parse_arguments
-from inspectors.cli.output import GuardedStream
+from inspectors.cli.arguments import COMMANDS, parse_arguments
+from inspectors.cli.output import GuardedStream, defuse, print_json
 from inspectors.facts.errors import InputError
 
 USAGE_STATUS = 2
 UNWRITTEN_STATUS = 2
+INTERRUPTED_STATUS = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -27,51 +28,23 @@ def main(argv: Sequence[str] | None = None) -> int:
             status = status or UNWRITTEN_STATUS
         stderr.flush()
     if argv is None and words[:1] == ["gpu"]:
-        os._exit(status)  # it holds nothing that needs closing, and a driver call that hangs must not hold it
-    if argv is None:
-        gc.freeze()  # spares the collection at exit
+        os._exit(status)  # a driver call that hangs must not keep the process alive, and nothing needs closing
     return status
 
 
 def _run(words: list[str]) -> int:
     try:
         arguments = parse_arguments(words)
-        if arguments.command == "ui":
-            from inspectors.cli.dashboard import launch
-
-            return launch(arguments)
-        gc.set_threshold(100_000)  # a short-lived process that mostly builds tables has little to collect
-        from inspectors.cli.commands import COMMANDS
-
-        return COMMANDS[arguments.command](arguments)
+        command = pkgutil.resolve_name(COMMANDS[arguments.command].function)
+        return int(command(arguments))
     except InputError as error:
-        from inspectors.cli.console import defuse, print_json
-
         print(defuse(f"servescope: {error}"), file=sys.stderr)
         if "--json" in words:
-            print_json(_refusal(words[0], str(error)))
+            from inspectors.render.to_json import refusal_json
+
+            print_json(refusal_json(words[0], str(error)))
         return USAGE_STATUS
     except SystemExit as stop:  # argparse raises it after --help and --version
         return int(stop.code or 0)
     except KeyboardInterrupt:
-        return 130
-
-
-def _refusal(command: str, message: str) -> dict[str, object]:
-    """The command's usual keys, all unknown, so that a script can read any answer the same way."""
-    from inspectors.facts.report import Report
-    from inspectors.facts.results.budget import KvBudget
-    from inspectors.facts.results.planning import Planning
-    from inspectors.render.to_json import SCHEMA, to_json
-
-    if command in ("share", "diff"):
-        empty: dict[str, object] = (
-            {"files": [], "masked": []} if command == "share" else {"a": None, "b": None, "changes": []}
-        )
-        return {"schema": SCHEMA, **empty, "error": message}
-    if command == "shard":
-        return {"schema": SCHEMA, "valid": None, "kv_copies": None, "ranks": [], "findings": [], "error": message}
-    return {
-        **to_json(KvBudget() if command == "kv" else Planning() if command == "plan" else Report()),
-        "error": message,
-    }
+        return INTERRUPTED_STATUS

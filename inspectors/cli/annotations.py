@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from inspectors.cli.console import defuse
+from inspectors.cli.output import defuse
 from inspectors.facts.fact import Evidence
 from inspectors.facts.finding import Finding, Severity
 from inspectors.facts.report import Report, Status
@@ -19,8 +19,10 @@ def annotations(report: Report) -> Iterator[str]:
     for finding in report.findings:
         quotes = (f"{quote.place}  {quote.text}" for quote in finding.evidence)
         message = "\n".join((finding.title, finding.explanation, *quotes, f"Fix: {finding.fix}"))
-        file, line = (_file(at.source), at.line) if (at := _place(finding)) else (None, None)
-        yield _command(_LEVELS[finding.severity], message, finding.rule, file, line)
+        if place := _place(finding):
+            yield _command(_LEVELS[finding.severity], message, finding.rule, _file(place.source), place.line)
+        else:
+            yield _command(_LEVELS[finding.severity], message, finding.rule, None)
     for source in report.sources:
         if source.has_problem:
             level, title = ("error", "Not read") if source.status is Status.FAILED else ("warning", "Read in part")

@@ -1,23 +1,30 @@
 """The command line's grammar."""
 
 import argparse
-import os
+import shutil
 from collections.abc import Callable
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from inspectors.facts.errors import InputError
 from inspectors.version import __version__
 
+
+class Subcommand(NamedTuple):
+    function: str
+    """It takes the parsed arguments and returns the exit status. Its module is imported only when it runs."""
+    summary: str
+
+
 COMMANDS = {
-    "ui": "open the dashboard",
-    "check": "name what is wrong with a deployment",
-    "kv": "the KV block budget, with its arithmetic",
-    "shard": "what each rank holds, or why the layout fails",
-    "plan": "the layouts that fit, best first, with launch commands",
-    "gpu": "this machine's GPUs, and who holds their memory",
-    "share": "write a redacted report to post, or a snapshot",
-    "diff": "what differs between two deployments, start-ups or moments",
-    "rules": "list the rules, or explain one",
+    "ui": Subcommand("inspectors.cli.dashboard:launch", "open the dashboard"),
+    "check": Subcommand("inspectors.cli.checking:check", "name what is wrong with a deployment"),
+    "kv": Subcommand("inspectors.cli.sizing:kv", "the KV block budget, with its arithmetic"),
+    "shard": Subcommand("inspectors.cli.sizing:shard", "what each rank holds, or why the layout fails"),
+    "plan": Subcommand("inspectors.cli.sizing:plan", "the layouts that fit, best first, with launch commands"),
+    "gpu": Subcommand("inspectors.cli.checking:gpu", "this machine's GPUs, and who holds their memory"),
+    "share": Subcommand("inspectors.cli.sharing:share", "write a redacted report to post, or a snapshot"),
+    "diff": Subcommand("inspectors.cli.sharing:diff", "what differs between two deployments, start-ups or moments"),
+    "rules": Subcommand("inspectors.cli.rules:rules", "list the rules, or explain one"),
 }
 
 _SOURCE = (
@@ -36,9 +43,9 @@ _SETTINGS = {
     "--attention-dp": "groups for data-parallel attention, inside the TP group",
     "--kv-dtype": "auto, float16, bfloat16, float32, fp8, int8 or nvfp4",
     "--block-size": "tokens in one KV block",
-    "--max-len": "longest sequence, in tokens",
-    "--max-seqs": "largest batch; for a plan, sequences at once over all the GPUs",
-    "--max-batched-tokens": "tokens in one step",
+    "--max-len": "max sequence length, in tokens",
+    "--max-seqs": "max batch size; for a plan, sequences at once over all the GPUs",
+    "--max-batched-tokens": "max batched tokens: the token budget of one scheduler step",
     "--max-kv-tokens": "cap on the tokens in the KV pool",
     "--quantization": "of the weights: none, fp8, fp8-block, int8, awq, gptq, bitsandbytes, nvfp4 or mxfp4",
     "--fraction": "the runtime's memory fraction, such as 0.9 or 90%%",
@@ -54,27 +61,27 @@ _LOGGED = {
 }
 _BACKWARDS = {
     "--logged-blocks": "the count that a log shows; gives the fraction or cap behind it",
-    "--logged-tokens": "the same, in tokens",
+    "--logged-tokens": "the same as --logged-blocks, for a count in tokens",
     "--want-kv": "the cache that you want, such as 10GiB; gives the setting",
-    "--servers": "so many servers of MODEL share the GPU; gives each one's setting",
+    "--servers": "how many servers of MODEL share the GPU; gives each one's setting",
 }
-_NARROW = 60
+_MIN_USAGE_WIDTH = 60
 _UNITS = ("g", "gb", "gib", "m", "mb", "mib", "%")
 
 
-class _Parser(argparse.ArgumentParser):
+class _UsageParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
-def _amount(unit: str, most: int) -> Callable[[str], float]:
+def _amount(unit: str, limit: int) -> Callable[[str], float]:
     def read(text: str) -> float:
         try:
-            if 0 < float(text) <= most:
+            if 0 < float(text) <= limit:
                 return float(text)
         except ValueError:
             pass
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number of {unit} from 0 to {most}")
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of {unit} from 0 to {limit}")
 
     return read
 
@@ -88,33 +95,20 @@ def _port(text: str) -> int:
     return int(text)
 
 
-def _help_width() -> int:
-    try:
-        return min(os.get_terminal_size(1).columns or 80, 100)
-    except OSError:
-        return 100
-
-
-def _formatter(prog: str) -> argparse.HelpFormatter:
-    """With a width given, argparse does not import shutil to ask the terminal."""
-    return argparse.HelpFormatter(prog, width=_help_width())
-
-
-def _top_parser() -> _Parser:
-    top = _Parser(
+def _top_parser() -> _UsageParser:
+    top = _UsageParser(
         prog="servescope",
         description="Find out why an LLM server fails, and where its GPU memory goes. With no command, ui is run.",
         epilog="Exit status: 0 clean, 1 a finding at the failing level, 2 wrong usage or an unknown verdict.",
-        formatter_class=_formatter,
     )
     top.add_argument("--version", action="version", version=f"servescope {__version__}")
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        commands.add_parser(name, help=summary)
+    for name, command in COMMANDS.items():
+        commands.add_parser(name, help=command.summary)
     return top
 
 
-def _add_sources(parser: _Parser, name: str) -> None:
+def _add_sources(parser: _UsageParser, name: str) -> None:
     parser.add_argument("sources", nargs="*", metavar="SOURCE", help=_SOURCE)
     parser.add_argument("--metrics", action="append", metavar="URL", help="the metrics page of the server before it")
     if name == "ui":
@@ -126,7 +120,9 @@ def _add_sources(parser: _Parser, name: str) -> None:
         parser.add_argument("--base-path", metavar="PATH", help=text)
         parser.add_argument("--prometheus", metavar="URL", help="the Prometheus that the Fleet page asks")
         parser.add_argument("--history", metavar="FILE", help="where readings are kept, or off")
-        parser.add_argument("--keep-days", type=_days, default=14.0, metavar="DAYS", help="of history (14)")
+        parser.add_argument(
+            "--keep-days", type=_days, default=14.0, metavar="DAYS", help="how long history is kept (14)"
+        )
         return
     parser.add_argument("--gpu", action="store_true", help="add this machine's GPUs")
     if name == "share":
@@ -152,8 +148,8 @@ def _runtime_choices() -> str:
     return f"{DEFAULT_RUNTIME} (the default), {', '.join(others)} or {last}"
 
 
-def _add_question(parser: _Parser, name: str) -> None:
-    def add_group(title: str, flags: dict[str, str], description: str | None = None) -> "argparse._ArgumentGroup":
+def _add_question(parser: _UsageParser, name: str) -> None:
+    def add_group(title: str, flags: dict[str, str], description: str | None = None) -> argparse._ArgumentGroup:
         group = parser.add_argument_group(title, description)
         for flag, text in flags.items():
             group.add_argument(flag, metavar="X", help=text)
@@ -167,11 +163,11 @@ def _add_question(parser: _Parser, name: str) -> None:
         "What is not given comes from MODEL, then from the defaults.",
     )
     settings.add_argument(
-        "--set", action="append", default=[], metavar="KEY=VALUE", help="in the runtime's own spelling"
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="a setting in the runtime's own spelling"
     )
     add_group("memory, per GPU", _GPU if name == "plan" else _GPU | _LOGGED)
     if name == "kv":
-        backwards = add_group("backwards", _BACKWARDS)
+        backwards = add_group("from a cache size back to the setting", _BACKWARDS)
         backwards.add_argument("--beside", action="append", metavar="[RUNTIME:]MODEL", help="another server on the GPU")
         parser.add_argument("--versus", action="append", metavar="SETTING=VALUE", help="a second what-if, side by side")
     else:
@@ -179,9 +175,9 @@ def _add_question(parser: _Parser, name: str) -> None:
         parser.add_argument("--gpus", metavar="N", help=text)
 
 
-def _parser(name: str) -> _Parser:
-    parser = _Parser(f"servescope {name}", description=COMMANDS[name], allow_abbrev=False, formatter_class=_formatter)
-    if _help_width() < _NARROW:  # argparse would indent the flags past the window's edge
+def _parser(name: str) -> _UsageParser:
+    parser = _UsageParser(f"servescope {name}", description=COMMANDS[name].summary, allow_abbrev=False)
+    if shutil.get_terminal_size().columns < _MIN_USAGE_WIDTH:  # argparse would indent the flags past the window's edge
         parser.usage = "%(prog)s ..."
     if name in ("ui", "check", "share"):
         _add_sources(parser, name)
@@ -201,7 +197,9 @@ def _parser(name: str) -> _Parser:
         text = "a SOURCE; or SOURCE@N for a log's Nth start-up, SOURCE@ID for a deployment, URL@03:10 for a past moment"
         parser.add_argument("a", metavar="A", help=text)
         parser.add_argument("b", metavar="B", nargs="?", help="left out: the first and the last start-up in A")
-        parser.add_argument("--history", metavar="FILE", help="if the dashboard was given one")
+        parser.add_argument(
+            "--history", metavar="FILE", help="the dashboard's history, if it is not in the usual place"
+        )
     if name == "rules":
         parser.add_argument("rule", nargs="?", metavar="ID")
         parser.add_argument(

@@ -76,8 +76,10 @@ def launch(arguments: Namespace) -> int:
     _check_address(arguments.host, arguments.port or 0)
     # -P keeps the working directory off the import path: it may be a model's folder, with code of its own.
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(UI / "app.py"), "--server.address", arguments.host]
-    command += ["--server.port", str(arguments.port)] if arguments.port else []
-    command += ["--server.baseUrlPath", base] if base else []
+    if arguments.port:
+        command += ["--server.port", str(arguments.port)]
+    if base:
+        command += ["--server.baseUrlPath", base]
     environment = {**os.environ, _VARIABLE: _described(arguments, open_browser=not arguments.no_browser)}
     if os.name == "posix":  # become the server, so that signals and pipes reach it
         os.execve(sys.executable, command, environment)

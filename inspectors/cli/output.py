@@ -1,6 +1,8 @@
-"""Standard output and standard error that never raise, so that a command always gets as far as its exit status."""
+"""Writes to standard output and standard error safely: a write never raises, and GitHub's runner obeys no line."""
 
+import json
 import os
+import re
 from typing import Any, TextIO
 
 
@@ -36,3 +38,15 @@ class GuardedStream:
         null = os.open(os.devnull, os.O_WRONLY)
         os.dup2(null, self._stream.fileno())
         os.close(null)
+
+
+def defuse(text: str) -> str:
+    """GitHub's runner obeys a line that starts with `::`, however it is indented, and `##[` anywhere."""
+    if "::" in text:
+        text = re.sub(r"((?:^|[\r\n])[^\S\r\n]*)::", r"\1\\::", text)
+    return text.replace("##[", "##\\[")
+
+
+def print_json(value: object) -> None:
+    """GitHub's runner obeys `##[` anywhere in a line. The escape reads back as the same text."""
+    print(json.dumps(value, indent=2).replace("##[", "##\\u005b"))

@@ -1,4 +1,4 @@
-"""A progress bar on standard error, when that is a terminal."""
+"""Shows progress on standard error, when that is a terminal."""
 
 import os
 import sys
@@ -31,4 +31,10 @@ def progress_bar() -> Iterator[None]:
         with watching(draw):
             yield
     finally:
-        print(_ERASE * drawn, end="", file=sys.stderr, flush=True)
+        if drawn:
+            print(_ERASE, end="", file=sys.stderr, flush=True)
+
+
+def announce_watch(seconds: float) -> None:
+    if seconds and sys.stderr.isatty():
+        print(f"Watching for {seconds:g} s. Ctrl-C judges what has been seen so far.", file=sys.stderr)

@@ -1,36 +1,34 @@
-"""The `share` command."""
+"""The `share` and `diff` commands."""
 
 import sys
 import time
 from argparse import Namespace
-from itertools import groupby
 from pathlib import Path
 
-from inspectors.cli.console import defuse, print_json, say
-from inspectors.cli.progress import progress_bar
+import inspectors
+from inspectors.cli.output import defuse, print_json
+from inspectors.cli.progress import announce_watch, progress_bar
 from inspectors.facts.errors import InputError
 from inspectors.facts.report import Status
 from inspectors.facts.safe_text import safe
-from inspectors.facts.units import format_bytes
-from inspectors.render.to_json import SCHEMA
+from inspectors.render.to_json import SCHEMA, to_json
 from inspectors.reports.building import build_report
 from inspectors.reports.checking import gather
 from inspectors.share.capture import capture
 from inspectors.share.exports import check_target, render, write_whole
-from inspectors.share.redaction.redactor import TITLES, Masked, Redactor
-
-MAX_LISTED = 8
+from inspectors.share.redaction.redactor import Redactor
 
 
-def share(arguments: Namespace, watch: float) -> int:
+def share(arguments: Namespace) -> int:
     """The status is 0 whatever was found, and 2 if a source could not be read."""
     paths = [Path(name).expanduser() for name in dict.fromkeys(arguments.output) if name != "-"]
     if "-" in arguments.output and arguments.json:
         raise InputError("-o - and --json would both print; name a file")
     for path in paths:
         check_target(path, arguments.sources, arguments.force)
+    announce_watch(arguments.watch)
     with progress_bar():
-        gathered = gather(arguments.sources, arguments.metrics, arguments.gpu, arguments.timeout, watch)
+        gathered = gather(arguments.sources, arguments.metrics, arguments.gpu, arguments.timeout, arguments.watch)
     report = build_report(*gathered)
     unread = [f"{source.name}: {source.message}" for source in report.sources if source.status is Status.FAILED]
     if not (report.deployments or report.gpus or report.findings):
@@ -52,25 +50,18 @@ def share(arguments: Namespace, watch: float) -> int:
     elif "-" in arguments.output:
         print(defuse(render(made, ".md").decode()), end="")
     else:
-        _show(sizes, redactor)
+        from inspectors.cli.drawing.exports import show_exports
+
+        show_exports(sizes, redactor)
     return 2 if unread else 0
 
 
-def _show(sizes: dict[str, int], redactor: Redactor) -> None:
-    for name, size in sizes.items():
-        say("Wrote ", (name, "bold"), f" ({format_bytes(size)})")
-    for kind, group in groupby(redactor.masked, lambda each: each.kind):
-        say((f"{TITLES[kind]} held back: ", "dim"), _listed(list(group)), indent=2)
-    if redactor.secrets_only:
-        say("Only secrets of known shapes are masked. Read it before you post it.")
+def diff(arguments: Namespace) -> int:
+    comparison = inspectors.diff(arguments.a, arguments.b, history=arguments.history, timeout=arguments.timeout)
+    if arguments.json:
+        print_json(to_json(comparison))
     else:
-        say("--keep WORD lets a value through, and --mask WORD holds back a public word too.")
+        from inspectors.cli.drawing.comparison import show_comparison
 
-
-def _listed(masked: list[Masked]) -> str:
-    """Only names are spelt out."""
-    names = [each.hint for each in masked if each.is_name][:MAX_LISTED]
-    if not names:
-        return f"{len(masked):,}"
-    more = len(masked) - len(names)
-    return f"{', '.join(names)} and {more:,} more" if more else ", ".join(names)
+        show_comparison(comparison)
+    return 0

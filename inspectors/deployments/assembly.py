@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from inspectors.deployments.container_variables import with_variables
 from inspectors.deployments.engines import find_engines, is_engine_part
-from inspectors.deployments.grouping import Group, group_readings
+from inspectors.deployments.grouping import ReadingGroup, group_readings
 from inspectors.deployments.topic_facts import stated_facts, with_derived
 from inspectors.facts.deployment import Deployment, Outcome, Run
 from inspectors.facts.fact import Facts
@@ -16,14 +16,14 @@ from inspectors.facts.topics.repository import PythonNotice
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.reading import Kind, Reading
 
-MOST_EARLIER_STARTS = 5
+MAX_EARLIER_STARTS = 5
 
 
 def assemble(readings: list[Reading]) -> list[Deployment]:
     return list(with_groups(with_variables(readings)))
 
 
-def with_groups(filled: list[Reading]) -> dict[Deployment, Group]:
+def with_groups(filled: list[Reading]) -> dict[Deployment, ReadingGroup]:
     """Each deployment, with the readings that it was made from."""
     groups = {deployment_of(group): group for group in group_readings(filled)}
     kept = {each: group for each, group in groups.items() if each.kinds or each.outputs or _has_shape(each)}
@@ -56,7 +56,7 @@ def _hints(reading: Reading, readings: list[Reading]) -> frozenset[str]:
     return reading.hints - _namesakes([run for each in readings if each.source == reading.source for run in each.runs])
 
 
-def deployment_of(group: Group, with_history: bool = True) -> Deployment:
+def deployment_of(group: ReadingGroup, with_history: bool = True) -> Deployment:
     readings = group.readings
     named = {name for reading in readings for name in reading.runtimes | _hints(reading, readings)}
     named = {name for name in named if get_runtime(name).family == group.family}
@@ -102,9 +102,9 @@ def deployment_of(group: Group, with_history: bool = True) -> Deployment:
 
     if with_history:
         failures = [run for run in past if any(symptom.sign.fails for symptom in run.symptoms)]
-        for run in failures[-MOST_EARLIER_STARTS:]:
+        for run in failures[-MAX_EARLIER_STARTS:]:
             alone = Reading(run.symptoms[0].evidence.source, Kind.LOG, frozenset(named), runs=[run])
-            deployment.earlier.append(deployment_of(Group(group.family, [alone]), with_history=False))
+            deployment.earlier.append(deployment_of(ReadingGroup(group.family, [alone]), with_history=False))
     return deployment
 
 

@@ -17,7 +17,7 @@ from inspectors.runtimes.reading import Kind, Reading
 
 
 @dataclass
-class Group:
+class ReadingGroup:
     family: str
     readings: list[Reading]
     instance: str | None = None
@@ -42,7 +42,7 @@ def _belongs_to(reading: Reading) -> set[str]:
     return _families(reading.hints if reading.kind is Kind.MENTION else reading.runtimes)
 
 
-def group_readings(readings: list[Reading]) -> list[Group]:
+def group_readings(readings: list[Reading]) -> list[ReadingGroup]:
     files = [reading for reading in readings if reading.kind is not Kind.SERVER]
     families = _families(runtime for reading in readings for runtime in reading.runtimes)
     if not families:
@@ -99,7 +99,7 @@ def _launches(own: list[Reading]) -> _Launches:
     return _Launches(instances, {*filter(_is_script, own), *manifests})
 
 
-def _split(family: str, files: list[Reading]) -> list[Group]:
+def _split(family: str, files: list[Reading]) -> list[ReadingGroup]:
     """Several server logs are several servers; failing that, so are several repositories or launch scripts.
 
     Any other file goes with the nearest of those by path, and with all that are equally near.
@@ -115,23 +115,23 @@ def _split(family: str, files: list[Reading]) -> list[Group]:
     for anchor in (_server_log, _repository, launch_file):
         places = {place: reading for reading in own if (place := anchor(reading))}
         if len(places) > 1:
-            groups = {place: Group(family, [], reading.instance) for place, reading in places.items()}
+            groups = {place: ReadingGroup(family, [], reading.instance) for place, reading in places.items()}
             for reading in own:
                 itself = anchor(reading) or (reading.instance if reading.instance in groups else None)
                 near = nearest(reading.source, (each.source for each in places.values()))
                 for place in [itself] if itself else [name for name, each in places.items() if each.source in near]:
                     groups[place].readings.append(reading)
             return list(groups.values())
-    return [Group(family, own)]
+    return [ReadingGroup(family, own)]
 
 
 def _place(reading: Reading) -> tuple[str, str | None]:
     return reading.source, reading.instance
 
 
-def _by_instance(family: str, own: list[Reading], launches: list[Reading]) -> list[Group]:
+def _by_instance(family: str, own: list[Reading], launches: list[Reading]) -> list[ReadingGroup]:
     """Each service, container or launch is a server, and so is a server's log that fits none of them."""
-    groups = {_place(reading): Group(family, [], reading.instance) for reading in launches}
+    groups = {_place(reading): ReadingGroup(family, [], reading.instance) for reading in launches}
     strays = []
     for reading in sorted(own, key=lambda reading: _place(reading) not in groups):
         sources = nearest(reading.source, (source for source, _ in groups))
@@ -145,11 +145,11 @@ def _by_instance(family: str, own: list[Reading], launches: list[Reading]) -> li
             owners = [group for (source, _), group in groups.items() if source in sources and not reading.instance]
         for group in owners:
             group.readings.append(reading)
-        strays += [Group(family, [reading])] if reading.kind is Kind.LOG and not owners else []
+        strays += [ReadingGroup(family, [reading])] if reading.kind is Kind.LOG and not owners else []
     return [*groups.values(), *strays]
 
 
-def _share_neutral(groups: list[Group], neutral: list[Reading]) -> None:
+def _share_neutral(groups: list[ReadingGroup], neutral: list[Reading]) -> None:
     sources = [{reading.source for reading in group.readings} for group in groups]
     places = [{_place(reading) for reading in group.readings} for group in groups]
     folders: dict[object, list[Reading]] = {}
@@ -173,11 +173,11 @@ def _share_neutral(groups: list[Group], neutral: list[Reading]) -> None:
             group.readings.append(reading)
 
 
-def _join_servers(groups: list[Group], answers: list[Reading]) -> None:
+def _join_servers(groups: list[ReadingGroup], answers: list[Reading]) -> None:
     by_address: dict[str, list[Reading]] = {}
     for reading in answers:
         by_address.setdefault(reading.source, []).append(reading)
-    live = [Group(min(_families(own[-1].runtimes)), own) for own in by_address.values()]
+    live = [ReadingGroup(min(_families(own[-1].runtimes)), own) for own in by_address.values()]
     for family in {server.family for server in live}:
         servers = [server for server in live if server.family == family]
         files = [group for group in groups if group.family == family and group.readings]

@@ -9,7 +9,7 @@ from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin, Settings
 from inspectors.runtimes.reading import Reading
 
-_TELLING = (Key.MODEL_PATH, Key.FRACTION, Key.TP, Key.MAX_SEQ_LEN)
+_IDENTIFYING_KEYS = (Key.MODEL_PATH, Key.FRACTION, Key.TP, Key.MAX_SEQ_LEN)
 
 Instances = Mapping[str, list[Reading]]
 
@@ -29,7 +29,9 @@ def owner_of_log(log: Reading, instances: Instances) -> str | None:
     def agreement(name: str) -> int:
         facts = Facts(*(reading.facts for reading in instances[name]))
         own = Settings(*(reading.settings for reading in instances[name])).get("port", Origin.LAUNCH)
-        pairs = [(logged.value(key), facts.value(key)) for key in _TELLING] + [(port and port.text, own and own.text)]
+        pairs = [(logged.value(key), facts.value(key)) for key in _IDENTIFYING_KEYS] + [
+            (port and port.text, own and own.text)
+        ]
         return sum(1 if one == other else -2 for one, other in pairs if one and other)
 
     best = max(reversed(list(instances)), key=agreement)

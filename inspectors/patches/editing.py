@@ -9,7 +9,7 @@ from typing import NamedTuple
 from inspectors.diagnosis.edits import Edit
 
 
-class Change(NamedTuple):
+class LineChange(NamedTuple):
     """`lines` take the place of the file's `[start:end]`."""
 
     start: int
@@ -22,14 +22,14 @@ def split_lines(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
-def changed_lines(lines: Sequence[str], changes: Iterable[Change]) -> list[str]:
+def changed_lines(lines: Sequence[str], changes: Iterable[LineChange]) -> list[str]:
     result = list(lines)
     for change in sorted(changes, reverse=True):
         result[change.start : change.end] = change.lines
     return result
 
 
-def changes_of(edits: Sequence[Edit], lines: Sequence[str]) -> list[Change]:
+def changes_of(edits: Sequence[Edit], lines: Sequence[str]) -> list[LineChange]:
     """In the file's order. Empty when one of the edits does not apply."""
     if not all(edit.at.line and edit.at.line <= len(lines) for edit in edits):
         return []
@@ -41,7 +41,7 @@ def changes_of(edits: Sequence[Edit], lines: Sequence[str]) -> list[Change]:
             return []
         for kind, old_from, old_to, new_from, new_to in difflib.SequenceMatcher(None, old, new).get_opcodes():
             if kind != "equal":
-                changes.append(Change(start + old_from, start + old_to, tuple(new[new_from:new_to])))
+                changes.append(LineChange(start + old_from, start + old_to, tuple(new[new_from:new_to])))
     return changes
 
 

@@ -6,12 +6,12 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 
-from inspectors.deployments.grouping import Group
+from inspectors.deployments.grouping import ReadingGroup
 from inspectors.diagnosis.engine import Diagnosis
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.finding import Finding
 from inspectors.formats.prose import is_sentence
-from inspectors.patches.editing import Change, changes_of
+from inspectors.patches.editing import LineChange, changes_of
 from inspectors.patches.folder import locate
 from inspectors.patches.next_launch import for_next_launch
 from inspectors.patches.rereading import Files
@@ -29,7 +29,7 @@ Offers = dict[int, tuple[str, str | None]]
 def with_patches(
     findings: Sequence[Finding],
     diagnosis: Diagnosis,
-    groups: Mapping[Deployment, Group],
+    groups: Mapping[Deployment, ReadingGroup],
     inputs: Inputs,
     filled: Sequence[Reading],
 ) -> list[Finding]:
@@ -60,7 +60,7 @@ def _identity(reading: Reading) -> Hashable:
 def _offers(
     findings: Mapping[int, Finding],
     diagnosis: Diagnosis,
-    groups: Mapping[Deployment, Group],
+    groups: Mapping[Deployment, ReadingGroup],
     inputs: Inputs,
     filled: Sequence[Reading],
 ) -> Offers:
@@ -89,7 +89,7 @@ def _offers(
     return {index: offer for index, offer in offers.items() if proposals[index] in passing}
 
 
-def _edits_prose(source: str, lines: Sequence[str], changes: Sequence[Change]) -> bool:
+def _edits_prose(source: str, lines: Sequence[str], changes: Sequence[LineChange]) -> bool:
     """A reworded sentence would pass its trial, and mend nothing."""
     return any(is_sentence(source, line) for change in changes for line in lines[change.start : change.end])
 

@@ -12,7 +12,7 @@ from inspectors.facts.units import MIB
 from inspectors.formats.containers.variables import Variables
 from inspectors.formats.prose import CONFIG_NAMES
 from inspectors.formats.syntax import is_well_formed
-from inspectors.patches.editing import Change, changed_lines, split_lines
+from inspectors.patches.editing import LineChange, changed_lines, split_lines
 from inspectors.readers.containers.launches import Unfilled
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.sources.inputs import Inputs
@@ -90,7 +90,7 @@ class Files:
             reached |= {source for source, own in self._read.items() if _holds(own, Unfilled)}
         return reached
 
-    def reread(self, changes: Mapping[str, Sequence[Change]]) -> tuple[dict[Reading, Reading], list[Reading]]:
+    def reread(self, changes: Mapping[str, Sequence[LineChange]]) -> tuple[dict[Reading, Reading], list[Reading]]:
         """The successors of the written readings, and the new remarks. Raises Unreadable."""
         reached = self.reach(changes)
         readings = []
@@ -113,7 +113,7 @@ class Files:
             remarks += filter(is_remark, filled.get(source, ()))
         return successors, remarks
 
-    def _read_patched(self, source: str, changes: Sequence[Change]) -> list[Reading]:
+    def _read_patched(self, source: str, changes: Sequence[LineChange]) -> list[Reading]:
         text = "".join(changed_lines(self.without_log(source), changes))
         if not is_well_formed(source, text) and self._was_well_formed(source):
             raise Unreadable

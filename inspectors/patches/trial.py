@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from inspectors.deployments.assembly import deployment_of
-from inspectors.deployments.grouping import Group
+from inspectors.deployments.grouping import ReadingGroup
 from inspectors.diagnosis.engine import Diagnosis, Raised
 from inspectors.facts.deployment import Deployment
-from inspectors.patches.editing import Change
+from inspectors.patches.editing import LineChange
 from inspectors.patches.next_launch import for_next_launch
 from inspectors.patches.outcomes import Quote, is_no_better, is_same, words
 from inspectors.patches.rereading import Files, Unreadable, is_remark, is_written, quotes_in
@@ -29,13 +29,13 @@ MAX_JUDGED, MAX_JUDGED_FOR_EACH = 400, 4
 class Proposal:
     raised: Raised
     deployment: Deployment
-    changes: Mapping[str, Sequence[Change]]
+    changes: Mapping[str, Sequence[LineChange]]
 
 
 class Trials:
     """Deployments go by their position here, which is the same with and without a patch."""
 
-    def __init__(self, files: Files, groups: Mapping[Deployment, Group], diagnosis: Diagnosis) -> None:
+    def __init__(self, files: Files, groups: Mapping[Deployment, ReadingGroup], diagnosis: Diagnosis) -> None:
         self._files, self._deployments = files, list(groups)
         self._position = {deployment: index for index, deployment in enumerate(groups)}
         next_launch = cache(for_next_launch)
@@ -94,7 +94,7 @@ class Trials:
     def _failing(self, claims: Mapping[Proposal, set[int]]) -> set[Proposal] | None:
         """One trial. None when it fails in a way that does not show which of the patches is at fault."""
         self._trials_left -= 1
-        changes: dict[str, list[Change]] = {}
+        changes: dict[str, list[LineChange]] = {}
         for proposal in claims:
             for source, own in proposal.changes.items():
                 changes.setdefault(source, []).extend(own)
@@ -132,8 +132,8 @@ class Trials:
         return None if diagnosis.faults else failed
 
     def _patched_groups(
-        self, changes: Mapping[str, Sequence[Change]]
-    ) -> tuple[dict[int, Group], dict[int, set[Quote]]]:
+        self, changes: Mapping[str, Sequence[LineChange]]
+    ) -> tuple[dict[int, ReadingGroup], dict[int, set[Quote]]]:
         """The groups that hold a patched file; and for those that now read otherwise, the quotes that came and went."""
         successors, remarks = self._files.reread(changes)
         reached = self._files.reach(changes)
@@ -158,7 +158,7 @@ class Trials:
         return {(quote.source, quote.text) for reading in readings for quote in self._quotes(reading)}
 
     @staticmethod
-    def _rebuilt(deployments: Sequence[Deployment], groups: Mapping[int, Group]) -> list[Deployment]:
+    def _rebuilt(deployments: Sequence[Deployment], groups: Mapping[int, ReadingGroup]) -> list[Deployment]:
         """They are copies, since each gets other peers."""
         rebuilt = [
             replace(deployment_of(groups[index]) if index in groups else deployment, id=deployment.id)
@@ -177,7 +177,7 @@ class Trials:
         return own + list(peers)[:MAX_PEERS]
 
 
-def _suits(remark: Reading, group: Group) -> bool:
+def _suits(remark: Reading, group: ReadingGroup) -> bool:
     families = {get_runtime(runtime).family for runtime in remark.runtimes | remark.hints}
     return not families or group.family in families
 

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from inspectors.facts.safe_text import safe
 from inspectors.facts.secret_shapes import secret_spans
-from inspectors.patches.editing import Change
+from inspectors.patches.editing import LineChange
 
 CONTEXT_LINES = 3
 
@@ -39,13 +39,13 @@ def secret_lines(lines: Sequence[str]) -> set[int]:
     }
 
 
-def unified_diff(path: str, lines: Sequence[str], changes: Sequence[Change], secret: Container[int]) -> str | None:
+def unified_diff(path: str, lines: Sequence[str], changes: Sequence[LineChange], secret: Container[int]) -> str | None:
     """None when it would have to quote a secret, or a control character."""
 
     def is_quotable(index: int) -> bool:
         return 0 <= index < len(lines) and index not in secret and _is_safe(lines[index])
 
-    groups: list[list[Change]] = []
+    groups: list[list[LineChange]] = []
     for change in changes:
         if not all(map(is_quotable, range(change.start, change.end))):
             return None
@@ -83,7 +83,7 @@ def _range(start: int, count: int) -> str:
     return f"{start + 1 if count else start},{count}"
 
 
-def _body(lines: Sequence[str], changes: Sequence[Change], start: int, end: int) -> Iterator[str]:
+def _body(lines: Sequence[str], changes: Sequence[LineChange], start: int, end: int) -> Iterator[str]:
     for change in changes:
         yield from (f" {line}" for line in lines[start : change.start])
         yield from (f"-{line}" for line in lines[change.start : change.end])

@@ -12,10 +12,10 @@ from inspectors.facts.keys import Key
 from inspectors.facts.results.planning import Change
 from inspectors.facts.units import format_bytes, plural
 from inspectors.planning.layout_search import Search, Trial, Workload
-from inspectors.planning.layouts import MOST_GPUS
+from inspectors.planning.layouts import MAX_GPUS
 from inspectors.planning.settings import chosen
 
-HIGHEST_FRACTION = 0.95
+MAX_FRACTION = 0.95
 LENGTH_STEP = 256
 _COMMON_GPUS = ("L4", "L40S", "A100-80GB", "H100-80GB", "H200", "B200", "B300", "Jetson-AGX-Orin-64GB", "Jetson-Thor")
 
@@ -77,19 +77,19 @@ def _candidates(workload: Workload, longest: int | None) -> Iterator[tuple[float
         summary = f"serve {plural(count, 'sequence')} at once"
         yield workload.sequences / count, "max_seqs", count, summary, workload._replace(sequences=count)
 
-    more = sorted({*range(2, 9, 2), *range(16, 65, 8), *(2**power for power in range(MOST_GPUS.bit_length()))})
+    more = sorted({*range(2, 9, 2), *range(16, 65, 8), *(2**power for power in range(MAX_GPUS.bit_length()))})
     if gpus := next((n for n in more if n > workload.gpus and _first_fit(workload._replace(gpus=n))), None):
         yield gpus / workload.gpus, "gpus", gpus, f"use {gpus} GPUs", workload._replace(gpus=gpus)
 
     facts = with_defaults(workload.facts, workload.runtime)
-    if (facts.number(Key.FRACTION) or 1) < HIGHEST_FRACTION:
-        summary = f"raise the memory fraction to {HIGHEST_FRACTION}"
+    if (facts.number(Key.FRACTION) or 1) < MAX_FRACTION:
+        summary = f"raise the memory fraction to {MAX_FRACTION}"
         yield (
             _SIZE_OF_FRACTION,
             "fraction",
-            str(HIGHEST_FRACTION),
+            str(MAX_FRACTION),
             summary,
-            _with(workload, {Key.FRACTION: HIGHEST_FRACTION}),
+            _with(workload, {Key.FRACTION: MAX_FRACTION}),
         )
     family = family_of(facts.text(Key.QUANTIZATION) or "none")
     if family == "none" and (facts.number(Key.CAPABILITY) or 9) >= 8.9:

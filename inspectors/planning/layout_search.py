@@ -18,8 +18,8 @@ from inspectors.planning.layouts import laid_out, server_layouts, without_layout
 from inspectors.runtimes.launching import GPUS_IN_A_NODE
 
 FP8_CAPABILITY = 8.9
-MOST_STAGES = 8
-WIDEST_TP = 16
+MAX_STAGES = 8
+MAX_TP = 16
 
 
 class Workload(NamedTuple):
@@ -157,5 +157,5 @@ def _is_usual(sizes: Sizes, gpus: int) -> bool:
     """Leaves out what is valid and that nobody runs, such as 32 pipeline stages or attention split over 4 nodes."""
     attention_tp, dp, pp = sizes[Key.TP] // sizes.get(Key.ATTENTION_DP, 1), sizes[Key.DP], sizes[Key.PP]
     spreads_experts = sizes.get(Key.EP, 1) > 1
-    stages_fit = pp <= max(MOST_STAGES, gpus // GPUS_IN_A_NODE)
-    return attention_tp <= WIDEST_TP and stages_fit and (dp == 1 or (spreads_experts and pp == 1))
+    stages_fit = pp <= max(MAX_STAGES, gpus // GPUS_IN_A_NODE)
+    return attention_tp <= MAX_TP and stages_fit and (dp == 1 or (spreads_experts and pp == 1))

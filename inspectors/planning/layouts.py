@@ -19,12 +19,12 @@ from inspectors.facts.units import divisors
 from inspectors.planning.settings import read_setting
 from inspectors.runtimes import get_runtime
 
-MOST_GPUS = 1024
+MAX_GPUS = 1024
 
 
 def read_gpu_count(raw: object) -> int:
-    if not (str(raw).isdecimal() and len(str(raw)) < 9 and 0 < int(str(raw)) <= MOST_GPUS):
-        raise InputError(f"--gpus: {raw} is not a whole number from 1 to {MOST_GPUS:,}")
+    if not (str(raw).isdecimal() and len(str(raw)) < 9 and 0 < int(str(raw)) <= MAX_GPUS):
+        raise InputError(f"--gpus: {raw} is not a whole number from 1 to {MAX_GPUS:,}")
     return int(str(raw))
 
 

@@ -20,7 +20,7 @@ from inspectors.planning.question import Question, ask
 from inspectors.planning.settings import chosen, read_setting, reading_of
 from inspectors.runtimes import get_runtime, llm_runtimes
 
-MOST_SERVERS = 16
+MAX_SERVERS = 16
 _SIZE_KEYS = (Key.FRACTION, Key.MAX_KV_TOKENS, Key.FORCED_BLOCKS, Key.FORCED_BYTES)
 _OF_THE_GPU = ("gpu", "gpu_memory", "used_memory", "max_len", "max_seqs", "max_batched_tokens")
 _ORDER = {
@@ -39,8 +39,8 @@ def advise_question(
         fact = read_setting(Key.KV_BUDGET, want, "--want-kv")
         size = Facts([fact]).count(Key.KV_BUDGET)
         question = question._replace(read_as=[*question.read_as, *reading_of("--want-kv", want, fact)])
-    if servers is not None and not (str(servers).isdecimal() and 0 < int(str(servers)[:9]) <= MOST_SERVERS):
-        raise InputError(f"--servers: {servers} is not a whole number from 1 to {MOST_SERVERS}")
+    if servers is not None and not (str(servers).isdecimal() and 0 < int(str(servers)[:9]) <= MAX_SERVERS):
+        raise InputError(f"--servers: {servers} is not a whole number from 1 to {MAX_SERVERS}")
     questions = [question] * int(str(servers or 1))
     for name in map(str, beside if isinstance(beside, list | tuple) else [beside] if beside else []):
         prefix, _, rest = name.partition(":")

@@ -46,7 +46,7 @@ QUESTION = Fact(Key.SETTINGS_FILE, "settings", Standing.CHOSEN, Evidence("settin
 """Says that the user's settings are all there are, so that every other has its default."""
 
 _FLAGS: dict[AnyKey, str] = {key: "--" + name.replace("_", "-") for name, key in SETTINGS.items()}
-_MOST: dict[AnyKey, int] = {
+_MAX_VALUES: dict[AnyKey, int] = {
     **dict.fromkeys((Key.MAX_SEQ_LEN, Key.MAX_BATCHED_TOKENS), 2**27),
     **dict.fromkeys((Key.BLOCK_SIZE, Key.MAX_BEAM_WIDTH), 2**16),
     **dict.fromkeys((Key.MAX_KV_TOKENS, Key.POOL_BLOCKS, Key.POOL_TOKENS, Key.FORCED_BLOCKS), 2**34),
@@ -61,7 +61,7 @@ _CHOICES: dict[AnyKey, tuple[str, ...]] = {
     **dict.fromkeys((Key.DTYPE, Key.STATE_DTYPE), ("float16", "bfloat16", "float32")),
 }
 _MAY_BE_ZERO = (Key.OTHER_MEMORY, Key.HOST_CACHE)
-_LARGEST_MEMORY = 4 * TIB
+_MAX_MEMORY = 4 * TIB
 
 
 class Given(NamedTuple):
@@ -87,18 +87,16 @@ def read_setting(key: Key, raw: object, name: str | None = None, source: str = "
 
 def _check(fact: Fact) -> None:
     key, value = fact.key, fact.value
-    if isinstance(value, float) and not 0 < value <= _MOST.get(key, value):
-        hint = f"; for a percentage, write {value:g}%" if 1 < value <= 100 and _MOST.get(key) == 1 else ""
-        raise InputError(f"{value:g} is not between 0 and {_MOST.get(key, 'infinity')}{hint}")
-    if isinstance(value, int) and value > _MOST.get(key, value):
-        raise InputError(f"{value:,} is more than any server takes; the limit here is {_MOST[key]:,}")
+    if isinstance(value, float) and not 0 < value <= _MAX_VALUES.get(key, value):
+        hint = f"; for a percentage, write {value:g}%" if 1 < value <= 100 and _MAX_VALUES.get(key) == 1 else ""
+        raise InputError(f"{value:g} is not between 0 and {_MAX_VALUES.get(key, 'infinity')}{hint}")
+    if isinstance(value, int) and value > _MAX_VALUES.get(key, value):
+        raise InputError(f"{value:,} is more than any server takes; the limit here is {_MAX_VALUES[key]:,}")
     if isinstance(value, int) and key.unit is Unit.BYTES:
         if value < MIB and not (value == 0 and key in _MAY_BE_ZERO):
             raise InputError(f"{fact} is too small" + "; give a unit, as in 20.58GiB" * bool(value))
-        if value > _LARGEST_MEMORY:
-            raise InputError(
-                f"{fact} is more than one GPU or host has; the limit here is {format_bytes(_LARGEST_MEMORY)}"
-            )
+        if value > _MAX_MEMORY:
+            raise InputError(f"{fact} is more than one GPU or host has; the limit here is {format_bytes(_MAX_MEMORY)}")
     if isinstance(value, tuple) and not all(value):
         raise InputError(f"{fact} has a 0 in it")
     if isinstance(value, str) and value not in _CHOICES.get(key, (value,)):

@@ -92,3 +92,10 @@ def answer_kv(model: str, runtime: str | None, settings: Mapping[str, object]) -
             other = {name: value for name, value in other.items() if name in versus or name not in _MEMORY}
         budget.versus = size_kv(ask(question.model, str(other.pop("runtime")), other))[1]
     return deployment, budget
+
+
+def answer_shard(model: str, runtime: str | None, settings: Mapping[str, object]) -> tuple[Deployment, Sharding]:
+    """Beside the settings, it takes `gpus`."""
+    own = dict(settings)
+    gpus = own.pop("gpus", None)
+    return size_shards(ask(model, runtime, own), gpus)

@@ -7,7 +7,7 @@ from inspectors.facts.excerpt import Excerpt
 from inspectors.facts.topics.repository import ModelFolder
 from inspectors.runtimes.reading import Kind, Reading
 
-DEEPEST = 4
+MAX_DEPTH = 4
 """How far into a model's folder its entries are kept."""
 
 
@@ -17,7 +17,7 @@ def read_layout(entries: Mapping[str, int | None]) -> list[Reading]:
     roots: dict[tuple[str, ...], dict[str, dict[str, int | None]]] = {path.parts[:-2]: {} for path in configs}
     for name, size in entries.items() if roots else ():
         parts = PurePosixPath(name).parts
-        for depth in range(max(len(parts) - 1 - DEEPEST, 0), len(parts)):
+        for depth in range(max(len(parts) - 1 - MAX_DEPTH, 0), len(parts)):
             folders, inner = roots.get(parts[:depth]), parts[depth + 1 :]
             if folders is not None and (inner or size is None):
                 held = folders.setdefault(parts[depth], {})

@@ -19,7 +19,7 @@ from inspectors.render.sentences.live_wording import gpus_of
 from inspectors.render.sentences.wording import deployment_labels
 from inspectors.runtimes.reading import Kind
 
-MOST_COMMAND_LINES, MOST_PACKAGES, LONGEST_LINE, LAST_LINES = 60, 12, 400, 5
+MAX_COMMAND_LINES, MAX_PACKAGES, MAX_LINE_LENGTH, LAST_LINES = 60, 12, 400, 5
 _BORDER = "+-=| \t\r"
 """A line of only these is blank, or the frame of a table."""
 _HOST = (HostKey.DRIVER, HostKey.DRIVER_CUDA, HostKey.TORCH_CUDA, HostKey.RAM, Key.CONTAINER, Key.WSL)
@@ -29,7 +29,7 @@ _SETTINGS = (
 )
 
 
-class Block(NamedTuple):
+class CodeBlock(NamedTuple):
     title: str
     text: str
 
@@ -75,7 +75,7 @@ def environment(report: Report) -> list[tuple[str, str]]:
         rows += [("Image", each.image.value or "") for each in deployment.records_of(Container) if each.image]
         stated = (deployment.facts.stated(key) for key in _HOST)
         rows += [(fact.key.label, str(fact)) for fact in stated if fact and fact.value is not None]
-        packages = [f"{each.name} {each.version}" for each in deployment.records_of(Package)[:MOST_PACKAGES]]
+        packages = [f"{each.name} {each.version}" for each in deployment.records_of(Package)[:MAX_PACKAGES]]
         rows += [("Packages", ", ".join(packages))]
     return [row for row in dict.fromkeys(rows) if row[1]]
 
@@ -92,7 +92,7 @@ def _lines(capture: Capture) -> dict[str, dict[int, str]]:
     }
 
 
-def commands(capture: Capture) -> list[Block]:
+def commands(capture: Capture) -> list[CodeBlock]:
     """As they were written, from the first line that sets something to the last."""
     files, found = _lines(capture), {}
     for reading in (each for each in capture.readings if each.kind in (Kind.BUILD, Kind.LAUNCH, Kind.OPTIONS)):
@@ -107,8 +107,8 @@ def commands(capture: Capture) -> list[Block]:
         while lines[last].rstrip().endswith("\\") and last + 1 in lines:
             last += 1
         own = [shorten(lines[number], 2000) for number in sorted(lines) if first <= number <= last]
-        text = "\n".join(own[:MOST_COMMAND_LINES] + ["…"] * (len(own) > MOST_COMMAND_LINES))
-        found[text] = Block(f"{reading.source}:{first}", text)
+        text = "\n".join(own[:MAX_COMMAND_LINES] + ["…"] * (len(own) > MAX_COMMAND_LINES))
+        found[text] = CodeBlock(f"{reading.source}:{first}", text)
     return list(found.values())
 
 
@@ -128,7 +128,7 @@ def _unpadded(line: str) -> str:
     return re.sub(r"(?<! ) {2,}+\|", " |", line) if line.startswith("|") else line
 
 
-def log_lines(capture: Capture, most: int) -> list[Block]:
+def log_lines(capture: Capture, max_lines: int) -> list[CodeBlock]:
     files, blocks = _lines(capture), []
     telling = list(_telling(capture.report))
     for name in dict.fromkeys(each.source for each in capture.readings if each.runs and each.source in files):
@@ -136,13 +136,13 @@ def log_lines(capture: Capture, most: int) -> list[Block]:
         near = [(q.line, reach) for q, reach in telling if q.source == name and q.line]
         around = [line + step for line, reach in near for step in range(-reach, reach + 1)]
         ranked = dict.fromkeys([*(line for line, _ in near), *around, *sorted(lines)[-LAST_LINES:]] if near else ())
-        if chosen := sorted([number for number in ranked if number in lines][:most]):
+        if chosen := sorted([number for number in ranked if number in lines][:max_lines]):
             shown = (
                 "…\n" * (number - before > 1 and bool(before))
-                + f"{number}: {shorten(_unpadded(lines[number]), LONGEST_LINE)}"
+                + f"{number}: {shorten(_unpadded(lines[number]), MAX_LINE_LENGTH)}"
                 for before, number in zip([0, *chosen], chosen, strict=False)
             )
-            blocks.append(Block(name, "\n".join(shown)))
+            blocks.append(CodeBlock(name, "\n".join(shown)))
     return blocks
 
 

@@ -13,7 +13,7 @@ from inspectors.render.capture import Capture
 from inspectors.render.sentences import live_wording, wording
 from inspectors.render.sentences.summaries import verdict_line
 
-LONGEST_COMMENT = 65_536
+MAX_COMMENT_LENGTH = 65_536
 OPEN_FINDINGS = 3
 _ROOM = ((40, 60, 8), (20, 30, 4), (8, 12, 2), (3, 4, 1))
 """How many findings, lines of a log, and items of any other list: the first that fits."""
@@ -66,8 +66,8 @@ def _engine(engine: Engine, label: str) -> Iterator[str]:
         yield _folded("Settings", _table(("Setting", "Value", "Known as"), rows))
 
 
-def _live(report: Report, most: int) -> Iterator[str]:
-    for health in report.healths[:most]:
+def _live(report: Report, max_items: int) -> Iterator[str]:
+    for health in report.healths[:max_items]:
         figures = (
             f"{label}: {value}"
             for label, value, _ in (live_wording.figures(*health.main) if health.main else ())
@@ -76,16 +76,16 @@ def _live(report: Report, most: int) -> Iterator[str]:
         yield "- " + plain(
             f"{digest.whereabouts(report, health)}: {live_wording.server_line(health)}. {'. '.join(figures)}"
         )
-    for use in [use for host in report.hosts for use in host.gpus if use.parts][: 2 * most]:
+    for use in [use for host in report.hosts for use in host.gpus if use.parts][: 2 * max_items]:
         parts = (f"{live_wording.part_name(part)} {live_wording.part_size(part)}" for part in use.parts)
         yield "- " + plain(f"{use.gpu.label}: {', '.join(parts)}")
 
 
-def _sections(capture: Capture, findings: int, lines: int, most: int) -> Iterator[tuple[str, list[str]]]:
+def _sections(capture: Capture, findings: int, lines: int, max_items: int) -> Iterator[tuple[str, list[str]]]:
     report, engines = capture.report, digest.engines(capture.report)
     rows, unread = digest.environment(report), [source for source in report.sources if source.has_problem]
-    yield "Environment", [_table(("Part", "Found"), rows[: 4 * most])] if rows else []
-    commands = digest.commands(capture)[:most]
+    yield "Environment", [_table(("Part", "Found"), rows[: 4 * max_items])] if rows else []
+    commands = digest.commands(capture)[:max_items]
     yield (
         "Commands",
         [part for each in commands for part in (plain(each.title), fenced(shorten(each.text, 4000), "sh"))],
@@ -94,12 +94,14 @@ def _sections(capture: Capture, findings: int, lines: int, most: int) -> Iterato
     more = [_folded(plural(len(rest), "more finding"), *map(_finding, rest))] if rest else []
     left = len(report.findings) - len(first) - len(rest)
     yield "Findings", [*map(_finding, first), *more, *[f"{plural(left, 'more finding')} did not fit."] * bool(left)]
-    named = [(engine, digest.engine_name(each, engine) if engines[1:] else "") for each, engine in engines[:most]]
+    named = [(engine, digest.engine_name(each, engine) if engines[1:] else "") for each, engine in engines[:max_items]]
     yield "KV cache and layout", [part for engine, name in named for part in _engine(engine, name)]
-    yield "Live", ["\n".join(live)] if (live := list(_live(report, most))) else []
-    logs = [part for each in digest.log_lines(capture, lines)[:most] for part in (plain(each.title), fenced(each.text))]
+    yield "Live", ["\n".join(live)] if (live := list(_live(report, max_items))) else []
+    logs = [
+        part for each in digest.log_lines(capture, lines)[:max_items] for part in (plain(each.title), fenced(each.text))
+    ]
     yield "Log", [_folded("The lines that matter", *logs)] if logs else []
-    missing = [*digest.still_missing(report), *(f"{each.name}: {each.message}" for each in unread[:most])]
+    missing = [*digest.still_missing(report), *(f"{each.name}: {each.message}" for each in unread[:max_items])]
     yield "Not included", ["\n".join(f"- {plain(shorten(want, 300))}" for want in missing)] if missing else []
 
 
@@ -109,6 +111,6 @@ def markdown(capture: Capture) -> str:
         for title, body in _sections(capture, *room):
             parts += [f"#### {title}", *body] if body else []
         text = "\n\n".join([*parts, f"<sub>{plain(digest.stamp(capture))}</sub>"]) + "\n"
-        if len(text) <= LONGEST_COMMENT:
+        if len(text) <= MAX_COMMENT_LENGTH:
             break
     return text

@@ -25,6 +25,18 @@ def to_json(result: Report | KvBudget | Sharding | Planning | Comparison) -> Jso
     return {"schema": SCHEMA, **body}
 
 
+def refusal_json(command: str, message: str) -> Json:
+    """The command's usual keys, all unknown, so that a script can read any answer the same way."""
+    empty: dict[str, Json] = {
+        "kv": to_json(KvBudget()),
+        "shard": {"valid": None, "kv_copies": None, "ranks": [], "findings": []},
+        "plan": to_json(Planning()),
+        "share": {"files": [], "masked": []},
+        "diff": {"a": None, "b": None, "changes": []},
+    }
+    return {"schema": SCHEMA, **empty.get(command, to_json(Report())), "error": message}
+
+
 def _report(report: Report) -> Json:
     return {
         "verdict": report.verdict,

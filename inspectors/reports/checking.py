@@ -7,13 +7,16 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from inspectors.diagnosis.silencing import silence, silence_of
 from inspectors.facts.errors import InputError
 from inspectors.facts.live.readings import Machine, Server
 from inspectors.facts.live.window import USUAL_SECONDS, Window
+from inspectors.facts.report import Report
 from inspectors.live import DEFAULT_TIMEOUT, HUB_TIMEOUT, INTERVAL
 from inspectors.live.gpus.nvml import read_machine
 from inspectors.live.servers.address import Address, is_address
 from inspectors.live.watcher import Watcher
+from inspectors.reports.building import build_report
 from inspectors.reports.fit import own_gpus
 from inspectors.reports.this_machine import as_required
 from inspectors.sources.containers import is_container, read_container
@@ -39,6 +42,21 @@ def read_named(source: str, timeout: float, hub_timeout: float = HUB_TIMEOUT) ->
     if is_container(source):
         return read_container(source, timeout)
     return read_process(source) if is_process(source) else read_source(source, hub_timeout)
+
+
+def check_sources(
+    sources: Iterable[str | Path],
+    metrics: Mapping[str, str],
+    gpu: bool,
+    timeout: float | None,
+    watch: float,
+    ignore: Mapping[str, str],
+) -> Report:
+    """`ignore` is checked first, so that a wrong rule id is refused before anything is read."""
+    silences = [silence_of(rule, reason) for rule, reason in ignore.items()]
+    report = build_report(*gather(sources, metrics, gpu, timeout, watch))
+    report.findings = silence(report.findings, silences)
+    return report
 
 
 def gather(

@@ -7,6 +7,7 @@ from inspectors.diagnosis.engine import Diagnosis, by_importance
 from inspectors.facts.live.readings import DriverState, Machine
 from inspectors.facts.live.window import Window
 from inspectors.facts.report import Report, Source, Status
+from inspectors.live.gpus.nvml import read_machine
 
 _WITHOUT_NVML = "host.driver_library_mismatch"
 RULES = (
@@ -25,6 +26,10 @@ def as_required(machine: Machine) -> Machine:
     if machine.state in (DriverState.FAILED, DriverState.MISMATCH) or any(gpu.status == "ok" for gpu in machine.gpus):
         return machine
     return replace(machine, state=DriverState.FAILED)
+
+
+def check_machine(timeout: float) -> Report:
+    return report_machine(read_machine(timeout))
 
 
 def report_machine(machine: Machine) -> Report:

@@ -9,9 +9,9 @@ from inspectors.formats.metrics import Sample
 from inspectors.runtimes.live_interface import LiveInterface
 from inspectors.runtimes.series_values import Values, by_rank, combined
 
-MOST_MODELS = 1000
+MAX_MODELS = 1000
 MAX_RANKS = 256
-LARGEST_VALUE = 2**63
+MAX_VALUE = 2**63
 UNNAMED = "model"
 """For a server whose metrics do not name its model."""
 
@@ -25,9 +25,9 @@ def model_key(name: str, version: str | None) -> tuple[str, str | None]:
 
 
 def first_models(keys: list[tuple[str, str]], problems: list[str]) -> list[tuple[str, str]]:
-    if len(keys) > MOST_MODELS:
-        problems.append(f"only the first {MOST_MODELS:,} of its {len(keys):,} models are read")
-    return sorted(keys)[:MOST_MODELS]
+    if len(keys) > MAX_MODELS:
+        problems.append(f"only the first {MAX_MODELS:,} of its {len(keys):,} models are read")
+    return sorted(keys)[:MAX_MODELS]
 
 
 def count_in(settings: Mapping[str, str], name: str) -> int | None:
@@ -88,7 +88,7 @@ def _ranks(live: LiveInterface, samples: list[Sample]) -> dict[str, Values]:
 
 
 def _figure(name: str, value: float | None) -> float | None:
-    if value is None or value >= LARGEST_VALUE:
+    if value is None or value >= MAX_VALUE:
         return None
     if name in _SHARES:
         return min(value, 1.0) if value < 1.01 else None  # above that it is not the share that we take it for

@@ -8,7 +8,7 @@ from inspectors.formats.limits import recording_cuts
 from inspectors.formats.metrics import Sample
 from inspectors.runtimes.gpu_metrics import DCGM_NAMES, TRITON_NAMES, machine_from_samples
 from inspectors.runtimes.live_interface import live_interfaces
-from inspectors.runtimes.live_models import LARGEST_VALUE, read_models
+from inspectors.runtimes.live_models import MAX_VALUE, read_models
 from inspectors.runtimes.series_values import plain
 
 _STARTED = "process_start_time_seconds"
@@ -41,7 +41,7 @@ def server_from_samples(address: str, time: float, samples: Iterable[Sample]) ->
 
 def _read_samples(address: str, time: float, samples: Iterable[Sample]) -> Server:
     # No figure here is negative. vLLM writes -1 for one that it does not have.
-    samples = [sample for sample in samples if 0 <= sample.value < LARGEST_VALUE]
+    samples = [sample for sample in samples if 0 <= sample.value < MAX_VALUE]
     if not (runtime := recognise(samples)):
         return Server(address, time, problems=["its metrics are not those of a known model server or DCGM exporter"])
     server = Server(address, time, "ready", runtime, machine=machine_from_samples(address, time, samples))

@@ -18,11 +18,11 @@ from inspectors.runtimes.releases import releases_of
 MAX_ENTRIES = 500
 _ORIGINAL = "vllm"
 """The others took many flags from it, so it wins a tie."""
-_TELLING_NAMES = (
+_IDENTIFYING_NAMES = (
     "tensor_parallel_size max_model_len gpu_memory_utilization max_num_seqs served_model_name "
     "tp_size mem_fraction_static context_length model_path"
 )
-_TELLING = (*_TELLING_NAMES.split(), *_TELLING_NAMES.replace("_", "-").split())
+_IDENTIFYING_KEYS = (*_IDENTIFYING_NAMES.split(), *_IDENTIFYING_NAMES.replace("_", "-").split())
 
 
 def options_file(document: JsonDocument) -> OptionsFile:
@@ -63,7 +63,7 @@ def options_reader(runtime: str, names: Mapping[Key, str]) -> Callable[[Text], I
     def read(text: Text) -> Iterator[Reading]:
         if "trtllm-serve" in text.content:
             return
-        for document in find_yaml(text, _TELLING):
+        for document in find_yaml(text, _IDENTIFYING_KEYS):
             shares = {each: share_of_flags(document, each) for each in runtime_ids()}
             likeliest = max(shares, key=lambda each: (shares[each], each == _ORIGINAL, each))
             is_ours = likeliest == runtime and shares[runtime] > 0.6

@@ -47,7 +47,7 @@ class Processes(NamedTuple):
     """How the names of its own variables begin."""
 
 
-class Launch(NamedTuple):
+class ServerLaunch(NamedTuple):
     runtime: str
     program: str
     words: tuple[str, ...]
@@ -96,7 +96,7 @@ def program_of(words: Sequence[str]) -> tuple[str, tuple[str, ...]]:
     return (words[at] if at < len(words) else ""), tuple(words[at + 1 :])
 
 
-def launch_of(words: Sequence[str]) -> Launch | None:
+def launch_of(words: Sequence[str]) -> ServerLaunch | None:
     """Only for a server's own command line: not for a shell, mpirun or `docker run` that has one among its words."""
     program, rest = program_of(words)
     dotted = "." + program.removesuffix(".py").replace("/", ".")
@@ -104,5 +104,5 @@ def launch_of(words: Sequence[str]) -> Launch | None:
         for name, subcommand in names.programs.items():
             is_it = dotted.endswith(f".{name}") if "." in name else PurePosixPath(program).name == name
             if is_it and (subcommand is None or rest[:1] == (subcommand,)):
-                return Launch(runtime, name, rest)
+                return ServerLaunch(runtime, name, rest)
     return None

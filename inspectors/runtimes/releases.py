@@ -80,7 +80,7 @@ class Names:
         return Absence(None, first if first and (not version or place(first) > place(version)) else None)
 
 
-class Advice(NamedTuple):
+class FlagAdvice(NamedTuple):
     """From `flag_advice.json`. Each is by a setting's name, with underscores."""
 
     renamed: Mapping[str, str] = {}
@@ -110,8 +110,8 @@ class Releases:
         return self._read("releases")
 
     @cached_property
-    def advice(self) -> Advice:
-        return Advice(**self._read("flag_advice"))
+    def advice(self) -> FlagAdvice:
+        return FlagAdvice(**self._read("flag_advice"))
 
     def current_name(self, flag: str, version: str | None) -> str:
         """How to name a flag that later releases replace. Where the version leaves it open, both are named."""

@@ -10,8 +10,8 @@ from inspectors.facts.live.readings import Histogram
 from inspectors.formats.metrics import Sample
 from inspectors.runtimes.series import Formula, Measure, Minus, Over, Plus, Ranks, Series
 
-MOST_BUCKETS = 100
-MOST_QUANTILES = 20
+MAX_BUCKETS = 100
+MAX_QUANTILES = 20
 
 _COMBINE: dict[Ranks, Callable[[Iterable[float]], float]] = {
     Ranks.SUM: sum,
@@ -62,7 +62,7 @@ class Values:
         if not (everything := buckets.pop(math.inf, None)):
             return None
         # The counts are cumulative, so leaving bounds out only makes the histogram coarser.
-        bounds = sorted(buckets)[:: math.ceil(len(buckets) / MOST_BUCKETS) or 1]
+        bounds = sorted(buckets)[:: math.ceil(len(buckets) / MAX_BUCKETS) or 1]
         sums = self.samples(series, "_sum")
         return Histogram(
             tuple([bound * series.scale for bound in bounds]),
@@ -76,7 +76,7 @@ class Values:
         found = self._by_number(self.samples(series), "quantile")
         return {
             f"{quantile:g}": max(sample.value for sample in found[quantile]) * series.scale
-            for quantile in sorted(found)[-MOST_QUANTILES:]
+            for quantile in sorted(found)[-MAX_QUANTILES:]
         }
 
     @staticmethod

@@ -10,7 +10,7 @@ from inspectors.formats.shell import Command, Option
 from inspectors.runtimes.reading import Reading, read_launch
 from inspectors.runtimes.releases import releases_of
 
-SHORTEST_PREFIX = 6
+MIN_PREFIX_LENGTH = 6
 
 
 def read_server(call: Command, runtime: str, names: Mapping[Key, str], model_at: int | None = None) -> Reading | None:
@@ -30,6 +30,6 @@ def _spelt_out(options: tuple[Option, ...], runtime: str) -> Iterator[Option]:
     flags = releases_of(runtime).flags
     for option in options:
         written = option.spelling.replace("_", "-")
-        is_candidate = len(written) >= SHORTEST_PREFIX and written.startswith("--") and written not in flags
+        is_candidate = len(written) >= MIN_PREFIX_LENGTH and written.startswith("--") and written not in flags
         whole = [flag for flag in flags if flag.startswith(written)] if is_candidate else []
         yield option._replace(name=whole[0][2:].replace("-", "_")) if len(whole) == 1 else option

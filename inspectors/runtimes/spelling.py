@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 _NEGATIVE = ("no", "not", "non", "without", "off", "disable", "disallow", "deny", "skip", "ignore", "exclude")
 _OPPOSITES = (("min", "max"), ("input", "output"), ("prefill", "decode"), ("encoder", "decoder"))
-_TELLING = (*_NEGATIVE, "enable", "allow", "include", *(word for pair in _OPPOSITES for word in pair))
+_DECISIVE_WORDS = (*_NEGATIVE, "enable", "allow", "include", *(word for pair in _OPPOSITES for word in pair))
 _NEGATING_PREFIXES = ("no", "non", "un", "dis")
 MAX_CANDIDATES = 5
 
@@ -21,13 +21,13 @@ def _words(name: str) -> list[str]:
     """A word that decides the sense may itself be the misspelt one."""
     words = []
     for word in re.findall(r"[a-z]+", name[:80].lower()):
-        meant = get_close_matches(word, _TELLING, 1, 0.8) if _may_be_slip(word) else []
+        meant = get_close_matches(word, _DECISIVE_WORDS, 1, 0.8) if _may_be_typo(word) else []
         words.append(meant[0] if meant else word)
     return words
 
 
-def _may_be_slip(word: str) -> bool:
-    return len(word) > 3 and not any(word.removeprefix(prefix) in _TELLING for prefix in _NEGATING_PREFIXES)
+def _may_be_typo(word: str) -> bool:
+    return len(word) > 3 and not any(word.removeprefix(prefix) in _DECISIVE_WORDS for prefix in _NEGATING_PREFIXES)
 
 
 def _are_opposite(one: list[str], other: list[str]) -> bool:

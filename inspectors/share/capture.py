@@ -26,10 +26,10 @@ from inspectors.sources.snapshots import unpack
 from inspectors.sources.streams import read_stream
 from inspectors.version import __version__
 
-LONGEST_PASTE = 4 * TAIL_LINES
+MAX_PASTE_LINES = 4 * TAIL_LINES
 """Lines. Up to it, a log with a config or a command in it is kept whole."""
-MOST_RECENT, MOST_EARLIER = 60, 60
-LARGEST_FILE, ROOM_FOR_FILES = 3 * MIB, 24 * MIB
+MAX_RECENT, MAX_EARLIER = 60, 60
+MAX_FILE_BYTES, MAX_TOTAL_BYTES = 3 * MIB, 24 * MIB
 """The rest of a snapshot's size is for its report and its readings."""
 _OF_READINGS = ("server", "exporter", "gpus", "rule", "snapshot")
 
@@ -73,7 +73,7 @@ def _plain_snapshot(gathered: Gathered, report: Report, time: float, sample: boo
     for excerpt in by_excerpt:
         snapshot.folders |= excerpt.entries
     texts = {excerpt: readings for excerpt, readings in by_excerpt.items() if not excerpt.entries}
-    snapshot.files = _fitting([_file(*each) for each in texts.items() if len(each[0].head) <= LARGEST_FILE])
+    snapshot.files = _fitting([_file(*each) for each in texts.items() if len(each[0].head) <= MAX_FILE_BYTES])
     left_out = {safe(excerpt.name) for excerpt in texts} - {safe(file.name) for file in snapshot.files}
     snapshot.sources = [
         replace(source, message=LEFT_OUT) if source.name in left_out else source
@@ -94,14 +94,14 @@ def _fitting(files: list[File]) -> list[File]:
     sizes = [sum(len(json.dumps(each.lines, indent=6)) for each in file.passages) for file in files]
     by_size = sorted(range(len(files)), key=sizes.__getitem__)
     totals = accumulate(sizes[index] for index in by_size)
-    return [files[i] for i in sorted(i for i, total in zip(by_size, totals, strict=True) if total <= ROOM_FOR_FILES)]
+    return [files[i] for i in sorted(i for i, total in zip(by_size, totals, strict=True) if total <= MAX_TOTAL_BYTES)]
 
 
 def _file(excerpt: Excerpt, readings: list[Reading]) -> File:
     every = decode(excerpt.head).replace("\r\n", "\n").split("\n")
     lines = dict(enumerate(every if excerpt.whole else every[:-1], 1))
     kinds = {reading.kind for reading in readings} - {Kind.MENTION}
-    is_log = Kind.LOG in kinds and len(lines) > (LONGEST_PASTE if len(kinds) > 1 else TAIL_LINES)
+    is_log = Kind.LOG in kinds and len(lines) > (MAX_PASTE_LINES if len(kinds) > 1 else TAIL_LINES)
     if is_log or not excerpt.whole:
         wanted = {number for reading in readings for number in _lines_read(reading)}
         lines = {number: line for number, line in lines.items() if number in wanted}
@@ -144,8 +144,8 @@ def _lines_read(reading: Reading) -> range | set[int]:
 
 def _thinned(window: Window[Any]) -> list[Any]:
     """The last readings all stay, since the findings rest on them."""
-    earlier, recent = window.readings[:-MOST_RECENT], window.readings[-MOST_RECENT:]
-    return [*earlier[:: -(-len(earlier) // MOST_EARLIER) or 1], *recent]
+    earlier, recent = window.readings[:-MAX_RECENT], window.readings[-MAX_RECENT:]
+    return [*earlier[:: -(-len(earlier) // MAX_EARLIER) or 1], *recent]
 
 
 def _without_old_configs(readings: list[Server]) -> list[Server]:

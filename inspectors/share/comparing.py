@@ -22,12 +22,14 @@ from inspectors.facts.topics.host import HostKey, Package
 from inspectors.facts.topics.memory import MemoryKey
 from inspectors.facts.units import format_bytes, plural
 from inspectors.facts.vocabulary import AnyKey
+from inspectors.live import DEFAULT_TIMEOUT, HUB_TIMEOUT
 from inspectors.planning.what_if import what_if
 from inspectors.render.sentences import live_wording, wording
 from inspectors.runtimes import get_runtime
 from inspectors.share.redaction.found import Private
 from inspectors.share.redaction.secrets import find_secrets
-from inspectors.share.sides import Side
+from inspectors.share.sides import Side, choose_pair
+from inspectors.sources.files import HUB
 
 NOT_SET = "not set"
 _VERSIONS = (Key.RUNTIME_VERSION, Key.ENGINE_VERSION, Key.SERVER_VERSION, Key.CONTAINER, Key.GPU_NAME, HostKey.DRIVER)
@@ -56,6 +58,13 @@ _UNTOLD = (
 )
 _MASKED = re.compile(rf"masked[-_][a-z]+[-_]\d+|{re.escape(MASK)}")
 _WRITTEN = (Origin.LAUNCH, Origin.LOGGED, Origin.PARAMETER, Origin.ENVIRONMENT, Origin.BUILD)
+
+
+def compare_named(a: str, b: str | None, timeout: float | None, history: str | None) -> Comparison:
+    """`a` and `b` are written as for the `diff` command. Raises InputError."""
+    if timeout is None:
+        timeout = HUB_TIMEOUT if a.startswith(HUB) or (b or "").startswith(HUB) else DEFAULT_TIMEOUT
+    return compare(*choose_pair(a, b, timeout, history))
 
 
 def compare(a: Side, b: Side) -> Comparison:

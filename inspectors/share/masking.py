@@ -18,29 +18,29 @@ from inspectors.facts.topics.requests import Reply
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.share.redaction import numbers
 from inspectors.share.redaction.found import Private
-from inspectors.share.redaction.lines import Layout, Line
+from inspectors.share.redaction.lines import LineKind, TextContext
 from inspectors.share.redaction.redactor import NAME, SENTENCE, Redactor
 from inspectors.share.redaction.tokens import private_parts
 from inspectors.share.redaction.vocabulary import WORD, takes_a_choice
-from inspectors.share.redaction.words import PLACEHOLDER, Place
+from inspectors.share.redaction.words import PLACEHOLDER, Position
 
 T = TypeVar("T")
-Change = Callable[[str, Layout], str]
+Rewrite = Callable[[str, TextContext], str]
 
 _CONFIG_NAME = re.compile(r"(?i)(?:\.(?:pbtxt|ya?ml|sh|bash|sbatch|slurm|py|env|jinja|toml|service)|dockerfile)$")
-_LINE_OF = {Kind.LOG: Line.ERROR, Kind.HOST: Line.LISTING}
+_LINE_OF = {Kind.LOG: LineKind.ERROR, Kind.HOST: LineKind.LISTING}
 
 _OURS = (
     *("rule", "severity", "certainty", "deployment", "status", "state"),
     *("runtime", "runtimes", "orphan_of", "kind", "standing", "key"),
 )
 """Fields that hold our own words, which must stay as they are whatever a user asks to mask."""
-_LAYOUTS = {
+_CONTEXTS = {
     **dict.fromkeys(("title", "explanation", "fix", "text", "silenced", "target", "about", "value"), SENTENCE),
     **dict.fromkeys(("message", "problems", "throttled", "faults", "slice", "gpus.name"), SENTENCE),
-    "reason": Layout(Line.ERROR),
-    "config": Layout(is_config=True),
-    "backend": Layout(Line.SETTINGS, key="backend"),
+    "reason": TextContext(LineKind.ERROR),
+    "config": TextContext(is_config=True),
+    "backend": TextContext(LineKind.SETTINGS, key="backend"),
 }
 """By a field's name. Any other field is taken for a name, of which the least is kept."""
 
@@ -49,25 +49,25 @@ def redact(snapshot: Snapshot, readings: Sequence[Reading], redactor: Redactor) 
     read = _learn_from_readers(readings, redactor)
 
     @cache
-    def layout_of(name: str, first_line: int) -> Layout:
-        return Layout(read=read[name], first_line=first_line, is_config=bool(_CONFIG_NAME.search(name)))
+    def context_of(name: str, first_line: int) -> TextContext:
+        return TextContext(read=read[name], first_line=first_line, is_config=bool(_CONFIG_NAME.search(name)))
 
     @cache
-    def learn(text: str, layout: Layout) -> str:
-        redactor.learn(text, layout)
+    def learn(text: str, context: TextContext) -> str:
+        redactor.learn(text, context)
         return text
 
-    _changed(snapshot, learn, layout_of)
-    return replace(_changed(snapshot, cache(redactor.mask), layout_of), redacted=not redactor.secrets_only)
+    _changed(snapshot, learn, context_of)
+    return replace(_changed(snapshot, cache(redactor.mask), context_of), redacted=not redactor.secrets_only)
 
 
 def mask_finding(finding: Finding, redactor: Redactor) -> Finding:
     return _changed_record(finding, redactor.mask)
 
 
-def _changed(snapshot: Snapshot, change: Change, layout_of: Callable[[str, int], Layout]) -> Snapshot:
+def _changed(snapshot: Snapshot, change: Rewrite, context_of: Callable[[str, int], TextContext]) -> Snapshot:
     def file(each: File) -> File:
-        texts = {p.line: change("\n".join(p.lines), layout_of(each.name, p.line)) for p in each.passages}
+        texts = {p.line: change("\n".join(p.lines), context_of(each.name, p.line)) for p in each.passages}
         passages = [Passage(line, text.split("\n")) for line, text in texts.items()]
         changed = _changed_record(replace(each, passages=[]), change)
         exact = each.exact and not any(map(PLACEHOLDER.search, (changed.name, *texts.values())))
@@ -84,11 +84,11 @@ def _changed(snapshot: Snapshot, change: Change, layout_of: Callable[[str, int],
 
 
 @cache
-def _value_of(key: str) -> Layout:
-    return Layout(Line.SETTINGS, key=key)
+def _value_of(key: str) -> TextContext:
+    return TextContext(LineKind.SETTINGS, key=key)
 
 
-def _changed_record(record: T, change: Change) -> T:
+def _changed_record(record: T, change: Rewrite) -> T:
     def walk(plain: Any, parent: str, name: str) -> Any:
         if isinstance(plain, dict):
             return {key: walk(item, name, key) for key, item in plain.items()}
@@ -98,7 +98,7 @@ def _changed_record(record: T, change: Change) -> T:
             return change(plain, _value_of(name))
         if not isinstance(plain, str) or name in _OURS:
             return plain
-        return change(plain, _LAYOUTS.get(f"{parent}.{name}") or _LAYOUTS.get(name, NAME))
+        return change(plain, _CONTEXTS.get(f"{parent}.{name}") or _CONTEXTS.get(name, NAME))
 
     return from_plain(type(record), walk(to_plain(record), "", ""))
 
@@ -116,17 +116,17 @@ def _everything_in(value: object) -> Iterator[object]:
         yield from _everything_in(item)
 
 
-def _learn_from_readers(readings: Sequence[Reading], redactor: Redactor) -> dict[str, dict[int, Line]]:
+def _learn_from_readers(readings: Sequence[Reading], redactor: Redactor) -> dict[str, dict[int, LineKind]]:
     """Tells the redactor which values are figures and which are names. Returns the lines that were read, by file."""
-    read: dict[str, dict[int, Line]] = defaultdict(dict)
+    read: dict[str, dict[int, LineKind]] = defaultdict(dict)
     names: dict[str | None, None] = {}
 
-    def mark(source: str, line: int | None, kind: Line) -> None:
+    def mark(source: str, line: int | None, kind: LineKind) -> None:
         if line:
             read[source].setdefault(line, kind)
 
     for reading in sorted(readings, key=lambda each: each.kind is not Kind.LOG):
-        kind = _LINE_OF.get(reading.kind, Line.SETTINGS)
+        kind = _LINE_OF.get(reading.kind, LineKind.SETTINGS)
         names[reading.instance] = None
         for line in reading.excerpt.telling if reading.excerpt and reading.kind is Kind.LOG else []:
             mark(reading.source, line, kind)
@@ -157,7 +157,7 @@ def _is_count(key: str, text: str) -> bool:
 
 def _learn_setting(setting: Setting, redactor: Redactor) -> str | None:
     """Its value may be written elsewhere, in a variable. Returns the value if it is a name."""
-    if private_parts(setting.name.rpartition(".")[2], Place.KEY):
+    if private_parts(setting.name.rpartition(".")[2], Position.KEY):
         return None
     text = setting.text
     redactor.harmless.update(each for each in numbers.NUMBER.findall(text) if numbers.suits(setting.name, each))

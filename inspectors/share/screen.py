@@ -8,13 +8,13 @@ from typing import Any
 
 from inspectors.facts.report import Report
 from inspectors.share.capture import masked_snapshot
-from inspectors.share.redaction.lines import Layout, Line
+from inspectors.share.redaction.lines import LineKind, TextContext
 from inspectors.share.redaction.redactor import NAME, SENTENCE, Redactor
 from inspectors.sources.inputs import Gathered
 
 _TEXT_IN_MARKUP = re.compile(r"""(?<=>)[^<]+|(?<= title=")[^"]*""")
 _LABELS_OF_A_CHART = ("name", "text", "hovertext", "ticktext", "categoryarray", "x", "y")
-_LOG, _ERROR = Layout(), Layout(Line.ERROR)
+_LOG, _ERROR = TextContext(), TextContext(LineKind.ERROR)
 
 
 class Screen:

@@ -14,10 +14,10 @@ from inspectors.facts.errors import InputError
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.units import MIB
 
-LARGEST_ANSWER = 16 * MIB
-LEAST_SECONDS = 10.0
+MAX_ANSWER_BYTES = 16 * MIB
+MIN_SECONDS = 10.0
 """`kubectl` may have to log in first, which takes longer than a server does to answer."""
-LOG_PATIENCE = 12
+LOG_TIMEOUT_FACTOR = 12
 """How many times as long a log may take."""
 
 _CONTAINER = re.compile(r"[A-Za-z0-9][\w.-]{0,252}", re.ASCII)
@@ -37,13 +37,13 @@ class Docker:
     def __init__(self, name: str, timeout: float) -> None:
         if not _CONTAINER.fullmatch(name):
             raise InputError("write docker://NAME, with a container's name or id")
-        self._name, self._seconds = name, max(timeout, LEAST_SECONDS)
+        self._name, self._seconds = name, max(timeout, MIN_SECONDS)
 
     def spec(self) -> bytes:
         return _whole(_run(["docker", "inspect", "--type", "container", self._name], self._seconds))
 
     def log(self) -> Iterator[bytes]:
-        return _run(["docker", "logs", self._name], self._seconds * LOG_PATIENCE, with_errors=True)
+        return _run(["docker", "logs", self._name], self._seconds * LOG_TIMEOUT_FACTOR, with_errors=True)
 
 
 class Pod:
@@ -51,7 +51,7 @@ class Pod:
         namespace, _, self._name = path.partition("/")
         if not (_KUBERNETES_NAME.fullmatch(namespace) and _KUBERNETES_NAME.fullmatch(self._name)):
             raise InputError("write k8s://NAMESPACE/POD, with both names in lower case")
-        self._namespace, self._seconds = f"--namespace={namespace}", max(timeout, LEAST_SECONDS)
+        self._namespace, self._seconds = f"--namespace={namespace}", max(timeout, MIN_SECONDS)
 
     def spec(self) -> bytes:
         return _whole(_run(["kubectl", "get", "pod", self._name, self._namespace, "--output=json"], self._seconds))
@@ -65,14 +65,14 @@ class Pod:
         if not _KUBERNETES_NAME.fullmatch(container):
             raise InputError("its container's name is not a valid one")
         command = ["kubectl", "logs", self._name, self._namespace, f"--container={container}"]
-        yield from _run(command + ["--previous"] * previous, self._seconds * LOG_PATIENCE)
+        yield from _run(command + ["--previous"] * previous, self._seconds * LOG_TIMEOUT_FACTOR)
 
 
 def _whole(parts: Iterator[bytes]) -> bytes:
     answer = bytearray()
     for part in parts:
-        if len(answer := answer + part) > LARGEST_ANSWER:
-            raise InputError(f"the answer is larger than {LARGEST_ANSWER // MIB} MiB, which is the limit")
+        if len(answer := answer + part) > MAX_ANSWER_BYTES:
+            raise InputError(f"the answer is larger than {MAX_ANSWER_BYTES // MIB} MiB, which is the limit")
     return bytes(answer)
 
 

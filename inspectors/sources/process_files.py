@@ -10,21 +10,21 @@ from inspectors.facts.keys import Key
 from inspectors.facts.units import MIB
 from inspectors.live.processes.owners import model_of
 from inspectors.live.processes.table import Process
-from inspectors.readers.repositories import DEEPEST
-from inspectors.runtimes.process_names import Launch
+from inspectors.readers.repositories import MAX_DEPTH
+from inspectors.runtimes.process_names import ServerLaunch
 from inspectors.sources.inputs import Inputs, layout_of
 from inspectors.sources.skipping import SKIPPED_FOLDERS
 from inspectors.sources.stored_weights import add_weights
 from inspectors.sources.streams import read_bytes
-from inspectors.sources.texts import LARGEST_CONFIG
+from inspectors.sources.texts import MAX_CONFIG_BYTES
 
-MOST_ENTRIES = 5000
+MAX_ENTRIES = 5000
 _MODEL_FILES = ("config.json", "generation_config.json", "hf_quant_config.json", "tokenizer_config.json")
 _REPOSITORY_FILES = re.compile(r"[^/]+/(?:config\.pbtxt|\d+/model\.(?:json|yaml))")
 
 
 class ProcessFiles:
-    def __init__(self, name: str, server: Process, launch: Launch) -> None:
+    def __init__(self, name: str, server: Process, launch: ServerLaunch) -> None:
         self.inputs = Inputs()
         self.problems: list[str] = []
         self._name, self._server, self._launch = name, server, launch
@@ -51,7 +51,7 @@ class ProcessFiles:
         name, found = self._source(path), self._server.locate(path)
         if name in self._seen:
             return True
-        if not found or (data := self._server.read(path, LARGEST_CONFIG)) is None:
+        if not found or (data := self._server.read(path, MAX_CONFIG_BYTES)) is None:
             return False
         self._seen.add(name)
         inputs = read_bytes(name, data, named=False)
@@ -109,12 +109,12 @@ class ProcessFiles:
         if not (folder := self._server.locate(f"{top}/{inner}")):
             raise FileNotFoundError("there is no such folder on this machine")
         for child in sorted(folder.iterdir()):
-            if len(entries) >= MOST_ENTRIES:
-                raise OSError(f"it has more than {MOST_ENTRIES:,} entries")
+            if len(entries) >= MAX_ENTRIES:
+                raise OSError(f"it has more than {MAX_ENTRIES:,} entries")
             name = inner + child.name
             found: Path | None = self._server.locate(f"{top}/{name}") if child.is_symlink() else child
             if not found or SKIPPED_FOLDERS.fullmatch(child.name):
                 continue
             entries[name] = None if found.is_dir() else found.stat().st_size
-            if entries[name] is None and name.count("/") < DEEPEST:
+            if entries[name] is None and name.count("/") < MAX_DEPTH:
                 self._list(top, f"{name}/", entries)

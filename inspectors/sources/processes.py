@@ -19,7 +19,7 @@ from inspectors.live.processes.listeners import listening, sockets_of
 from inspectors.live.processes.owners import owner_of
 from inspectors.live.processes.table import Process, Table
 from inspectors.readers import dispatch
-from inspectors.runtimes.process_names import Launch
+from inspectors.runtimes.process_names import ServerLaunch
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.sources.inputs import Inputs, failed
 from inspectors.sources.process_files import ProcessFiles
@@ -76,7 +76,7 @@ def _read(number: str) -> Inputs:
     return Inputs([source], [reading]) + files.inputs
 
 
-def _read_launch(source: str, server: Process, launch: Launch) -> Reading:
+def _read_launch(source: str, server: Process, launch: ServerLaunch) -> Reading:
     words = [Word(word, shlex.quote(word), 1, 1) for word in (launch.program, *_masked(launch.words))]
     environment = {
         name: variable(name, value, Evidence(source, None, f"{name}={value}"))
@@ -122,7 +122,7 @@ def _masked(words: Sequence[str]) -> Iterator[str]:
             yield MASK if hiding else safe(word)
 
 
-def _variables(server: Process, launch: Launch) -> Iterator[tuple[str, str]]:
+def _variables(server: Process, launch: ServerLaunch) -> Iterator[tuple[str, str]]:
     for name, value in sorted((server.environment or {}).items()):
         if name.startswith((*_SHARED_VARIABLES, *launch.names.environment)):
             yield safe(name), MASK if value and _SECRET_VARIABLE.search(name) else safe(value)

@@ -23,8 +23,8 @@ from inspectors.runtimes import runtime_ids
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.sources.inputs import Gathered, Inputs, Opened, layout_of
 
-LARGEST_SNAPSHOT = 64 * MIB
-MOST_LINES = 2 * 10**9
+MAX_SNAPSHOT_BYTES = 64 * MIB
+MAX_LINES = 2 * 10**9
 """Over all files. Each line that was left out is read as an empty one."""
 
 
@@ -40,7 +40,7 @@ def is_snapshot(start: bytes) -> bool:
 def read_snapshot(name: str, data: bytes, is_whole: bool, read_stream: StreamReader) -> Inputs:
     """Raises InputError."""
     if not is_whole:
-        raise InputError(f"it is larger than {LARGEST_SNAPSHOT // MIB} MiB, which is the limit for a snapshot")
+        raise InputError(f"it is larger than {MAX_SNAPSHOT_BYTES // MIB} MiB, which is the limit for a snapshot")
     snapshot = _parse(data)
     try:
         opened = Opened(name, snapshot, unpack(snapshot, read_stream))
@@ -87,7 +87,7 @@ def _check(snapshot: Snapshot) -> None:
     if unknown := runtimes - {None, EXPORTER, *runtime_ids()}:
         raise ValueError(f"it names a runtime that is unknown here: {str(unknown.pop())[:40]}")
     numbers = [[passage.line for passage in file.passages] for file in snapshot.files]
-    if sum(max(own, default=0) for own in numbers) > MOST_LINES or any(
+    if sum(max(own, default=0) for own in numbers) > MAX_LINES or any(
         type(n) is not int for own in numbers for n in own
     ):
         raise ValueError("its line numbers cannot be")

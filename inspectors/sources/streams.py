@@ -14,10 +14,10 @@ from inspectors.formats.text import CHUNK, NotText, chunks
 from inspectors.formats.wrapped_logs import unwrap
 from inspectors.sources.inputs import Inputs, failed, layout_of, skipped
 from inspectors.sources.skipping import why_not_read
-from inspectors.sources.snapshots import LARGEST_SNAPSHOT, is_snapshot, read_snapshot
+from inspectors.sources.snapshots import MAX_SNAPSHOT_BYTES, is_snapshot, read_snapshot
 from inspectors.sources.texts import read_head, read_text
 
-DEEPEST_PACKING = 4
+MAX_PACKING_DEPTH = 4
 """Enough for a compressed log in a compressed tar archive."""
 
 # Readers take a hint from these endings.
@@ -54,8 +54,8 @@ def _attempt(name: str, stream: IO[bytes], named: bool, allowance: Allowance, de
 def _read(name: str, stream: IO[bytes], named: bool, allowance: Allowance, depth: int) -> Inputs:
     first = stream.read(CHUNK)
     inner, entries = decompressed(first, stream, allowance), members(first, stream, allowance)
-    if (inner or entries) and depth >= DEEPEST_PACKING:
-        raise InputError(f"it is packed more than {DEEPEST_PACKING} times over, which is the limit")
+    if (inner or entries) and depth >= MAX_PACKING_DEPTH:
+        raise InputError(f"it is packed more than {MAX_PACKING_DEPTH} times over, which is the limit")
     if inner:
         return _read_unpacked(_PACKED_CONFIG.sub(r"\1", name), inner, named, allowance, depth + 1)
     if entries:
@@ -65,7 +65,7 @@ def _read(name: str, stream: IO[bytes], named: bool, allowance: Allowance, depth
     if unwrapped := unwrap(part, rest):
         rest, part = unwrapped, next(unwrapped, b"")
     if is_snapshot(part):
-        data, is_whole = read_head(part, rest, LARGEST_SNAPSHOT)
+        data, is_whole = read_head(part, rest, MAX_SNAPSHOT_BYTES)
         return read_snapshot(name, data, is_whole, read_stream)
     return read_text(name, first, part, rest, named)
 

@@ -27,14 +27,14 @@ from inspectors.readers.unread import UnreadSearch
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.sources.inputs import NOTHING_RECOGNISED, Inputs, failed, skipped
 
-LARGEST_CONFIG = 16 * MIB
-LARGEST_PASTE = 2 * MIB
+MAX_CONFIG_BYTES = 16 * MIB
+MAX_PASTE_BYTES = 2 * MIB
 LOG_HEAD = MIB // 8
 """In a text longer than a paste, configs and commands are read only this far in. The rest is searched for them."""
 MAX_DOCUMENTS = 500
 
 _LONG_TEXT = (
-    f"in a text of over {LARGEST_PASTE // MIB} MiB, only log lines are read past the first {LOG_HEAD // KIB} KiB, "
+    f"in a text of over {MAX_PASTE_BYTES // MIB} MiB, only log lines are read past the first {LOG_HEAD // KIB} KiB, "
     "which is the limit"
 )
 _CONFIG_NAMES = (".pbtxt", ".yaml", ".yml", ".sh", ".py")
@@ -53,10 +53,12 @@ def read_text(name: str, first: bytes, part: bytes, stream: Iterator[bytes], nam
     is_json_lines = opening.partition(b"\n")[0].rstrip().endswith(b"}") and b"\n{" in opening
     is_json = opening.startswith(b"{") and not is_json_lines
     head, is_whole = read_head(
-        part, stream, LARGEST_CONFIG if is_json or name.endswith(_CONFIG_NAMES) else LARGEST_PASTE
+        part, stream, MAX_CONFIG_BYTES if is_json or name.endswith(_CONFIG_NAMES) else MAX_PASTE_BYTES
     )
-    if not is_whole and len(head) > LARGEST_CONFIG:
-        raise InputError(f"it is larger than {LARGEST_CONFIG // MIB} MiB, which is the limit for a config or a request")
+    if not is_whole and len(head) > MAX_CONFIG_BYTES:
+        raise InputError(
+            f"it is larger than {MAX_CONFIG_BYTES // MIB} MiB, which is the limit for a config or a request"
+        )
 
     excerpt = Excerpt(name, head if is_whole else head[: head.rfind(b"\n", 0, LOG_HEAD) + 1], is_whole, named)
     with recording_cuts() as cuts:
@@ -89,7 +91,7 @@ def _read(excerpt: Excerpt, first: bytes, head: bytes, stream: Iterator[bytes], 
         )
     if name.endswith(".jinja"):
         if not is_whole:
-            note_cut(over_limit(LARGEST_PASTE // MIB, "MiB of chat template"))
+            note_cut(over_limit(MAX_PASTE_BYTES // MIB, "MiB of chat template"))
         # The complaints that a template can raise have not happened.
         return _inputs(name, list(read_template(Text(name, content))), [], None)
     is_config = is_json or name.endswith(".pbtxt")

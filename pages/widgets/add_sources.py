@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from inspectors.facts.safe_text import safe
-from inspectors.planning.layouts import MOST_GPUS
+from inspectors.planning.layouts import MAX_GPUS
 from inspectors.render.html.markup import tag
 from inspectors.sources.streams import read_bytes
 from pages.state.identity import current_client
@@ -39,7 +39,7 @@ def _added(entries: list[Entry]) -> None:
     if planned and any(map(is_launch, entries)):
         # The step after a plan is to check its launch file, for the same GPUs.
         if "gpu" in planned and "gpus" in planned:
-            add_gpus(planned["gpu"], controls.counted("gpus", 1, MOST_GPUS))
+            add_gpus(planned["gpu"], controls.counted("gpus", 1, MAX_GPUS))
         st.switch_page("pages/diagnosis.py", query_params={"mask": "1"} if "mask" in planned else {})
     controls.start_afresh(**{name: planned[name] for name in _OF_A_PLAN if name in planned})
     st.rerun()

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from inspectors.render.charts.kv import waterfall
-from inspectors.render.charts.sharding import MOST_ROWS, memory_by_rank
+from inspectors.render.charts.sharding import MAX_ROWS, memory_by_rank
 from inspectors.render.html.markup import card, row, table, tag
 from inspectors.render.sentences.wording import comparison, kv_line, sharding_line, what_differs
 from pages.widgets.drawing import draw, show
@@ -22,7 +22,7 @@ def compare(first: Shown, second: Shown, by_rank: bool = False) -> None:
             if by_rank and layout and layout.valid and layout.weights_from:
                 draw(
                     memory_by_rank(layout, budget.kv_memory_bytes),
-                    100 + 26 * len(layout.ranks[:MOST_ROWS]),
+                    100 + 26 * len(layout.ranks[:MAX_ROWS]),
                     f"ranks-{name}",
                 )
             elif not by_rank and (budget.free_bytes is not None or budget.kv_memory_bytes is not None):

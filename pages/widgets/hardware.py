@@ -4,7 +4,7 @@ import streamlit as st
 
 from inspectors.calculators.gpus import find_gpu
 from inspectors.facts.report import Report
-from inspectors.readers.listings.gpus import MOST_GPUS
+from inspectors.readers.listings.gpus import MAX_GPUS
 from inspectors.reports.fit import CHOSEN, choosable_gpus, listing_of, unchecked_fits
 from pages.state.workspace import Entry, current_workspace
 
@@ -12,7 +12,7 @@ from pages.state.workspace import Entry, current_workspace
 def add_gpus(name: str, count: int) -> None:
     """As a source, so that every page and export has them."""
     if (gpu := find_gpu(name)) in choosable_gpus() and gpu:
-        listing = listing_of(CHOSEN, [gpu.aliases[0]] * min(count, MOST_GPUS))
+        listing = listing_of(CHOSEN, [gpu.aliases[0]] * min(count, MAX_GPUS))
         current_workspace().add(Entry(CHOSEN, listing, origin=CHOSEN))
 
 
@@ -26,7 +26,7 @@ def ask_for_gpus(report: Report) -> None:
     with st.form("gpus"), st.container(horizontal=True, vertical_alignment="bottom"):
         first = names.index(own[0]) if own else None
         name = st.selectbox("Which GPU will it run on?", names, first, placeholder="choose", width=240)
-        count = st.number_input("How many", 1, MOST_GPUS, min(len(own) or needed, MOST_GPUS), width=140)
+        count = st.number_input("How many", 1, MAX_GPUS, min(len(own) or needed, MAX_GPUS), width=140)
         if st.form_submit_button("Check that it fits", type="primary") and name:
             add_gpus(name, count)
             st.rerun()

@@ -11,7 +11,7 @@ from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
 from inspectors.facts.results.planning import Change, Plan, Planning
 from inspectors.facts.units import ceil_div, format_bytes
-from inspectors.planning.layouts import MOST_GPUS
+from inspectors.planning.layouts import MAX_GPUS
 from inspectors.planning.planner import plan
 from inspectors.planning.question import ask_again
 from inspectors.planning.settings import check_runtime
@@ -97,7 +97,7 @@ def planner(view: View, page: str, views: dict[str, str], deployment: Deployment
         asked = {Key.GPU_NAME: gpu, Key.MAX_SEQ_LEN: length, Key.MAX_BATCH_SIZE: sequences, **changes}
         question = ask_again(deployment, engine, controls.runtime(), asked)
         facts = with_defaults(question.facts, question.runtime)
-        planning = plan(question, controls.counted("gpus", gpus, MOST_GPUS))
+        planning = plan(question, controls.counted("gpus", gpus, MAX_GPUS))
     except (InputError, Unsizable) as error:
         refusal = str(error)
 
@@ -117,7 +117,7 @@ def planner(view: View, page: str, views: dict[str, str], deployment: Deployment
             controls.count("max_len", "Sequence (tokens)", length, 1024, 2**27)
             what_ifs.weights_control(what_ifs.unchanged(facts))
         with right:
-            controls.count("gpus", "GPUs", gpus, most=MOST_GPUS)
+            controls.count("gpus", "GPUs", gpus, most=MAX_GPUS)
             controls.count("seqs", "Sequences at once", USUAL_SEQUENCES, most=2**20)
             if Key.BACKEND in facts:
                 controls.choice(

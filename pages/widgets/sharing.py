@@ -12,7 +12,7 @@ from inspectors.facts.results.budget import Advice
 from inspectors.facts.units import GIB, listed
 from inspectors.planning.model_argument import Model, known_model
 from inspectors.planning.question import Question, ask
-from inspectors.planning.setting_advice import MOST_SERVERS, advise
+from inspectors.planning.setting_advice import MAX_SERVERS, advise
 from inspectors.readers.models.known_models import known_models
 from inspectors.render.charts.kv import servers_on_a_gpu
 from inspectors.render.html.markup import prose, tag
@@ -48,14 +48,14 @@ def sharing(view: View, views: dict[str, str], deployment: Deployment, shown: Sh
         left, right = st.columns(2)
         with left:
             what_ifs.gpu_control()
-            controls.count("servers", "Servers of this model", 1, most=MOST_SERVERS)
+            controls.count("servers", "Servers of this model", 1, most=MAX_SERVERS)
         with right:
             want = controls.gibibytes("want_gib", "KV cache for each (GiB)", None, "all that fits")
             controls.choice("beside", "And a server of", _NOBODY, [_NOBODY, *(model.name for model in known_models())])
     advice: list[Advice] = []
     refusal, total = shown.refusal, None
     try:
-        questions = _questions(shown, controls.counted("servers", 1, MOST_SERVERS))
+        questions = _questions(shown, controls.counted("servers", 1, MAX_SERVERS))
         advice = advise(questions, round(want * GIB) if want else None)[1]
         total = with_defaults(questions[0].facts, questions[0].runtime).count(Key.TOTAL_MEMORY)
     except (InputError, Unsizable) as error:

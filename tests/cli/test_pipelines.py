@@ -8,7 +8,7 @@ import pytest
 
 import inspectors
 from inspectors.cli import main
-from inspectors.cli.console import defuse
+from inspectors.cli.output import defuse
 from tests.helpers import report_of, write
 from tests.manual import SAMPLES, launch_files
 

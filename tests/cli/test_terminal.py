@@ -8,8 +8,8 @@ from contextlib import suppress
 
 import pytest
 
-from inspectors.cli import console
 from inspectors.cli.arguments import COMMANDS
+from inspectors.cli.drawing import console
 from tests import manual
 from tests.helpers import run
 from tests.rigs.dashboard import SERVESCOPE
@@ -75,7 +75,7 @@ def test_help_fits_a_narrow_window(scene, command):
 
 
 def test_a_table_that_cannot_fit_becomes_a_list(monkeypatch, capsys):
-    monkeypatch.setattr(console, "_columns", lambda: COLUMNS)
+    monkeypatch.setattr(console, "PIPE_WIDTH", COLUMNS)
     console.table(("rank", "query heads", "KV heads", "layers", "weights"), [(0, "0 to 15", "0 to 1", None, "2 GiB")])
     assert capsys.readouterr().out.splitlines() == [
         "  rank 0",

@@ -23,7 +23,7 @@ from inspectors.readers.logs.reader import read_log
 from inspectors.reports.building import build_report
 from inspectors.rules import catalogue
 from inspectors.runtimes.topic import topics_of
-from inspectors.share.redaction.lines import Layout
+from inspectors.share.redaction.lines import TextContext
 from inspectors.share.redaction.redactor import NAME, SENTENCE, Redactor
 from inspectors.sources import texts
 from inspectors.sources.streams import read_bytes
@@ -58,7 +58,7 @@ def patched(data):
 
 def long_text(data):
     """With small limits, so that an input is searched as a long log is, and its lines are cut into pieces."""
-    with patch.multiple(texts, LARGEST_PASTE=64, LOG_HEAD=32), patch.object(log_scan, "MAX_PIECE", 64):
+    with patch.multiple(texts, MAX_PASTE_BYTES=64, LOG_HEAD=32), patch.object(log_scan, "MAX_PIECE", 64):
         whole(data)
         read_log("input", [data[at : at + 100] for at in range(0, len(data), 100)])
 
@@ -81,7 +81,7 @@ def pasted_yaml(data):
 def redaction(data):
     text = decode(data)
     redactor = Redactor(["word"], ["kept"])
-    for layout in (Layout(), Layout(is_config=True), NAME, SENTENCE):
+    for layout in (TextContext(), TextContext(is_config=True), NAME, SENTENCE):
         redactor.learn(text, layout)
         assert redactor.mask(text, layout).count("\n") == text.count("\n")
 

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import inspectors
-from inspectors.patches.editing import Change, changed_lines
+from inspectors.patches.editing import LineChange, changed_lines
 from inspectors.patches.unified_diff import unified_diff
 from inspectors.reports.building import build_report
 from inspectors.share.capture import capture
@@ -152,7 +152,7 @@ def changed_files(draw):
     changes = []
     for start in (2 * each for each in starts):
         end = min(start + draw(st.integers(0, 1)), len(lines))
-        changes.append(Change(start, end, ("new\n",) * draw(st.integers(0 if end > start else 1, 2))))
+        changes.append(LineChange(start, end, ("new\n",) * draw(st.integers(0 if end > start else 1, 2))))
     return lines, changes, draw(st.sets(st.integers(0, 25), max_size=4))
 
 

@@ -8,7 +8,7 @@ from PIL import Image
 from inspectors.cli import main
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.live import machine, serving
-from inspectors.render.markdown import LONGEST_COMMENT
+from inspectors.render.markdown import MAX_COMMENT_LENGTH
 from inspectors.render.png import fonts
 from inspectors.share.exports import render
 from tests.first_reports import REPORTS, files_of
@@ -46,7 +46,7 @@ def test_the_text_fits_a_comment_however_much_is_wrong():
         f"{n}/run.sh": f"vllm serve a/b --max-model-len {n + 1}" + " \\\n --lora-modules a=b" * 200 for n in range(60)
     }
     text = render(unmasked(logs | scripts), ".md").decode()
-    assert len(text) <= LONGEST_COMMENT and "did not fit" in text
+    assert len(text) <= MAX_COMMENT_LENGTH and "did not fit" in text
 
 
 def test_users_text_stays_text_in_markdown():

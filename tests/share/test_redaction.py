@@ -13,7 +13,7 @@ from inspectors.facts.keys import Key
 from inspectors.facts.live.readings import GpuProcess, LiveModel
 from inspectors.facts.live.window import Window
 from inspectors.facts.safe_text import safe
-from inspectors.share.redaction.lines import Layout, Line
+from inspectors.share.redaction.lines import LineKind, TextContext
 from inspectors.share.redaction.redactor import SENTENCE, Redactor
 from inspectors.share.redaction.vocabulary import table
 from tests.helpers import run, run_json, write
@@ -24,7 +24,7 @@ from tools.vocabulary.own import own_tables
 
 
 def masked(text, redactor=None, layout=None):
-    redactor, layout = redactor or Redactor(), layout or Layout()
+    redactor, layout = redactor or Redactor(), layout or TextContext()
     redactor.learn(text, layout)
     return redactor.mask(text, layout)
 
@@ -212,7 +212,10 @@ def test_masking_twice_changes_nothing(source):
 def test_a_random_key_is_not_taken_for_a_name_made_of_public_parts(alphabet, form):
     draw = random.Random(alphabet)
     keys = ["".join(draw.choices(alphabet, k=draw.randint(12, 24))) for _ in range(2000)]
-    text = masked("\n\n".join(map(form.format, keys)), layout=Layout(Line.ERROR if "Error" in form else Line.SETTINGS))
+    text = masked(
+        "\n\n".join(map(form.format, keys)),
+        layout=TextContext(LineKind.ERROR if "Error" in form else LineKind.SETTINGS),
+    )
     assert [key for key in keys if key in text] == []
 
 
@@ -260,11 +263,11 @@ def test_a_secret_of_a_manifest_is_masked_and_a_config_map_is_not():
 
 @given(
     st.lists(st.sampled_from([*LINES, "\n", '"', "'", "\\", " ", "[", "prompt: '"]) | st.text(max_size=4), max_size=8),
-    st.sampled_from([None, *Line]),
+    st.sampled_from([None, *LineKind]),
 )
 def test_lines_keep_their_numbers(pieces, kind):
     text = "".join(pieces)
-    assert masked(text, layout=Layout(kind)).count("\n") == text.count("\n")
+    assert masked(text, layout=TextContext(kind)).count("\n") == text.count("\n")
 
 
 def test_every_word_of_our_own_is_in_the_tables():

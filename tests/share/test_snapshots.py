@@ -15,7 +15,7 @@ from inspectors.planning.what_if import what_if
 from inspectors.render.capture import LEFT_OUT
 from inspectors.reports.building import build_report
 from inspectors.rules import catalogue
-from inspectors.share.capture import LARGEST_FILE
+from inspectors.share.capture import MAX_FILE_BYTES
 from inspectors.share.exports import render
 from inspectors.sources.streams import read_bytes
 from tests.first_reports import REPORTS, files_of
@@ -94,14 +94,14 @@ def test_a_long_log_keeps_what_told_something_and_its_tail():
 
 
 def test_a_file_that_is_too_large_is_left_out_and_named():
-    big = json.dumps(json.loads(engine()) | {"notes": "a" * LARGEST_FILE})
+    big = json.dumps(json.loads(engine()) | {"notes": "a" * MAX_FILE_BYTES})
     made, *_ = assert_same({"config.json": big, "run.sh": "vllm serve a/b"})
     assert [file.name for file in made.snapshot.files] == ["run.sh"]
     assert f"config.json: {LEFT_OUT}" in render(made, ".md").decode()
 
 
 def test_the_largest_files_go_until_the_rest_fit(monkeypatch):
-    monkeypatch.setattr("inspectors.share.capture.ROOM_FOR_FILES", 2500)
+    monkeypatch.setattr("inspectors.share.capture.MAX_TOTAL_BYTES", 2500)
     made = captured({f"{size}.sh": "vllm serve a/b # " + "x" * size for size in (1000, 2000, 900)})
     assert [file.name for file in made.snapshot.files] == ["1000.sh", "900.sh"]
 

@@ -152,7 +152,7 @@ def test_a_long_file_of_requests_is_partial():
 
 
 def test_the_markers_find_every_command_and_config_of_the_rules_examples(monkeypatch):
-    monkeypatch.setattr(texts, "LARGEST_PASTE", 1000)
+    monkeypatch.setattr(texts, "MAX_PASTE_BYTES", 1000)
     monkeypatch.setattr(texts, "LOG_HEAD", 500)
     sampled = {Kind.MENTION, Kind.LOG, Kind.REQUEST, Kind.RESPONSE, Kind.HOST}
     missed = []

@@ -12,7 +12,7 @@ from typing import TypeVar
 import psutil
 
 from inspectors.facts.safe_text import shorten
-from inspectors.runtimes.process_names import PYTHON, Launch, launch_of, program_of
+from inspectors.runtimes.process_names import PYTHON, ServerLaunch, launch_of, program_of
 
 T = TypeVar("T")
 
@@ -71,7 +71,7 @@ class Process:
         return tuple(words)
 
     @cached_property
-    def launch(self) -> Launch | None:
+    def launch(self) -> ServerLaunch | None:
         return launch_of(self.words)
 
     @property

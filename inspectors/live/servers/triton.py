@@ -15,7 +15,7 @@ from inspectors.live.servers.metrics_pages import PageReader
 from inspectors.live.servers.parts import REFRESH, part
 from inspectors.live.servers.triton_clients import GrpcClient, HttpClient
 from inspectors.live.threads import aside_if
-from inspectors.runtimes.live_models import LARGEST_VALUE, first_models, model_key
+from inspectors.runtimes.live_models import MAX_VALUE, first_models, model_key
 
 _MOST_BATCH_SIZES = 256
 _MOST_STEPS = 100
@@ -161,7 +161,7 @@ def _model(key: tuple[str, str], listed: Any, counted: Any) -> LiveModel:
         compute = stats.compute_input.ns + stats.compute_infer.ns + stats.compute_output.ns
         values = stats.success.count, stats.fail.count, stats.success.ns, stats.queue.ns, compute
         for name, value in zip(_FROM_STATISTICS, values, strict=True):
-            setattr(model, name, value if value < LARGEST_VALUE else None)
+            setattr(model, name, value if value < MAX_VALUE else None)
         sizes = counted.batch_stats[:_MOST_BATCH_SIZES]
         model.batches = {str(size.batch_size): size.compute_infer.count for size in sizes}
     return model

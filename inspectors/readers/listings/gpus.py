@@ -14,7 +14,7 @@ from inspectors.formats.text import Text
 from inspectors.readers.listings.lines import below, rows
 from inspectors.runtimes.reading import Reading
 
-MOST_GPUS = 64
+MAX_GPUS = 64
 
 _DRIVER = r"(\d{3}\.\d{1,3}(?:\.\d{1,3})?)\b"
 _DRIVERS = (
@@ -34,7 +34,7 @@ _MODES = {"Default": "default", "E. Process": "exclusive", "Exclusive_Process": 
 
 def read_gpus(text: Text, reading: Reading) -> None:
     listed = distinct_gpus([*_named(text), *_queried(text, reading), *_table(text)])
-    gpus = list(capped(listed, MOST_GPUS, "GPUs", of_traffic=True))
+    gpus = list(capped(listed, MAX_GPUS, "GPUs", of_traffic=True))
     reading.records += [*gpus, *_processes(text), *_links(text)] if gpus else _links(text)
     for literal, pattern in _DRIVERS:
         for found, evidence in rows(text, literal, pattern):
@@ -116,7 +116,7 @@ def _queried(text: Text, reading: Reading) -> Iterator[ListedGpu]:
     ]
     for header, heading in headers:
         columns = [column.split("[")[0].strip().replace("gpu_name", "name") for column in header[1].split(",")]
-        filled = (each for each in below(text, heading, MOST_GPUS) if each[0].strip(", "))
+        filled = (each for each in below(text, heading, MAX_GPUS) if each[0].strip(", "))
         for place, (line, number) in enumerate(filled):
             values = [value.strip() for value in line.split(",")]
             row = dict(zip(columns, values, strict=False))

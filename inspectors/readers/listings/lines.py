@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from inspectors.facts.fact import Evidence
 from inspectors.formats.text import Text
 
-LONGEST_ROW = 400
+MAX_ROW_LENGTH = 400
 
 Row = tuple[re.Match[str], Evidence]
 
@@ -17,17 +17,17 @@ def rows(text: Text, literal: str, pattern: str) -> Iterator[Row]:
     while (at := content.find(literal, end)) >= 0:
         start, end = content.rfind("\n", 0, at) + 1, content.find("\n", at)
         end = len(content) if end < 0 else end
-        if end - start <= LONGEST_ROW and (found := re.search(pattern, _plain(content[start:end]))):
+        if end - start <= MAX_ROW_LENGTH and (found := re.search(pattern, _plain(content[start:end]))):
             yield found, Evidence(text.name, text.line_at(start), found.string)
 
 
-def below(text: Text, evidence: Evidence, most: int | None = None) -> Iterator[tuple[str, int]]:
+def below(text: Text, evidence: Evidence, count: int | None = None) -> Iterator[tuple[str, int]]:
     """The lines after a quoted one, with single spaces, and their numbers. A paste may have doubled the line ends."""
     first = evidence.line or 0
     step = 1 if any(line.strip() for line in text.lines[first : first + 4 : 2]) else 2
-    numbers = range(first + step, len(text.lines) + 1, step)[:most]
+    numbers = range(first + step, len(text.lines) + 1, step)[:count]
     for number in numbers:
-        yield _plain(text.lines[number - 1][:LONGEST_ROW]), number
+        yield _plain(text.lines[number - 1][:MAX_ROW_LENGTH]), number
 
 
 def _plain(line: str) -> str:

@@ -11,7 +11,7 @@ from inspectors.runtimes.reading import Reading
 
 _SIZE = r"\d{1,15}(?:[.,]\d{1,2})?(?:[KMGT]i?B?|B)?"
 _UNITS = {"b": 1, "k": KIB, "m": MIB, "g": GIB}
-_MOST_RAM = 2500 * GIB
+_MAX_RAM = 2500 * GIB
 """`free` prints no unit. A server's RAM is within a factor of 1,024 below this in only one of them."""
 
 
@@ -22,7 +22,7 @@ def read_resources(text: Text, reading: Reading) -> None:
         if above and "available" not in above[-1]:  # an old `free`, whose last column is the page cache
             continue
         flag = re.search(r"\bfree -([bkmg])\b", above[0][-200:]) if above else None
-        fitting = (unit for unit in (GIB, MIB, KIB) if _bytes(found[1], unit) < _MOST_RAM)
+        fitting = (unit for unit in (GIB, MIB, KIB) if _bytes(found[1], unit) < _MAX_RAM)
         unit = _UNITS[flag[1]] if flag else next(fitting, 1)
         reading.add(HostKey.RAM, _bytes(found[1], unit), Standing.OBSERVED, evidence)
         reading.add(HostKey.RAM_AVAILABLE, _bytes(found[2], unit), Standing.OBSERVED, evidence)

@@ -24,7 +24,7 @@ from inspectors.render.colours import (
 )
 from inspectors.render.sentences.live_wording import part_name, part_size
 
-_SHORTEST_SPAN = pd.Timedelta(minutes=1)
+_MIN_SPAN = pd.Timedelta(minutes=1)
 
 
 def memory_bars(gpus: Sequence[GpuUse]) -> go.Figure:
@@ -70,7 +70,7 @@ def _over_time(trend: pd.DataFrame, unit: str, top: float | None = None) -> go.F
     first, last = trend.index[0], trend.index[-1]
     figure = go.Figure(layout={"showlegend": True, "hovermode": "x unified"})
     clock = "%m-%d %H:%M" if (last - first).days else "%H:%M" if (last - first).seconds > 240 else "%H:%M:%S"
-    figure.update_xaxes(type="date", range=[min(first, last - _SHORTEST_SPAN), last], tickformat=clock, nticks=5)
+    figure.update_xaxes(type="date", range=[min(first, last - _MIN_SPAN), last], tickformat=clock, nticks=5)
     return figure.update_yaxes(title=unit, rangemode="tozero", range=[0, top * 1.04] if top else None)
 
 

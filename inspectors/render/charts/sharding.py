@@ -8,7 +8,7 @@ from inspectors.facts.units import GIB, format_bytes
 from inspectors.render.colours import KV, WASTE, WEIGHTS
 from inspectors.render.sentences.wording import span
 
-MOST_ROWS = 32
+MAX_ROWS = 32
 _GAP = 0.08
 
 
@@ -36,7 +36,7 @@ def _cells(name: str, colour: str, cells: list[tuple[Rank, int]], numbered: bool
 
 def heads_by_rank(layout: Sharding) -> go.Figure:
     """A row for each GPU and a column for each head, so that copies stand one above the other."""
-    ranks = layout.ranks[:MOST_ROWS]
+    ranks = layout.ranks[:MAX_ROWS]
     kv_width = 0.5 if layout.kv_heads > 16 else 0.36
     figure = make_subplots(1, 2, shared_yaxes=True, column_widths=[1 - kv_width, kv_width], horizontal_spacing=0.04)
     queries = [(rank, rank.first_query_head + index) for rank in ranks for index in range(rank.query_heads)]
@@ -55,8 +55,8 @@ def heads_by_rank(layout: Sharding) -> go.Figure:
 
 def memory_by_rank(layout: Sharding, pool_bytes: int | None) -> go.Figure:
     """Weights and, where its size is known, the KV pool, with the copies apart."""
-    ranks = layout.ranks[:MOST_ROWS]
-    pools = [pool or 0 for pool in layout.pools(pool_bytes)[:MOST_ROWS]]
+    ranks = layout.ranks[:MAX_ROWS]
+    pools = [pool or 0 for pool in layout.pools(pool_bytes)[:MAX_ROWS]]
     series = {
         "Weights": (WEIGHTS, [rank.weights_bytes or 0 for rank in ranks]),
         "KV pool": (KV, [pool * (not rank.copy) for pool, rank in zip(pools, ranks, strict=True)]),

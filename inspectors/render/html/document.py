@@ -24,7 +24,7 @@ from inspectors.render.sentences import live_wording, wording
 from inspectors.render.sentences.summaries import verdict_line
 from inspectors.render.trends import model_trend
 
-MOST_ITEMS, LOG_LINES = 8, 200
+MAX_ITEMS, LOG_LINES = 8, 200
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 _STYLE = """
 body { max-width: 62rem; margin: 0 auto; padding: 1.5rem; font: 15px/1.5 system-ui, sans-serif; color: #1b2330; }
@@ -60,7 +60,7 @@ def _engine(engine: Engine, chart: _Charts) -> Iterator[Part]:
     if layout:
         yield section(wording.sharding_line(layout), layout.label)
         if layout.valid and layout.kv_heads and len(layout.ranks) > 1:
-            yield chart(sharding.heads_by_rank(layout), 110 + 36 * len(layout.ranks[: sharding.MOST_ROWS]))
+            yield chart(sharding.heads_by_rank(layout), 110 + 36 * len(layout.ranks[: sharding.MAX_ROWS]))
     if rows := digest.settings(engine.facts):
         yield tag("details", tag("summary", "Settings"), table(("Setting", "Value", "Known as"), map(row, rows)))
 
@@ -81,15 +81,15 @@ def _body(capture: Capture, chart: _Charts) -> Iterator[Part]:
     yield tag("h1", badge(report.verdict, ""), verdict_line(report))
     yield tag("div.chips", *(tag("span.chip", label) for label in digest.labels(report)))
     yield from map(finding_markup, report.findings)
-    for host in report.hosts[:MOST_ITEMS]:
+    for host in report.hosts[:MAX_ITEMS]:
         if measured := [use for use in host.gpus if use.parts]:
             yield section(live_wording.host_line(host, []), host.name)
             yield chart(live.memory_bars(measured), 110 + len(measured) * (56 if len(measured) <= 8 else 26))
-    for health in report.healths[:MOST_ITEMS]:
+    for health in report.healths[:MAX_ITEMS]:
         yield from _server(health, chart)
-    for _, engine in digest.engines(report)[:MOST_ITEMS]:
+    for _, engine in digest.engines(report)[:MAX_ITEMS]:
         yield from _engine(engine, chart)
-    for loads in [each.loads[:40] for each in report.deployments if each.loads][:MOST_ITEMS]:
+    for loads in [each.loads[:40] for each in report.deployments if each.loads][:MAX_ITEMS]:
         yield from (section("Start-up"), chart(timeline(loads), 90 + 25 * len(loads)))
     if rows := digest.environment(report):
         yield from (section("Environment"), table((), map(row, rows)))

@@ -16,7 +16,7 @@ from inspectors.render.png.canvas import INK, INNER, MARGIN, MUTED, PAPER, RULE,
 from inspectors.render.sentences import live_wording, wording
 from inspectors.render.sentences.summaries import verdict_line
 
-MOST_FINDINGS, MOST_GPUS, MOST_RANKS, MOST_LABELS = 3, 4, 8, 8
+MAX_FINDINGS, MAX_GPUS, MAX_RANKS, MAX_LABELS = 3, 4, 8, 8
 _FREE = "#e3e6ec"
 _LIGHT = (_FREE, colours.KV_IDLE, colours.PROCESS[1], colours.WASTE)
 
@@ -85,7 +85,7 @@ def _legend(canvas: Canvas, segments: Sequence[Segment]) -> None:
 
 
 def _findings(canvas: Canvas, findings: Sequence[Finding]) -> None:
-    for index, finding in enumerate(findings[:MOST_FINDINGS]):
+    for index, finding in enumerate(findings[:MAX_FINDINGS]):
         canvas.y += 10 if not index else 7
         _badge(canvas, finding.severity, 19)
         canvas.paragraph(finding.title, 18 if not index else 16, bold=not index, indent=28, most=3 if not index else 2)
@@ -96,12 +96,12 @@ def _findings(canvas: Canvas, findings: Sequence[Finding]) -> None:
             top = canvas.y = canvas.y + 5
             canvas.paragraph(f"Fix: {finding.fix}", 16, indent=38, most=5)
             canvas.box(MARGIN + 28, top + 2, 3, canvas.y - top - 2, colours.OK)
-    if rest := len(findings[MOST_FINDINGS:]):
+    if rest := len(findings[MAX_FINDINGS:]):
         canvas.paragraph(f"and {plural(rest, 'more finding')}", 14, MUTED, indent=28)
 
 
 def _gpus(canvas: Canvas, uses: Sequence[GpuUse]) -> None:
-    shown = sorted(uses, key=lambda use: -(use.gpu.used_share or 0))[:MOST_GPUS]
+    shown = sorted(uses, key=lambda use: -(use.gpu.used_share or 0))[:MAX_GPUS]
     _heading(canvas, "GPU memory" + f": the fullest {len(shown)} of {len(uses)}" * (len(uses) > len(shown)))
     drawn: list[Segment] = []
     for use in (use for use in uses if use in shown):
@@ -143,7 +143,7 @@ def _budget_bar(canvas: Canvas, budget: KvBudget) -> None:
 def _sharding(canvas: Canvas, layout: Sharding) -> None:
     _heading(canvas, f"Sharding: {layout.label}")
     canvas.paragraph(wording.sharding_line(layout), 16, bold=True, most=3)
-    if len(ranks := layout.ranks[:MOST_RANKS]) < 2:
+    if len(ranks := layout.ranks[:MAX_RANKS]) < 2:
         return
     width, canvas.y = min(INNER / len(ranks), 186), canvas.y + 5
     for index, rank in enumerate(ranks):
@@ -175,7 +175,7 @@ def card(capture: Capture) -> bytes:
     _badge(canvas, report.verdict, 28)
     canvas.paragraph(verdict_line(report) + " (sample data)" * report.sample, 25, bold=True, indent=38, most=3)
     canvas.y += 6
-    _flow(canvas, [(shorten(label, 60), None) for label in digest.labels(report)[:MOST_LABELS]], 15)
+    _flow(canvas, [(shorten(label, 60), None) for label in digest.labels(report)[:MAX_LABELS]], 15)
     canvas.y += 4
     _findings(canvas, report.findings)
     _live(canvas, report)

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from inspectors.share.redaction.found import Found
-from inspectors.share.redaction.words import Place
+from inspectors.share.redaction.words import Position
 
 _LETTER = r"(?:\w|\\u(?!00[0-7])[0-9a-fA-F]{4}|\\x[89a-f][0-9a-f]|%[0-9A-F]{2})"
 _HEX = "[0-9a-fA-F]"
@@ -55,14 +55,14 @@ _NAME = re.compile(
 _HOLDS_A_MESSAGE = ("msg", "message", "err", "error", "exception", "warning", "detail", "reason", "log", "exc_info")
 
 
-class Word(NamedTuple):
+class JudgedToken(NamedTuple):
     """A token that has been judged."""
 
     start: int
     end: int
     text: str
     found: list[Found]
-    place: Place
+    place: Position
 
 
 def values_in(message: str) -> list[range]:

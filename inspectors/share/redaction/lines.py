@@ -9,7 +9,7 @@ from inspectors.formats.prefixes import without_carriers
 from inspectors.share.redaction.tokens import is_public_file
 
 
-class Line(Enum):
+class LineKind(Enum):
     SETTINGS = auto()
     """A line of a config or a command. It has keys and values."""
     LISTING = auto()
@@ -29,12 +29,12 @@ class Line(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class TextContext:
     """What is known of a text before it is looked at."""
 
-    every: Line | None = None
+    every: LineKind | None = None
     """The kind of all of its lines."""
-    read: Mapping[int, Line] = field(default_factory=dict)
+    read: Mapping[int, LineKind] = field(default_factory=dict)
     """By number, the lines that a reader took something from."""
     first_line: int = 1
     is_config: bool = False
@@ -64,68 +64,68 @@ _COLUMNS = re.compile(r"\S(?:  +|\t|, )\S.*\S(?:  +|\t|, )\S|^Package\s+Version"
 _COMMENT = re.compile(r"\s*+(?:#(?!!|\d+ )|//|<!--)")
 
 
-def _kind(line: str, read: Line | None, is_config: bool) -> Line:
+def _kind(line: str, read: LineKind | None, is_config: bool) -> LineKind:
     is_directive = read and line.startswith("#SBATCH")
     if _COMMENT.match(line) and not is_directive:
-        return Line.COMMENT
-    if read in (Line.ERROR, Line.LISTING):
+        return LineKind.COMMENT
+    if read in (LineKind.ERROR, LineKind.LISTING):
         return read
     if not is_config:
         if _FAILURE.search(line, 0, MAX_PREFIX) or _FRAME.search(line):
-            return Line.ERROR
+            return LineKind.ERROR
         bare = without_carriers(line)[0]
         if _RECORD.search(bare, 0, MAX_PREFIX) or (bare != line and not read and not _SETTINGS.match(bare)):
-            return Line.RECORD
+            return LineKind.RECORD
         line = bare
-    return Line.SETTINGS if read or line.startswith("#!") or _SETTINGS.match(line) else Line.OTHER
+    return LineKind.SETTINGS if read or line.startswith("#!") or _SETTINGS.match(line) else LineKind.OTHER
 
 
-def _joined_by_backslashes(lines: list[str], kinds: list[Line], read: Container[int]) -> None:
+def _joined_by_backslashes(lines: list[str], kinds: list[LineKind], read: Container[int]) -> None:
     """A command is kept or held back as a whole. `read` has the indexes of the lines that were read as settings."""
     first = 0
     for index, line in enumerate(lines):
         if line.rstrip().endswith("\\") and index + 1 < len(lines):
             continue
-        command = [each for each in range(first, index + 1) if kinds[each] in (Line.SETTINGS, Line.OTHER)]
+        command = [each for each in range(first, index + 1) if kinds[each] in (LineKind.SETTINGS, LineKind.OTHER)]
         if len(command) > 1:
-            kind = Line.SETTINGS if any(each in read for each in command) else kinds[command[0]]
+            kind = LineKind.SETTINGS if any(each in read for each in command) else kinds[command[0]]
             for each in command:
                 kinds[each] = kind
         first = index + 1
 
 
-def _with_headings(lines: list[str], kinds: list[Line]) -> None:
+def _with_headings(lines: list[str], kinds: list[LineKind]) -> None:
     """A reader finds a listing by its heading, but quotes only its rows."""
     below = None
     for index in reversed(range(len(lines))):
-        if kinds[index] is Line.OTHER and below is Line.LISTING and _COLUMNS.search(lines[index]):
-            kinds[index] = Line.RECORD
+        if kinds[index] is LineKind.OTHER and below is LineKind.LISTING and _COLUMNS.search(lines[index]):
+            kinds[index] = LineKind.RECORD
         if any(map(str.isalnum, lines[index])):
             below = kinds[index]
 
 
-def classify(lines: list[str], layout: Layout) -> Iterator[tuple[Line, int]]:
+def classify(lines: list[str], context: TextContext) -> Iterator[tuple[LineKind, int]]:
     """Each line's kind, and the column from which that holds. What comes before it is a logger's prefix."""
-    if layout.every:
-        yield from ((layout.every, 0) for _ in lines)
+    if context.every:
+        yield from ((context.every, 0) for _ in lines)
         return
-    read = [layout.read.get(number) for number in range(layout.first_line, layout.first_line + len(lines))]
-    kinds = [_kind(line, each, layout.is_config) for line, each in zip(lines, read, strict=True)]
-    _joined_by_backslashes(lines, kinds, {index for index, each in enumerate(read) if each is Line.SETTINGS})
+    read = [context.read.get(number) for number in range(context.first_line, context.first_line + len(lines))]
+    kinds = [_kind(line, each, context.is_config) for line, each in zip(lines, read, strict=True)]
+    _joined_by_backslashes(lines, kinds, {index for index, each in enumerate(read) if each is LineKind.SETTINGS})
     _with_headings(lines, kinds)
 
     frame, in_error = None, False
     for line, kind in zip(lines, kinds, strict=True):
         is_source_line = frame and line[frame.start() :].startswith("  ")
         if not is_source_line:
-            frame = _FRAME.search(line) if kind is Line.ERROR else None
+            frame = _FRAME.search(line) if kind is LineKind.ERROR else None
         if frame and is_public_file(frame[1]):
-            yield Line.CODE, frame.start()
+            yield LineKind.CODE, frame.start()
         elif frame and is_source_line:
-            yield Line.COMMENT, frame.start()
-        elif in_error and kind is Line.OTHER and line.strip():
-            yield Line.RECORD, 0  # an error's message goes on, with no prefix, up to the next empty line
+            yield LineKind.COMMENT, frame.start()
+        elif in_error and kind is LineKind.OTHER and line.strip():
+            yield LineKind.RECORD, 0  # an error's message goes on, with no prefix, up to the next empty line
             continue
         else:
             yield kind, 0
-        in_error = frame is not None or (kind is Line.ERROR and bool(_FAILURE.search(line, 0, MAX_PREFIX)))
+        in_error = frame is not None or (kind is LineKind.ERROR and bool(_FAILURE.search(line, 0, MAX_PREFIX)))

@@ -2,7 +2,7 @@
 
 import re
 
-from inspectors.share.redaction.lexing import Word
+from inspectors.share.redaction.lexing import JudgedToken
 from inspectors.share.redaction.vocabulary import IDS, Type, parts_of, setting_form, settings, type_of
 from inspectors.share.redaction.words import is_figure
 
@@ -60,7 +60,7 @@ def is_port_or_line(number: re.Match[str]) -> bool:
     return len(number[0]) <= MAX_DIGITS_OF_A_PORT and bool(_BESIDE_A_COLON.match(number.string, number.start()))
 
 
-def is_quantity(number: re.Match[str], before: list[Word]) -> bool:
+def is_quantity(number: re.Match[str], before: list[JudgedToken]) -> bool:
     """In a message, a number after a noun may be that thing's id, and a long one needs a word such as `bytes`."""
     line, (start, end) = number.string, number.span()
     if is_figure(number[0]):

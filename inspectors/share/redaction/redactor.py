@@ -13,13 +13,13 @@ from inspectors.facts.safe_text import safe
 from inspectors.readers.models.known_models import named_in
 from inspectors.runtimes import runtime_ids
 from inspectors.share.redaction.found import Found, Private
-from inspectors.share.redaction.lines import Layout, Line
+from inspectors.share.redaction.lines import LineKind, TextContext
 from inspectors.share.redaction.prompts import find_texts
 from inspectors.share.redaction.quotes import HeldTexts
 from inspectors.share.redaction.scanning import find_unknown
 from inspectors.share.redaction.secrets import find_secrets
 from inspectors.share.redaction.tokens import private_parts
-from inspectors.share.redaction.words import PLACEHOLDER, Place, is_ordinary, is_own_word
+from inspectors.share.redaction.words import PLACEHOLDER, Position, is_ordinary, is_own_word
 
 TITLES = {
     Private.SECRET: "Tokens, keys and passwords",
@@ -33,7 +33,7 @@ TITLES = {
     Private.WORD: "Your own words",
 }
 
-NAME, SENTENCE = Layout(Line.SETTINGS, key="name"), Layout(Line.SENTENCE)
+NAME, SENTENCE = TextContext(LineKind.SETTINGS, key="name"), TextContext(LineKind.SENTENCE)
 """For a name, a path or an address by itself, and for Servescope's own words."""
 
 MIN_SECRET_LENGTH = 6
@@ -81,7 +81,7 @@ class Redactor:
         """The values that would pass for public in a message, or that no other search would find again."""
         self._automaton: AhoCorasick | None = None
         self._texts = HeldTexts()
-        self._found: dict[tuple[str, Layout], list[Found]] = {}
+        self._found: dict[tuple[str, TextContext], list[Found]] = {}
         self._lock = threading.RLock()
 
     @property
@@ -90,11 +90,11 @@ class Redactor:
             every = [Masked(self._kinds[value], each, value) for value, each in self._placeholders.items()]
         return sorted(every, key=lambda each: list(Private).index(each.kind))
 
-    def learn(self, text: str, layout: Layout) -> None:
+    def learn(self, text: str, context: TextContext) -> None:
         with self._lock:
             for kind, number in PLACEHOLDER.findall(text):  # of an earlier redaction
                 self._numbers[kind] = max(self._numbers[kind], int(number))
-            found = self._found[text, layout] = self._find(text, layout)
+            found = self._found[text, context] = self._find(text, context)
             for start, end, kind in found:
                 self.add(value := text[start:end], kind)
                 is_set_or_used = text.startswith(("=", " = "), end) or text.endswith(("$", "${"), 0, start)
@@ -115,21 +115,21 @@ class Redactor:
                 self._automaton = None
 
     def _needs_a_search(self, value: str, kind: Private) -> bool:
-        is_public = value in self.harmless or not private_parts(value, Place.VALUE)
+        is_public = value in self.harmless or not private_parts(value, Position.VALUE)
         if is_public or len(value) > MAX_SEARCHED_LENGTH:
             return False
         if kind is Private.SECRET:
             return len(value) >= MIN_SECRET_LENGTH
         if self.secrets_only or (kind is Private.VALUE and is_own_word(value)):
             return False
-        return value.isdecimal() or not private_parts(value, Place.PUBLIC)
+        return value.isdecimal() or not private_parts(value, Position.PUBLIC)
 
-    def mask(self, text: str, layout: Layout) -> str:
+    def mask(self, text: str, context: TextContext) -> str:
         """Every line keeps its number."""
         with self._lock:
-            found = self._found[text, layout] if (text, layout) in self._found else self._find(text, layout)
+            found = self._found[text, context] if (text, context) in self._found else self._find(text, context)
             found = [*found, *self._known(text)]
-            is_sentence = layout.every is Line.SENTENCE and not self.secrets_only
+            is_sentence = context.every is LineKind.SENTENCE and not self.secrets_only
             quotes = {}
             if is_sentence:
                 found = [each for each in found if not self._is_our_own(text, each)]
@@ -160,11 +160,11 @@ class Redactor:
         value = sentence[found.start : found.end]
         return found.kind in (Private.NAME, Private.VALUE) and value not in self._kinds and is_own_word(value)
 
-    def _find(self, text: str, layout: Layout) -> list[Found]:
+    def _find(self, text: str, context: TextContext) -> list[Found]:
         lower = text.lower()
         found = _merged(list(find_secrets(text, lower)))
         if not self.secrets_only:
-            found += [*find_texts(text, lower), *find_unknown(_blanked(text, found), layout, self.harmless)]
+            found += [*find_texts(text, lower), *find_unknown(_blanked(text, found), context, self.harmless)]
         values = (text[start:end].strip() for start, end, _ in found)
         return [each for each, value in zip(found, values, strict=True) if value and not PLACEHOLDER.fullmatch(value)]
 

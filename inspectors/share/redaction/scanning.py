@@ -5,12 +5,12 @@ from collections.abc import Container, Iterator
 
 from inspectors.share.redaction import numbers
 from inspectors.share.redaction.found import Found, Private
-from inspectors.share.redaction.lexing import STRING, THINGS, TOKEN, Word, values_in
-from inspectors.share.redaction.lines import Layout, Line, classify
+from inspectors.share.redaction.lexing import STRING, THINGS, TOKEN, JudgedToken, values_in
+from inspectors.share.redaction.lines import LineKind, TextContext, classify
 from inspectors.share.redaction.sentences import with_sentences
 from inspectors.share.redaction.tokens import as_names, private_parts
 from inspectors.share.redaction.vocabulary import Type, parts_of, takes_a_choice, type_of
-from inspectors.share.redaction.words import Place, is_figure, is_own_word
+from inspectors.share.redaction.words import Position, is_figure, is_own_word
 
 MAX_SHORT_FLAG = 4
 """Letters after a single dash, as in `-euo`."""
@@ -30,22 +30,22 @@ _BEFORE_A_HELD_LINE = re.compile(r"""\s*+(?:"{3}|'{3})?""")
 _AFTER_A_HELD_LINE = ('""")', "''')", '"""', "'''", "\\")
 
 
-def find_unknown(text: str, layout: Layout, harmless: Container[str]) -> Iterator[Found]:
+def find_unknown(text: str, context: TextContext, harmless: Container[str]) -> Iterator[Found]:
     """`harmless` has the values that readers found in typed settings. Those may stand under any key."""
-    scanner, lines, offset = _Scanner(harmless, layout.key), text.split("\n"), 0
-    for line, (kind, column) in zip(lines, classify(lines, layout), strict=True):
-        found = scanner.scan(line[:column], Line.RECORD) if column else []
+    scanner, lines, offset = _Scanner(harmless, context.key), text.split("\n"), 0
+    for line, (kind, column) in zip(lines, classify(lines, context), strict=True):
+        found = scanner.scan(line[:column], LineKind.RECORD) if column else []
         found += [each.moved(column) for each in _in_line(line[column:], kind, scanner)]
         yield from (each.moved(offset) for each in found)
         offset += len(line) + 1
 
 
-def _in_line(line: str, kind: Line, scanner: "_Scanner") -> list[Found]:
-    if kind is Line.COMMENT:
+def _in_line(line: str, kind: LineKind, scanner: "_Scanner") -> list[Found]:
+    if kind is LineKind.COMMENT:
         return _comment(line, 0)
-    if kind is Line.OTHER:
-        return _held_line(line) if scanner.scan(line, Line.SETTINGS) else []
-    if kind is Line.SETTINGS and ("#" in line or "//" in line):
+    if kind is LineKind.OTHER:
+        return _held_line(line) if scanner.scan(line, LineKind.SETTINGS) else []
+    if kind is LineKind.SETTINGS and ("#" in line or "//" in line):
         for found in _STRING_OR_COMMENT.finditer(line):
             if found["comment"]:
                 return [*scanner.scan(line[: found.start()], kind), *_comment(line, found.start())]
@@ -77,15 +77,15 @@ class _Scanner:
         self._gap = ""
         """The text since the last token."""
 
-    def scan(self, line: str, kind: Line) -> list[Found]:
-        if kind is not Line.SETTINGS:
+    def scan(self, line: str, kind: LineKind) -> list[Found]:
+        if kind is not LineKind.SETTINGS:
             self._key = ""
         return list(with_sentences(self._words(line, kind), line, kind))
 
-    def _words(self, line: str, kind: Line) -> Iterator[Word]:
-        label = _LABEL.match(line) if kind is Line.SETTINGS else None
-        values = iter(values_in(line) if kind in (Line.ERROR, Line.RECORD, Line.SENTENCE) else ())
-        value, before, end = next(values, None), list[Word](), 0
+    def _words(self, line: str, kind: LineKind) -> Iterator[JudgedToken]:
+        label = _LABEL.match(line) if kind is LineKind.SETTINGS else None
+        values = iter(values_in(line) if kind in (LineKind.ERROR, LineKind.RECORD, LineKind.SENTENCE) else ())
+        value, before, end = next(values, None), list[JudgedToken](), 0
         for token in TOKEN.finditer(line):
             self._gap, end = self._gap[-MAX_GAP:] + line[end : token.start()], token.end()
             if token["harmless"]:
@@ -93,17 +93,17 @@ class _Scanner:
             while value and value.stop <= token.start():
                 value = next(values, None)
             if label and end <= label.end() and is_own_word(token[0]):
-                place = Place.MESSAGE
-            elif kind is Line.SETTINGS or (value and token.start() in value):
-                place = Place.VALUE
+                place = Position.MESSAGE
+            elif kind is LineKind.SETTINGS or (value and token.start() in value):
+                place = Position.VALUE
             else:
-                place = Place.PUBLIC if kind is Line.CODE else Place.MESSAGE
+                place = Position.PUBLIC if kind is LineKind.CODE else Position.MESSAGE
             word = self._judge(token, place, kind, before)
             before, self._gap = [*before[-3:], word], ""
             yield word
         self._gap = self._gap[-MAX_GAP:] + line[end:][-MAX_GAP:] + "\n"
 
-    def _judge(self, token: re.Match[str], place: Place, kind: Line, before: list[Word]) -> Word:
+    def _judge(self, token: re.Match[str], place: Position, kind: LineKind, before: list[JudgedToken]) -> JudgedToken:
         start, end = token.span("word") if token["word"] else token.span()
         text = token.string[start:end]
         if self._has_value and not _INSIDE_A_LIST.fullmatch(self._gap):
@@ -126,7 +126,7 @@ class _Scanner:
         if is_key and text not in _WRAPS_A_VALUE:
             self._key = None if found else text
         self._has_value = not is_key
-        return Word(start, end, text, [each.moved(start) for each in found], place)
+        return JudgedToken(start, end, text, [each.moved(start) for each in found], place)
 
     def _is_key(self, token: re.Match[str]) -> bool:
         text, line = token[0], token.string
@@ -142,26 +142,28 @@ class _Scanner:
         has_a_figure = line.startswith(":", token.end()) and "_" in text and type_of(text) is Type.NUMBER
         return has_a_figure or bool(_AFTER_A_KEY.match(line, token.end()))
 
-    def _place(self, token: re.Match[str], place: Place, is_key: bool) -> Place:
+    def _place(self, token: re.Match[str], place: Position, is_key: bool) -> Position:
         if token["dashes"]:
-            return Place.KEY
-        if place is not Place.VALUE:
+            return Position.KEY
+        if place is not Position.VALUE:
             return place
         if token[0] in self._harmless or (not is_key and takes_a_choice(self._key or "")):
-            return Place.MESSAGE
+            return Position.MESSAGE
         if not is_key:
-            return Place.VALUE
+            return Position.VALUE
         # The key of a section or of a path is more likely a name that somebody chose than a new setting.
         may_be_chosen = token[0].islower() and _OPENS_A_SECTION_OR_PATH.match(token.string, token.end())
-        return Place.LISTED_KEY if may_be_chosen else Place.KEY
+        return Position.LISTED_KEY if may_be_chosen else Position.KEY
 
-    def _is_harmless_number(self, token: re.Match[str], place: Place, kind: Line, before: list[Word]) -> bool:
+    def _is_harmless_number(
+        self, token: re.Match[str], place: Position, kind: LineKind, before: list[JudgedToken]
+    ) -> bool:
         text = token[0]
-        if kind in (Line.LISTING, Line.SENTENCE) or text in self._harmless:
+        if kind in (LineKind.LISTING, LineKind.SENTENCE) or text in self._harmless:
             return True
         if numbers.suits(self._key or "", text) or numbers.is_port_or_line(token):
             return True
-        if place is Place.VALUE:
+        if place is Position.VALUE:
             return is_figure(text) and self._key is not None
         return numbers.is_quantity(token, before)
 

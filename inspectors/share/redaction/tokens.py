@@ -10,7 +10,7 @@ from inspectors.share.redaction.found import Found, Private
 from inspectors.share.redaction.vocabulary import (
     table,
 )
-from inspectors.share.redaction.words import VERSION, Place, is_own_word, is_public_word
+from inspectors.share.redaction.words import VERSION, Position, is_own_word, is_public_word
 
 MAX_TOKEN_LENGTH = 1000
 
@@ -25,7 +25,7 @@ _PIECE = re.compile(r"[^.+@]+")
 _PYTHON_LIBRARY = re.compile(r"python3\.\d+|Lib")
 
 
-def _is_public(token: str, place: Place) -> bool:
+def _is_public(token: str, place: Position) -> bool:
     return all(is_public_word(piece, place) for piece in _PIECE.findall(token))
 
 
@@ -46,24 +46,24 @@ def _address(token: str) -> list[Found]:
     return [] if is_public else _whole(token, Private.IP)
 
 
-def _dotted(token: str, place: Place) -> list[Found]:
+def _dotted(token: str, place: Position) -> list[Found]:
     """One with no slash: a word, a version, a module, a file, a host or an e-mail address."""
     if _FOUR_NUMBERS.fullmatch(token):
         return _address(token)
-    if token.lower() in public.HOSTS or is_public_word(token, Place.VALUE):
+    if token.lower() in public.HOSTS or is_public_word(token, Position.VALUE):
         return []
     if "@" in token:
         user, _, host = token.rpartition("@")
         if "." in host and host.lower() not in public.HOSTS and not VERSION.fullmatch(host):
             return _whole(token, Private.EMAIL)
-        return [*_dotted(user, Place.VALUE), *(each.moved(len(user) + 1) for each in _dotted(host, Place.VALUE))]
+        return [*_dotted(user, Position.VALUE), *(each.moved(len(user) + 1) for each in _dotted(host, Position.VALUE))]
     if (version := VERSION.match(token)) and _BEFORE_A_SUFFIX.match(token, version.end()):
         rest = version.end() + 1
-        return [each.moved(rest) for each in _dotted(token[rest:], Place.VALUE)]
+        return [each.moved(rest) for each in _dotted(token[rest:], Position.VALUE)]
 
     if (release := _RELEASE.fullmatch(token)) and is_public_word(release["name"], place):
         return []
-    if (library := _LIBRARY.fullmatch(token)) and _is_public(library["stem"], Place.PUBLIC):
+    if (library := _LIBRARY.fullmatch(token)) and _is_public(library["stem"], Position.PUBLIC):
         return []
 
     if _FOUR_NUMBERS.search(token):  # an address with a port or a label joined to it
@@ -72,11 +72,11 @@ def _dotted(token: str, place: Place) -> list[Found]:
     stem, dot, ending = token.rpartition(".")
     first = token.lstrip(".").partition(".")[0]
     if dot and ending.lower() in public.ENDINGS:
-        is_code = ending in public.SOURCE_ENDINGS and place is not Place.VALUE
-        own = _dotted(stem, place if is_code or place is Place.PUBLIC else Place.VALUE) if stem else []
+        is_code = ending in public.SOURCE_ENDINGS and place is not Position.VALUE
+        own = _dotted(stem, place if is_code or place is Position.PUBLIC else Position.VALUE) if stem else []
         return as_names(own)
     if first in public.PACKAGES and dot:
-        place = Place.PUBLIC
+        place = Position.PUBLIC
     elif stem and public.DOMAIN_ENDING.fullmatch(ending.lower()) and first not in ("self", "os"):
         return _whole(token, Private.HOST)
     return [] if _is_public(token, place) else _whole(token, Private.VALUE)
@@ -101,7 +101,7 @@ def is_public_file(path: str) -> bool:
     return any(_opens_public_part(segments, index) for index in range(len(segments) - 1))
 
 
-def _path(token: str, place: Place) -> Iterator[Found]:
+def _path(token: str, place: Position) -> Iterator[Found]:
     found = list(_SEGMENT.finditer(token))
     segments = [each[0] for each in found]
     for index, segment in enumerate(found):
@@ -110,21 +110,21 @@ def _path(token: str, place: Place) -> Iterator[Found]:
             yield each.moved(segment.start())
         is_publisher = segment.start() == 0 and segment[0].lower() in public.PUBLISHERS
         if is_publisher or _opens_public_part(segments, index):
-            place = Place.PUBLIC
+            place = Position.PUBLIC
 
 
 @lru_cache(maxsize=2**16)
-def private_parts(token: str, place: Place) -> tuple[Found, ...]:
+def private_parts(token: str, place: Position) -> tuple[Found, ...]:
     if len(token) > MAX_TOKEN_LENGTH:
         return tuple(_whole(token, Private.VALUE))
     if "/" not in token and "\\" not in token:
         return tuple(_dotted(token, place))
     if token.lower().lstrip("~./") in table("own_names"):
         return ()
-    if place is Place.VALUE or token.startswith(("/", "~")):
-        return tuple(_path(token, Place.VALUE))
+    if place is Position.VALUE or token.startswith(("/", "~")):
+        return tuple(_path(token, Position.VALUE))
     halves = token.lower().split("/")
     is_pair = len(halves) == 2 and all(half in table("parts") or is_own_word(half) for half in halves)
     is_prose = is_pair or token.lower() in table("words")  # such as MHA/MLA
     is_compiled_in = token.endswith((".cc", ".cpp", ".cu", ".h"))  # as in NCCL's `transport/nvls.cc:287`
-    return () if is_prose else tuple(_path(token, Place.MESSAGE if is_compiled_in else Place.VALUE))
+    return () if is_prose else tuple(_path(token, Position.MESSAGE if is_compiled_in else Position.VALUE))

@@ -19,7 +19,7 @@ from inspectors.share.redaction.vocabulary import (
     word_form,
 )
 
-MIN_LENGTH_FOR_A_SLIP = 10
+MIN_TYPO_LENGTH = 10
 
 _KINDS = "|".join([*Private, "user", "gpu"])  # the last two stand in snapshots of format 1
 PLACEHOLDER = re.compile(rf"masked[-_]({_KINDS})[-_](\d{{1,6}})(?!\d)")
@@ -45,7 +45,7 @@ _CUDA_WHEEL = re.compile(r"nvidia-(?P<library>[a-z-]+)-cu\d\d")
 _FAMILIES = tuple({family.lower() for family in FAMILIES} | {f"{each}-" for each in public.PUBLISHERS})
 
 
-class Place(Enum):
+class Position(Enum):
     """Where a token stands decides which words are harmless there."""
 
     VALUE = auto()
@@ -122,9 +122,9 @@ def _is_name(word: str) -> bool:
         return True
     if "-" not in word and public.TENSOR_PARTS.intersection(parts) and is_made_of(word, _common_parts()):
         return True
-    if (template := _TEMPLATE.fullmatch(lower)) and is_public_word(template["model"], Place.PUBLIC):
+    if (template := _TEMPLATE.fullmatch(lower)) and is_public_word(template["model"], Position.PUBLIC):
         return True
-    if (wheel := _CUDA_WHEEL.fullmatch(lower)) and is_public_word(wheel["library"], Place.PUBLIC):
+    if (wheel := _CUDA_WHEEL.fullmatch(lower)) and is_public_word(wheel["library"], Position.PUBLIC):
         return True
     if (numbered := _NUMBERED.fullmatch(lower)) and numbered["stem"] in public.NAMES:
         return True
@@ -140,10 +140,10 @@ def _is_conventional(name: str) -> bool:
     )
 
 
-def _is_slip(name: str) -> bool:
+def _is_typo(name: str) -> bool:
     """One letter away from a known setting. A finding about it has to show how it is spelt."""
     form, known = setting_form(name), settings()
-    for at in range(len(form) + 1) if MIN_LENGTH_FOR_A_SLIP <= len(form) <= 60 else range(0):
+    for at in range(len(form) + 1) if MIN_TYPO_LENGTH <= len(form) <= 60 else range(0):
         head, tail = form[:at], form[at:]
         tails = [tail[1:], tail[1:2] + tail[:1] + tail[2:]]
         tails += [letter + rest for letter in string.ascii_lowercase for rest in (tail, tail[1:])]
@@ -154,7 +154,7 @@ def _is_slip(name: str) -> bool:
 
 def _is_listed_key(word: str) -> bool:
     is_section = word.endswith(("_config", "_args", "_options", "_path", "_dir")) and is_made_of(word, _common_parts())
-    return is_section or word.lower() in public.KEYS or setting_form(word) in settings() or _is_slip(word)
+    return is_section or word.lower() in public.KEYS or setting_form(word) in settings() or _is_typo(word)
 
 
 def _is_key(word: str) -> bool:
@@ -166,26 +166,26 @@ def _is_key(word: str) -> bool:
     return _is_word(word) or (is_about_serving and is_made_of(word, _common_parts()))
 
 
-def is_public_word(word: str, place: Place) -> bool:
+def is_public_word(word: str, place: Position) -> bool:
     if placeholder := PLACEHOLDER.search(word):
         rest = (word[: placeholder.start()].removesuffix("-"), word[placeholder.end() :].lstrip("-_"))
-        return all(is_public_word(each, Place.VALUE) for each in rest if each)
+        return all(is_public_word(each, Position.VALUE) for each in rest if each)
     if is_figure(word) or VERSION.fullmatch(word) or _is_name(word):
         return True
     match place:
-        case Place.VALUE:
+        case Position.VALUE:
             return False
-        case Place.KEY:
+        case Position.KEY:
             return _is_key(word)
-        case Place.LISTED_KEY:
+        case Position.LISTED_KEY:
             return _is_listed_key(word)
-        case Place.MESSAGE:
+        case Position.MESSAGE:
             is_listed = _is_word(word) or _is_word(word.lstrip("_")) or word.lower() in table("packages")
             # People name their things with hyphens, and programs name theirs with underscores and capitals.
             is_identifier = "-" not in word and is_made_of(word, _common_parts())
             is_function = re.fullmatch(r"[a-z]+(?:[A-Z][a-z]+)+", word) and all(map(_is_word, parts_of(word)))
             return bool(is_listed or is_identifier or is_function) or _is_public_class(word) or _is_public_symbol(word)
-        case Place.PUBLIC:
+        case Position.PUBLIC:
             parts = _lettered_parts(word)
             is_readable = not looks_random(word) and (len(parts) <= 2 or any(len(part) > 3 for part in parts))
             return _is_word(word) or (is_readable and all(map(_is_in_public_code, parts)))
@@ -210,7 +210,7 @@ def _is_public_symbol(word: str) -> bool:
     at = 0
     while found := re.search(r"[1-9]\d?(?=[A-Za-z_])", word[at:]):
         start, end = at + found.end(), at + found.end() + int(found[0])
-        if _has_a_word(word[at:start]) or not is_public_word(word[start:end], Place.PUBLIC):
+        if _has_a_word(word[at:start]) or not is_public_word(word[start:end], Position.PUBLIC):
             return False
         at = end
     return not _has_a_word(word[at:])

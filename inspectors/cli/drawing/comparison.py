@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from inspectors.cli.console import say
+from inspectors.cli.drawing.console import say
 from inspectors.facts.results.comparison import Comparison, Section
 from inspectors.share.comparing import TITLES, headline
 
@@ -15,12 +15,8 @@ def show_comparison(comparison: Comparison) -> None:
         say((TITLES[section], "bold"))
         for each in changes:
             if section is Section.FINDING:
-                say(
-                    ("new  ", "red") if each.after else ("gone ", "green"),
-                    f"{each.after or each.before} ",
-                    (each.name, "dim"),
-                    indent=2,
-                )
+                change = ("new  ", "red") if each.after else ("gone ", "green")
+                say(change, f"{each.after or each.before} ", (each.name, "dim"), indent=2)
             else:
                 effect = f"  ({each.effect})" if each.effect else ""
                 say((each.name, "cyan"), f"  {each.before or 'unknown'} → {each.after or 'unknown'}{effect}", indent=2)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from inspectors.cli.console import say, table
+from inspectors.cli.drawing.console import say, table
 from inspectors.facts.live.health import GpuUse, Health, Host, Load
 from inspectors.facts.live.readings import LiveModel
 from inspectors.facts.report import Report
@@ -26,7 +26,7 @@ def _server(health: Health) -> None:
         say(health.doubt, indent=2)
     if health.main:
         known = [
-            f"{label.lower()} {value}" + (f" ({detail})" if detail else "")
+            f"{_in_a_sentence(label)} {value}" + (f" ({detail})" if detail else "")
             for label, value, detail in wording.figures(*health.main)
             if value
         ]
@@ -36,6 +36,11 @@ def _server(health: Health) -> None:
     rows = [_row(model, load) for model, load in health.loads]
     used = [index for index in range(len(headings)) if any(row[index] for row in rows)]
     table([headings[index] for index in used], ([row[index] or "-" for index in used] for row in rows))
+
+
+def _in_a_sentence(label: str) -> str:
+    """An abbreviation, such as KV or TTFT, keeps its capitals."""
+    return label if label[:2].isupper() else label.lower()
 
 
 def _row(model: LiveModel, load: Load) -> list[str | None]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from inspectors.cli.console import defuse, say
+from inspectors.cli.drawing.console import say, verbatim
+from inspectors.cli.output import defuse
 from inspectors.facts.finding import Finding, where_to_patch
 from inspectors.facts.units import plural
 
@@ -32,4 +33,4 @@ def _show_patch(patch: str, place: str) -> None:
     if defuse(patch) != patch or _LOST_IN_A_COPY.search(patch):
         say(("A copy from a terminal may not keep every character of it, so take it from --json.", "dim"), indent=2)
     for line in patch.removesuffix("\n").split("\n"):
-        say((line, {"+": "green", "-": "red"}.get(line[:1], "dim")), wrap=False)
+        verbatim(line, {"+": "green", "-": "red"}.get(line[:1], "dim"))

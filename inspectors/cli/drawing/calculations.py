@@ -1,21 +1,16 @@
 """Draws the answers of `kv`, `shard` and `plan` in a terminal."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
-from inspectors.cli.console import say, table
-from inspectors.cli.findings import show_findings
+from inspectors.cli.drawing.console import say, table, verbatim
+from inspectors.cli.drawing.findings import show_findings
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.results.budget import KvBudget, ReadAs, Step
+from inspectors.facts.results.planning import Planning
 from inspectors.facts.results.sharding import Sharding
 from inspectors.render.sentences import wording
 
-if TYPE_CHECKING:
-    from inspectors.facts.results.planning import Planning
-
-MOST_PLANS = 5
+MAX_PLANS = 5
 
 
 def _heading(answer: str, labels: Iterable[str], read_as: Sequence[ReadAs]) -> None:
@@ -68,14 +63,14 @@ def show_sharding(deployment: Deployment, layout: Sharding) -> None:
 
 def show_plan(planning: Planning) -> None:
     _heading(wording.plan_line(planning), wording.plan_labels(planning), planning.read_as)
-    for number, plan in enumerate(planning.plans[:MOST_PLANS], 1):
+    for number, plan in enumerate(planning.plans[:MAX_PLANS], 1):
         say()
         say((f"{number}. {wording.plan_title(plan)}", "bold"), f": {wording.plan_capacity(plan)}")
         say((" ".join([wording.plan_memory(plan), *plan.notes]), "dim"), indent=3)
         for line in plan.command.splitlines():
-            say((line, "cyan"), wrap=False)  # not indented, or a here-document could not be pasted
+            verbatim(line, "cyan")  # not indented, or a here-document could not be pasted
     say()
-    if more := len(planning.plans[MOST_PLANS:]):
+    if more := len(planning.plans[MAX_PLANS:]):
         say((f"{more} more fit; --json lists them all.", "dim"))
     for note in planning.notes:
         say((note, "dim"))

@@ -1,38 +1,30 @@
-"""Draws a Report, and the rules, in a terminal."""
+"""Draws a Report in a terminal."""
 
-from collections.abc import Sequence
-
-from inspectors.cli.console import say, table
-from inspectors.cli.findings import STYLES, show_findings
-from inspectors.cli.live import show_live
-from inspectors.diagnosis.rule import Rule
+from inspectors.cli.drawing.console import say
+from inspectors.cli.drawing.findings import STYLES, show_findings
+from inspectors.cli.drawing.live import show_live
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.report import Report, Status
 from inspectors.facts.symptom import Sign
 from inspectors.facts.units import plural
-from inspectors.render.sentences import summaries
+from inspectors.render.sentences import summaries, wording
 
 MAX_SKIPPED = 10
 MAX_NOISE = 5
 
 
 def _deployment(deployment: Deployment) -> None:
-    from inspectors.render.sentences import wording  # `servescope gpu` has no deployment
-
     say((" · ".join(wording.deployment_labels(deployment)) or deployment.id, "bold"))
     for engine in deployment.engines:
-        name = (
-            f"{engine.name or engine.model}: " if len(deployment.engines) > 1 and (engine.name or engine.model) else ""
-        )
+        label = engine.name or engine.model
+        name = f"{label}: " if label and len(deployment.engines) > 1 else ""
         if engine.kv and (engine.kv.tokens or engine.kv.bytes_per_token):
             say(name, wording.kv_line(engine.kv), indent=2)
         if engine.sharding:
             say(name, wording.sharding_line(engine.sharding), indent=2)
     if noise := [symptom for symptom in deployment.symptoms if symptom.sign is Sign.HARMLESS]:
-        say(
-            (f"harmless: {plural(sum(line.count for line in noise), 'log line')} that can look alarming", "dim"),
-            indent=2,
-        )
+        lines = plural(sum(line.count for line in noise), "log line")
+        say((f"harmless: {lines} that can look alarming", "dim"), indent=2)
         for line in noise[:MAX_NOISE]:
             say((f"{line.evidence.place}  {line.details['why']}", "dim"), indent=4)
 
@@ -58,17 +50,3 @@ def show_report(report: Report) -> None:
     )
     for want in report.missing:
         say((f"To check more, add {want}.", "dim"))
-
-
-def show_rules(rules: Sequence[Rule]) -> None:
-    if not rules:
-        say("No rule matches.")
-        return
-    table(("rule", "topic", "what it finds"), ((rule.id, rule.topic, rule.summary) for rule in rules))
-
-
-def show_rule(rule: Rule) -> None:
-    say((rule.id, "bold"), f": {rule.summary}")
-    for paragraph in (*rule.description.split("\n\n"), *rule.sources):
-        say()
-        say(paragraph, indent=2)
