@@ -1,14 +1,13 @@
-"""Remembers what follows from a model's shape. A plan asks for it again with every layout."""
+"""Caches what follows from a model's shape. A plan asks for it again with every layout."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import TypeVar
 
-from inspectors.facts.fact import Facts
+from inspectors.facts.fact import Fact, Facts
 from inspectors.facts.keys import Key
 
 T = TypeVar("T")
-MOST_REMEMBERED = 64
 
 
 def keys_from(first: Key, last: Key) -> tuple[Key, ...]:
@@ -17,22 +16,17 @@ def keys_from(first: Key, last: Key) -> tuple[Key, ...]:
 
 
 def by_values(*keys: Key) -> Callable[[Callable[[Facts], T]], Callable[[Facts], T]]:
-    """The function sees only the facts in effect for these keys, and must use only their values."""
+    """The function sees only the facts in effect for these keys, and its result is cached by them."""
 
     def decorate(function: Callable[[Facts], T]) -> Callable[[Facts], T]:
-        known: dict[object, T] = {}
+        @lru_cache(maxsize=64)
+        def cached(in_effect: tuple[Fact, ...]) -> T:
+            return function(Facts(in_effect))
 
         @wraps(function)
-        def remembered(facts: Facts) -> T:
-            values = tuple(map(facts.value, keys))
-            try:
-                return known[values]
-            except KeyError:
-                if len(known) >= MOST_REMEMBERED:
-                    known.clear()
-                known[values] = result = function(Facts(facts.in_effect(*keys)))
-                return result
+        def wrapper(facts: Facts) -> T:
+            return cached(facts.in_effect(*keys))
 
-        return remembered
+        return wrapper
 
     return decorate

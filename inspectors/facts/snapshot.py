@@ -10,6 +10,7 @@ from inspectors.facts.fact import Evidence, Standing
 from inspectors.facts.finding import Finding
 from inspectors.facts.live.readings import Machine, Server
 from inspectors.facts.report import Source
+from inspectors.facts.values import Value
 
 FORMAT = 2
 """Format 1 kept comments and prose, so it has no `mentions`. Its `redacted` hid only what was known to be private."""
@@ -28,7 +29,7 @@ class Measured:
     """A fact that is not in the text, such as the size of the weights beside a config."""
 
     key: str
-    value: bool | float | str | list[int] | None
+    value: Value
     standing: Standing
     evidence: Evidence
 

@@ -1,4 +1,4 @@
-"""Gives a Compose file or a Kubernetes manifest back the indentation that a paste took from it.
+"""Restores the indentation that a paste took from a Compose file, a Kubernetes manifest or an excerpt of one.
 
 Each key goes to the innermost open mapping that can hold it and has none yet. Every line keeps its number.
 """
@@ -55,13 +55,23 @@ _SHAPES = {
     "ended": "reason exitCode message startedAt finishedAt",
 }
 _KEYS = {shape: dict(key.partition("=")[::2] for key in keys.split()) for shape, keys in _SHAPES.items()}
+_KEYS["excerpt"] = _KEYS["service"] | _KEYS["container"]
+
 _FLATTENED = re.compile(r"\n(?:services|spec|metadata|data):[ \r\n]*\n[\w\"#]")
-_START = re.compile(r"(services:\s*$|x-[\w-]+:)|(?:apiVersion|kind): ")
+_COMMAND = re.compile(r"(?m)^(?:- | {0,8})(?:command|args|entrypoint):")
+# The group that matches is named after the shape of the block that begins there.
+_FILE_START = re.compile(r"(?P<compose>services:\s*$|x-[\w-]+:)|(?P<object>(?:apiVersion|kind): )")
+_EXCERPT_START = re.compile(
+    r"(?P<excerpt>(?:image|command|args|entrypoint):)|(?P<container>- (?:name|image|command|args):)"
+    r"|(?P<services>[a-z][\w-]*:[ \r]*\n(?:image|build|container_name):)"
+)
 _LINE = re.compile(r"""(- +|-$)?(?:["']?([\w<][\w./<-]{0,120})["']? ?:(?: +|$))?(.*)""")
 
 
 @dataclass
-class _Open:
+class _Level:
+    """A mapping or a list that later lines may still belong to."""
+
     shape: str
     """Empty when anything may stand in it."""
     indent: int
@@ -76,42 +86,71 @@ class _Open:
 
 
 def restore_indentation(content: str) -> str:
-    if not _FLATTENED.search(f"\n{content}"):
-        return content
-    lines, index = content.split("\n"), 0
-    while index < len(lines):
-        if start := _START.match(lines[index]):
-            block = _Block(lines, "compose" if start[1] else "object")
-            nested = block.read(index)
-            if block.is_sound:
-                lines[index : index + len(nested)] = nested
-            index += len(nested)
-        else:
-            index += 1
+    lines = content.split("\n")
+    if _FLATTENED.search(f"\n{content}"):
+        _restore_files(lines)
+    if _COMMAND.search(content):
+        _restore_excerpts(lines)
     return "\n".join(lines)
 
 
+def _restore_files(lines: list[str]) -> None:
+    """Only those in which every line has found its place, since what a whole file lacks is taken to be unset."""
+    index = 0
+    while index < len(lines):
+        if not (start := _FILE_START.match(lines[index])):
+            index += 1
+            continue
+        block = _Block(lines, str(start.lastgroup))
+        restored = block.read(index)
+        if block.is_complete:
+            lines[index : index + len(restored)] = restored
+        index += len(restored)
+
+
+def _restore_excerpts(lines: list[str]) -> None:
+    """Only those that hold a command and are not valid as they stand, since a changed text gets no patch."""
+    index = 0
+    while index < len(lines):
+        if not (start := _EXCERPT_START.match("\n".join(lines[index : index + 2]))):
+            index += 1
+            continue
+        restored = _Block(lines, str(start.lastgroup), is_excerpt=True).read(index)
+        end = index + len(restored)
+        has_indentation = end < len(lines) and lines[end].startswith((" ", "\t"))
+        # A list's items need not be indented.
+        moved = any(
+            old != new and not old.startswith("- ") for old, new in zip(lines[index:end], restored, strict=True)
+        )
+        if moved and not has_indentation and any(_COMMAND.match(line) for line in lines[index:end]):
+            lines[index:end] = restored
+        index = max(end, index + 1)
+
+
 class _Block:
-    def __init__(self, lines: list[str], shape: str) -> None:
-        self._lines, self._open = lines, [_Open(shape, 0)]
-        self._services: list[_Open] = []
+    def __init__(self, lines: list[str], shape: str, is_excerpt: bool = False) -> None:
+        self._lines, self._is_excerpt = lines, is_excerpt
+        self._open = [_Level(shape, 0, is_list=shape == "container")]
+        self._services: list[_Level] = []
         self._is_whole = True
         """False when it stopped at a line that seems to be one of the file's."""
         self._value, self._indent = "", 0
         """The last value so far, and the indentation of a line that continues it."""
 
     @property
-    def is_sound(self) -> bool:
+    def is_complete(self) -> bool:
         return self._is_whole and all(each.seen & {"image", "build", "extends", "<<"} for each in self._services)
 
     def read(self, first: int) -> list[str]:
-        nested: list[str] = []
+        """The lines from `first` that belong to the block, each with its indentation."""
+        restored: list[str] = []
         for index in range(first, len(self._lines)):
-            line = self._lines[index].rstrip()
-            if not line.strip() or (line.startswith("#") and not self._value.startswith("|")):
-                nested.append(self._lines[index])
-            elif line.startswith("apiVersion: ") and "apiVersion" in self._open[0].seen and not nested[-1].strip():
-                return [*nested[:-1], "---"]  # Markdown drew the separator as a rule
+            written = self._repaired(index) if self._is_excerpt else self._lines[index]
+            line = written.rstrip()
+            if not line or (line.startswith("#") and not self._value.startswith("|")):
+                restored.append(written)
+            elif line.startswith("apiVersion: ") and "apiVersion" in self._open[0].seen and not restored[-1].strip():
+                return [*restored[:-1], "---"]  # Markdown drew the separator as a rule
             elif line == "---" or line.startswith(("```", "~~~")):
                 break
             elif line[0].isspace() or (indent := self._place(line, index)) is None:
@@ -119,13 +158,22 @@ class _Block:
                 self._is_whole = not (line[0].isspace() or dash or key[:1].islower())
                 break
             else:
-                nested.append(" " * indent + self._lines[index])
-        return nested
+                restored.append(" " * indent + written)
+        return restored
+
+    def _repaired(self, index: int) -> str:
+        """With a dash for Markdown's bullet, and without stray indentation under `image: NAME`, which holds no keys."""
+        line = self._lines[index]
+        if line.startswith("* "):
+            return "-" + line[1:]
+        if index and re.match(r"image: +[\w$]", self._lines[index - 1]):
+            return line.lstrip(" ")
+        return line
 
     def _place(self, line: str, index: int) -> int | None:
         dash, key, value = _parts(line)
         is_known = any(each.takes(key) for each in self._open) or self._starts_service(key, value, index)
-        if self._goes_on(line, bool(dash) or is_known, bool(key)):
+        if self._continues_value(line, bool(dash) or is_known, bool(key)):
             self._value = (self._value + line)[:4000]
             return self._indent
         if not (dash or key) or len(self._open) > 20:
@@ -138,14 +186,15 @@ class _Block:
             holder.is_list, self._indent = True, holder.indent + 2
             if key:
                 holder.seen.add(key)
-                self._open.append(_Open(holder.shape, holder.indent + len(dash)))
+                self._open.append(_Level(holder.shape, holder.indent + len(dash)))
                 self._add(self._open[-1], key, value)
             return holder.indent
-        holder = self._mapping_for(key, value, index)
+        if not (holder := self._mapping_for(key, value, index)):
+            return None
         self._add(holder, key, value)
         return holder.indent
 
-    def _goes_on(self, line: str, is_entry: bool, has_key: bool) -> bool:
+    def _continues_value(self, line: str, is_entry: bool, has_key: bool) -> bool:
         value = self._value
         if value.startswith(("|", ">")):
             return not is_entry
@@ -161,18 +210,16 @@ class _Block:
         later = (line.strip() for line in self._lines[index + 1 : index + 40])
         return _parts(next((line for line in later if line and not line.startswith("#")), ""))
 
+    def _services_level(self) -> _Level | None:
+        return next((each for each in self._open if each.shape == "services"), None)
+
     def _starts_service(self, key: str, value: str, index: int) -> bool:
-        if (
-            not key
-            or key.isupper()
-            or value[:1] not in "&#"
-            or [each.shape for each in self._open[1:2]] != ["services"]
-        ):
+        if not key or key.isupper() or value[:1] not in "&#" or not self._services_level():
             return False
         dash, following, _ = self._next(index)
         return not dash and (following in _KEYS["service"] or following == "<<")
 
-    def _list_for(self, key: str, following: str) -> _Open | None:
+    def _list_for(self, key: str, following: str) -> _Level | None:
         """`- name:` may begin a variable, a mount or a container, and the next key says which."""
         if not (self._open[-1].shape or self._open[-1].seen or self._open[-1].is_list):
             return self._open[-1]
@@ -180,8 +227,10 @@ class _Block:
         fitting = [each for each in lists if each.knows(key) or key in each.seen]
         return next((each for each in fitting if each.knows(following)), next(iter(fitting or lists), None))
 
-    def _mapping_for(self, key: str, value: str, index: int) -> _Open:
+    def _mapping_for(self, key: str, value: str, index: int) -> _Level | None:
         mappings = [each for each in reversed(self._open) if not each.is_list]
+        if not mappings:
+            return None
         if key == "volumes" and not value and not self._next(index)[0]:  # a service's are a list
             return self._open[0]
         if key.startswith("x-") and self._open[0].shape == "compose":
@@ -190,9 +239,9 @@ class _Block:
             return mappings[0]
         if holder := next((each for each in mappings if each.takes(key)), None):
             return holder
-        return self._open[1] if self._starts_service(key, value, index) else mappings[0]
+        return self._services_level() if self._starts_service(key, value, index) else mappings[0]
 
-    def _add(self, holder: _Open, key: str, value: str) -> None:
+    def _add(self, holder: _Level, key: str, value: str) -> None:
         self._close_down_to(holder)
         holder.seen.add(key)
         self._indent = holder.indent + 2
@@ -200,11 +249,12 @@ class _Block:
             return
         is_service = holder.shape == "services"
         shape = "service" if is_service or key.startswith("x-") else _KEYS.get(holder.shape, {}).get(key, "")
-        self._open.append(_Open(shape.lstrip("["), self._indent, shape.startswith("[")))
-        self._services += self._open[-1:] if is_service else ()
+        self._open.append(_Level(shape.lstrip("["), self._indent, shape.startswith("[")))
+        if is_service:
+            self._services.append(self._open[-1])
         self._value = ""
 
-    def _close_down_to(self, holder: _Open) -> None:
+    def _close_down_to(self, holder: _Level) -> None:
         while self._open[-1] is not holder:
             self._open.pop()
 

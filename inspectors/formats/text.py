@@ -4,9 +4,12 @@ import codecs
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import accumulate
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import accumulate, chain
 from typing import IO
+
+from charset_normalizer import from_bytes
 
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Evidence
@@ -15,12 +18,7 @@ from inspectors.facts.units import MIB
 
 CHUNK = MIB
 
-_WIDE = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030"]
 _PACKED = {b"\x28\xb5\x2f\xfd": "zstd", b"7z\xbc\xaf": "7z", b"Rar!\x1a": "rar"}
 _TEXT_BYTES = bytes(range(32, 256)) + b"\t\n\r\f\b\a\x1b"
 _LOOKALIKES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u3000": " ", "\ufeff": None, "\u200b": None})
@@ -31,54 +29,42 @@ class NotText(InputError):
 
 
 def chunks(first: bytes, stream: IO[bytes]) -> Iterator[bytes]:
-    """The stream in an ASCII-compatible encoding, with lines ending in a line feed. `first` is its first chunk.
+    """The stream in UTF-8, with lines ending in a line feed. `first` is its first chunk.
 
     Raises NotText.
     """
     for magic, name in _PACKED.items():
         if first.startswith(magic):
             raise NotText(f"it is a {name} archive; unpack it first")
-    wide = _wide_encoding(first)
-    decoder = codecs.getincrementaldecoder(wide)("replace") if wide else None
-
-    def narrow(data: bytes) -> bytes:
-        return decoder.decode(data).encode(errors="replace") if decoder else data
-
-    head = narrow(first).removeprefix(codecs.BOM_UTF8)
+    pieces: Iterator[bytes] = chain([first], iter(partial(stream.read, CHUNK), b""))
+    if (encoding := _encoding_of(first)) != "utf_8":
+        pieces = (text.encode() for text in codecs.iterdecode(pieces, encoding, "replace"))
+    head = next(pieces, b"").removeprefix(codecs.BOM_UTF8)
     if len(first) < CHUNK and not head.strip():
         raise NotText("the file is empty")
     # A log that was truncated while in use begins with a run of NULs.
     sample = head.lstrip(b"\0")[:8192] or head
     if len(sample.translate(None, _TEXT_BYTES)) > len(sample) // 50:
         raise NotText("it is a binary file, not a config, a command or a log")
-    bare_returns = b"\n" not in (inner := head.rstrip(b"\r\n")) and b"\r" in inner
-    yield head.replace(b"\r", b"\n") if bare_returns else head
-    while data := stream.read(CHUNK):
-        yield narrow(data).replace(b"\r", b"\n") if bare_returns else narrow(data)
+    inner = head.rstrip(b"\r\n")
+    ends_lines_with_cr = b"\r" in inner and b"\n" not in inner
+    for piece in chain([head], pieces):
+        yield piece.replace(b"\r", b"\n") if ends_lines_with_cr else piece
 
 
-def _wide_encoding(head: bytes) -> str | None:
-    for mark, encoding in _WIDE.items():
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[0:16:2], head[1:16:2]
-    if len(odd) >= 8 and not any(odd) and all(even):
-        return "utf-16-le"
-    return "utf-16-be" if len(odd) >= 8 and not any(even) and all(odd) else None
+def _encoding_of(head: bytes) -> str:
+    """UTF-8 is the default, also for a file with a damaged byte, for which the library names no encoding."""
+    # Valid UTF-8 is not put to the library, which takes some texts with symbols or colour codes for Chinese.
+    with suppress(UnicodeDecodeError):
+        if "\0" not in codecs.getincrementaldecoder("utf_8")().decode(head).lstrip("\0")[:64]:
+            return "utf_8"
+    match = from_bytes(head, cp_isolation=_ENCODINGS).best()
+    return match.encoding if match else "utf_8"
 
 
 def decode(data: bytes) -> str:
-    """Text without colour codes, and with plain spaces where a web page had others."""
-    for encoding in ("utf-8", "gb18030"):
-        try:
-            text = data.decode(encoding)
-            break
-        except UnicodeDecodeError as error:
-            if error.reason == "unexpected end of data":  # cut off inside the last character
-                text = data[: error.start].decode(encoding)
-                break
-    else:
-        text = data.decode(errors="replace")
+    """UTF-8 as text, without colour codes, and with plain spaces where a web page had others."""
+    text = data.decode(errors="replace")
     if not text.isascii():
         text = text.translate(_LOOKALIKES)
         if '"' not in text:  # an editor has curled them all

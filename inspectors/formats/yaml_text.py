@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
+import yaml
+
 from inspectors.facts.errors import InputError
 from inspectors.formats.json_text import DEEPEST, JsonDocument, Path
 from inspectors.formats.limits import note_cut, over_limit
@@ -11,7 +13,7 @@ from inspectors.formats.text import Text
 
 MAX_NODES = 200_000
 """Aliases can make a short text expand without end."""
-LARGEST = 500_000
+MAX_CHARACTERS = 500_000
 MAX_BLOCKS = 1000
 MAX_RETRIES = 3
 
@@ -24,35 +26,52 @@ _TEMPLATE_LINE = re.compile(r"(?m)^[ ]*+\{\{[^\n]*\}\}(?=[ \r]*$)")
 _TEMPLATE = re.compile(r"\{\{[^{}\n]*+\}\}")
 
 
-def find_yaml(text: Text, top_keys: Collection[str]) -> Iterator[JsonDocument]:
-    """The mappings that have one of these keys at their top level."""
-    if not (present := [key for key in top_keys if f"{key}:" in text.content]):
+def find_yaml(text: Text, keys: Collection[str], at_any_depth: bool = False) -> Iterator[JsonDocument]:
+    """The mappings that have one of these keys: whole documents, or with `at_any_depth` also those inside one."""
+    if not (present := [key for key in keys if f"{key}:" in text.content]):
         return
-    opening = re.compile(rf"(?m)^( *+)(?:{'|'.join(map(re.escape, present))}):(?=\s|$)")
-    lines, done, passed, left, size = text.lines, 0, 0, MAX_BLOCKS, 0
+    item_dash = "(?:- )?" if at_any_depth else ""
+    opening = re.compile(rf"(?m)^( *+{item_dash})(?:{'|'.join(map(re.escape, present))}):(?=\s|$)")
+    lines = text.lines
+    read_up_to = searched_up_to = blocks = characters = 0
     for found in opening.finditer(text.content):
         at, indent = text.line_at(found.start()) - 1, len(found[1])
-        if at < passed:
+        if at < searched_up_to:
             continue
-        if not left:
+        if blocks == MAX_BLOCKS:
             note_cut(over_limit(MAX_BLOCKS, "blocks of YAML"))
             return
+        blocks += 1
         first, last = at, at + 1
-        while first > done and _belongs(lines[first - 1], indent):
+        while first > read_up_to and not _opens_item(lines[first], indent) and _belongs(lines[first - 1], indent):
             first -= 1
         while last < len(lines) and _belongs(lines[last], indent):
             last += 1
-        passed, left = last, left - 1
-        if first and _depth(lines[first - 1]) < indent and _PARENT.match(lines[first - 1].lstrip()):
+        searched_up_to = last
+        has_parent = first > 0 and _depth(lines[first - 1]) < indent and _PARENT.match(lines[first - 1].lstrip())
+        if has_parent and not at_any_depth:
             continue
-        while first < at and not (_depth(lines[first]) == indent and re.match(_KEY, lines[first].lstrip())):
+        if has_parent and not _opens_item(lines[first], indent) and _opens_item(lines[first - 1], indent):
+            first -= 1
+        block = lines[first:last]
+        if _opens_item(block[0], indent):
+            block[0] = block[0].replace("-", " ", 1)
+        while first < at and not (_depth(block[0]) == indent and re.match(_KEY, block[0].lstrip())):
             first += 1
-        done, start = last, found.start() - sum(len(line) + 1 for line in lines[first:at])
-        if (size := size + sum(map(len, lines[first:last]))) > LARGEST:
-            raise InputError(f"it has more than {LARGEST:,} characters of YAML, which is the limit")
-        document = _document(text, start, lines[first:last], at - first)
-        if document and document.root.keys() & set(top_keys):
+            del block[0]
+        read_up_to = last
+        characters += sum(map(len, block))
+        if characters > MAX_CHARACTERS:
+            raise InputError(f"it has more than {MAX_CHARACTERS:,} characters of YAML, which is the limit")
+        start = found.start() - sum(len(line) + 1 for line in lines[first:at])
+        document = _document(text, start, block, at - first)
+        if document and document.root.keys() & set(keys):
             yield document
+
+
+def _opens_item(line: str, indent: int) -> bool:
+    """Whether it is the first line of a list's item whose keys stand at `indent`."""
+    return line[:indent].strip() == "-"
 
 
 def _depth(line: str) -> int:
@@ -68,11 +87,10 @@ def _belongs(line: str, indent: int) -> bool:
 
 def _document(text: Text, start: int, lines: list[str], key_at: int) -> JsonDocument | None:
     """Prose that touches the block is cut away where the parser stumbles on it."""
-    import yaml
-
     for attempt in range(MAX_RETRIES):
         block = "\n".join(lines).replace("\t", " ")
-        if templated := bool(_HELM.search(block)):
+        templated = bool(_HELM.search(block))
+        if templated:
             block = _TEMPLATE_LINE.sub(lambda found: " " * len(found[0]), block)
             block = _TEMPLATE.sub(lambda found: "$" + re.sub(r"\W", "_", found[0][1:]), block)
         try:
@@ -81,7 +99,9 @@ def _document(text: Text, start: int, lines: list[str], key_at: int) -> JsonDocu
             bad = min(error.problem_mark.line if error.problem_mark else key_at, len(lines) - 1)
             if bad < key_at:
                 start += sum(len(line) + 1 for line in lines[:key_at])
-            lines, key_at = (lines[key_at:], 0) if bad < key_at else (lines[:bad], key_at)
+                lines, key_at = lines[key_at:], 0
+            else:
+                lines = lines[:bad]
             continue
         except RecursionError:
             raise _too_large() from None

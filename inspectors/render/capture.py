@@ -3,7 +3,8 @@
 import json
 from typing import NamedTuple
 
-from inspectors.facts.plain import to_plain
+import msgspec
+
 from inspectors.facts.report import Report
 from inspectors.facts.snapshot import Snapshot
 from inspectors.render.to_json import to_json
@@ -20,5 +21,5 @@ class Capture(NamedTuple):
 
     def text(self) -> str:
         """The facts and their evidence are in `report`, for whoever reads it without Servescope."""
-        whole = to_plain(self.snapshot) | {"report": to_json(self.report)}
+        whole = msgspec.to_builtins(self.snapshot) | {"report": to_json(self.report)}
         return json.dumps(whole, indent=1, ensure_ascii=False, default=str) + "\n"

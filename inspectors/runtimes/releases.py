@@ -6,16 +6,17 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from inspectors.facts.tables import read_table
-from inspectors.facts.versions import Span, release
+from inspectors.facts.versions import Span, parse_version, release
 
-_STAGE = re.compile(r"post(\d{1,3})|\d\.\d+\.\d+\.(\d{1,3})\b")
 _UNRELEASED = re.compile(r"dev|rc|\d[ab]\d|\+")
 
 
 def place(version: str) -> tuple[int, ...]:
     """Sorts `0.4.6`, `0.4.6.post5` and `0.4.7`, which all differ in their flags."""
-    stage = _STAGE.search(version)
-    return *(release(version) or (0, 0, 0)), int(stage[1] or stage[2]) if stage else 0
+    if not (parsed := parse_version(version)):
+        return 0, 0, 0, 0
+    fourth_number = parsed.release[3] if len(parsed.release) > 3 else 0
+    return parsed.major, parsed.minor, parsed.micro, fourth_number or parsed.post or 0
 
 
 class Absence(NamedTuple):

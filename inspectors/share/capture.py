@@ -8,7 +8,6 @@ from typing import Any
 from inspectors.facts.excerpt import TAIL_LINES, Excerpt
 from inspectors.facts.live.readings import DriverState, Server
 from inspectors.facts.live.window import Window
-from inspectors.facts.plain import to_plain
 from inspectors.facts.report import Report, Status
 from inspectors.facts.safe_text import safe
 from inspectors.facts.snapshot import FORMAT, File, Measured, Mention, Passage, Seen, Snapshot
@@ -114,7 +113,7 @@ def _file(excerpt: Excerpt, readings: list[Reading]) -> File:
     for reading in (each for each in readings if each.kind not in (Kind.LOG, Kind.MENTION)):
         file.instance = reading.instance if excerpt.name.startswith("pid://") else None
         unwritten = (fact for fact in reading.facts if fact.evidence.line is None and fact.standing.stated)
-        file.measured += [Measured(f.key.value, to_plain(f.value), f.standing, f.evidence) for f in unwritten]
+        file.measured += [Measured(f.key.value, f.value, f.standing, f.evidence) for f in unwritten]
     file.mentions = [_mention(each) for each in readings if each.kind is Kind.MENTION and (each.hints or each.facts)]
     return file
 
@@ -122,9 +121,7 @@ def _file(excerpt: Excerpt, readings: list[Reading]) -> File:
 def _mention(reading: Reading) -> Mention:
     """Each fact is quoted by its value alone."""
     quotes = (replace(fact.evidence, text=str(fact)) for fact in reading.facts)
-    facts = [
-        Measured(f.key.value, to_plain(f.value), f.standing, q) for f, q in zip(reading.facts, quotes, strict=True)
-    ]
+    facts = [Measured(f.key.value, f.value, f.standing, q) for f, q in zip(reading.facts, quotes, strict=True)]
     return Mention(sorted(reading.hints), facts)
 
 

@@ -7,10 +7,11 @@ from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from typing import Any, TypeVar
 
+import msgspec
+
 from inspectors.facts.deployment import ModelLoad, Output
 from inspectors.facts.fact import Evidence, Fact
 from inspectors.facts.finding import Finding
-from inspectors.facts.plain import from_plain, to_plain
 from inspectors.facts.settings import Setting
 from inspectors.facts.snapshot import File, Passage, Snapshot
 from inspectors.facts.symptom import Symptom
@@ -92,7 +93,7 @@ def _changed_record(record: T, change: Rewrite) -> T:
     def walk(plain: Any, parent: str, name: str) -> Any:
         if isinstance(plain, dict):
             return {key: walk(item, name, key) for key, item in plain.items()}
-        if isinstance(plain, list):
+        if isinstance(plain, list | tuple):
             return [walk(item, parent, name) for item in plain]
         if parent == "settings":
             return change(plain, _value_of(name))
@@ -100,7 +101,7 @@ def _changed_record(record: T, change: Rewrite) -> T:
             return plain
         return change(plain, _CONTEXTS.get(f"{parent}.{name}") or _CONTEXTS.get(name, NAME))
 
-    return from_plain(type(record), walk(to_plain(record), "", ""))
+    return msgspec.convert(walk(msgspec.to_builtins(record), "", ""), type(record))
 
 
 def _everything_in(value: object) -> Iterator[object]:

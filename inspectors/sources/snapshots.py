@@ -4,14 +4,15 @@ import json
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import IO
+from typing import IO, Any
+
+import msgspec
 
 from inspectors.facts.errors import InputError
 from inspectors.facts.excerpt import Excerpt
 from inspectors.facts.fact import Fact
 from inspectors.facts.live.readings import EXPORTER
 from inspectors.facts.live.window import Window
-from inspectors.facts.plain import from_plain, map_texts
 from inspectors.facts.report import Source, Status
 from inspectors.facts.safe_text import safe
 from inspectors.facts.snapshot import FORMAT, File, Measured, Snapshot
@@ -60,8 +61,12 @@ def _parse(data: bytes) -> Snapshot:
             raise ValueError(text)
         return number
 
+    def bounded(text: str) -> int:
+        finite(text)  # a larger whole number would overflow in arithmetic
+        return int(text)
+
     try:
-        plain = json.loads(data, parse_constant=finite, parse_float=finite)
+        plain = json.loads(data, parse_constant=finite, parse_float=finite, parse_int=bounded)
     except (ValueError, RecursionError) as error:
         is_cut = isinstance(error, UnicodeError) or not data.rstrip().endswith(b"\n}")
         raise InputError(f"it is a snapshot that is {'cut off' if is_cut else 'damaged'}; copy it again") from None
@@ -71,12 +76,20 @@ def _parse(data: bytes) -> Snapshot:
         raise InputError(f"it is a snapshot of format {version}, and this Servescope reads up to {FORMAT}; upgrade it")
     try:
         # A file's lines are made safe by its reader. All else may come from anyone, and is shown as it is.
-        others = map_texts({key: value for key, value in plain.items() if key not in ("files", "report")}, safe, True)
-        snapshot = from_plain(Snapshot, others | {"files": plain.get("files", [])})
+        others = _safe_texts({key: value for key, value in plain.items() if key not in ("files", "report")})
+        snapshot = msgspec.convert(others | {"files": plain.get("files", [])}, Snapshot)
         _check(snapshot)
     except (ValueError, RecursionError) as error:
         raise InputError(f"it is a damaged snapshot ({error})") from None
     return snapshot
+
+
+def _safe_texts(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {safe(key): _safe_texts(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_safe_texts(item) for item in value]
+    return safe(value) if isinstance(value, str) else value
 
 
 def _check(snapshot: Snapshot) -> None:
@@ -86,10 +99,8 @@ def _check(snapshot: Snapshot) -> None:
     runtimes |= {process.orphan_of for each in machines for gpu in each.gpus for process in gpu.processes}
     if unknown := runtimes - {None, EXPORTER, *runtime_ids()}:
         raise ValueError(f"it names a runtime that is unknown here: {str(unknown.pop())[:40]}")
-    numbers = [[passage.line for passage in file.passages] for file in snapshot.files]
-    if sum(max(own, default=0) for own in numbers) > MAX_LINES or any(
-        type(n) is not int for own in numbers for n in own
-    ):
+    last_lines = (max((passage.line for passage in file.passages), default=0) for file in snapshot.files)
+    if sum(last_lines) > MAX_LINES:
         raise ValueError("its line numbers cannot be")
 
 

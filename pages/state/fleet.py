@@ -3,9 +3,10 @@
 import json
 import time
 
+import msgspec
+
 from inspectors.cli.dashboard import Launch
 from inspectors.facts.live.fleet import Fleet, Target
-from inspectors.facts.plain import from_plain
 from inspectors.live.servers.errors import ServerError
 from inspectors.render.assets import ASSETS
 from inspectors.reports.fleet import rank
@@ -16,7 +17,7 @@ from pages.state.view import FLEET_INTERVAL, open_sample, shared
 def current_fleet() -> Fleet | None:
     if open_sample():
         data = json.loads((ASSETS / "samples" / "fleet.json").read_text(encoding="utf-8"))
-        return rank(from_plain(list[Target], data["targets"]), data["time"])
+        return rank(msgspec.convert(data["targets"], list[Target]), data["time"])
     at = current_period().at
     return (
         shared(("fleet", at), FLEET_INTERVAL / 2, lambda: _ask(at or time.time()))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+import msgspec
+
 from inspectors.facts.live.readings import Machine, Server
-from inspectors.facts.plain import from_plain
 from inspectors.render.assets import ASSETS
 from inspectors.sources.files import read_path
 from inspectors.sources.inputs import Inputs
@@ -35,8 +36,10 @@ def load_sample(name: str) -> Sample:
         return Sample(inputs)
     data = json.loads(live.read_text(encoding="utf-8"))
     times = [data["first_time"] + data["seconds_apart"] * index for index in range(data["readings"])]
-    machine = [from_plain(Machine, _at(data["machine"], index) | {"time": time}) for index, time in enumerate(times)]
-    server = [from_plain(Server, _at(data["server"], index) | {"time": time}) for index, time in enumerate(times)]
+    machine = [
+        msgspec.convert(_at(data["machine"], index) | {"time": time}, Machine) for index, time in enumerate(times)
+    ]
+    server = [msgspec.convert(_at(data["server"], index) | {"time": time}, Server) for index, time in enumerate(times)]
     return Sample(inputs, machine, server)
 
 

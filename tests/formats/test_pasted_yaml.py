@@ -26,6 +26,9 @@ EXCERPTS = {
     "flow": f'image: {IMAGE}\nargs: [\n"org/model",\n"--tensor-parallel-size", "2"\n]\n',
     "chart": "image:\n  repository: vllm/vllm-openai\n  tag: v0.10.2\n  command: [vllm, serve, org/model, -tp, '2']\n",
     "probe": f"image: {IMAGE}\nargs: [org/model, -tp, '2']\nlivenessProbe:\nexec:\ncommand: [cat, /tmp/up]\n",
+    "sorted keys": f"- args:\n  - org/model\n  - -tp\n  - '2'\n  env:\n  - name: A\n    value: b\n  image: {IMAGE}\n",
+    "two services": f"db:\nimage: redis\nllm:\nimage: {IMAGE}\ncommand: --model org/model -tp 2\n",
+    "two containers": f"- name: a\nimage: db\nargs: [x]\n- name: b\nimage: {IMAGE}\nargs: [org/model, -tp, '2']\n",
     "partly indented": f"services:\nllm:\nimage: {IMAGE}\n  command: --model org/model -tp 2\n",
 }
 EXAMPLES = {
@@ -52,6 +55,11 @@ def test_an_excerpt_gives_its_gpus():
     text = EXCERPTS["container"] + "resources:\nlimits:\nnvidia.com/gpu: 1\n"
     assert engine_of(text).facts.count(ContainerKey.VISIBLE_GPUS) == 1
     assert rule_ids(report_of(text)) == ["too-few-visible-gpus"]
+
+
+@pytest.mark.parametrize("text", [EXCERPTS["sorted keys"], f"image: {IMAGE}\nargs:\n- org/model\n"])
+def test_an_excerpt_that_is_valid_yaml_is_left_as_it_is(text):
+    assert restore_indentation(text) == text
 
 
 def test_anchors_survive_flattening():
@@ -128,7 +136,8 @@ def test_the_indentation_that_is_restored_is_the_one_that_was_lost(document, sor
 @given(FLAGS, st.sampled_from(["command", "args"]), st.sampled_from([True, False]))
 def test_an_excerpt_gives_back_its_flags(flags, key, flow):
     words = [word for pair in flags.items() for word in pair]
-    text = flattened(f"image: {IMAGE}\n{key}:\n{yaml.safe_dump(words, default_flow_style=flow, width=30)}")
+    pasted = flattened(f"image: {IMAGE}\n{key}:\n{yaml.safe_dump(words, default_flow_style=flow, width=30)}")
+    text = restore_indentation(pasted)
     read = Settings(*(reading.settings for reading in read_launches(Text("t", text)))).of(Origin.LAUNCH)
     assert {each.spelling: each.value for each in read} == flags
 

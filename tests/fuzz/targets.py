@@ -9,7 +9,8 @@ from unittest.mock import patch
 from inspectors.diagnosis.examples.live import machine, serving
 from inspectors.facts.errors import InputError
 from inspectors.formats import log_scan, pbtxt
-from inspectors.formats.containers.loose import read_loose
+from inspectors.formats.containers.excerpts import read_excerpts
+from inspectors.formats.containers.variables import nothing_at_hand
 from inspectors.formats.indentation import restore_indentation
 from inspectors.formats.json_text import find_documents
 from inspectors.formats.metrics import MetricsParser
@@ -74,7 +75,7 @@ def model_config(data):
 
 def pasted_yaml(data):
     text = text_of(data)
-    list(read_loose(text, []))
+    list(read_excerpts(text, [], nothing_at_hand))
     assert restore_indentation(text.content).count("\n") == text.content.count("\n")
 
 

@@ -374,15 +374,14 @@ def set_aside(path):
     return aside
 
 
-@pytest.mark.parametrize(("how", "least"), [("header", 3000), ("cut", 2000), ("page", 2900)])
-def test_a_damaged_file_is_set_aside_and_salvaged(stored, opened, path, how, least):
+@pytest.mark.parametrize("how", ["header", "cut", "page"])
+def test_a_damaged_file_is_set_aside_and_a_new_one_started(stored, opened, path, how):
     damaged = damage(path, how)
     history = opened()
-    kept = history.readings("a", *ALL)
-    assert len(kept) >= least and kept == [server(reading.time - T0) for reading in kept]
+    assert history.readings("a", *ALL) == []
     assert set_aside(path).read_bytes() == damaged and set_aside(path).name in history.problem
     fill(history, [5000])
-    assert (times(history)[-1], history.episodes("a", *ALL[:2])) == (5000, [episode(0, 1)])
+    assert (times(history), history.episodes("a", *ALL[:2])) == ([5000], [])
     assert sql(path, "PRAGMA integrity_check") == [("ok",)]
 
 
@@ -401,7 +400,7 @@ def test_the_log_goes_aside_with_its_file(stored, child, opened, path):
     writer.kill()
     writer.wait()
     damaged, log = damage(path, "page"), Path(f"{path}-wal").read_bytes()
-    assert times(opened())[-1] == 4000
+    assert times(opened()) == []
     assert (set_aside(path).read_bytes(), Path(f"{set_aside(path)}-wal").read_bytes()) == (damaged, log)
 
 
@@ -422,8 +421,10 @@ history.close()
     damage(path, how)
     together(processes)
     history = opened()
-    assert times(history, "b") == times(history, "c") == list(range(40))
-    assert len(times(history)) >= 2900 and history.problem is None and set_aside(path)
+    for target in "bc":  # What was written before the damage was met went aside with the file.
+        kept = times(history, target)
+        assert kept == list(range(40 - len(kept), 40)) and len(kept) >= 29
+    assert times(history) == [] and history.problem is None and set_aside(path)
 
 
 @linux
@@ -432,8 +433,8 @@ def test_a_dashboard_that_never_met_the_damage_moves_to_the_new_file(stored, chi
     other = child("fill(history, [0], 'b'); print('ready'); input(); fill(history, [2], 'b'); history.close()")
     other.stdout.buffer.peek(1)
     history = opened()
-    assert len(times(history)) >= 2900 and "set aside" in history.problem
+    assert times(history) == [] and "set aside" in history.problem
     fill(history, [0], "c")
     aside = set_aside(path).read_bytes()
     together([other])
-    assert (times(history, "b"), times(opened(), "c"), set_aside(path).read_bytes()) == ([0, 2], [0], aside)
+    assert (times(history, "b"), times(opened(), "c"), set_aside(path).read_bytes()) == ([2], [0], aside)

@@ -10,8 +10,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import msgspec
+
 from inspectors.facts.live.readings import Machine
-from inspectors.facts.plain import from_plain
 from tests.rigs import RigUnavailable, require_marker
 
 MIB = 2**20
@@ -140,10 +141,10 @@ class Scenario:
 
 _READER = """
 import json, sys
-from inspectors.facts.plain import to_plain
+import msgspec
 from inspectors.live.gpus.nvml import read_machine
 for line in sys.stdin:
-    print(json.dumps(to_plain(read_machine(float(line)))), flush=True)
+    print(json.dumps(msgspec.to_builtins(read_machine(float(line)))), flush=True)
 """
 
 
@@ -156,7 +157,7 @@ def reader(env, within=()):
 
         def read(timeout=60):
             print(timeout, file=child.stdin, flush=True)
-            return from_plain(Machine, json.loads(child.stdout.readline()))
+            return msgspec.convert(json.loads(child.stdout.readline()), Machine)
 
         read.pid = child.pid
         yield read

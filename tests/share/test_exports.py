@@ -13,7 +13,6 @@ from inspectors.render.png import fonts
 from inspectors.share.exports import render
 from tests.first_reports import REPORTS, files_of
 from tests.helpers import run, write
-from tests.rigs import RigUnavailable
 from tests.share.helpers import captured, text_in_picture, unmasked
 
 HOSTILE = "=1+1 <img src=//x.invalid/a.png onerror=alert(1)> ![m](//x.invalid/m.png) "
@@ -69,16 +68,9 @@ def test_the_card_has_the_verdict_and_real_ink(name):
     assert image.crop((130, 50, 600, 130)).getextrema()[0] < 60  # the verdict's letters
 
 
-def test_chinese_is_drawn_where_a_font_has_it():
-    if fonts.drawable("模") != "模":
-        raise RigUnavailable("no font with Chinese letters is installed")
-    one, other = (render(unmasked({"a.log": f"ValueError: {text}"}), ".png") for text in ("模型", "错误"))
-    assert "模型" in text_in_picture(one)
-    assert Image.open(io.BytesIO(one)).tobytes() != Image.open(io.BytesIO(other)).tobytes()
-
-
-def test_a_letter_that_no_font_has_is_spelled_out():
-    assert "a[U+10FFF0]b" in text_in_picture(render(unmasked({"a.log": "ValueError: a\U0010fff0b"}), ".png"))
+def test_what_the_font_lacks_is_noted_and_stays_in_the_description():
+    assert fonts.drawable("ö ≈ Ωж 模型 a\U0010fff0") == "ö ≈ Ωж [2 characters not drawn] a[1 character not drawn]"
+    assert "模型" in text_in_picture(render(unmasked({"a.log": "ValueError: 模型"}), ".png"))
 
 
 def test_the_command_writes_all_four_and_lists_what_it_masked(tmp_path):

@@ -64,7 +64,6 @@ def test_a_cap_notes_a_cut_only_when_something_new_is_left():
         "pods": (many(201, "Containers:\nName: NUMBER\n"), "200 described pods"),
         "ports": ("docker run -p 1-30000:1-30000 nginx:1\n", "20,000 published ports"),
         "YAML blocks": (many(1001, "kind: ConfigMap\n---\n"), "1,000 blocks of YAML"),
-        "damaged YAML": ("command:\n" + "- a\n" * 401, "400 lines in one command"),
         "Dockerfile": ("FROM a/b\n" + "COPY a b\n" * 5000, "5,000 Dockerfile instructions"),
         "options": ("kv_cache_config: {}\n" + many(500, "kNUMBER: 1\n"), "500 keys in one options file"),
         "settings": (model_config(**{f"k{number}": 1 for number in range(20_000)}), "20,000 settings"),

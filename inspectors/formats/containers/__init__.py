@@ -1,14 +1,14 @@
 """Containers, as `docker run`, Compose, Kubernetes and Dockerfiles describe them."""
 
+from functools import lru_cache
 from itertools import chain
-from weakref import WeakKeyDictionary
 
 from inspectors.formats.containers.compose import read_compose
 from inspectors.formats.containers.docker_run import read_docker_runs
 from inspectors.formats.containers.dockerfile import read_dockerfile
+from inspectors.formats.containers.excerpts import read_excerpts
 from inspectors.formats.containers.inspected import read_inspected
 from inspectors.formats.containers.kubernetes import read_manifests
-from inspectors.formats.containers.loose import read_loose
 from inspectors.formats.containers.spec import Spec
 from inspectors.formats.containers.variables import Lookup, nothing_at_hand
 from inspectors.formats.limits import capped
@@ -16,18 +16,15 @@ from inspectors.formats.text import Text
 
 MAX_CONTAINERS = 200
 
-_FOUND: "WeakKeyDictionary[Text, list[Spec]]" = WeakKeyDictionary()
 
-
+@lru_cache(maxsize=1)
 def find_containers(text: Text) -> list[Spec]:
-    """As the text alone describes them."""
-    if text not in _FOUND:
-        _FOUND[text] = read_containers(text, nothing_at_hand)
-    return _FOUND[text]
+    """As the text alone describes them. Several readers ask for the same text in turn."""
+    return read_containers(text, nothing_at_hand)
 
 
 def read_containers(text: Text, lookup: Lookup) -> list[Spec]:
     declared = chain(read_compose(text, lookup), read_manifests(text, lookup), read_inspected(text))
     specs = chain(declared, read_dockerfile(text), read_docker_runs(text, lookup))
     found = list(capped(specs, MAX_CONTAINERS, "containers"))
-    return list(capped(chain(found, read_loose(text, found)), MAX_CONTAINERS, "containers"))
+    return list(capped(chain(found, read_excerpts(text, found, lookup)), MAX_CONTAINERS, "containers"))

@@ -9,7 +9,7 @@ from inspectors.formats.shell_words import Shell, Word, substitute
 from inspectors.formats.text import Text
 from inspectors.formats.yaml_text import find_yaml
 
-_OTHER_WAYS = ("gpus", "runtime", "devices")
+_OTHER_GPU_KEYS = ("gpus", "runtime", "devices")
 
 
 def read_compose(text: Text, lookup: Lookup) -> Iterator[Spec]:
@@ -17,7 +17,7 @@ def read_compose(text: Text, lookup: Lookup) -> Iterator[Spec]:
         root = Node(document, (), lookup(Reference(".env")) or {})
         for service in root.at("services").children:
             if any(map(service.at, ("image", "build", "command", "entrypoint"))):
-                yield _read(text, service, root.lines, lookup)
+                yield read_service(text, service, root.lines, lookup)
 
 
 def _text(node: Node) -> str:
@@ -26,30 +26,36 @@ def _text(node: Node) -> str:
     return "$".join(substitute(part, node.variables) for part in parts).replace("\0", "\\")
 
 
-def _words(text: Text, node: Node) -> list[Word]:
+def words_of(text: Text, node: Node) -> list[Word]:
     if isinstance(node.value, list):
         return [item.word(_text(item)) for item in node.children]
     return Shell(text).split(node.word(_text(node)))
 
 
-def _read(text: Text, service: Node, lines: range, lookup: Lookup) -> Spec:
+def read_service(text: Text, service: Node, lines: range, lookup: Lookup) -> Spec:
     # With no image, it only adds to a service of another file.
     whole = service.document.whole and any(map(service.at, ("image", "build")))
     whole &= not any(map(service.at, ("extends", "volumes_from")))
-    container = Container(Platform.COMPOSE, service.name, service.heading, whole)
-    spec = Spec(container, lines, arguments=_words(text, service.at("command")))
+    container = Container(Platform.COMPOSE, service.name or None, service.heading, whole)
+    spec = Spec(container, lines, arguments=words_of(text, service.at("command")))
     if service.at("entrypoint").value is not None:
-        spec.entrypoint = _words(text, service.at("entrypoint"))
+        spec.entrypoint = words_of(text, service.at("entrypoint"))
     if (image := service.at("image")) and not service.at("build"):
         container.image = Written(_text(image), "image", image.evidence)
-    for file in [*(files := service.at("env_file")).children] or filter(None, [files]):
+    env_file = service.at("env_file")
+    for file in [env_file] if env_file.text else env_file.children:
         spec.take(lookup(Reference(_text(file.at("path") or file))))
     for entry in service.at("environment").children:
-        name, equals, value = _text(entry).partition("=")
         if isinstance(entry.path[-1], str):
-            name, equals, value = entry.name, "=" * (entry.value is not None), _text(entry)
-        given = None if equals else service.variables.get(name)
-        spec.environment[name] = given or entry.variable(name, value if equals else f"${name}")
+            name, value = entry.name, _text(entry)
+            has_value = entry.value is not None
+        else:
+            name, equals, value = _text(entry).partition("=")
+            has_value = bool(equals)
+        if has_value:
+            spec.environment[name] = entry.variable(name, value)
+        else:  # It is passed on from the shell or from the .env file.
+            spec.environment[name] = service.variables.get(name) or entry.variable(name, f"${name}")
     _read_limits(container, service)
     container.gpus = _gpus(service)
     for volume in (*service.at("volumes").children, *service.at("tmpfs").children):
@@ -93,5 +99,5 @@ def _gpus(service: Node) -> Written[int] | None:
         return Written(count_devices(",".join(map(_text, ids.children)) or "$"), ids.name, ids.evidence)
     if len(requests) == 1 and (count := requests[0].at("count")):
         return Written(whole_number(_text(count)) or None, "the count under devices", count.evidence)
-    others = (reserved.at("devices"), reserved.at("generic_resources"), *map(service.at, _OTHER_WAYS))
+    others = (reserved.at("devices"), reserved.at("generic_resources"), *map(service.at, _OTHER_GPU_KEYS))
     return next((Written(None, node.name, node.evidence) for node in others if node), None)

@@ -36,7 +36,7 @@ def read_manifests(text: Text, lookup: Lookup) -> Iterator[Spec]:
         for pod in _pods(owner):
             for node in pod.at("containers").children:
                 if node.at("image") or node.at("command") or node.at("args"):
-                    spec = _read(owner, pod, node, lookup)
+                    spec = read_container(owner, pod, node, lookup)
                     spec.container.service_links = [] if pod.at("enableServiceLinks").value is False else services
                     yield spec
 
@@ -53,7 +53,8 @@ def _pods(node: Node) -> Iterator[Node]:
         yield node
     elif len(node.path) < 12:
         for child in node.children:
-            yield from _pods(child) if child.name not in _NOT_SPECS else ()
+            if child.name not in _NOT_SPECS:
+                yield from _pods(child)
 
 
 def _expand(text: str, environment: Mapping[str, Option]) -> str:
@@ -66,7 +67,7 @@ def _expand(text: str, environment: Mapping[str, Option]) -> str:
     return re.sub(r"\$\((\w+)\)", value, text)
 
 
-def _read(owner: Node, pod: Node, node: Node, lookup: Lookup) -> Spec:
+def read_container(owner: Node, pod: Node, node: Node, lookup: Lookup) -> Spec:
     name = "/".join(dict.fromkeys(filter(None, (owner.at("metadata", "name").text, node.at("name").text))))
     # An operator adds to the pods of its own kinds of object, and a fragment may be a patch.
     is_plain = re.fullmatch(r"v1|(?:apps|batch)/\w+", owner.at("apiVersion").text) is not None
@@ -91,7 +92,7 @@ def _read(owner: Node, pod: Node, node: Node, lookup: Lookup) -> Spec:
     container.probes = [
         _probe(probe, ports) for kind in ("startup", "liveness", "readiness") if (probe := node.at(f"{kind}Probe"))
     ]
-    if len(pod.at("containers").value) > 1:  # another container may answer them
+    if len(list(pod.at("containers").children)) > 1:  # another container may answer them
         container.probes = [probe._replace(port=None) for probe in container.probes]
     lists = (pod.at("containers"), pod.at("volumes"), node.at("volumeMounts"))
     container.lists = {each.name: each.heading for each in lists if each.value is not None}

@@ -108,16 +108,20 @@ class Node(NamedTuple):
     @property
     def text(self) -> str:
         value = self.value
-        return str(value).lower() if isinstance(value, bool) else str(value) if isinstance(value, str | int) else ""
+        if isinstance(value, bool):
+            return str(value).lower()
+        return str(value) if isinstance(value, str | int) else ""
 
     @property
     def name(self) -> str:
-        return str(self.path[-1])
+        return str(self.path[-1]) if self.path else ""
 
     @property
     def children(self) -> Iterator["Node"]:
         value = self.value
-        return map(self.at, value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ())
+        if isinstance(value, list):
+            return map(self.at, range(len(value)))
+        return map(self.at, value) if isinstance(value, dict) else iter(())
 
     @property
     def evidence(self) -> Evidence:

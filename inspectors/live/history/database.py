@@ -1,4 +1,4 @@
-"""The file itself: opening it, taking turns at it with other dashboards, and replacing it when it is damaged."""
+"""The file itself: opening it, sharing it with other dashboards, and setting it aside when it is damaged."""
 
 import itertools
 import os
@@ -12,13 +12,12 @@ from typing import TypeVar
 from filelock import FileLock
 
 from inspectors.live.history import schema
-from inspectors.live.history.salvage import connect, salvage
 
 T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]
 
 WAIT = 2.0
-MOST_SET_ASIDE = 3
+MAX_SET_ASIDE = 3
 """A failing disk must not be filled with copies."""
 # The log is kept short: on a nearly full disk it would take the room that is needed to move it into the file.
 _SETTINGS = ("journal_mode = WAL", "synchronous = NORMAL", "wal_autocheckpoint = 64", "journal_size_limit = 524288")
@@ -50,15 +49,15 @@ class Database:
 
     def write(self, work: Work[T]) -> T:
         """In one transaction."""
-        with self._turn():
-            return self._mending(lambda db: _transaction(db, "IMMEDIATE", work))
+        with self._locked():
+            return self._run(lambda db: _transaction(db, "IMMEDIATE", work))
 
     def read(self, work: Work[T]) -> T:
         try:
-            return self._mending(lambda db: _transaction(db, "DEFERRED", work))
+            return self._run(lambda db: _transaction(db, "DEFERRED", work))
         except (sqlite3.OperationalError, OSError):
             # On a full or read-only disk SQLite cannot make its shared-memory file, and this way it needs none.
-            with closing(connect(self.path, "immutable=1")) as db:
+            with closing(_connect(self.path, "immutable=1")) as db:
                 return _transaction(db, "DEFERRED", work)
 
     def shrink(self) -> bool:
@@ -71,23 +70,23 @@ class Database:
             db.executescript("PRAGMA incremental_vacuum(500)")
             return bool(db.execute("PRAGMA freelist_count").fetchone()[0] < free)
 
-        with self._turn():
-            return self._mending(work)
+        with self._locked():
+            return self._run(work)
 
     def checkpoint(self) -> None:
         """Lets the write-ahead log start again from its beginning, where it needs no new room."""
-        with suppress(sqlite3.Error, OSError), self._turn():
+        with suppress(sqlite3.Error, OSError), self._locked():
             if self._db and self._opened == self._identity():
                 self._db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
     def close(self) -> None:
         db, self._db = self._db, None
         if db:
-            with suppress(OSError), self._turn():
+            with suppress(OSError), self._locked():
                 db.close()
             db.close()
 
-    def _turn(self) -> AbstractContextManager[object]:
+    def _locked(self) -> AbstractContextManager[object]:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         return self._lock.acquire(WAIT, poll_interval=0.005)
 
@@ -98,21 +97,22 @@ class Database:
             return None
         return status.st_dev, status.st_ino
 
-    def _mending(self, work: Work[T]) -> T:
+    def _run(self, work: Work[T]) -> T:
+        """If the file proves damaged, it is set aside and the work is done on a new one."""
         try:
             return work(self._connection())
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            if not is_damage(error) or len(self.set_aside) >= MOST_SET_ASIDE:
+            if not is_damage(error) or len(self.set_aside) >= MAX_SET_ASIDE:
                 raise
-        with self._turn():
+        with self._locked():
             if self._opened == self._identity():  # Otherwise another dashboard has just replaced it.
-                self._replace()
+                self._move_aside()
             return work(self._connection())
 
     def _connection(self) -> sqlite3.Connection:
         if self._db and self._opened == self._identity():
             return self._db
-        with self._turn():
+        with self._locked():
             self.close()
             if not self.path.exists():
                 self._create()
@@ -120,7 +120,7 @@ class Database:
             if not self.path.stat().st_size and self._beside("-wal").exists():
                 raise Damaged("the file is empty")
             # Even closing a connection that may write can change a database, so whose it is is asked read-only.
-            with closing(connect(self.path, "mode=ro")) as probe:
+            with closing(_connect(self.path, "mode=ro")) as probe:
                 schema.version_of(probe)
                 probe.execute("SELECT 1 FROM sqlite_master LIMIT 1").fetchall()
             self._db = _open(self.path)
@@ -138,7 +138,7 @@ class Database:
         _open(new).close()
         new.rename(self.path)
 
-    def _replace(self) -> None:
+    def _move_aside(self) -> None:
         stem = f"{self.path}.damaged-{time.strftime('%Y%m%d-%H%M%S')}"
         names = (stem if number == 1 else f"{stem}-{number}" for number in itertools.count(1))
         aside = next(Path(name) for name in names if not (Path(name).exists() or Path(f"{name}-wal").exists()))
@@ -148,11 +148,17 @@ class Database:
             self._beside("-wal").rename(f"{aside}-wal")
         self.path.rename(aside)
         self.set_aside.append(aside)
-        salvage(aside, self._connection())
+
+
+def _connect(path: Path, options: str) -> sqlite3.Connection:
+    uri = f"{path.absolute().as_uri()}?{options}"
+    db = sqlite3.connect(uri, timeout=WAIT, uri=True, isolation_level=None, check_same_thread=False)
+    db.text_factory = lambda text: text.decode(errors="replace")
+    return db
 
 
 def _open(path: Path) -> sqlite3.Connection:
-    db = connect(path, "mode=rw")
+    db = _connect(path, "mode=rw")
     try:
         schema.migrate(db)
         for setting in _SETTINGS:

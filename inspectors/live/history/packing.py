@@ -6,8 +6,9 @@ import zlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import msgspec
+
 from inspectors.facts.live.readings import Machine, Server
-from inspectors.facts.plain import from_plain, to_plain
 
 Reading = Server | Machine
 
@@ -37,7 +38,9 @@ class Packer:
     def pack(self, target: str, reading: Reading) -> Packed:
         texts: dict[int, bytes] = {}
         kind = "server" if isinstance(reading, Server) else "machine"
-        text = json.dumps([kind, _without_long_texts(to_plain(reading), texts)], separators=(",", ":")).encode()
+        text = json.dumps(
+            [kind, _without_long_texts(msgspec.to_builtins(reading), texts)], separators=(",", ":")
+        ).encode()
         taken, sample = reading.time, text
         if target in self._last:
             earlier, last = self._last[target]
@@ -69,7 +72,7 @@ def unpack(body: bytes, sample: int, texts: Mapping[int, bytes]) -> Reading | No
 
     try:
         kind, plain = json.loads(zlib.decompressobj(zdict=texts[sample]).decompress(body), object_hook=restore)
-        return from_plain(_KINDS[kind], plain)
+        return msgspec.convert(plain, _KINDS[kind])
     except (zlib.error, KeyError, TypeError, ValueError, RecursionError):
         return None
 
@@ -77,7 +80,7 @@ def unpack(body: bytes, sample: int, texts: Mapping[int, bytes]) -> Reading | No
 def _without_long_texts(plain: Any, texts: dict[int, bytes]) -> Any:
     if isinstance(plain, dict):
         return {key: _without_long_texts(item, texts) for key, item in plain.items() if key != _REFERENCE}
-    if isinstance(plain, list):
+    if isinstance(plain, list | tuple):
         return [_without_long_texts(item, texts) for item in plain]
     if isinstance(plain, str) and len(plain) >= LONG_TEXT:
         body = plain.encode(errors="surrogatepass")

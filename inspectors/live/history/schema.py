@@ -3,7 +3,6 @@
 import sqlite3
 
 APPLICATION_ID = int.from_bytes(b"SvSc")
-TABLES = ("episodes", "texts", "readings")
 
 STEPS = [
     (

@@ -64,7 +64,7 @@ class History:
             return self._trouble
         return (
             f"The history file was damaged and is set aside as {self._database.set_aside[-1]}; "
-            "what could be read of it was copied into a new one."
+            "a new, empty one was started."
         )
 
     def add(self, rows: Sequence[tuple[str, Reading]]) -> None:

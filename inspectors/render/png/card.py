@@ -1,7 +1,7 @@
 """The report as one picture for an issue thread."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from inspectors.facts.finding import Finding
 from inspectors.facts.live.health import GpuUse
@@ -21,7 +21,8 @@ _FREE = "#e3e6ec"
 _LIGHT = (_FREE, colours.KV_IDLE, colours.PROCESS[1], colours.WASTE)
 
 
-class Segment(NamedTuple):
+@dataclass(frozen=True)
+class Segment:
     name: str
     bytes: int
     colour: str
@@ -29,7 +30,8 @@ class Segment(NamedTuple):
 
     @property
     def size(self) -> str:
-        return "≈ " * self.estimated + format_coarse(self.bytes)
+        size = format_coarse(self.bytes)
+        return f"≈ {size}" if self.estimated else size
 
 
 def _badge(canvas: Canvas, level: str, size: float) -> None:
@@ -48,7 +50,7 @@ def _badge(canvas: Canvas, level: str, size: float) -> None:
 def _heading(canvas: Canvas, title: str) -> None:
     canvas.box(MARGIN, canvas.y + 10, INNER, 0.5, RULE)
     canvas.y += 20
-    canvas.paragraph(title.upper(), 12, MUTED, bold=True, most=1)
+    canvas.paragraph(title.upper(), 12, MUTED, bold=True, max_lines=1)
     canvas.y += 3
 
 
@@ -60,12 +62,14 @@ def _flow(canvas: Canvas, items: Sequence[tuple[str, str | None]], size: int) ->
         if x > MARGIN and x + width > MARGIN + INNER:
             x, canvas.y = MARGIN, canvas.y + height + (0 if colour else 5)
         middle = canvas.y + height / 2
-        canvas.box(x, middle - 5.5, 11, 11, colour, 2) if colour else canvas.box(
-            x, canvas.y, width, height, "#eef0f4", 12
-        )
+        if colour:
+            canvas.box(x, middle - 5.5, 11, 11, colour, 2)
+        else:
+            canvas.box(x, canvas.y, width, height, "#eef0f4", 12)
         canvas.write(x + (16 if colour else 10), middle, text, size)
         x += width + (14 if colour else 7)
-    canvas.y += height * bool(items)
+    if items:
+        canvas.y += height
 
 
 def _bar(canvas: Canvas, segments: Sequence[Segment]) -> None:
@@ -85,28 +89,33 @@ def _legend(canvas: Canvas, segments: Sequence[Segment]) -> None:
 
 
 def _findings(canvas: Canvas, findings: Sequence[Finding]) -> None:
-    for index, finding in enumerate(findings[:MAX_FINDINGS]):
-        canvas.y += 10 if not index else 7
+    if not findings:
+        return
+    first = findings[0]
+    canvas.y += 10
+    _badge(canvas, first.severity, 19)
+    canvas.paragraph(first.title, 18, bold=True, indent=28, max_lines=3)
+    for quote in first.evidence[:2]:
+        place = quote.place.rpartition("/")[2] if quote.line else quote.place
+        canvas.paragraph(f"{place}: {quote.text}", 14, MUTED, indent=28, max_lines=2)
+    top = canvas.y = canvas.y + 5
+    canvas.paragraph(f"Fix: {first.fix}", 16, indent=38, max_lines=5)
+    canvas.box(MARGIN + 28, top + 2, 3, canvas.y - top - 2, colours.OK)
+    for finding in findings[1:MAX_FINDINGS]:
+        canvas.y += 7
         _badge(canvas, finding.severity, 19)
-        canvas.paragraph(finding.title, 18 if not index else 16, bold=not index, indent=28, most=3 if not index else 2)
-        if not index:
-            for quote in finding.evidence[:2]:
-                place = quote.place.rpartition("/")[2] if quote.line else quote.place
-                canvas.paragraph(f"{place}: {quote.text}", 14, MUTED, indent=28, most=2)
-            top = canvas.y = canvas.y + 5
-            canvas.paragraph(f"Fix: {finding.fix}", 16, indent=38, most=5)
-            canvas.box(MARGIN + 28, top + 2, 3, canvas.y - top - 2, colours.OK)
+        canvas.paragraph(finding.title, 16, indent=28, max_lines=2)
     if rest := len(findings[MAX_FINDINGS:]):
         canvas.paragraph(f"and {plural(rest, 'more finding')}", 14, MUTED, indent=28)
 
 
 def _gpus(canvas: Canvas, uses: Sequence[GpuUse]) -> None:
     shown = sorted(uses, key=lambda use: -(use.gpu.used_share or 0))[:MAX_GPUS]
-    _heading(canvas, "GPU memory" + f": the fullest {len(shown)} of {len(uses)}" * (len(uses) > len(shown)))
+    _heading(canvas, f"GPU memory: the fullest {len(shown)} of {len(uses)}" if len(uses) > len(shown) else "GPU memory")
     drawn: list[Segment] = []
     for use in (use for use in uses if use in shown):
         used = f"{format_bytes(use.gpu.used_bytes)} of {format_bytes(use.gpu.total_bytes)}"
-        canvas.paragraph(f"{use.gpu.label}: {used} used", 14, MUTED, most=1)
+        canvas.paragraph(f"{use.gpu.label}: {used} used", 14, MUTED, max_lines=1)
         segments = [
             Segment(
                 live_wording.part_name(p), p.bytes, colours.USE_COLOURS[p.use].replace(colours.FREE, _FREE), p.estimated
@@ -142,7 +151,7 @@ def _budget_bar(canvas: Canvas, budget: KvBudget) -> None:
 
 def _sharding(canvas: Canvas, layout: Sharding) -> None:
     _heading(canvas, f"Sharding: {layout.label}")
-    canvas.paragraph(wording.sharding_line(layout), 16, bold=True, most=3)
+    canvas.paragraph(wording.sharding_line(layout), 16, bold=True, max_lines=3)
     if len(ranks := layout.ranks[:MAX_RANKS]) < 2:
         return
     width, canvas.y = min(INNER / len(ranks), 186), canvas.y + 5
@@ -150,8 +159,8 @@ def _sharding(canvas: Canvas, layout: Sharding) -> None:
         x, ink = MARGIN + index * width, INK if rank.copy else PAPER
         canvas.box(x, canvas.y, width - 5, 44, colours.WASTE if rank.copy else colours.KV, 5)
         canvas.centre(x + width / 2 - 2, canvas.y + 13, f"GPU {rank.rank}", 14, ink, bold=True)
-        heads = "latent" if layout.attention == "MLA" else f"KV {wording.span(rank.first_kv_head, rank.kv_heads)}"
-        canvas.centre(x + width / 2 - 2, canvas.y + 31, heads + " copy" * rank.copy, 14, ink)
+        heads = "MLA" if layout.attention == "MLA" else f"KV {wording.span(rank.first_kv_head, rank.kv_heads)}"
+        canvas.centre(x + width / 2 - 2, canvas.y + 31, f"{heads} copy" if rank.copy else heads, 14, ink)
     canvas.y += 48
     if len(layout.ranks) > len(ranks):
         canvas.paragraph(f"and {plural(len(layout.ranks) - len(ranks), 'more GPU')}", 14, MUTED)
@@ -161,10 +170,12 @@ def _live(canvas: Canvas, report: Report) -> None:
     if report.healths:
         _heading(canvas, "Live")
     for health in report.healths[:3]:
-        canvas.paragraph(live_wording.server_line(health), 16, bold=True, most=2)
-        canvas.paragraph(digest.whereabouts(report, health), 14, MUTED, most=1)
+        canvas.paragraph(live_wording.server_line(health), 16, bold=True, max_lines=2)
+        canvas.paragraph(digest.whereabouts(report, health), 14, MUTED, max_lines=1)
         figures = live_wording.figures(*health.main) if health.main else ()
-        canvas.paragraph(" · ".join(f"{label}: {value}" for label, value, _ in figures if value), 14, MUTED, most=2)
+        canvas.paragraph(
+            " · ".join(f"{label}: {value}" for label, value, _ in figures if value), 14, MUTED, max_lines=2
+        )
     if report.healths[3:]:
         canvas.paragraph(f"and {plural(len(report.healths) - 3, 'more server')}", 14, MUTED)
 
@@ -173,7 +184,8 @@ def card(capture: Capture) -> bytes:
     report, canvas = capture.report, Canvas()
     canvas.box(0, 0, 2 * MARGIN + INNER, 5, colours.LEVELS[report.verdict])
     _badge(canvas, report.verdict, 28)
-    canvas.paragraph(verdict_line(report) + " (sample data)" * report.sample, 25, bold=True, indent=38, most=3)
+    title = f"{verdict_line(report)} (sample data)" if report.sample else verdict_line(report)
+    canvas.paragraph(title, 25, bold=True, indent=38, max_lines=3)
     canvas.y += 6
     _flow(canvas, [(shorten(label, 60), None) for label in digest.labels(report)[:MAX_LABELS]], 15)
     canvas.y += 4
@@ -181,16 +193,17 @@ def card(capture: Capture) -> bytes:
     _live(canvas, report)
     if uses := [use for host in report.hosts for use in host.gpus if use.parts]:
         _gpus(canvas, uses)
-    for deployment, engine in (engines := digest.engines(report))[:1]:
+    if engines := digest.engines(report):
+        deployment, engine = engines[0]
         if (budget := engine.kv) and (budget.blocks is not None or budget.tokens or budget.bytes_per_token):
             which = ", ".join(filter(None, (digest.engine_name(deployment, engine), f"one of {len(engines)}")))
-            _heading(canvas, "KV cache on each GPU" + f": {which}" * bool(engines[1:]))
-            canvas.paragraph(wording.kv_line(budget), 16, bold=True, most=2)
-            canvas.paragraph(" ".join([budget.reason, *wording.kv_details(budget)]), 14, MUTED, most=4)
+            _heading(canvas, f"KV cache on each GPU: {which}" if len(engines) > 1 else "KV cache on each GPU")
+            canvas.paragraph(wording.kv_line(budget), 16, bold=True, max_lines=2)
+            canvas.paragraph(" ".join([budget.reason, *wording.kv_details(budget)]), 14, MUTED, max_lines=4)
             if not uses:
                 _budget_bar(canvas, budget)
         if engine.sharding:
             _sharding(canvas, engine.sharding)
     canvas.y += 14
-    canvas.paragraph(digest.stamp(capture), 13, MUTED, most=1)
+    canvas.paragraph(digest.stamp(capture), 13, MUTED, max_lines=1)
     return canvas.png()
