@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from inspectors.rules import catalogue
+from inspectors.diagnosis.catalogue import catalogue
 
 
 def page():

@@ -6,14 +6,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from inspectors.diagnosis.catalogue import catalogue
 from inspectors.diagnosis.edits import Edit
-from inspectors.diagnosis.rule import Alarm, Rule, Scope, Subject
+from inspectors.diagnosis.folding import errors_before
+from inspectors.diagnosis.rule import Problem, Rule, Scope, Subject
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.fact import Evidence, Fact, Standing
 from inspectors.facts.finding import Certainty, Finding, Severity
 from inspectors.facts.safe_text import safe
 from inspectors.facts.symptom import Sign, Symptom
-from inspectors.rules import catalogue
 from inspectors.runtimes.topic import topics_for
 
 if TYPE_CHECKING:
@@ -30,24 +31,24 @@ _AFTER_THE_START = ("clients", "requests", "sampling")
 
 
 class Raised:
-    def __init__(self, rule: Rule, alarm: Alarm) -> None:
-        self.rule, self.alarm, self.folded = rule, alarm, list(alarm.folds)
+    def __init__(self, rule: Rule, problem: Problem) -> None:
+        self.rule, self.problem, self.folded = rule, problem, list(problem.folds)
 
     @property
     def logged(self) -> list[Symptom]:
-        return [item for item in self.alarm.evidence if isinstance(item, Symptom) and item.logged]
+        return [item for item in self.problem.evidence if isinstance(item, Symptom) and item.logged]
 
     @property
     def edits(self) -> list[Edit]:
         """Empty unless the rule could make every one of them."""
-        edit = self.alarm.edit
+        edit = self.problem.patch
         edits = [edit] if isinstance(edit, Edit) else list(edit or ())
         return list(filter(None, edits)) if all(edits) else []
 
 
 class Diagnosis:
-    def __init__(self, only: tuple[str, ...] = ()) -> None:
-        self._only = only
+    def __init__(self, topics: tuple[str, ...] = ()) -> None:
+        self._topics = topics
         self.judged: dict[Deployment, list[Raised]] = {}
         self.mendable: dict[Finding, tuple[Deployment, Raised]] = {}
         """The findings whose rules propose edits. None has a patch before its edits have been tried."""
@@ -87,9 +88,9 @@ class Diagnosis:
         return [self._live(raised, host.target, None) for raised in self._run(Scope.MACHINE, Subject(host=host))]
 
     def _live(self, raised: Raised, target: str, deployment: str | None) -> Finding:
-        about = raised.alarm.about
+        about = raised.problem.about
         finding = replace(self._finding(raised, deployment), target=target, about=about and safe(about))
-        if raised.alarm.ongoing:
+        if raised.problem.ongoing:
             return finding
         return replace(finding, severity=Severity.INFO, current=False, title=f"It has passed: {finding.title}")
 
@@ -101,19 +102,19 @@ class Diagnosis:
         for earlier in reversed(deployment.earlier):
             for raised in self.judge(earlier):
                 repeats = raised.rule.id in current_rules and raised.rule.scope is not Scope.LEFTOVERS
-                if raised.logged and not repeats and raised.alarm.title not in seen:
-                    seen.add(raised.alarm.title)
+                if raised.logged and not repeats and raised.problem.title not in seen:
+                    seen.add(raised.problem.title)
                     finding = self._finding(raised, deployment.id)
                     yield replace(
                         finding, severity=Severity.INFO, current=False, title=f"An earlier start: {finding.title}"
                     )
 
     def _run(self, scope: Scope, subject: Subject) -> Iterator[Raised]:
-        for rule in catalogue(*self._only).values():
+        for rule in catalogue(*self._topics).values():
             if scope in rule.scope:
                 self.rules_run.add(rule.id)
                 try:
-                    yield from [Raised(rule, alarm) for alarm in rule.check(subject)]
+                    yield from [Raised(rule, problem) for problem in rule.check(subject)]
                 except Exception as error:
                     self._fault(rule.id, error)
 
@@ -128,13 +129,13 @@ class Diagnosis:
         self.faults[name] = f"Servescope failed while running it ({type(error).__name__}: {error})"
 
     def judge(self, deployment: Deployment) -> list[Raised]:
-        if not self._only:
+        if not self._topics:
             deployment = replace(deployment, symptoms=[*deployment.symptoms, *self._foretell(deployment)])
         raised = [
             item for engine in deployment.engines for item in self._run(Scope.ENGINE, Subject(deployment, engine))
         ]
         raised = _best_engine_only(raised) + list(self._run(Scope.DEPLOYMENT, Subject(deployment)))
-        raised = _without_consequences(raised)
+        raised = _without_consequences(_without_superseded(raised))
         leftovers = replace(deployment, symptoms=_fold(deployment.symptoms, raised))
         raised += self._run(Scope.LEFTOVERS, Subject(leftovers))
 
@@ -144,14 +145,14 @@ class Diagnosis:
             """What the log shows, in the log's order; then what is predicted of the start, and then of requests."""
             first = min((position[symptom] for symptom in item.logged), default=len(position))
             later = item.rule.topic in _AFTER_THE_START and not deployment.outputs
-            return first, later, list(Certainty).index(item.alarm.certainty)
+            return first, later, list(Certainty).index(item.problem.certainty)
 
         return sorted(raised, key=order)
 
     def _finding(self, raised: Raised, deployment: str | None) -> Finding:
-        alarm, unquoted = raised.alarm, raised.logged[MOST_LOG_QUOTES:]
+        problem, unquoted = raised.problem, raised.logged[MOST_LOG_QUOTES:]
         quotes: dict[Evidence, None] = {}
-        for item in alarm.evidence:
+        for item in problem.evidence:
             if isinstance(item, Evidence):
                 quotes[item] = None
             elif item and item not in unquoted and not (isinstance(item, Fact) and item.standing is Standing.DEFAULT):
@@ -159,11 +160,11 @@ class Diagnosis:
         lines = sum(symptom.count for symptom in {*raised.logged, *raised.folded} if symptom.logged)
         return Finding(
             rule=raised.rule.id,
-            severity=alarm.severity,
-            certainty=alarm.certainty,
-            title=safe(alarm.title),
-            explanation=safe(alarm.explanation),
-            fix=safe(alarm.fix),
+            severity=problem.severity,
+            certainty=problem.certainty,
+            title=safe(problem.title),
+            explanation=safe(problem.explanation),
+            fix=safe(problem.fix),
             evidence=_distinct(quotes),
             deployment=deployment,
             folded=lines - len(raised.logged) + len(unquoted),
@@ -186,7 +187,7 @@ def by_importance(findings: Iterable[Finding]) -> list[Finding]:
 
 def _reported_inside(item: Raised, inner: list[Raised]) -> bool:
     """A model server can load another runtime, and then says in the same log that this one has failed."""
-    causes = [each.logged[0].evidence for each in inner if each.alarm.severity is Severity.ERROR and each.logged]
+    causes = [each.logged[0].evidence for each in inner if each.problem.severity is Severity.ERROR and each.logged]
     return item.rule.scope is Scope.LEFTOVERS and any(
         cause.source == here.source and (cause.line or 0) < (here.line or 0)
         for here in [item.logged[0].evidence]
@@ -198,7 +199,7 @@ def _best_engine_only(raised: list[Raised]) -> list[Raised]:
     """A log line does not say which engine it is about. It goes to the one whose own facts bear it out."""
 
     def support(item: Raised) -> tuple[bool, int]:
-        return item.alarm.edit is not None, sum(evidence is not None for evidence in item.alarm.evidence)
+        return item.problem.patch is not None, sum(evidence is not None for evidence in item.problem.evidence)
 
     best: dict[object, Raised] = {}
     for index, item in enumerate(raised):
@@ -208,8 +209,17 @@ def _best_engine_only(raised: list[Raised]) -> list[Raised]:
     return list(best.values())
 
 
+def _without_superseded(raised: list[Raised]) -> list[Raised]:
+    kept = list(raised)
+    for item in raised:
+        if cause := next((each for each in kept if item.rule.id in each.rule.supersedes), None):
+            cause.folded += [*item.logged, *item.folded]
+            kept.remove(item)
+    return kept
+
+
 def _without_consequences(raised: list[Raised]) -> list[Raised]:
-    """Drops an alarm whose log lines all follow from another's cause."""
+    """Drops a problem whose log lines all follow from another's cause."""
     kept = list(raised)
     for item in reversed(raised):
         own = set(item.logged)
@@ -223,8 +233,15 @@ def _without_consequences(raised: list[Raised]) -> list[Raised]:
 
 def _fold(symptoms: list[Symptom], raised: list[Raised]) -> list[Symptom]:
     """Puts vague errors under the known cause that comes before them, and returns what is left."""
-    explained = {item for each in raised for item in (*each.alarm.evidence, *each.folded) if isinstance(item, Symptom)}
-    causes = [item for item in raised if item.alarm.severity is Severity.ERROR and item.logged]
+    explained = {
+        item for each in raised for item in (*each.problem.evidence, *each.folded) if isinstance(item, Symptom)
+    }
+    causes = [item for item in raised if item.problem.severity is Severity.ERROR and item.logged]
+    for cause in causes:
+        # Pydantic heads its errors with a line that names only the class.
+        headings = (each for each in errors_before(cause.logged[0], symptoms) if each not in explained)
+        cause.folded += [each for each in headings if "validation error for " in each.evidence.text]
+        explained.update(cause.folded)
     left = []
     for symptom in symptoms:
         if symptom in explained or not symptom.sign.fails:
@@ -235,10 +252,10 @@ def _fold(symptoms: list[Symptom], raised: list[Raised]) -> list[Symptom]:
         else:
             left.append(symptom)
     # A log that shows only that the start failed bears out the files' own account of why.
-    foreseen = (item for item in raised if item.alarm.severity is Severity.ERROR and not item.logged)
+    foreseen = (item for item in raised if item.problem.severity is Severity.ERROR and not item.logged)
     foreseen = (item for item in foreseen if item.rule.topic not in _AFTER_THE_START)
-    cause = min(foreseen, key=lambda item: list(Certainty).index(item.alarm.certainty), default=None)
-    if cause and cause.alarm.certainty is not Certainty.POSSIBLE and all(map(_says_nothing, left)):
+    cause = min(foreseen, key=lambda item: list(Certainty).index(item.problem.certainty), default=None)
+    if cause and cause.problem.certainty is not Certainty.POSSIBLE and all(map(_says_nothing, left)):
         cause.folded += left
         return []
     return left

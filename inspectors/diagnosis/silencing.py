@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from inspectors.diagnosis.catalogue import catalogue
 from inspectors.diagnosis.engine import by_importance
 from inspectors.facts.errors import InputError
 from inspectors.facts.excerpt import Excerpt
@@ -13,7 +14,6 @@ from inspectors.facts.finding import Finding, Severity
 from inspectors.facts.report import Report, Source, Status
 from inspectors.facts.safe_text import shorten
 from inspectors.formats.text import decode
-from inspectors.rules import catalogue
 from inspectors.runtimes.reading import Kind, Reading
 
 LONGEST_REASON = 300

@@ -10,9 +10,9 @@ AFTER_FLAG = rf"{QUOTE}(?:,\s{{0,80}}+|[ \\]{{0,4}}\n[ \t]{{0,80}}+(?:- +)?|[ =]
 """Between a flag and its value: in a shell, in a list of JSON or YAML, or in `kubectl describe`."""
 VALUE = r"""(?:"(?P<v1>[^"\n]+)"|'(?P<v2>[^'\n]+)'|(?P<v3>[^\s"'\\,;&)}\]\[{|>][^\s"'\\,;&)}\]]*+))"""
 VARIABLE = (
-    r"(?!BOS_|EOS_|PAD_|UNK_)(?:[A-Z\d]++_){0,6}?(?:TOKEN|(?:API|ACCESS)?KEYS?|SECRET|(?:PG|SSH)?PASS(?:W(?:OR)?D|PHRASE)?"
-    r"|AUTH|CREDENTIALS?|CREDS|COOKIE|DSN|SALT|SIGNATURE|CONNECTION_STRING|WEBHOOK|HEADERS?|JWT|BEARER"
-    r"|PAT|AK|SK|(?<=_)(?:PWD?|SAS))(?:_(?:ID|BASE|URL|VALUE|B64|\d++))?"
+    r"(?!BOS_|EOS_|PAD_|UNK_)(?:[A-Z\d]++_){0,6}?(?:TOKEN|(?:API|ACCESS)?KEYS?|SECRET|(?:PG|SSH)?PASS(?:W(?:OR)?D|"
+    r"PHRASE)?|AUTH|CREDENTIALS?|CREDS|COOKIE|DSN|SALT|SIGNATURE|CONNECTION_STRING|WEBHOOK|HEADERS?|JWT|BEARER|PAT|AK|"
+    r"SK|(?<=_)(?:PWD?|SAS))(?:_(?:ID|BASE|URL|VALUE|B64|\d++))?"
 )
 HEADER = (
     r"(?i:(?:proxy-)?authorization|(?:set-)?cookie|x-[\w-]{0,30}(?:token|key|auth|secret)|triton-grpc-protocol-[\w-]++"

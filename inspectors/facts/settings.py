@@ -78,6 +78,13 @@ class Setting(NamedTuple):
         return None
 
 
+class Quoted(NamedTuple):
+    """A value that is neither a fact nor a setting, and the line that it comes from."""
+
+    text: str
+    evidence: Evidence
+
+
 class Settings:
     """In the order read. Of two with one name, the later counts."""
 

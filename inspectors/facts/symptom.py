@@ -5,45 +5,26 @@ from dataclasses import dataclass, field
 from enum import auto
 
 from inspectors.facts.fact import Evidence
-from inspectors.facts.vocabulary import AnySign
+from inspectors.facts.vocabulary import AnySign, SignEnum
 
 
-class Sign(AnySign):
+class Sign(SignEnum):
     # Any line that is an error has one of these three, unless a sign below is more exact.
     ERROR = auto()  # cause unknown
     FOLLOW_ON = auto()  # only ever the result of an earlier error
     HARMLESS = auto()
 
-    CACHE_MANAGER_HAS_NO_HEADS = auto()
     CHUNKING_DISABLED = auto()
-    CHUNKING_REFUSED = auto()
     CONFIG_INVALID = auto()
-    CONFIG_UNREADABLE = auto()
-    CUDA_ILLEGAL_ACCESS = auto()
-    CUDA_INVALID_HANDLE = auto()
-    CUDA_IPC_FAILED = auto()
-    ENGINE_INCOMPATIBLE = auto()
     ENSEMBLE_TENSOR_MISSING = auto()
-    FRACTION_REFUSED = auto()
-    HEADS_DO_NOT_DIVIDE = auto()
     MODEL_UNAVAILABLE = auto()
     NO_MODEL_VERSION = auto()
-    OUT_OF_GPU_MEMORY = auto()
     PARAMETER_MISREAD = auto()
     PLACEHOLDER = auto()
     PLACEHOLDER_FILLED = auto()
     POOL_SHRANK_LIMITS = auto()
-    NO_MEMORY_FOR_POOL = auto()
-    LENGTH_ABOVE_CONTEXT = auto()
-    WEIGHTS_DO_NOT_SPLIT = auto()
-    POOL_TOO_SMALL = auto()
-    PROMPT_TOO_LONG = auto()
     REUSE_DISABLED = auto()
-    REUSE_REFUSED = auto()
     SHARED_MEMORY_FULL = auto()
-    STREAMING_REFUSED = auto()
-    SYSTEM_PROMPT_CACHE_REFUSED = auto()
-    WORLD_SIZE_REFUSED = auto()
 
     @property
     def fails(self) -> bool:
@@ -62,6 +43,8 @@ class Symptom:
     count: int = 1
     survived: bool = False
     """The server went on to start after it."""
+    message: AnySign | None = None
+    """The rule's message that the line says."""
 
 
 def detail(symptoms: Iterable[Symptom], name: str) -> str | None:

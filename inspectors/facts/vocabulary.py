@@ -1,7 +1,7 @@
 """The three kinds of neutral word. The core ones are in keys.py and symptom.py, and each topic adds its own."""
 
 from enum import Enum, StrEnum
-from typing import Self
+from typing import Protocol, Self
 
 from inspectors.facts.values import Unit, Value, coerce, show
 
@@ -29,15 +29,22 @@ class AnyKey(StrEnum):
         return show(self.unit, value) + (" blocks" if counts_blocks else "")
 
 
-class AnySign(Enum):
-    """What a log line shows, or a file foretells. Left unexplained, it is reported as an unrecognised error."""
+class AnySign(Protocol):
+    """What a log line shows, or a file predicts. Left unexplained, a failure is reported as an unrecognised error."""
+
+    @property
+    def fails(self) -> bool: ...
+
+
+class SignEnum(Enum):
+    """Transitional."""
 
     @property
     def fails(self) -> bool:
         return True
 
 
-class AnyNotice(AnySign):
+class AnyNotice(SignEnum):
     """A sign that is no failure: a warning, or a line that says how far the server had got."""
 
     @property

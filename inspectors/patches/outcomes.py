@@ -24,21 +24,21 @@ def is_no_better(before: list[Raised], after: list[Raised], target: Raised | Non
             return True
         # A rule that reports only its first few faults shows the next once one is mended. That one was there before.
         is_next = _count(new, after) <= _count(new, before)
-        if not is_next or any((quote.source, quote.text) in written for quote in quotes_in(new.alarm.evidence)):
+        if not is_next or any((quote.source, quote.text) in written for quote in quotes_in(new.problem.evidence)):
             return True
     return False
 
 
 def _is_error(raised: Raised) -> bool:
-    return raised.alarm.severity is Severity.ERROR
+    return raised.problem.severity is Severity.ERROR
 
 
 def _count(raised: Raised, among: list[Raised]) -> int:
-    return sum(each.rule.id == raised.rule.id and each.alarm.severity is raised.alarm.severity for each in among)
+    return sum(each.rule.id == raised.rule.id and each.problem.severity is raised.problem.severity for each in among)
 
 
 def _unmatched(found: list[Raised], others: list[Raised]) -> list[Raised]:
-    """Each of `others` accounts for one alarm. Those with the same words are paired first."""
+    """Each of `others` accounts for one problem. Those with the same words are paired first."""
     left, free = list(found), list(others)
     for matches in (_has_same_words, is_same):
         for each in list(left):
@@ -50,16 +50,16 @@ def _unmatched(found: list[Raised], others: list[Raised]) -> list[Raised]:
 
 
 def _is_worse(one: Raised, other: Raised) -> bool:
-    """One alarm may stand for the same fault in several models, with a predicted symptom for each."""
+    """One problem may stand for the same fault in several models, with a predicted symptom for each."""
 
     def faults(raised: Raised) -> int:
-        return sum(isinstance(item, Symptom) and not item.logged for item in raised.alarm.evidence)
+        return sum(isinstance(item, Symptom) and not item.logged for item in raised.problem.evidence)
 
     return (_is_error(one) and not _is_error(other)) or faults(one) > faults(other)
 
 
 def words(raised: Raised) -> tuple[str, Severity, str]:
-    return raised.rule.id, raised.alarm.severity, raised.alarm.title
+    return raised.rule.id, raised.problem.severity, raised.problem.title
 
 
 def _has_same_words(one: Raised, other: Raised) -> bool:
@@ -75,9 +75,9 @@ def is_same(one: Raised, other: Raised) -> bool:
 
 
 def _subjects(raised: Raised) -> set[object]:
-    """The settings and lines that an alarm is about, without their values."""
+    """The settings and lines that a problem is about, without their values."""
     subjects: set[object] = set()
-    for item in raised.alarm.evidence:
+    for item in raised.problem.evidence:
         if isinstance(item, Fact):
             subjects.add(item.key)
         elif isinstance(item, Setting):

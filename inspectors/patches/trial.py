@@ -81,9 +81,9 @@ class Trials:
 
     def _claim(self, proposal: Proposal) -> set[int]:
         """The deployments that a patch may change: its own, and those whose lines the finding quotes or shares."""
-        own, alarm = self._position[proposal.deployment], proposal.raised.alarm
+        own, problem = self._position[proposal.deployment], proposal.raised.problem
         claimed = {own}
-        for quote in quotes_in(alarm.evidence):
+        for quote in quotes_in(problem.evidence):
             if quote.source in proposal.changes:
                 claimed |= self._owners(quote.source).get(quote.line, set())
         for edit in proposal.raised.edits:

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
+from inspectors.diagnosis.catalogue import catalogue
 from inspectors.diagnosis.rule import Rule, Scope
 from inspectors.facts.finding import Finding
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.reports.building import build_report
-from inspectors.rules import catalogue
 from inspectors.sources.streams import read_bytes
 
 LONGEST_QUERY = 20_000
@@ -39,7 +39,7 @@ def look_up(text: str) -> Lookup:
 
 
 def short_examples(rule: Rule) -> list[str]:
-    return [each.strip() for each in rule.fires if isinstance(each, str) and len(each) <= LONGEST_EXAMPLE]
+    return [each.strip() for each in rule.firing_inputs if isinstance(each, str) and len(each) <= LONGEST_EXAMPLE]
 
 
 def _words(text: str) -> list[str]:

@@ -16,22 +16,9 @@ from inspectors.runtimes.reading import Reading
 
 
 class Trait(AnyTrait):
-    REUSE_NEEDS_PAGED_FMHA = auto()
     STOPS_WITHOUT_PAGED_FMHA = auto()
-    WARNS_WITHOUT_PAGED_FMHA = auto()
-    BUILD_LACKS_PAGED_FMHA_FLAG = auto()
-    STOPS_WHEN_POOL_TOO_SMALL = auto()
-    LOG_GIVES_THE_POOL_EXACTLY = auto()
-    REFUSES_LENGTH_ABOVE_CONTEXT = auto()
-    STEP_MUST_HOLD_THE_BATCH = auto()
-    FRACTION_MUST_BE_AT_MOST_ONE = auto()
-    FRACTION_MUST_BE_BELOW_ONE = auto()
-    DROPS_REMAINDER_LAYERS = auto()
-    ENGINE_NEEDS_ITS_RELEASE = auto()
     IGNORES_GENERATION_CONFIG = auto()
-    CACHE_MANAGER_FLOORS_KV_HEADS = auto()
     SAVING_FP8_PROMPT_CORRUPTS = auto()
-    SAVING_FP8_PROMPT_REFUSED = auto()
     RANKS_LOAD_UNNUMBERED_FILES = auto()
 
 

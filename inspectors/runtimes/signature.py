@@ -13,6 +13,9 @@ from inspectors.facts.vocabulary import AnyKey, AnySign
 VERSION = r"\d+\.\d+(?:\.\d+)?(?:\.?(?:dev|rc|post|a|b)\d+)*"
 SIZE = r"\d+(?:\.\d+)? ?(?:[KMG]i?)?B"
 
+NOT_A_WARNING = r"^(?!.*(?:WARN|Warning|\bINFO\b|\bDEBUG\b|\[W\]|[Ii]gnore import|\b[IW]\d{4} \d\d:|\dZ [IW] )).*?"
+"""Starts a pattern. An optional import or probe that fails is logged in the words of a real failure."""
+
 
 class Mark(Enum):
     """Where a line stands in the life of a server."""
@@ -51,6 +54,8 @@ class Signature:
     """A launch prints it once, however many ranks it has. After an error, a second one is another attempt."""
     lists_settings: bool = False
     """The server's arguments follow the match, as `name=value, …` or `'name': value, …`."""
+    message: AnySign | None = None
+    """The rule's message that this is a wording of."""
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
@@ -60,6 +65,12 @@ class Signature:
 def after(anchor: str, rest: str, mark: Mark | None = None, sign: AnySign | None = None) -> Signature:
     """The common case: the pattern is the anchor, then `rest`."""
     return Signature(anchor, re.escape(anchor) + rest, sign, mark)
+
+
+def not_in_prose(anchor: str) -> str:
+    """A pattern for plain words, which a README uses too. A program prints them alone, after a label or in a column."""
+    words = re.escape(anchor)
+    return rf"""^(?:(?>.*?(?:[:\]="]|\s\s|\t|\d/\d |\w\()).*|\W*){words}(?! (?:is|means|or)\b)"""
 
 
 def harmless(anchor: str, why: str, pattern: str = "") -> Signature:

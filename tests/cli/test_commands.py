@@ -4,8 +4,8 @@ import pytest
 
 from inspectors.cli import main
 from inspectors.cli.arguments import parse_arguments
+from inspectors.diagnosis.catalogue import catalogue
 from inspectors.diagnosis.examples.common import engine
-from inspectors.rules import catalogue
 from tests.first_reports import files_of
 from tests.helpers import run, run_json, write
 

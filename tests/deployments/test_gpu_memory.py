@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import inspectors
+from inspectors.diagnosis.catalogue import catalogue
 from inspectors.diagnosis.examples.common import engine, model_config, pbtxt
 from inspectors.diagnosis.examples.live import BEGAN, in_triton, machine, serving, together, worker
 from inspectors.facts.live.readings import EXPORTER, DriverState, Gpu, GpuProcess, Machine
 from inspectors.facts.live.window import Window
 from inspectors.facts.units import GIB
 from inspectors.reports.this_machine import RULES, report_machine
-from inspectors.rules import catalogue
 from tests.helpers import report_of_scene, rule_ids
 
 FILES = {"model/config.json": model_config(), "run.sh": "vllm serve ./model\n"}
@@ -117,7 +117,7 @@ def test_frozen_gauges_of_an_idle_engine_are_idle_cache():
 
 
 def test_the_quick_report_has_every_rule_that_one_reading_can_fire():
-    examples = [each for rule in catalogue().values() if rule.topic in ("live", "host") for each in rule.fires]
+    examples = [each for rule in catalogue().values() if rule.topic in ("live", "host") for each in rule.firing_inputs]
     scenes = [
         [each] if isinstance(each, Machine) else each()
         for each in examples

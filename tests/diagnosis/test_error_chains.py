@@ -4,8 +4,8 @@ import random
 import pytest
 
 import inspectors
+from inspectors.diagnosis.catalogue import catalogue
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.rules import catalogue
 from tests.helpers import report_of, rule_ids, write
 
 BANNER = "INFO vLLM API server version 0.10.1\n"
@@ -63,7 +63,7 @@ def test_a_git_lfs_pointer_is_found_before_launch(tmp_path):
 def test_damaged_examples_break_no_rule(seed):
     chance, topics = random.Random(seed), ("launch", "parallelism", "model-files")
     scraps = ["", "0", "-1", "9" * 30, "'", '"', "{", "$X", "\\", "=", " ", "--", "\n", json.dumps({"a": [None]})]
-    for example in (each for rule in catalogue().values() if rule.topic in topics for each in rule.fires):
+    for example in (each for rule in catalogue().values() if rule.topic in topics for each in rule.firing_inputs):
         files = example if isinstance(example, dict) else {"in.txt": example}
         name = chance.choice(sorted(files))
         words = files[name].split(" ")

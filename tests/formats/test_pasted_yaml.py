@@ -7,13 +7,13 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from inspectors.diagnosis.catalogue import catalogue
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin, Settings
 from inspectors.facts.topics.containers import Container, ContainerKey
 from inspectors.formats.indentation import restore_indentation
 from inspectors.formats.text import Text
 from inspectors.readers.containers.launches import read_launches
-from inspectors.rules import catalogue
 from tests.helpers import engine_of, report_of, rule_ids
 from tests.sources.test_arrival import verdicts
 
@@ -34,7 +34,7 @@ EXCERPTS = {
 EXAMPLES = {
     f"{rule.id}-{number}": example if isinstance(example, dict) else {"paste": example}
     for rule in catalogue().values()
-    for number, example in enumerate((*rule.fires, *rule.silent))
+    for number, example in enumerate([each.input for each in rule.examples])
     if isinstance(example, str | dict) and re.search("services:|containers:", str(example))
 }
 

@@ -6,6 +6,7 @@ import json
 from contextlib import suppress
 from unittest.mock import patch
 
+from inspectors.diagnosis.catalogue import catalogue
 from inspectors.diagnosis.examples.live import machine, serving
 from inspectors.facts.errors import InputError
 from inspectors.formats import log_scan, pbtxt
@@ -22,7 +23,6 @@ from inspectors.formats.yaml_text import find_yaml
 from inspectors.readers import dispatch
 from inspectors.readers.logs.reader import read_log
 from inspectors.reports.building import build_report
-from inspectors.rules import catalogue
 from inspectors.runtimes.topic import topics_of
 from inspectors.share.redaction.lines import TextContext
 from inspectors.share.redaction.redactor import NAME, SENTENCE, Redactor
@@ -41,7 +41,7 @@ def text_of(data):
 
 def examples(*markers):
     """The rules' own examples, as far as they hold one of the markers."""
-    given = [example for rule in catalogue().values() for example in (*rule.fires, *rule.silent)]
+    given = [example for rule in catalogue().values() for example in [each.input for each in rule.examples]]
     texts = [text for each in given for text in (each.values() if isinstance(each, dict) else [each])]
     return [text.encode() for text in texts if isinstance(text, str) and any(marker in text for marker in markers)]
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from inspectors.rules import catalogue
+from inspectors.diagnosis.catalogue import catalogue
 from tests.rigs.dashboard import visit
 
 

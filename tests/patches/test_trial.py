@@ -2,6 +2,7 @@
 
 import pytest
 
+from inspectors.diagnosis.catalogue import catalogue
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.engine import Diagnosis
 from inspectors.diagnosis.examples.common import model_config
@@ -10,7 +11,6 @@ from inspectors.diagnosis.examples.repository import config
 from inspectors.facts.fact import Evidence
 from inspectors.patches import rereading, trial
 from inspectors.reports.building import build_report
-from inspectors.rules import catalogue
 from inspectors.sources.inputs import Inputs
 from inspectors.sources.streams import read_bytes
 from tests.helpers import report_of, rule_ids
@@ -28,14 +28,14 @@ MEND = (" 90", " 0.5")
 def propose(monkeypatch):
     """Gives a real rule other edits. Each is a pattern and its replacement, and perhaps how many lines lower."""
 
-    def change(*edits, rule=RULE, only=lambda alarm: True):
+    def change(*edits, rule=RULE, only=lambda problem: True):
         real = catalogue()[rule]
 
         def check(subject):
-            for alarm in real.check(subject):
-                at = [item for item in alarm.evidence if item][-1].evidence
+            for problem in real.check(subject):
+                at = [item for item in problem.evidence if item][-1].evidence
                 own = [Edit(Evidence(at.source, at.line + sum(lower), ""), old, new) for old, new, *lower in edits]
-                yield alarm._replace(edit=own) if only(alarm) else alarm
+                yield problem._replace(patch=own) if only(problem) else problem
 
         monkeypatch.setitem(catalogue(), rule, real._replace(check=check))
 
@@ -85,10 +85,10 @@ def test_only_a_patch_that_mends_is_offered_whatever_the_log_says(propose, edit,
 )
 def test_a_patch_for_a_failure_that_only_the_log_shows_must_change_the_launch(monkeypatch, edit, offered):
     real = catalogue()["no-peer-access"]
-    (example,) = (each for each in real.fires if isinstance(each, str) and "vllm serve a/b -tp 2\n" in each)
+    (example,) = (each for each in real.firing_inputs if isinstance(each, str) and "vllm serve a/b -tp 2\n" in each)
     line = example[: example.index("vllm serve")].count("\n") + 1
     proposed = Edit(Evidence("paste-1", line, ""), *edit)
-    changed = real._replace(check=lambda subject: [each._replace(edit=proposed) for each in real.check(subject)])
+    changed = real._replace(check=lambda subject: [each._replace(patch=proposed) for each in real.check(subject)])
     monkeypatch.setitem(catalogue(), real.id, changed)
     assert bool(finding_of(report_of(example), real.id).patch) == offered
 
@@ -166,7 +166,7 @@ def test_one_patch_among_many_servers_is_judged_with_a_few_of_them(calls):
 
 @pytest.mark.parametrize("harm", [("65536", '4096"['), ("65536", "65537")])
 def test_one_bad_patch_of_a_batch_costs_only_itself(propose, harm):
-    propose(harm, rule="length-above-context", only=lambda alarm: "65,536" in alarm.title)
+    propose(harm, rule="length-above-context", only=lambda problem: "65,536" in problem.title)
     report = report_of(files={"all.yaml": pods(*(f'--max-model-len, "{65530 + number}"' for number in range(12)))})
     assert [bool(each.patch) for each in report.findings] == [number != 6 for number in range(12)]
 

@@ -1,18 +1,18 @@
-import inspect
 import re
 import shutil
 import subprocess
-from pathlib import Path
+from string import Formatter
 from types import SimpleNamespace
 
 import pytest
 
 import inspectors
+from inspectors.diagnosis.catalogue import RULES, catalogue
 from inspectors.diagnosis.examples.common import engine, model_config, pbtxt
+from inspectors.diagnosis.yaml_rules import check_rule_file, read_rule_file
 from inspectors.facts.live.readings import Machine, Server
 from inspectors.facts.vocabulary import AnyKey
 from inspectors.reports.building import build_report
-from inspectors.rules import catalogue
 from inspectors.sources.inputs import Inputs
 from inspectors.sources.streams import read_bytes
 from tests.first_reports import files_of
@@ -34,15 +34,30 @@ def judge(example):
     return build_report(Inputs(), [example]) if isinstance(example, Server) else report_of(example)
 
 
-def examples(kind):
-    rules = catalogue().values()
-    return [pytest.param(r.id, e, id=f"{r.id}-{n}") for r in rules for n, e in enumerate(getattr(r, kind))]
+def examples(firing):
+    return [
+        pytest.param(rule.id, example, id=f"{rule.topic}/{rule.id}-{number}")
+        for rule in catalogue().values()
+        for number, example in enumerate(rule.examples)
+        if (example.expect is not None) == firing
+    ]
 
 
-@pytest.mark.parametrize(("rule", "example"), examples("fires"))
+def shows(finding, example):
+    return example.expect in finding.title or example.expect in finding.fix
+
+
+def each_rule(rules):
+    return pytest.mark.parametrize("rule", rules, ids=lambda rule: f"{rule.topic}/{rule.id}")
+
+
+@pytest.mark.parametrize(("rule", "example"), examples(firing=True))
 def test_fires(rule, example):
-    report = judge(example)
-    finding = next(finding for finding in report.findings if finding.rule == rule)
+    report = judge(example.input)
+    own = [finding for finding in report.findings if finding.rule == rule]
+    assert len(example.expect) > 5
+    assert any(shows(each, example) for each in own), [(each.rule, each.title) for each in report.findings]
+    finding = next(each for each in own if shows(each, example))
     text = finding.title + finding.explanation + finding.fix
     assert finding.evidence
     assert len(text) < 1000
@@ -50,28 +65,48 @@ def test_fires(rule, example):
     assert rule == "unrecognised-error" or "unrecognised-error" not in rule_ids(report)
 
 
-@pytest.mark.parametrize(("rule", "example"), examples("silent"))
+@pytest.mark.parametrize(("rule", "example"), examples(firing=False))
 def test_stays_silent(rule, example):
-    report = judge(example)
+    report = judge(example.input)
     assert report.deployments or report.machine or report.servers
     assert rule not in rule_ids(report)
 
 
-@pytest.mark.parametrize("rule", catalogue().values(), ids=catalogue())
+@each_rule(catalogue().values())
 def test_is_documented_and_has_both_kinds_of_example(rule):
-    assert rule.summary and rule.description and rule.fires and rule.silent
+    assert rule.summary and rule.description
+    assert 0 < len(rule.firing_inputs) < len(rule.examples)
+    assert set(rule.supersedes) <= catalogue().keys() - {rule.id}
+    for wording in (wording for message in rule.messages for wording in message.wordings):
+        re.compile(wording.regex())
+
+
+@each_rule([rule for rule in catalogue().values() if rule.cases])
+def test_a_yaml_rule_is_sound_and_each_of_its_cases_has_an_example(rule):
+    check_rule_file(read_rule_file(path_of(rule)))
+    titles = [
+        finding.title for each in rule.firing_inputs for finding in judge(each).findings if finding.rule == rule.id
+    ]
+    for title, _ in rule.cases:
+        fixed_words = ".*".join(re.escape(part[0]) for part in Formatter().parse(title))
+        assert any(re.match(fixed_words, each) for each in titles), title
+
+
+def path_of(rule):
+    folder = RULES / rule.topic.replace("-", "_")
+    return folder / (f"{rule.id}.yaml" if rule.cases else f"{rule.id.replace('-', '_')}.py")
 
 
 def errors(report):
     return {finding.rule for finding in report.findings if finding.severity == "error"}
 
 
-@pytest.mark.parametrize("rule", catalogue().values(), ids=catalogue())
+@each_rule(catalogue().values())
 def test_every_patch_removes_its_finding_and_brings_no_new_error(rule, tmp_path):
     if not shutil.which("git"):
         pytest.skip("git applies the patch, and is not installed")
-    cured, patches = 0, re.search(r"\bedits\b|subject\.(?:set|add)\(", inspect.getsource(inspect.getmodule(rule.check)))
-    for number, example in enumerate(each for each in rule.fires if isinstance(each, str | dict)):
+    cured, patches = 0, re.search(r"\bedits\b|subject\.(?:set|add)\(|\bpatch:", path_of(rule).read_text())
+    for number, example in enumerate(each for each in rule.firing_inputs if isinstance(each, str | dict)):
         files = example if isinstance(example, dict) else {"in.txt": example}
         before = report_of(files=files)
         finding = next(finding for finding in before.findings if finding.rule == rule.id)
@@ -95,7 +130,7 @@ def test_no_two_topics_use_one_key_or_one_rule_id():
     report_of("vllm serve a/b")
     values = [key.value for kind in AnyKey.__subclasses__() for key in kind]
     assert len(values) == len(set(values))
-    files = [path.name for path in Path(inspectors.__file__).parent.glob("rules/*/[a-z]*.py")]
+    files = [path for path in RULES.glob("*/*.*") if path.name != "__init__.py"]
     assert len(files) == len(catalogue())
 
 
@@ -105,7 +140,7 @@ def test_no_two_topics_use_one_key_or_one_rule_id():
     [
         files_of("reuse-before-launch"),
         files_of("kv-heads-below-tp"),
-        {"in.txt": catalogue()["system-prompt-cache-crash"].fires[1]},
+        {"in.txt": catalogue()["system-prompt-cache-crash"].firing_inputs[1]},
         {"config.pbtxt": pbtxt(kv_cache_free_gpu_mem_fraction="90%")},
         {"config.json": model_config(), "go.sh": "vllm serve ./model --max-model-len 64K\n"},
         {"config.json": engine(tp=2), "go.sh": "python launch_triton_server.py --world_size=1"},

@@ -7,8 +7,8 @@ from string import Formatter
 
 import pytest
 
+from inspectors.diagnosis.catalogue import catalogue
 from inspectors.diagnosis.examples.features import adapter, built, request, served, vllm
-from inspectors.rules import catalogue
 from inspectors.runtimes import all_runtimes
 from inspectors.runtimes.common.restrictions import Restriction
 from inspectors.runtimes.topic import topics_of
@@ -60,7 +60,7 @@ def test_each_wording_alone_gives_its_row_first(runtime, row, says):
 def test_each_patch_cures_its_example(rule, tmp_path):
     if not shutil.which("git"):
         pytest.skip("git applies the patch, and is not installed")
-    for number, example in enumerate(rule.fires):
+    for number, example in enumerate(rule.firing_inputs):
         files = example if isinstance(example, dict) else {"in.txt": example}
         before = report_of(files=files)
         finding = next(each for each in before.findings if each.rule == rule.id)

@@ -6,6 +6,7 @@ import jsonschema
 import pytest
 
 import inspectors
+from inspectors.diagnosis.catalogue import catalogue
 from inspectors.diagnosis.examples.common import engine
 from inspectors.diagnosis.examples.live import machine, serving
 from inspectors.facts.keys import Key
@@ -14,7 +15,7 @@ from inspectors.facts.snapshot import FORMAT
 from inspectors.planning.what_if import what_if
 from inspectors.render.capture import LEFT_OUT
 from inspectors.reports.building import build_report
-from inspectors.rules import catalogue
+from inspectors.diagnosis.catalogue import catalogue
 from inspectors.share.capture import MAX_FILE_BYTES
 from inspectors.share.exports import render
 from inspectors.sources.streams import read_bytes
@@ -56,7 +57,7 @@ def test_a_report_opens_as_it_was(name):
 
 @pytest.mark.parametrize("rule", catalogue().values(), ids=catalogue())
 def test_every_rule_survives_redaction(rule):
-    example = rule.fires[0]
+    example = rule.firing_inputs[0]
     parts = example() if callable(example) else [{"in.txt": example} if isinstance(example, str) else example]
     if not isinstance(example, tuple):
         files = {name: text for part in parts if isinstance(part, dict) for name, text in part.items()}

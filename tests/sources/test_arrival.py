@@ -11,10 +11,10 @@ import zipfile
 import pytest
 
 import inspectors
+from inspectors.diagnosis.catalogue import catalogue
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.formats import archives
 from inspectors.readers.logs import reader as logs
-from inspectors.rules import catalogue
 from tests.first_reports import files_of
 from tests.helpers import report_of, rule_ids, write
 from tests.readers.test_logs import LAUNCH, ODD, REUSE, STARTED, STOPPED
@@ -97,7 +97,7 @@ def test_a_log_gives_the_same_findings_in_any_form(log, form):
 
 @pytest.mark.parametrize("rule", catalogue().values(), ids=catalogue())
 def test_every_rule_fires_on_a_file_saved_on_windows_and_packed(rule):
-    for example in (each for each in rule.fires if isinstance(each, str | dict)):
+    for example in (each for each in rule.firing_inputs if isinstance(each, str | dict)):
         files = example if isinstance(example, dict) else {"paste": example}
         saved = {name: text.replace("\n", "\r\n").encode("utf-16") for name, text in files.items()}
         assert rule.id in rule_ids(report_of(files={"all.zip": zipped(saved)})), example

@@ -1,11 +1,11 @@
-"""Turns symptoms into alarms by a table, for the rules whose signs carry all the figures that they need."""
+"""Turns symptoms into problems by a table, for the rules whose signs carry all the figures that they need."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from inspectors.diagnosis.edits import Edit
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Subject
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Problem, Subject, error
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.topics.repository import EnsembleSign
@@ -65,8 +65,8 @@ def advise(
     more: Callable[[Details], Details] = lambda details: {},
     among: Sequence[Symptom] | None = None,
     at_load: bool = True,
-) -> Iterator[Alarm]:
-    """One alarm for each sign. `more` works out further details from those of the first symptom."""
+) -> Iterator[Problem]:
+    """One problem for each sign. `more` works out further details from those of the first symptom."""
     symptoms = subject.symptoms(*table) if among is None else among
     for sign, advice in table.items():
         logged = [symptom for symptom in symptoms if symptom.sign is sign and symptom.logged]
@@ -83,14 +83,13 @@ def advise(
         others = [*others[:3], f"{len(others) - 3:,} more"] if len(others) > 4 else others
         also = f" It is the same for {listed(others)}." if others and "model" in details else ""
         edits = [edit for symptom in foreseen if advice.edit and (edit := advice.edit(symptom))]
-        yield Alarm(
-            ERROR,
-            CERTAIN if logged or advice.sure else LIKELY,
-            _word(advice.title, details),
-            _word(advice.explanation, details) + also,
-            _word(advice.fix, details),
-            [*logged, *foreseen],
-            edit=list({(edit.at, edit.pattern): edit for edit in edits}.values()) or None,
+        yield error(
+            certainty=CERTAIN if logged or advice.sure else LIKELY,
+            title=_word(advice.title, details),
+            explanation=_word(advice.explanation, details) + also,
+            fix=_word(advice.fix, details),
+            evidence=[*logged, *foreseen],
+            patch=list({(edit.at, edit.pattern): edit for edit in edits}.values()) or None,
             folds=_after_failed_models(subject, logged) if at_load else (),
         )
 

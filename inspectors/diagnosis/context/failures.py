@@ -1,6 +1,7 @@
 """Tells the lines that stopped a server from those that it only warned with."""
 
 from inspectors.diagnosis.rule import Subject
+from inspectors.diagnosis.symptoms.general import CUDA_ILLEGAL_ACCESS
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.vocabulary import AnySign
 
@@ -29,4 +30,4 @@ def marked(subject: Subject, *names: str) -> list[Symptom]:
 
 
 def last_resort(subject: Subject, *names: str) -> list[Symptom]:
-    return [] if other_cause(subject, Sign.CUDA_ILLEGAL_ACCESS) else marked(subject, *names)
+    return [] if other_cause(subject, CUDA_ILLEGAL_ACCESS) else marked(subject, *names)

@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from inspectors.diagnosis.rule import Subject
-from inspectors.facts.topics.launch import LaunchTrait
 from inspectors.facts.units import listed
+from inspectors.facts.versions import Span
 from inspectors.runtimes import all_runtimes, get_runtime
 from inspectors.runtimes.releases import releases_of
 from inspectors.runtimes.spelling import closest_name
+
+UNDERSCORES_FOR_DASHES = {"vllm": Span("0.5.1")}
 
 _ORIGINAL = "vLLM"
 """The others took many flags from it, so users know them from there."""
@@ -24,7 +26,7 @@ class Verdict(NamedTuple):
 def _plain(subject: Subject, spelling: str) -> str:
     """The flag as the table has it."""
     flag = spelling.partition(".")[0]
-    if subject.has(LaunchTrait.UNDERSCORES_FOR_DASHES) is not False:
+    if subject.has(UNDERSCORES_FOR_DASHES) is not False:
         flag = flag.replace("_", "-")
     return flag
 

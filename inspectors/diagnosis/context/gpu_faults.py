@@ -49,12 +49,14 @@ class Fault(NamedTuple):
         return all(symptom.details.get("doubt") for symptom in self.seen)
 
     @property
-    def grade(self) -> tuple[Severity, Certainty]:
-        return (
-            (WARNING, POSSIBLE)
-            if self.doubted
-            else (ERROR, CERTAIN if self.logged or self.detail("stated") else LIKELY)
-        )
+    def severity(self) -> Severity:
+        return WARNING if self.doubted else ERROR
+
+    @property
+    def certainty(self) -> Certainty:
+        if self.doubted:
+            return POSSIBLE
+        return CERTAIN if self.logged or self.detail("stated") else LIKELY
 
     def detail(self, name: str) -> str:
         return next(filter(None, (symptom.details.get(name) for symptom in self.seen)), "")

@@ -1,8 +1,9 @@
 """What the inputs say of the machine."""
 
 from inspectors.diagnosis.rule import Subject
+from inspectors.diagnosis.symptoms.host import NO_DEVICE, NO_DRIVER, NO_GPU_WARNING
 from inspectors.facts.fact import Fact
-from inspectors.facts.topics.host import HostKey, HostNotice, HostSign, ListedGpu, Package, distinct_gpus
+from inspectors.facts.topics.host import HostKey, ListedGpu, Package, distinct_gpus
 from inspectors.facts.versions import release
 from inspectors.facts.vocabulary import AnyKey
 
@@ -30,7 +31,7 @@ DRIVERS: dict[Cuda, int] = {
 }
 """The driver branch that came with each CUDA release."""
 
-NO_GPU = (HostSign.NO_DRIVER, HostSign.NO_DEVICE, HostNotice.NO_GPU)
+NO_GPU = (NO_DRIVER, NO_DEVICE, NO_GPU_WARNING)
 """Any fault that keeps CUDA from starting shows as these too."""
 
 

@@ -1,43 +1,58 @@
 """One fault with a model's files is raised several times over, each library wrapping the error of the one below."""
 
 from inspectors.diagnosis.rule import Subject
+from inspectors.diagnosis.symptoms.model_files import (
+    FILE_MISSING,
+    GATED,
+    HUB_CERTIFICATE,
+    HUB_OFFLINE,
+    HUB_RATE_LIMIT,
+    HUB_UNREACHABLE,
+    MODEL_NOT_FOUND,
+    MODEL_TYPE_MISSING,
+    MODEL_TYPE_UNKNOWN,
+    NO_SUCH_PATH,
+    NO_SUCH_REPO,
+    TOKENIZER_MISSING,
+    WEIGHTS_MISSING,
+    WEIGHTS_READ,
+)
 from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign, Symptom
-from inspectors.facts.topics.model_files import FileNotice, FileSign
-from inspectors.facts.vocabulary import AnyNotice
+from inspectors.facts.vocabulary import AnySign
 
 BITSANDBYTES_TENSORS = r"absmax|quant_state|quant_map|\.SCB"
 LONGEST_CHAIN = 150
 """How many lines before a cause the errors that it wraps may lie."""
 
 _BY_DEPTH = (
-    (FileSign.GATED,),
-    (FileSign.NO_SUCH_REPO,),
-    (FileSign.NO_SUCH_PATH,),
-    (FileSign.HUB_OFFLINE, FileSign.HUB_CERTIFICATE, FileSign.HUB_RATE_LIMIT, FileSign.HUB_UNREACHABLE),
-    (FileSign.MODEL_TYPE_UNKNOWN,),
-    (FileSign.FILE_MISSING, FileSign.WEIGHTS_MISSING),
-    (FileSign.MODEL_NOT_FOUND, FileSign.MODEL_TYPE_MISSING, FileSign.TOKENIZER_MISSING),
+    (GATED,),
+    (NO_SUCH_REPO,),
+    (NO_SUCH_PATH,),
+    (HUB_OFFLINE, HUB_CERTIFICATE, HUB_RATE_LIMIT, HUB_UNREACHABLE),
+    (MODEL_TYPE_UNKNOWN,),
+    (FILE_MISSING, WEIGHTS_MISSING),
+    (MODEL_NOT_FOUND, MODEL_TYPE_MISSING, TOKENIZER_MISSING),
 )
 """A sign explains those of every later row."""
 
 
 def is_outlived(subject: Subject, symptom: Symptom) -> bool:
     """The weights were read after it, so it was a look-up that the loader could do without."""
-    loaded = [each.evidence for each in subject.symptoms(FileNotice.WEIGHTS_READ)]
+    loaded = [each.evidence for each in subject.symptoms(WEIGHTS_READ)]
     loaded += [each.evidence for each in subject.facts.in_effect(Key.ENGINE_BYTES)]
     here = symptom.evidence
     later = any(each.source == here.source and (each.line or 0) > (here.line or 0) for each in loaded)
     return symptom.survived or later
 
 
-def fatal(subject: Subject, *signs: FileSign) -> list[Symptom]:
+def fatal(subject: Subject, *signs: AnySign) -> list[Symptom]:
     return [each for each in subject.symptoms(*signs) if not each.survived]
 
 
-def raised_at(subject: Subject, line: AnyNotice, error: str) -> list[Symptom]:
+def raised_at(subject: Subject, line: AnySign, error: str) -> list[Symptom]:
     """The first error after a traceback's source line, and that line, if the error holds these words."""
     for source in subject.symptoms(line):
         later = subject.deployment.symptoms[subject.deployment.symptoms.index(source) :]
@@ -78,5 +93,5 @@ def model_name(subject: Subject, seen: list[Symptom]) -> str:
 
 def has_loaded(subject: Subject) -> bool:
     """The log shows that the model was read, so nothing about its files is foretold."""
-    is_read = subject.symptoms(FileNotice.WEIGHTS_READ) or subject.facts.in_effect(Key.ENGINE_BYTES, Key.POOL_TOKENS)
+    is_read = subject.symptoms(WEIGHTS_READ) or subject.facts.in_effect(Key.ENGINE_BYTES, Key.POOL_TOKENS)
     return bool(is_read) or subject.started

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import PurePosixPath
+from typing import Self
 
+from inspectors.diagnosis.subject import Subject
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
@@ -56,8 +58,14 @@ def same_folder(path: str, folder: str) -> bool:
 
 
 class Setup:
-    def __init__(self, deployment: Deployment, engine: Engine) -> None:
-        self.deployment, self.engine, self.facts, self.settings = deployment, engine, engine.facts, engine.settings
+    def __init__(self, deployment: Deployment, engine: Engine | None) -> None:
+        self.deployment, self.engine = deployment, engine
+        self.facts = engine.facts if engine else deployment.facts
+        self.settings = engine.settings if engine else deployment.settings
+
+    @classmethod
+    def of(cls, subject: Subject) -> Self:
+        return cls(subject.deployment, subject.engine)
 
     def fact(self, key: AnyKey) -> Fact | None:
         """Stated, or a default."""

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from inspectors.facts.fact import Evidence
 from inspectors.facts.values import Unit
-from inspectors.facts.vocabulary import AnyKey, AnyNotice, AnySign, AnyTrait
+from inspectors.facts.vocabulary import AnyKey, AnyTrait, SignEnum
 
 Value = TypeVar("Value")
 
@@ -18,53 +18,13 @@ class ContainerKey(AnyKey):
     LISTEN_HOST = "listen_host", "Listens on address"
 
 
-class ContainerSign(AnySign):
+class ContainerSign(SignEnum):
     BACKEND_ABSENT = auto()
-    BUS_ERROR = auto()
-    DEVICE_ORDINAL = auto()
-    EVICTED = auto()
-    GPU_ACCESS_LOST = auto()
-    GPU_LIST_UNQUOTED = auto()
-    HOOK_REFUSED = auto()
-    LOCKED_MEMORY = auto()
-    NCCL_SHARED_MEMORY = auto()
-    NOT_CREATED = auto()
-    NOT_WRITABLE = auto()
-    OUT_OF_MEMORY = auto()
     PORT_IN_USE = auto()
-    PORT_FORBIDDEN = auto()
-    PORT_IS_A_SERVICE = auto()
-    PROBE_KILLED = auto()
-    PROGRAM_ABSENT = auto()
-    PROGRAM_IS_A_FLAG = auto()
-    PULL_FAILED = auto()
-    SCRIPT_CANNOT_RUN = auto()
-    SHARED_MEMORY_REFUSED = auto()
-    TERMINATED = auto()
-    THREAD_REFUSED = auto()
-    TOOLKIT_ABSENT = auto()
-    TOOLKIT_FAILED = auto()
-    TOO_FEW_GPUS = auto()
-    WRONG_ARCHITECTURE = auto()
-
-
-class ContainerNotice(AnyNotice):
-    DEFAULT_SHARED_MEMORY = auto()
-    EMULATED = auto()
-    NO_DRIVER_INSIDE = auto()
-    POD_BLOCKED = auto()
-    RUNNING = auto()
-    SCHEDULED = auto()
-    SYSTEMD_RELOADED = auto()
-    TOO_FEW_GPUS = auto()
-    UNSCHEDULABLE = auto()
 
 
 class ContainerTrait(AnyTrait):
-    CHECKS_SHARED_MEMORY = auto()  # it stops at once when several GPUs have only Docker's default
     NEEDS_A_GPU = auto()
-    READS_PORT_VARIABLE = auto()  # its name in capitals, then _PORT
-    SPREADS_ONLY_WHEN_TOLD = auto()  # it does not go on to a Ray cluster's other nodes by itself
 
 
 class Platform(Enum):

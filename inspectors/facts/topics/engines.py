@@ -7,7 +7,7 @@ from typing import NamedTuple
 from inspectors.facts.fact import Evidence
 from inspectors.facts.settings import Setting
 from inspectors.facts.values import Unit
-from inspectors.facts.vocabulary import AnyKey, AnyNotice, AnySign, AnyTrait
+from inspectors.facts.vocabulary import AnyKey, AnyNotice, AnyTrait, SignEnum
 
 
 class EngineKey(AnyKey):
@@ -19,17 +19,9 @@ class EngineKey(AnyKey):
     STREAMING_LLM = "streaming_llm", "StreamingLLM", Unit.FLAG
 
 
-class EngineSign(AnySign):
+class EngineSign(SignEnum):
     # Loading
-    OTHER_TENSORRT = auto()
-    OTHER_GPU = auto()
-    OTHER_PLATFORM = auto()
-    CONFIG_KEY_ABSENT = auto()
-    FILE_DAMAGED = auto()
-    FILE_ABSENT = auto()
-    PLUGIN_ABSENT = auto()
     WRONG_FOLDER = auto()
-    OUTSIDE_PROFILE = auto()
     FOLDER_INCOMPLETE = auto()
     SERVER_AGAINST_ENGINE = auto()
     NO_MEMORY_POOLS = auto()
@@ -38,19 +30,11 @@ class EngineSign(AnySign):
     # Converting and building
     TOOL_ABSENT = auto()
     FLAG_REFUSED = auto()
-    SCRIPT_OF_OTHER_RELEASE = auto()
     WRONG_CONVERTER = auto()
     MODEL_TOO_NEW = auto()
     ALREADY_QUANTISED = auto()
-    HEAD_TENSOR_ABSENT = auto()
-    TENSORS_ABSENT = auto()
-    TENSOR_SHAPE = auto()
     PLUGIN_TYPES = auto()
-    WORKSPACE_TOO_SMALL = auto()
-    NO_IMPLEMENTATION = auto()
-    VOLUME_TOO_LARGE = auto()
     LIMITS_CONFLICT = auto()
-    PAGED_FMHA_REFUSED = auto()
     WEIGHTS_OFFLOADED = auto()
     CHECKPOINT_NOT_WRITTEN = auto()
     NO_GEMM_TACTIC = auto()
@@ -59,23 +43,12 @@ class EngineSign(AnySign):
 
 
 class EngineNotice(AnyNotice):
-    OTHER_GPU_MODEL = auto()
-    OTHER_RELEASE = auto()
-    TACTIC_LACKS_MEMORY = auto()
-    PAGED_FMHA_DROPPED = auto()
-    LENGTH_BEYOND_POSITIONS = auto()
-    LORA_WITHOUT_MODULES = auto()
     KNOWN_DEFECT = auto()
     LAYOUT_GIVEN_TO_BUILDER = auto()  # which takes it from the checkpoint instead
-    WEIGHT_NOT_READ = auto()  # a frame of a traceback
 
 
 class EngineTrait(AnyTrait):
     NEEDS_CONVERSION = auto()
-    BUILDS_BEYOND_POSITIONS = auto()
-    RESERVES_FOR_A_FULL_STEP = auto()
-    PAGED_FMHA_HAS_CONFLICTS = auto()
-    REFUSES_PAGED_FMHA_CONFLICTS = auto()
 
 
 class BuildStep(NamedTuple):

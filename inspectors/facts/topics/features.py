@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, field
 from enum import auto
-from typing import NamedTuple
 
-from inspectors.facts.fact import Evidence, Fact
+from inspectors.facts.fact import Fact
 from inspectors.facts.finding import Certainty, Severity
+from inspectors.facts.settings import Quoted as Quoted
 from inspectors.facts.settings import Setting
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.vocabulary import AnyNotice, AnySign
+from inspectors.facts.vocabulary import AnyNotice, SignEnum
 
 
-class FeatureSign(AnySign):
+class FeatureSign(SignEnum):
     BEAM_ABOVE_ENGINE = auto()
     BEAM_REQUEST = auto()
     CONFLICT = auto()
@@ -32,13 +32,6 @@ class FeatureNotice(AnyNotice):
     IDLE = auto()
     OVERRIDDEN = auto()
     UNUSED = auto()
-
-
-class Quoted(NamedTuple):
-    """A value that is neither a fact nor a setting, and the line that it comes from."""
-
-    text: str
-    evidence: Evidence
 
 
 Item = Fact | Setting | Quoted

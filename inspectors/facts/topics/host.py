@@ -1,12 +1,11 @@
 """The machine under a server: its GPUs, its driver, its RAM and disks, and its Python packages."""
 
 from collections.abc import Iterable
-from enum import auto
 from typing import NamedTuple
 
 from inspectors.facts.fact import Evidence
 from inspectors.facts.values import Unit
-from inspectors.facts.vocabulary import AnyKey, AnyNotice, AnySign, AnyTrait
+from inspectors.facts.vocabulary import AnyKey
 
 
 class HostKey(AnyKey):
@@ -21,44 +20,6 @@ class HostKey(AnyKey):
     RAM = "host_ram", "Host RAM", Unit.BYTES
     RAM_AVAILABLE = "host_ram_available", "Host RAM available", Unit.BYTES
     SWAP_SPACE = "swap_gib", "Swap space for each GPU, in GiB", Unit.NUMBER
-
-
-class HostSign(AnySign):
-    DRIVER_MISMATCH = auto()
-    DRIVER_TOO_OLD = auto()
-    PTX_TOO_NEW = auto()
-    COMPAT_LIBRARY_REFUSED = auto()
-    NO_DRIVER = auto()
-    NO_DEVICE = auto()
-    CUDA_WILL_NOT_START = auto()
-    FABRIC_NOT_READY = auto()
-    DEVICE_BUSY = auto()
-    MIG_REFUSED = auto()
-    HARDWARE_FAULT = auto()
-    NO_KERNEL_IMAGE = auto()
-    OUT_OF_RAM = auto()
-    PINNING_FAILED = auto()
-    PINNING_OFF = auto()
-    HOST_CACHE_REFUSED = auto()
-    DISK_FULL = auto()
-    TOO_MANY_FILES = auto()
-    ILLEGAL_INSTRUCTION = auto()
-    STUB_DRIVER = auto()
-    GPU_FORBIDDEN = auto()
-    SOCKET_PATH_TOO_LONG = auto()
-
-
-class HostNotice(AnyNotice):
-    DRIVER_TOO_OLD = auto()
-    NO_GPU = auto()
-    ARCHITECTURE_NOT_BUILT = auto()
-    XID = auto()
-    MIXED_GPUS = auto()
-    MODULE_REFUSED = auto()
-
-
-class HostTrait(AnyTrait):
-    CAPS_SWAP_SPACE = auto()  # it refuses swap space above 70% of RAM
 
 
 class ListedGpu(NamedTuple):

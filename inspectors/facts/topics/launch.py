@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from inspectors.facts.fact import Evidence
 from inspectors.facts.settings import Setting
-from inspectors.facts.vocabulary import AnyNotice, AnySign, AnyTrait
+from inspectors.facts.vocabulary import AnyNotice, SignEnum
 
 
-class LaunchSign(AnySign):
+class LaunchSign(SignEnum):
     FLAG_UNKNOWN = auto()  # words
     KEYWORD_UNKNOWN = auto()  # name
     FLAG_AMBIGUOUS = auto()  # flag, matches
@@ -28,20 +28,6 @@ class LaunchSign(AnySign):
 
 class LaunchNotice(AnyNotice):
     SETTING_IGNORED = auto()  # name, why, fix; `rename` if that cures it, and `harmless` if nothing is lost
-
-
-class LaunchTrait(AnyTrait):
-    UNDERSCORES_FOR_DASHES = auto()
-    DROPS_UNKNOWN_OPTIONS = auto()
-    MODEL_MAY_COME_LAST = auto()
-    REFUSES_MODEL_FLAG = auto()
-    REFUSES_PAIRS_FOR_JSON = auto()
-    REFUSES_JSON_FOR_PAIRS = auto()
-    LOWER_CASE_K_IS_1000 = auto()
-    METRICS_NEED_A_FLAG = auto()
-    LENGTH_NOT_FROM_MODEL = auto()
-    STEP_AT_MOST_ALL_SEQUENCES = auto()
-    STEP_IS_WHOLE_BLOCKS = auto()
 
 
 class ServerCommand(NamedTuple):

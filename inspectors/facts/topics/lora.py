@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from inspectors.facts.topics.features import Quoted
 from inspectors.facts.values import Unit
-from inspectors.facts.vocabulary import AnyKey, AnyNotice, AnySign, AnyTrait
+from inspectors.facts.vocabulary import AnyKey, SignEnum
 
 
 class LoraKey(AnyKey):
@@ -14,24 +14,13 @@ class LoraKey(AnyKey):
     RANKS = "lora_ranks", "LoRA rank limits on offer", Unit.LIST
 
 
-class LoraSign(AnySign):
+class LoraSign(SignEnum):
     CACHE_FULL = auto()
     FEATURE = auto()
-    LIMIT_REFUSED = auto()
     MODEL_LACKS = auto()
     MODULES = auto()
     NOT_FOUND = auto()
     OFF = auto()
-    RANK = auto()
-    SHAPE = auto()
-
-
-class LoraNotice(AnyNotice):
-    COPYING = auto()  # a traceback's frame: the adapter's weights were being copied into their slots
-
-
-class LoraTrait(AnyTrait):
-    LIMIT_IS_BUILT_IN = auto()
 
 
 class Adapter(NamedTuple):

@@ -3,7 +3,7 @@
 from enum import auto
 
 from inspectors.facts.values import Unit
-from inspectors.facts.vocabulary import AnyKey, AnyNotice, AnySign, AnyTrait
+from inspectors.facts.vocabulary import AnyKey, AnyNotice, AnyTrait, SignEnum
 
 
 class MemoryKey(AnyKey):
@@ -22,35 +22,12 @@ class MemoryKey(AnyKey):
     LEFT_FREE = "left_free", "Free after start-up", Unit.BYTES
 
 
-class MemorySign(AnySign):
-    LIBRARY_COULD_NOT_START = auto()  # nearly always for want of memory, which the message does not say
-    SHARE_NOT_FREE = auto()
-    RANKS_UNBALANCED = auto()
-    CHANGED_WHILE_PROFILING = auto()
-    POOL_EXHAUSTED = auto()
-    SWAP_EXHAUSTED = auto()
-    TOO_FEW_STATE_SLOTS = auto()
-    BLOCK_ABOVE_STEP = auto()
-    WORKSPACE_FULL = auto()  # needed
+class MemorySign(SignEnum):
     POOL_LEAKED = auto()
 
 
 class MemoryNotice(AnyNotice):
-    NEGATIVE_BUDGET = auto()
-    PREEMPTED = auto()
-    QUEUE_BEHIND_FULL_POOL = auto()
-    QUEUE_BESIDE_IDLE_POOL = auto()
-    ASKING_NVML = auto()  # a source line of a traceback
-    BATCH_CAPPED_BY_STATE = auto()
-    LENGTH_FITTED = auto()
-    ONE_POOL = auto()
-    FRACTION_IGNORED = auto()
-    CAP_IGNORED = auto()
-    FRACTION_WASTES = auto()
-    BLOCKS_CAPPED = auto()
     ENGINE_RUNTIME_FAILED = auto()  # an error from the part of a runtime that runs built engines
-    FURTHER_INSTANCE = auto()
-    TENSOR_POOL_FULL = auto()
 
 
 class Phase(AnyNotice):
@@ -82,19 +59,10 @@ class Work(AnyNotice):
 class Reached(AnyNotice):
     """A line of progress."""
 
-    WEIGHTS = auto()
-    GRAPHS = auto()
     SERVING = auto()
 
 
 class MemoryTrait(AnyTrait):
-    SHARE_MUST_BE_FREE = auto()
     SHARE_OF_WHOLE_GPU = auto()
-    NEEDS_HEADROOM = auto()
     """Some of its memory is outside the fraction, and must fit in what that leaves."""
     GROWS_INTO_FREE_MEMORY = auto()
-    ALLOCATES_THROUGH_PYTORCH = auto()
-    FORCED_POOL_UNCHECKED = auto()
-    RESERVES_DECODE_BLOCKS = auto()
-    REUSES_WHOLE_STATE_BLOCKS = auto()
-    MEASURES_THROUGH_NVML = auto()

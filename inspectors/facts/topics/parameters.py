@@ -2,10 +2,10 @@
 
 from enum import auto
 
-from inspectors.facts.vocabulary import AnyNotice, AnySign
+from inspectors.facts.vocabulary import AnyNotice, SignEnum
 
 
-class ParameterSign(AnySign):
+class ParameterSign(SignEnum):
     CALLEE_MISSING = auto()
     DEVICE_IDS = auto()
     ENGINE_PATH = auto()

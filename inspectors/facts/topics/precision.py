@@ -3,7 +3,7 @@
 from enum import auto
 
 from inspectors.facts.values import Unit
-from inspectors.facts.vocabulary import AnyKey, AnyNotice, AnySign, AnyTrait
+from inspectors.facts.vocabulary import AnyKey, AnyTrait, SignEnum
 
 
 class PrecisionKey(AnyKey):
@@ -14,7 +14,7 @@ class PrecisionKey(AnyKey):
     KERNEL_TILE = "kernel_tile", "Rows in a quantised kernel's tile", Unit.COUNT
 
 
-class PrecisionSign(AnySign):
+class PrecisionSign(SignEnum):
     BUILT_FOR_OTHER_GPU = auto()  # built; gpu, has; options; doubt
     # The GPU is of the wrong generation. A symptom's `least` is the capability that it takes.
     NO_BFLOAT16 = auto()
@@ -51,18 +51,6 @@ class PrecisionSign(AnySign):
     KERNEL_LACKS_FEATURE = auto()
 
 
-class PrecisionNotice(AnyNotice):
-    UNIT_CACHE_SCALES = auto()
-    SLOW_KERNEL_FORCED = auto()
-
-
 class PrecisionTrait(AnyTrait):
     FLAG_MUST_MATCH_CHECKPOINT = auto()
-    PLAIN_INT4_NEEDS_FLOAT16 = auto()
-    REFUSES_UNSAFE_FLOAT16 = auto()
-    FP8_WEIGHTS_NEED_E4M3_CACHE = auto()
-    EMULATES_FP8 = auto()
     """Runs FP8 and FP4 checkpoints on older GPUs, with weight-only kernels."""
-    LEAVES_SHARDS_UNPADDED = auto()
-    BLOCK_IS_POWER_OF_TWO = auto()
-    BLOCK_IS_MULTIPLE_OF_16 = auto()

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from enum import auto
 from typing import NamedTuple
 
-from inspectors.facts.vocabulary import AnyNotice, AnySign
+from inspectors.facts.vocabulary import AnyNotice, SignEnum
 
 _VERSION = re.compile(r"0|[1-9]\d{0,17}")
 
@@ -41,16 +41,14 @@ class ModelFolder(NamedTuple):
         return [name.removeprefix(f"{folder}/") for name in names if "/." not in name and "__pycache__" not in name]
 
 
-class ConfigSign(AnySign):
+class ConfigSign(SignEnum):
     """A fault within one config.pbtxt."""
 
     NAME_NOT_FOLDER = auto()
-    NO_BACKEND = auto()
     BACKEND_MISSPELT = auto()
     PLATFORM_UNKNOWN = auto()
     PLATFORM_AGAINST_BACKEND = auto()
     ENSEMBLE_PLATFORM = auto()
-    BUILT_WITHOUT_ENSEMBLES = auto()
     TENSOR_INCOMPLETE = auto()
     DIMENSION_INVALID = auto()
     RESHAPE_INVALID = auto()
@@ -61,18 +59,15 @@ class ConfigSign(AnySign):
     PRIORITY_LEVEL = auto()
     CACHE_UNSUPPORTED = auto()
     GPUS_IN_CPU_GROUP = auto()
-    GROUP_WITHOUT_GPU = auto()
-    GROUP_GPU_ABSENT = auto()
     GROUP_NEEDS_GPU = auto()
     PROFILE_UNSUPPORTED = auto()
     WARM_UP_INCOMPLETE = auto()
-    WARM_UP_FAILED = auto()
     CPU_SWITCH_INVALID = auto()
     SCHEDULER_INVALID = auto()
     GROUP_KIND_REFUSED = auto()
 
 
-class ServerSign(AnySign):
+class ServerSign(SignEnum):
     """The server's own flags and libraries."""
 
     BACKEND_OF_OTHER_RELEASE = auto()
@@ -84,19 +79,14 @@ class ConfigNotice(AnyNotice):
     PARAMETER_REPEATED = auto()
 
 
-class LayoutSign(AnySign):
+class LayoutSign(SignEnum):
     VERSION_NOT_PRESENT = auto()
     FILE_MISSING = auto()
-    CONFIG_MISSING = auto()
     STRAY_FOLDER = auto()
-    REPOSITORY_ABSENT = auto()
     REPOSITORY_IS_MODEL = auto()
-    REPOSITORY_UNSET = auto()
-    BUCKET_UNREACHABLE = auto()
-    MODEL_IN_TWO_REPOSITORIES = auto()
 
 
-class EnsembleSign(AnySign):
+class EnsembleSign(SignEnum):
     FIELD_FORBIDDEN = auto()
     STEP_INCOMPLETE = auto()
     STEP_MISSING = auto()
@@ -113,64 +103,14 @@ class EnsembleSign(AnySign):
     TYPES_DIFFER = auto()
     SHAPES_DIFFER = auto()
     STREAMS_MIXED = auto()
-    DEADLOCK = auto()
-
-
-class ModelFileSign(AnySign):
-    """The model's own file, against its config or its backend."""
-
-    SHAPE_DIFFERS = auto()
-    TYPE_DIFFERS = auto()
-    NAME_UNKNOWN = auto()
-    INPUT_COUNT_DIFFERS = auto()
-    INPUT_UNCONFIGURED = auto()
-    NAMING_CONVENTION = auto()
-    CANNOT_BATCH = auto()
-    OUTPUT_NOT_BATCHED = auto()
-    INPUT_REFUSED = auto()
-    BATCH_ABOVE_ENGINE = auto()
-    OUTSIDE_PROFILE = auto()
-    IR_TOO_NEW = auto()
-    OPSET_TOO_NEW = auto()
-    NOT_ONNX = auto()
-    NOT_TORCHSCRIPT = auto()
-    ARCHIVE_DAMAGED = auto()
-    OPERATOR_UNKNOWN = auto()
-    DEVICE_FIXED = auto()
-    OUTPUT_NOT_TENSOR = auto()
 
 
 class PythonNotice(AnyNotice):
-    FRAME = auto()  # where in a model.py an exception was raised
     INSTANCE = auto()  # the Python backend runs this model
 
 
-class PythonSign(AnySign):
+class PythonSign(SignEnum):
     """A model of the Python backend."""
 
-    CLASS_MISSING = auto()
-    EXECUTE_MISSING = auto()
     ENVIRONMENT_ABSENT = auto()
-    ENVIRONMENT_NOT_PACKED = auto()
-    ENVIRONMENT_NOT_UNPACKED = auto()
     API_TOO_NEW = auto()
-    STUB_MISMATCH = auto()
-    STUB_LIBSTDCXX = auto()
-    NUMPY_TOO_NEW = auto()
-    RESPONSE_COUNT = auto()
-    RETURN_TYPE = auto()
-    DECOUPLED_RETURNS = auto()
-    SENDER_NOT_DECOUPLED = auto()
-    CALL_NOT_DECOUPLED = auto()
-    CALL_OUTSIDE_EXECUTE = auto()
-    TENSOR_ON_GPU = auto()
-    TENSOR_ABSENT = auto()
-    UTILS_OUTSIDE_SERVER = auto()
-    CLASS_IMPORTED_EARLY = auto()
-    RESPONSE_ARGUMENTS = auto()
-    TENSOR_ARGUMENTS = auto()
-    TENSOR_NOT_CONTIGUOUS = auto()
-    TENSOR_TYPE_NOT_CONVERTIBLE = auto()
-    TENSOR_IS_NONE = auto()
-    SENDER_CLOSED = auto()
-    AUTO_COMPLETE_RETURN = auto()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from inspectors.facts.fact import Evidence
 from inspectors.facts.settings import Setting
 from inspectors.facts.values import Unit
-from inspectors.facts.vocabulary import AnyKey, AnyNotice, AnySign, AnyTrait
+from inspectors.facts.vocabulary import AnyKey, AnyNotice, AnyTrait, SignEnum
 
 
 class RequestKey(AnyKey):
@@ -25,7 +25,7 @@ class RequestKey(AnyKey):
     TOKENS_PER_IMAGE = "tokens_per_image", "Most tokens of one image", Unit.TOKENS
 
 
-class RequestSign(AnySign):
+class RequestSign(SignEnum):
     PROMPT_ABOVE_CONTEXT = auto()
     PROMPT_ABOVE_POOL = auto()
     OUTPUT_ABOVE_CONTEXT = auto()
@@ -62,48 +62,14 @@ class RequestSign(AnySign):
 
 
 class RequestNotice(AnyNotice):
-    NO_ROUTE = auto()  # a 404 or a 405, which a port scan causes as well
-    UNAUTHORISED = auto()
-    NOT_LISTENING = auto()
-    FETCHING_MEDIA = auto()  # a frame of a traceback
-    ABORTED = auto()
-    OUTPUT_CLAMPED = auto()
-    PROMPT_IGNORED = auto()
-    MODEL_SAMPLING_USED = auto()
     ECHO_SET_BY_REQUEST = auto()  # a model whose config cannot keep the prompt out of the answer
 
 
 class RequestTrait(AnyTrait):
     SERVES_OPENAI_ROUTES = auto()
-    HAS_GENERATE_ROUTE = auto()
-    CHECKS_MODEL_NAME = auto()
-    CHECKS_API_KEY = auto()
-    NEEDS_JSON_HEADER = auto()
     REFUSES_OUTPUT_ABOVE_CONTEXT = auto()
-    SHORTENS_OUTPUT_TO_FIT = auto()  # so the limit on the output is judged alone, without the prompt
-    REFUSES_OUTPUT_OF_WHOLE_CONTEXT = auto()
-    REFUSES_TOOLS_WITHOUT_PARSER = auto()
-    REFUSES_SAMPLING_OUT_OF_RANGE = auto()
-    REFUSES_TOP_K_ZERO = auto()
-    REFUSES_TEMPERATURE_ABOVE_TWO = auto()
-    REFUSES_GREEDY_CHOICES = auto()
-    ONE_IMAGE_BY_DEFAULT = auto()
-    NEEDS_MEDIA_FOLDER = auto()
-    HAS_DEFAULT_TEMPLATE = auto()
     PROMPT_MUST_FIT_A_STEP = auto()
-    INPUT_LIMIT_IS_BUILT = auto()
-    COMPLETIONS_STOP_AT_16 = auto()
-    COMPLETIONS_ADD_BOS = auto()
-    MODEL_FILE_CAPS_OUTPUT = auto()
-    APPLIES_MODEL_SAMPLING = auto()
-    NEEDS_END_ID = auto()
-    UNFILLED_MEANS_NO_BOS = auto()
     GREEDY_WITHOUT_TOP_K = auto()
-    REFUSES_TOP_P_ZERO = auto()
-    PARSERS_NAMED_BY_MODEL = auto()
-    THINKING_PARSER_NEEDS_SWITCH = auto()
-    SAVES_ONLY_SMALL_HEADS = auto()
-    STRIPS_CALL_MARKERS = auto()
 
 
 class Api(Enum):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 from itertools import islice
 
+from inspectors.diagnosis.catalogue import all_messages
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import LONGEST_QUOTE, Evidence, Fact
 from inspectors.facts.safe_text import safe, shorten
@@ -16,7 +17,7 @@ from inspectors.facts.vocabulary import KEYS
 from inspectors.formats.log_scan import Hit, Scanner
 from inspectors.formats.prefixes import message_of
 from inspectors.readers.markers import markers
-from inspectors.runtimes import all_runtimes
+from inspectors.runtimes import all_runtimes, get_runtime
 from inspectors.runtimes.runtime import Runtime
 from inspectors.runtimes.signature import Signature
 from inspectors.runtimes.topic import topics_of
@@ -91,7 +92,7 @@ class Match:
         details |= {"why": self.signature.why, "message": message}
         if model := _MODEL.search(self.evidence.text):
             details.setdefault("model", model[1] or model[2])
-        return Symptom(self.signature.sign, self.evidence, details)
+        return Symptom(self.signature.sign, self.evidence, details, message=self.signature.message)
 
 
 def _is_mention(signature: Signature) -> bool:
@@ -101,10 +102,11 @@ def _is_mention(signature: Signature) -> bool:
 @cache
 def table(mentions: bool) -> Table:
     """Mentions have a table of their own: a runtime's name is on nearly every line of its log."""
-    rows = (
+    rows = [
         (runtime, signature)
         for name, runtime in all_runtimes().items()
         for topic in topics_of(name).values()
         for signature in topic.signatures
-    )
+    ]
+    rows += [(get_runtime(name), signature) for each in all_messages() for name, signature in each.signatures()]
     return Table((row for row in rows if _is_mention(row[1]) == mentions), () if mentions else markers())

@@ -191,4 +191,4 @@ class RunTracker:
         self.changes += 1
 
     def _kind(self, signature: Signature) -> object:
-        return signature.why or (signature.sign, self.run.outcome is Outcome.STARTED)
+        return signature.why or (signature.message or signature.sign, self.run.outcome is Outcome.STARTED)

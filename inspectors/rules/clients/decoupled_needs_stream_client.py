@@ -8,9 +8,12 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.repository import client_error, config, ensemble, request, sent
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, rule
 from inspectors.facts.topics.clients import ClientSign
 from inspectors.facts.vocabulary import AnySign
+
+UNARY_CALL = Message("t support models with decoupled transaction policy", runtime="triton", sign=ClientSign.UNARY_CALL)
+SEVERAL_RESPONSES = Message("generate expects model to produce exactly 1 response", runtime="triton")
 
 _ADVICE: dict[AnySign, Advice] = {
     ClientSign.UNARY_CALL: Advice(
@@ -20,7 +23,7 @@ _ADVICE: dict[AnySign, Advice] = {
         "Use a gRPC stream (start_stream and async_stream_infer), or /generate_stream or /generate over HTTP. If "
         "nothing streams, set decoupled: false in model_transaction_policy instead.",
     ),
-    ClientSign.SEVERAL_RESPONSES: Advice(
+    SEVERAL_RESPONSES: Advice(
         "A request to /generate got several responses from a decoupled model",
         "That endpoint returns exactly one.",
         "Post it to /generate_stream, or send stream: false.",
@@ -34,14 +37,24 @@ def _model(decoupled: str) -> dict[str, str]:
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _model("true") | ensemble() | request(sent("in"), model="chain"),
-        client_error(
-            "[StatusCode.UNIMPLEMENTED] ModelInfer RPC doesn't support models with decoupled transaction policy"
+    examples=[
+        Example(
+            _model("true") | ensemble() | request(sent("in"), model="chain"),
+            expect="The client makes a plain infer call, but chain is decoupled",
         ),
-        '{"error":"generate expects model to produce exactly 1 response, use generate stream for model"}',
+        Example(
+            client_error(
+                "[StatusCode.UNIMPLEMENTED] ModelInfer RPC doesn't support models with decoupled transaction policy"
+            ),
+            expect="The client makes a plain infer call, but the model is decoupled",
+        ),
+        Example(
+            '{"error":"generate expects model to produce exactly 1 response, use generate stream for model"}',
+            expect="A request to /generate got several responses from a decoupled model",
+        ),
+        Example(_model("false") | request(sent()), expect=None),
+        Example(_model("true") | {"ask.sh": "curl host:8000/v2/models/ranker/generate"}, expect=None),
     ],
-    silent=[_model("false") | request(sent()), _model("true") | {"ask.sh": "curl host:8000/v2/models/ranker/generate"}],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE, at_load=False)

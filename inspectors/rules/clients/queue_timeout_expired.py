@@ -7,12 +7,13 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.repository import client_error, config
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
-from inspectors.facts.topics.clients import ClientSign
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, rule
 from inspectors.facts.vocabulary import AnySign
 
+QUEUE_TIMEOUT = Message("Request timeout expired", runtime="triton")
+
 _ADVICE: dict[AnySign, Advice] = {
-    ClientSign.QUEUE_TIMEOUT: Advice(
+    QUEUE_TIMEOUT: Advice(
         "Requests time out while they wait in the model's queue",
         "The limit is default_timeout_microseconds or the request's own timeout, and both are in microseconds.",
         "Raise that timeout, or send fewer at once. For more throughput, raise count in instance_group or "
@@ -23,8 +24,14 @@ _ADVICE: dict[AnySign, Advice] = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[client_error("Request timeout expired")],
-    silent=[config(extra="dynamic_batching { default_queue_policy { default_timeout_microseconds: 500 } }")],
+    examples=[
+        Example(
+            client_error("Request timeout expired"), expect="Requests time out while they wait in the model's queue"
+        ),
+        Example(
+            config(extra="dynamic_batching { default_queue_policy { default_timeout_microseconds: 500 } }"), expect=None
+        ),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE, at_load=False)

@@ -6,19 +6,25 @@ clients that build the body themselves.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.context.breaches import problems
 from inspectors.diagnosis.examples.repository import client_error
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.clients import ClientSign
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        client_error("failed to parse the request JSON buffer: The document is empty. at 0"),
-        client_error("expected 1 string elements for inference input 'TEXT' for model 'm', got 0"),
+    examples=[
+        Example(
+            client_error("failed to parse the request JSON buffer: The document is empty. at 0"),
+            expect="The request's body is not JSON",
+        ),
+        Example(
+            client_error("expected 1 string elements for inference input 'TEXT' for model 'm', got 0"),
+            expect="The strings of the BYTES input TEXT are not encoded as Triton expects",
+        ),
+        Example(client_error("Request for unknown model: 'm' is not found"), expect=None),
     ],
-    silent=[client_error("Request for unknown model: 'm' is not found")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    return alarms(subject, ClientSign.ENCODING_REFUSED)
+def check(subject: Subject) -> Iterator[Problem]:
+    return problems(subject, ClientSign.ENCODING_REFUSED)

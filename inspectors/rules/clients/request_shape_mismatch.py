@@ -8,10 +8,52 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.advice import Advice, Details, advise
 from inspectors.diagnosis.examples.repository import client_error, config, request, sent
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.served import fits, show_shape
 from inspectors.facts.topics.clients import ClientSign
 from inspectors.facts.vocabulary import AnySign
+
+SHAPE_REFUSED = Message(
+    Wording(
+        "unexpected shape for input ",
+        then=r"\\?'(?P<tensor>[^'\\]{1,200})\\?' for model \\?'(?P<model>[^'\\]{1,200})\\?'\. Expected "
+        r"(?P<expected>\[[-\d, ]{0,200}\]), got (?P<sent>\[[-\d, ]{0,200}\])",
+    ),
+    Wording(
+        "has no shape but model requires batch dimension",
+        pattern=r"input '(?P<tensor>[^'\\]{1,200})\\?' has no shape but model requires batch dimension for "
+        r"'(?P<model>[^'\\]{1,200})\\?'",
+    ),
+    Wording(
+        "got unexpected numpy array shape ",
+        then=r"(?P<sent>\[[-\d, ]{0,200}\]), expected (?P<declared>\[[-\d, ]{0,200}\])",
+    ),
+    runtime="triton",
+    sign=ClientSign.SHAPE_REFUSED,
+)
+ELEMENTS_DIFFER = Message(
+    "Shape does not match true shape of ",
+    Wording("attempt to access JSON non-unsigned-integer", pattern="parse 'shape': attempt"),
+    Wording("unexpected number of string elements ", then=r"\d+ for inference input '(?P<tensor>[^'\\]{1,200})\\?'"),
+    Wording("input byte size mismatch for input '", then=r"(?P<tensor>[^'\\]{1,200})\\?'"),
+    Wording("unexpected total byte size ", then=r"\d+ for input '(?P<tensor>[^'\\]{1,200})\\?'"),
+    runtime="triton",
+    sign=ClientSign.ELEMENTS_DIFFER,
+)
+BATCHES_DIFFER = Message(
+    Wording(
+        "batch size does not match other inputs for ",
+        pattern=r"input \\?'(?P<tensor>[^'\\]{1,200})\\?' batch size does not match other inputs for "
+        r"\\?'(?P<model>[^'\\]{1,200})\\?'",
+    ),
+    runtime="triton",
+    sign=ClientSign.BATCHES_DIFFER,
+)
+BATCH_TOO_LARGE = Message(
+    Wording("inference request batch-size must be <= ", then=r"(?P<most>\d+) for \\?'(?P<model>[^'\\]{1,200})\\?'"),
+    runtime="triton",
+    sign=ClientSign.BATCH_TOO_LARGE,
+)
 
 _ADVICE: dict[AnySign, Advice] = {
     ClientSign.SHAPE_REFUSED: Advice(
@@ -69,17 +111,36 @@ def _batch(details: Details) -> Details:
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        config() | request(sent(shape="4")),
-        config(batch=0) | request(sent()),
-        config() | request(sent(values=3)),
-        config(batch=1) | request(sent(shape="2, 4", values=8)),
-        client_error("unexpected shape for input 'X' for model 'ranker'. Expected [-1,3,8,8], got [1,8,8,3]"),
-        client_error("inference request batch-size must be <= 8 for 'ranker'"),
-        "{\"error\":\"in ensemble 'chain', input 'X' batch size does not match other inputs for 'ranker'\"}",
+    examples=[
+        Example(
+            config() | request(sent(shape="4")),
+            expect="The request sends X with the shape [4], but ranker expects [-1, 4]",
+        ),
+        Example(
+            config(batch=0) | request(sent()),
+            expect="The request sends X with the shape [1, 4], but ranker expects [4]",
+        ),
+        Example(config() | request(sent(values=3)), expect="The request gives X the shape [1, 4], but 3 values"),
+        Example(
+            config(batch=1) | request(sent(shape="2, 4", values=8)),
+            expect="The request has a batch of 2, but ranker has max_batch_size 1",
+        ),
+        Example(
+            client_error("unexpected shape for input 'X' for model 'ranker'. Expected [-1,3,8,8], got [1,8,8,3]"),
+            expect="The request sends X with the shape [1,8,8,3]",
+        ),
+        Example(
+            client_error("inference request batch-size must be <= 8 for 'ranker'"),
+            expect="The request's batch is larger than the max_batch_size of ranker",
+        ),
+        Example(
+            "{\"error\":\"in ensemble 'chain', input 'X' batch size does not match other inputs for 'ranker'\"}",
+            expect="The first dimension of X differs from that of the other inputs of",
+        ),
+        Example(config() | request(sent()), expect=None),
+        Example(config() | request(sent(shape="4"), model="other"), expect=None),
     ],
-    silent=[config() | request(sent()), config() | request(sent(shape="4"), model="other")],
     sources=["https://github.com/triton-inference-server/tensorrtllm_backend/issues/613"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE, _batch, at_load=False)

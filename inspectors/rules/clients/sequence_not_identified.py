@@ -7,18 +7,22 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.repository import client_error, config
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
-from inspectors.facts.topics.clients import ClientSign
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.vocabulary import AnySign
 
+SEQUENCE_ID_MISSING = Message(
+    Wording(" correlation ID", pattern="must specify a non-zero (?:or non-empty )?correlation ID"), runtime="triton"
+)
+SEQUENCE_NOT_STARTED = Message("must specify the START flag on the first request", runtime="triton")
+
 _ADVICE: dict[AnySign, Advice] = {
-    ClientSign.SEQUENCE_ID_MISSING: Advice(
+    SEQUENCE_ID_MISSING: Advice(
         "{model} uses sequence_batching, but the request has no correlation ID",
         "Triton needs it to route the requests of one sequence to the same instance.",
         "Send a non-zero sequence_id, with sequence_start on the first request and sequence_end on the last. For a "
         "stateless model, use dynamic_batching instead.",
     ),
-    ClientSign.SEQUENCE_NOT_STARTED: Advice(
+    SEQUENCE_NOT_STARTED: Advice(
         "A request continues a sequence that {model} does not hold",
         "Its first request had no START flag, or it was idle for longer than max_sequence_idle_microseconds, which is "
         "one second unless set.",
@@ -30,11 +34,19 @@ _ADVICE: dict[AnySign, Advice] = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        client_error("inference request to model 'ranker' must specify a non-zero or non-empty correlation ID"),
-        client_error("sequence 7 to model 'ranker' must specify the START flag on the first request of the sequence"),
+    examples=[
+        Example(
+            client_error("inference request to model 'ranker' must specify a non-zero or non-empty correlation ID"),
+            expect="The model uses sequence_batching",
+        ),
+        Example(
+            client_error(
+                "sequence 7 to model 'ranker' must specify the START flag on the first request of the sequence"
+            ),
+            expect="A request continues a sequence that the model does not hold",
+        ),
+        Example(config(extra="sequence_batching { }"), expect=None),
     ],
-    silent=[config(extra="sequence_batching { }")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE, at_load=False)

@@ -7,12 +7,30 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.examples.common import pbtxt, trt_log
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
 from inspectors.facts.fact import Evidence
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
-from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.clients import ClientSign
+
+STREAMING_REFUSED = Message(
+    "Streaming is only supported if model is deployed using decoupled mode",
+    "Streaming is only supported in decoupled mode",
+    runtime="tensorrt-llm",
+)
+BATCH_NEEDS_DECOUPLED = Message(
+    Wording("Batch size > 1 requires the ", then=".{0,60}decoupled"), runtime="tensorrt-llm"
+)
 
 _COUPLED = pbtxt(extra="model_transaction_policy { decoupled: False }")
 
@@ -23,40 +41,45 @@ def _decouple(at: Evidence | None) -> edits.Edit | None:
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _COUPLED + '{"text_input": "Hi", "stream": true}',
-        trt_log("Streaming is only supported if model is deployed using decoupled mode.", level="ERROR"),
-        trt_log("Batch size > 1 requires the tensorrt_llm backend to be using decoupled transaction policy"),
-    ],
-    silent=[
-        _COUPLED + '{"text_input": "Hi", "stream": false}',
-        _COUPLED.replace("False", "True") + '{"text_input": "Hi", "stream": true}',
+    examples=[
+        Example(
+            _COUPLED + '{"text_input": "Hi", "stream": true}',
+            expect="The request asks for streaming, but the model is not in decoupled mode",
+        ),
+        Example(
+            trt_log("Streaming is only supported if model is deployed using decoupled mode.", level="ERROR"),
+            expect="The request asks for streaming, but the model is not in decoupled mode",
+        ),
+        Example(
+            trt_log("Batch size > 1 requires the tensorrt_llm backend to be using decoupled transaction policy"),
+            expect="The request holds a batch of several prompts",
+        ),
+        Example(_COUPLED + '{"text_input": "Hi", "stream": false}', expect=None),
+        Example(_COUPLED.replace("False", "True") + '{"text_input": "Hi", "stream": true}', expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    seen, stream = subject.symptoms(Sign.STREAMING_REFUSED), subject.facts.get(Key.STREAM)
-    if not seen and (batched := subject.symptoms(ClientSign.BATCH_NEEDS_DECOUPLED)):
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            "The request holds a batch of several prompts, but the model is not in decoupled mode",
-            "The backend answers each prompt separately, and only a decoupled model may send several responses.",
-            "Send one prompt in each request, and send them concurrently: the server batches them itself. Or set "
+def check(subject: Subject) -> Iterator[Problem]:
+    seen, stream = subject.symptoms(STREAMING_REFUSED), subject.facts.get(Key.STREAM)
+    if not seen and (batched := subject.symptoms(BATCH_NEEDS_DECOUPLED)):
+        yield error(
+            title="The request holds a batch of several prompts, but the model is not in decoupled mode",
+            explanation="The backend answers each prompt separately, and only a decoupled model may send several "
+            "responses.",
+            fix="Send one prompt in each request, and send them concurrently: the server batches them itself. Or set "
             "model_transaction_policy { decoupled: true } and call the model over a stream.",
-            batched,
+            evidence=batched,
         )
     llms = [model for model in subject.deployment.models if model.serves_llm]
     if not (seen or (stream and stream.value and llms and all(model.decoupled is False for model in llms))):
         return
     callers = {setting.model for setting in subject.settings.all("accumulate_tokens", Origin.PARAMETER)}
     coupled = [m for m in subject.deployment.models if (m.serves_llm or m.name in callers) and not m.decoupled]
-    yield Alarm(
-        ERROR,
-        CERTAIN if seen else LIKELY,
-        "The request asks for streaming, but the model is not in decoupled mode",
-        "Only a decoupled model may send several responses to one request, so the request fails.",
-        "Set model_transaction_policy { decoupled: true } in the LLM's config, and in a BLS model that calls it. "
+    yield error(
+        certainty=CERTAIN if seen else LIKELY,
+        title="The request asks for streaming, but the model is not in decoupled mode",
+        explanation="Only a decoupled model may send several responses to one request, so the request fails.",
+        fix="Set model_transaction_policy { decoupled: true } in the LLM's config, and in a BLS model that calls it. "
         "Or send stream: false.",
-        [*seen, stream, *(model.decoupled_evidence or model.evidence for model in coupled)],
-        [_decouple(model.decoupled_evidence) for model in coupled],
+        evidence=[*seen, stream, *(model.decoupled_evidence or model.evidence for model in coupled)],
+        patch=[_decouple(model.decoupled_evidence) for model in coupled],
     )

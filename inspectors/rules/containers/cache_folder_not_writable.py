@@ -9,12 +9,36 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.containers import container_of
 from inspectors.diagnosis.examples.containers import docker_run, pod
-from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    ERROR,
+    INFO,
+    LIKELY,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.containers import (
-    ContainerSign,
     ContainerTrait,
+)
+
+NOT_WRITABLE = Message(
+    Wording(
+        "[Errno 13] Permission denied",
+        then=r": '(?P<path>/(?:[^']*/)?(?:\.[a-z][\w.-]*|\w*cache\w*|tmp|nonexistent)(?:/[^']*)?)'",
+    ),
+    Wording("[Errno 30] Read-only file system", then=": '(?P<path>/[^']*)'"),
+    Wording("PermissionError at ", then=r"(?P<path>/\S*) when downloading"),
+    "No usable temporary directory found in",
+    Wording("cannot cache function", then=" .*no locator available"),
+    Wording("getpwuid(): uid not found: ", then=r"(?P<uid>\d+)"),
 )
 
 _OWN_FOLDERS = "HOME XDG_CACHE_HOME HF_HOME"
@@ -22,22 +46,33 @@ _OWN_FOLDERS = "HOME XDG_CACHE_HOME HF_HOME"
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "PermissionError: [Errno 13] Permission denied: '/.cache'",
-        "OSError: [Errno 30] Read-only file system: '/root/.triton'",
-        "KeyError: 'getpwuid(): uid not found: 1000770000'",
-        pod("securityContext: {readOnlyRootFilesystem: true}"),
-        docker_run("--gpus all --user 12345"),
-    ],
-    silent=[
-        docker_run("--gpus all --user 12345 -e HOME=/tmp"),
-        docker_run("--gpus all --read-only --tmpfs /tmp -v cache:/root"),
-        docker_run("--gpus all --user 0:0"),
+    examples=[
+        Example(
+            "PermissionError: [Errno 13] Permission denied: '/.cache'", expect="The server cannot write to /.cache"
+        ),
+        Example(
+            "OSError: [Errno 30] Read-only file system: '/root/.triton'",
+            expect="The server cannot write to /root/.triton: the file system is read-only",
+        ),
+        Example(
+            "KeyError: 'getpwuid(): uid not found: 1000770000'",
+            expect="The container's user 1000770000 has no name and no home folder",
+        ),
+        Example(
+            pod("securityContext: {readOnlyRootFilesystem: true}"),
+            expect="to its cache folders: the file system is read-only",
+        ),
+        Example(
+            docker_run("--gpus all --user 12345"), expect="to its cache folders: its user has no write permission there"
+        ),
+        Example(docker_run("--gpus all --user 12345 -e HOME=/tmp"), expect=None),
+        Example(docker_run("--gpus all --read-only --tmpfs /tmp -v cache:/root"), expect=None),
+        Example(docker_run("--gpus all --user 0:0"), expect=None),
     ],
     sources=["https://github.com/vllm-project/vllm/issues/10185", "https://github.com/llm-d/llm-d/issues/1430"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    container, seen = container_of(subject), subject.symptoms(ContainerSign.NOT_WRITABLE)
+def check(subject: Subject) -> Iterator[Problem]:
+    container, seen = container_of(subject), subject.symptoms(NOT_WRITABLE)
     user = (
         container.user if container and container.user and re.match(r"[1-9]\d{4}", container.user.value or "") else None
     )
@@ -54,16 +89,16 @@ def check(subject: Subject) -> Iterator[Alarm]:
     path, uid = detail(fatal or seen, "path"), detail(seen, "uid")
     is_read_only = "Read-only" in (fatal or seen)[0].evidence.text if seen else bool(read_only)
     reason = "the file system is read-only" if is_read_only else "its user has no write permission there"
-    yield Alarm(
-        ERROR if fatal else INFO if seen else WARNING,
-        CERTAIN if seen else LIKELY,
-        f"The container's user {uid} has no name and no home folder"
+    yield Problem(
+        severity=ERROR if fatal else INFO if seen else WARNING,
+        certainty=CERTAIN if seen else LIKELY,
+        title=f"The container's user {uid} has no name and no home folder"
         if uid
         else f"The server cannot write to {path or 'its cache folders'}: {reason}",
-        "Downloads, compiled kernels and settings go under the home folder and /tmp, and the image expects to run as "
-        "root with both writable.",
-        "Set HOME to a writable folder, such as /tmp or a mounted volume (an emptyDir in Kubernetes)"
+        explanation="Downloads, compiled kernels and settings go under the home folder and /tmp, and the image expects "
+        "to run as root with both writable.",
+        fix="Set HOME to a writable folder, such as /tmp or a mounted volume (an emptyDir in Kubernetes)"
         + (", and set USER to any name." if uid else ", and HF_HOME too if it is set.")
         + " For a mounted cache, drop :ro, or give the user ownership (chown, fsGroup).",
-        [*fatal, *seen, expected or read_only or (user and user.evidence)],
+        evidence=[*fatal, *seen, expected or read_only or (user and user.evidence)],
     )

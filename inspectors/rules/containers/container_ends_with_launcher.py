@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.containers import failures
 from inspectors.diagnosis.examples.containers import compose, pod
-from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.deployment import Outcome
 from inspectors.facts.topics.containers import (
     Container,
@@ -19,28 +19,25 @@ _LAUNCH = "python3 launch_triton_server.py --world_size 1"
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        compose("gpus: all", f"command: {_LAUNCH}", image=_IMAGE),
-        pod("command: [sh, -c]", arguments="'vllm serve org/model &'"),
-    ],
-    silent=[
-        compose("gpus: all", f"command: bash -c '{_LAUNCH} && sleep infinity'", image=_IMAGE),
-        pod("command: [sh, -c]", arguments="'vllm serve org/model & wait'"),
+    examples=[
+        Example(compose("gpus: all", f"command: {_LAUNCH}", image=_IMAGE), expect="The container exits at once"),
+        Example(pod("command: [sh, -c]", arguments="'vllm serve org/model &'"), expect="The container exits at once"),
+        Example(compose("gpus: all", f"command: bash -c '{_LAUNCH} && sleep infinity'", image=_IMAGE), expect=None),
+        Example(pod("command: [sh, -c]", arguments="'vllm serve org/model & wait'"), expect=None),
     ],
     sources=[
         "https://github.com/triton-inference-server/tensorrtllm_backend/issues/580",
         "https://github.com/triton-inference-server/tensorrtllm_backend/pull/452",
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     command = next((each.detaches for each in subject.records(Container) if each.detaches), None)
     if command and subject.deployment.outcome is Outcome.UNKNOWN and not failures(subject, ""):
-        yield Alarm(
-            WARNING,
-            LIKELY,
-            "The container exits at once: its command starts the server in the background and returns",
-            "A container stops when its main process ends, with exit code 0 and no error.",
-            "Keep the server in the foreground: run it directly (tritonserver, under mpirun for several ranks), or "
+        yield warning(
+            certainty=LIKELY,
+            title="The container exits at once: its command starts the server in the background and returns",
+            explanation="A container stops when its main process ends, with exit code 0 and no error.",
+            fix="Keep the server in the foreground: run it directly (tritonserver, under mpirun for several ranks), or "
             "end the command with `&& sleep infinity`, which leaves the container up if the server dies.",
-            [command],
+            evidence=[command],
         )

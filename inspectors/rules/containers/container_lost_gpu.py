@@ -8,33 +8,52 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.containers import container_of, failures
 from inspectors.diagnosis.examples.containers import docker_run
-from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.containers import (
-    ContainerNotice,
-    ContainerSign,
+from inspectors.diagnosis.rule import (
+    LIKELY,
+    POSSIBLE,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
 )
+
+SYSTEMD_RELOADED = Message(
+    "systemctl daemon-reload",
+    Wording("systemd[1]: Reloading", pattern=r"systemd\[1\]: Reloading(?:\.| requested)"),
+    fails=False,
+)
+GPU_ACCESS_LOST = Message("Failed to initialize NVML: Unknown Error", "NVMLError_Unknown: Unknown Error")
 
 _LOST = "Failed to initialize NVML: Unknown Error\n"
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[_LOST, "gpu-1 systemd[1]: Reloading.\n" + _LOST],
-    silent=["gpu-1 systemd[1]: Reloading.\n" + docker_run()],
+    examples=[
+        Example(_LOST, expect="lost access to its GPUs"),
+        Example(
+            "gpu-1 systemd[1]: Reloading.\n" + _LOST,
+            expect="The container has lost access to its GPUs after a systemd reload",
+        ),
+        Example("gpu-1 systemd[1]: Reloading.\n" + docker_run(), expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if seen := subject.symptoms(ContainerSign.GPU_ACCESS_LOST):
-        reloads = subject.symptoms(ContainerNotice.SYSTEMD_RELOADED)
-        yield Alarm(
-            ERROR,
-            LIKELY if reloads or container_of(subject) else POSSIBLE,
-            "The container has lost access to its GPUs" + (" after a systemd reload" if reloads else ""),
-            "A systemctl daemon-reload rewrites a running container's device cgroup and drops the GPUs. "
+def check(subject: Subject) -> Iterator[Problem]:
+    if seen := subject.symptoms(GPU_ACCESS_LOST):
+        reloads = subject.symptoms(SYSTEMD_RELOADED)
+        yield error(
+            certainty=LIKELY if reloads or container_of(subject) else POSSIBLE,
+            title="The container has lost access to its GPUs" + (" after a systemd reload" if reloads else ""),
+            explanation="A systemctl daemon-reload rewrites a running container's device cgroup and drops the GPUs. "
             "nvidia-smi still works on the host; if it does not, the fault is the driver's.",
-            "Recreate the container. To prevent a repeat, request GPUs through CDI (--device nvidia.com/gpu=all), set "
-            "Docker's native.cgroupdriver=cgroupfs, or create the /dev/char links with nvidia-ctk system "
+            fix="Recreate the container. To prevent a repeat, request GPUs through CDI (--device nvidia.com/gpu=all), "
+            "set Docker's native.cgroupdriver=cgroupfs, or create the /dev/char links with nvidia-ctk system "
             "create-dev-char-symlinks --create-all. If it fails from the very start, set no-cgroups = false in "
             "/etc/nvidia-container-runtime/config.toml.",
-            [*seen, *(each.evidence for each in reloads[:2])],
+            evidence=[*seen, *(each.evidence for each in reloads[:2])],
             folds=failures(subject, "No CUDA GPUs are|no CUDA-capable device|infer device type"),
         )

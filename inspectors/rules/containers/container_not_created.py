@@ -7,10 +7,16 @@ name belongs.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.containers import docker_run
-from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, error, info, rule
 from inspectors.facts.deployment import Outcome
-from inspectors.facts.topics.containers import (
-    ContainerSign,
+
+NOT_CREATED = Message(
+    "Cannot connect to the Docker daemon at",
+    "permission denied while trying to connect to the Docker daemon",
+    "permission denied while trying to connect to the docker API",
+    "docker: invalid reference format",
+    "is already in use by container",
+    "bind source path does not exist",
 )
 
 _CAUSES = (
@@ -46,19 +52,39 @@ _CAUSES = (
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "docker: Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?",
-        "docker: invalid reference format.",
-        'docker: Error response from daemon: invalid mount config for type "bind": bind source path does not exist: /m',
-        'docker: Error response from daemon: Conflict. The container name "/llm" is already in use by container "1a".',
+    examples=[
+        Example(
+            "docker: Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?",
+            expect="The Docker daemon is not running",
+        ),
+        Example(
+            "docker: invalid reference format.", expect="Docker took another word of the command for the image's name"
+        ),
+        Example(
+            'docker: Error response from daemon: invalid mount config for type "bind": bind source path does not '
+            "exist: /m",
+            expect="The folder that a bind mount names does not exist on the host",
+        ),
+        Example(
+            'docker: Error response from daemon: Conflict. The container name "/llm" is already in use by container '
+            '"1a".',
+            expect="Another container already has this name",
+        ),
+        Example(docker_run(), expect=None),
     ],
-    silent=[docker_run()],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     # People try again, and paste both tries.
-    seen = subject.symptoms(ContainerSign.NOT_CREATED)
+    seen = subject.symptoms(NOT_CREATED)
     if seen and subject.deployment.outcome is Outcome.UNKNOWN:
         title, fix = next((title, fix) for words, title, fix in _CAUSES if words in seen[0].evidence.text)
-        yield Alarm(ERROR, CERTAIN, title, "No container was created, so the server never ran.", fix, seen)
+        yield error(
+            title=title, explanation="No container was created, so the server never ran.", fix=fix, evidence=seen
+        )
     elif seen:
-        yield Alarm(INFO, CERTAIN, "Docker refused an earlier command", "A later one ran.", "Nothing to change.", seen)
+        yield info(
+            title="Docker refused an earlier command",
+            explanation="A later one ran.",
+            fix="Nothing to change.",
+            evidence=seen,
+        )

@@ -8,11 +8,9 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.containers import container_of, failures
 from inspectors.diagnosis.examples.containers import compose, docker_run, pod
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Example, Problem, Scope, Subject, rule
+from inspectors.diagnosis.symptoms.containers import OUT_OF_MEMORY, PROBE_KILLED
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.containers import (
-    ContainerSign,
-)
 from inspectors.facts.units import GIB, format_bytes
 
 _KILLED = r"\bKilled\b|(?:code|Code:|Exited) +\(?(?:137|-9)\b|signal 9\b|SIGKILL"
@@ -21,19 +19,29 @@ _STATUS = "status:\n  containerStatuses:\n    - name: llm\n      lastState: {ter
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "NAME   READY   STATUS      RESTARTS\nllm    0/1     OOMKilled   3",
-        pod().replace("limits: {", "limits: {memory: 8Gi, ") + _STATUS % "OOMKilled",
-        compose("gpus: all", "command: --model org/model", "mem_limit: 8g") + "\nllm-1 exited with code 137",
+    examples=[
+        Example(
+            "NAME   READY   STATUS      RESTARTS\nllm    0/1     OOMKilled   3",
+            expect="The container was OOM-killed: it ran out of host RAM",
+        ),
+        Example(
+            pod().replace("limits: {", "limits: {memory: 8Gi, ") + _STATUS % "OOMKilled",
+            expect="Raise resources.limits.memory to 16 GiB or more",
+        ),
+        Example(
+            compose("gpus: all", "command: --model org/model", "mem_limit: 8g") + "\nllm-1 exited with code 137",
+            expect="Raise mem_limit to 16 GiB or more. Less CPU swap space or offload",
+        ),
+        Example(docker_run("--gpus all -m 8g") + '"OOMKilled": false,', expect=None),
+        Example(pod() + _STATUS % "Error", expect=None),
     ],
-    silent=[docker_run("--gpus all -m 8g") + '"OOMKilled": false,', pod() + _STATUS % "Error"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    container, seen = container_of(subject), subject.symptoms(ContainerSign.OUT_OF_MEMORY)
+def check(subject: Subject) -> Iterator[Problem]:
+    container, seen = container_of(subject), subject.symptoms(OUT_OF_MEMORY)
     limit, ended = (container.memory, container.exit) if container else (None, None)
     kills = failures(subject, _KILLED)
     is_sure = bool(seen) or bool(ended and ended.reason == "OOMKilled")
-    if not is_sure and not (limit and kills and not ended and not subject.symptoms(ContainerSign.PROBE_KILLED)):
+    if not is_sure and not (limit and kills and not ended and not subject.symptoms(PROBE_KILLED)):
         return
     size = limit.value if limit else None
     raise_it = f"Raise {limit.name if limit else 'the memory limit (resources.limits.memory, --memory)'}"
@@ -41,15 +49,16 @@ def check(subject: Subject) -> Iterator[Alarm]:
     target = (
         f" to {-(-max(2 * size, weights + 8 * GIB) // GIB)} GiB or more" if size else ", or use a host with more RAM"
     )
-    yield Alarm(
-        WARNING if ended and ended.earlier else ERROR,
-        CERTAIN if is_sure else LIKELY,
-        f"The container was OOM-killed at its memory limit of {format_bytes(size)}"
+    yield Problem(
+        severity=WARNING if ended and ended.earlier else ERROR,
+        certainty=CERTAIN if is_sure else LIKELY,
+        title=f"The container was OOM-killed at its memory limit of {format_bytes(size)}"
         if size
         else "The container was OOM-killed: it ran out of host RAM",
-        "Exit code 137 is the kernel's kill. The limit is on host RAM, not GPU memory, and covers the weights while "
-        "they load, every worker, CPU swap space and /dev/shm.",
-        f"{raise_it}{target}. Less CPU swap space or offload, and fewer parallel compile jobs (MAX_JOBS), need less.",
-        [*(seen or kills), ended and ended.evidence, limit and limit.evidence],
+        explanation="Exit code 137 is the kernel's kill. The limit is on host RAM, not GPU memory, and covers the "
+        "weights while they load, every worker, CPU swap space and /dev/shm.",
+        fix=f"{raise_it}{target}. Less CPU swap space or offload, and fewer parallel compile jobs (MAX_JOBS), need "
+        "less.",
+        evidence=[*(seen or kills), ended and ended.evidence, limit and limit.evidence],
         folds=kills,
     )

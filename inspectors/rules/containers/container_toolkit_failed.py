@@ -9,10 +9,10 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.containers import failures
 from inspectors.diagnosis.examples.containers import docker_run
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.containers import (
-    ContainerSign,
-)
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.containers import TOOLKIT_FAILED
+
+HOOK_REFUSED = Message("invoking the NVIDIA Container Runtime Hook directly")
 
 # What the message holds, the cause, and the fix.
 _CAUSES = (
@@ -65,34 +65,54 @@ _HOOK = "nvidia-container-cli: "
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _HOOK + "requirement error: unsatisfied condition: cuda>=12.8, please update your driver",
-        _HOOK + "device error: 4: unknown device: unknown.",
-        _HOOK + "initialization error: load library failed: libnvidia-ml.so.1: cannot open shared object file",
-        _HOOK + "initialization error: nvml error: driver not loaded: unknown",
-        _HOOK + "mount error: mount operation failed",
-        "invoking the NVIDIA Container Runtime Hook directly (e.g. specifying the docker --gpus flag) is not supported",
+    examples=[
+        Example(
+            _HOOK + "requirement error: unsatisfied condition: cuda>=12.8, please update your driver",
+            expect="The image needs a driver that supports CUDA 12.8",
+        ),
+        Example(
+            _HOOK + "device error: 4: unknown device: unknown.",
+            expect="The container asks for GPU 4, which the host does not have",
+        ),
+        Example(
+            _HOOK + "initialization error: load library failed: libnvidia-ml.so.1: cannot open shared object file",
+            expect="The container engine cannot find the host's NVIDIA driver libraries",
+        ),
+        Example(
+            _HOOK + "initialization error: nvml error: driver not loaded: unknown",
+            expect="The host's NVIDIA driver is not loaded or does not answer",
+        ),
+        Example(
+            _HOOK + "mount error: mount operation failed",
+            expect="The NVIDIA Container Toolkit stopped with this mount error",
+        ),
+        Example(
+            "invoking the NVIDIA Container Runtime Hook directly (e.g. specifying the docker --gpus flag) is not "
+            "supported",
+            expect="This host's NVIDIA Container Toolkit takes GPUs through --runtime",
+        ),
+        Example(
+            docker_run() + _HOOK + "initialization error: nvml error: driver/library version mismatch: unknown.",
+            expect=None,
+        ),
     ],
-    silent=[docker_run() + _HOOK + "initialization error: nvml error: driver/library version mismatch: unknown."],
     sources=[
         "https://github.com/NVIDIA/nvidia-docker/issues/1688",
         "https://github.com/NVIDIA/nvidia-container-toolkit/issues/678",
         "https://github.com/NVIDIA/TensorRT-LLM/issues/799",
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     wrappers = failures(subject, "Error response from daemon|OCI runtime create failed")
-    if seen := subject.symptoms(ContainerSign.HOOK_REFUSED):
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            "This host's NVIDIA Container Toolkit takes GPUs through --runtime nvidia, not --gpus",
-            "In CDI mode, and on a Jetson, the toolkit refuses the hook that --gpus calls.",
-            "Replace --gpus with --runtime nvidia -e NVIDIA_VISIBLE_DEVICES=all (in Compose, runtime: nvidia).",
-            seen,
+    if seen := subject.symptoms(HOOK_REFUSED):
+        yield error(
+            title="This host's NVIDIA Container Toolkit takes GPUs through --runtime nvidia, not --gpus",
+            explanation="In CDI mode, and on a Jetson, the toolkit refuses the hook that --gpus calls.",
+            fix="Replace --gpus with --runtime nvidia -e NVIDIA_VISIBLE_DEVICES=all (in Compose, runtime: nvidia).",
+            evidence=seen,
             folds=[each for each in wrappers if each not in seen],
         )
-    if not (seen := subject.symptoms(ContainerSign.TOOLKIT_FAILED)):
+    if not (seen := subject.symptoms(TOOLKIT_FAILED)):
         return
     reason = seen[0].details["reason"]
     title = f"The NVIDIA Container Toolkit stopped with this {seen[0].details['stage']} error: {reason[:150]}"
@@ -102,4 +122,4 @@ def check(subject: Subject) -> Iterator[Alarm]:
             title, fix = cause.format(*filter(None, found.groups())), remedy
             break
     why = "The toolkit checks the host's driver and GPUs before the container starts, so the server never ran."
-    yield Alarm(ERROR, CERTAIN, title, why, fix, seen, folds=wrappers)
+    yield error(title=title, explanation=why, fix=fix, evidence=seen, folds=wrappers)

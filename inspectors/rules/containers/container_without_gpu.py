@@ -10,12 +10,25 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.containers import add_setting, advise, container_of, failures
 from inspectors.diagnosis.examples.containers import compose, docker_run, pod
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    ERROR,
+    LIKELY,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    error,
+    rule,
+)
 from inspectors.facts.topics.containers import (
-    ContainerNotice,
     ContainerTrait,
     Platform,
 )
+
+NO_DRIVER_INSIDE = Message("The NVIDIA Driver was not detected", fails=False)
 
 _NO_GPU = (
     r"infer device type|No CUDA GPUs are|no NVIDIA driver|no CUDA-capable device|libcuda\.so(?:\.1)?: cannot open"
@@ -28,39 +41,51 @@ _FAILED = "RuntimeError: Failed to infer device type\n"
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        docker_run("--ipc=host"),
-        compose("command: --model org/model"),
-        docker_run("--ipc=host") + _FAILED,
-        pod(gpus=0),
-        pod() + "---\n" + _FAILED,
-        "WARNING: The NVIDIA Driver was not detected.  GPU functionality will not be available.\n"
-        "ImportError: libcuda.so.1: cannot open shared object file: No such file or directory",
-    ],
-    silent=[
-        docker_run(),
-        docker_run("--runtime nvidia"),
-        docker_run("--rm", image="vllm/vllm-openai-cpu:v0.15.0"),
-        docker_run("--rm", "tritonserver --model-repository=/m", "nvcr.io/nvidia/tritonserver:24.08-py3"),
-        pod(),
+    examples=[
+        Example(
+            docker_run("--ipc=host"), expect="--gpus all to docker run. The host needs the NVIDIA Container Toolkit"
+        ),
+        Example(
+            compose("command: --model org/model"),
+            expect="Set gpus: all (Compose 2.30 or later), or reserve a device with driver",
+        ),
+        Example(
+            docker_run("--ipc=host") + _FAILED,
+            expect="--gpus all to docker run. The host needs the NVIDIA Container Toolkit",
+        ),
+        Example(pod(gpus=0), expect="Set nvidia.com/gpu under resources.limits"),
+        Example(pod() + "---\n" + _FAILED, expect="The pod asks for a GPU, but the driver is not visible inside its"),
+        Example(
+            "WARNING: The NVIDIA Driver was not detected.  GPU functionality will not be available.\n"
+            "ImportError: libcuda.so.1: cannot open shared object file: No such file or directory",
+            expect="Add --gpus all to docker run. In Compose: set gpus",
+        ),
+        Example(docker_run(), expect=None),
+        Example(docker_run("--runtime nvidia"), expect=None),
+        Example(docker_run("--rm", image="vllm/vllm-openai-cpu:v0.15.0"), expect=None),
+        Example(
+            docker_run("--rm", "tritonserver --model-repository=/m", "nvcr.io/nvidia/tritonserver:24.08-py3"),
+            expect=None,
+        ),
+        Example(pod(), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     container, seen = container_of(subject), failures(subject, _NO_GPU)
-    banner = subject.symptoms(ContainerNotice.NO_DRIVER_INSIDE)
+    banner = subject.symptoms(NO_DRIVER_INSIDE)
     image = container.image.value or "" if container and container.image else ""
     if subject.started or _OTHER_HARDWARE.search(image):
         return
     has_none = bool(container and (container.gpus.value == 0 if container.gpus else container.whole))
     needs_one = container and container.launches and container.stock and subject.has(ContainerTrait.NEEDS_A_GPU)
     if (has_none and (seen or needs_one)) or (seen and banner and not (container and container.gpus)):
-        yield Alarm(
-            ERROR if seen else WARNING,
-            CERTAIN if seen and has_none else LIKELY,
-            "The container is given no GPU",
-            "The GPUs and the driver's libraries (libcuda.so.1) appear only in a container that asks for them"
-            + ("." if seen else ", unless the host's default runtime is NVIDIA's."),
-            advise(
+        yield Problem(
+            severity=ERROR if seen else WARNING,
+            certainty=CERTAIN if seen and has_none else LIKELY,
+            title="The container is given no GPU",
+            explanation="The GPUs and the driver's libraries (libcuda.so.1) appear only in a container that asks for "
+            "them" + ("." if seen else ", unless the host's default runtime is NVIDIA's."),
+            fix=advise(
                 container,
                 "Add --gpus all to docker run.",
                 "Set gpus: all (Compose 2.30 or later), or reserve a device with driver: nvidia and capabilities: "
@@ -68,8 +93,8 @@ def check(subject: Subject) -> Iterator[Alarm]:
                 "Set nvidia.com/gpu under resources.limits.",
             )
             + " The host needs the NVIDIA Container Toolkit.",
-            [*seen, *banner, container.evidence if container else None],
-            add_setting(container, "--gpus all", "gpus: all") if container and not container.gpus else None,
+            evidence=[*seen, *banner, container.evidence if container else None],
+            patch=add_setting(container, "--gpus all", "gpus: all") if container and not container.gpus else None,
             folds=seen,
         )
     elif (
@@ -79,14 +104,13 @@ def check(subject: Subject) -> Iterator[Alarm]:
         and container.platform is Platform.KUBERNETES
         and not container.runtime_class
     ):
-        yield Alarm(
-            ERROR,
-            LIKELY,
-            "The pod asks for a GPU, but the driver is not visible inside its container",
-            "Unless NVIDIA's runtime is the node's default, a pod gets the driver's libraries only through its "
-            "runtime class.",
-            "Set runtimeClassName: nvidia in the pod's spec. On GKE, which mounts the driver itself, add "
+        yield error(
+            certainty=LIKELY,
+            title="The pod asks for a GPU, but the driver is not visible inside its container",
+            explanation="Unless NVIDIA's runtime is the node's default, a pod gets the driver's libraries only through "
+            "its runtime class.",
+            fix="Set runtimeClassName: nvidia in the pod's spec. On GKE, which mounts the driver itself, add "
             "/usr/local/nvidia/lib64 to LD_LIBRARY_PATH.",
-            [*seen, container.gpus.evidence],
+            evidence=[*seen, container.gpus.evidence],
             folds=seen,
         )

@@ -7,29 +7,36 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.containers import container_of, failures
 from inspectors.diagnosis.examples.containers import docker_run
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.units import listed
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        docker_run("--gpus all", "--ipc=host --model org/model"),
-        docker_run("--rm", "--model org/model --gpus all"),
-        docker_run("--gpus all", "-p 8000:8000 --model org/model"),
+    examples=[
+        Example(
+            docker_run("--gpus all", "--ipc=host --model org/model"),
+            expect="docker run has --ipc after the image's name",
+        ),
+        Example(
+            docker_run("--rm", "--model org/model --gpus all"), expect="docker run has --gpus after the image's name"
+        ),
+        Example(
+            docker_run("--gpus all", "-p 8000:8000 --model org/model"),
+            expect="docker run has -p after the image's name, where it goes to the server",
+        ),
+        Example(docker_run("--gpus all --ipc=host"), expect=None),
+        Example(docker_run("--gpus all --ipc=host", "--model org/model -pp 2"), expect=None),
     ],
-    silent=[docker_run("--gpus all --ipc=host"), docker_run("--gpus all --ipc=host", "--model org/model -pp 2")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if (container := container_of(subject)) and container.misplaced and not subject.started:
         seen = failures(subject, "unrecognized arguments|unrecognized option|No such option")
         names = listed(list(dict.fromkeys(each.text.partition("=")[0] for each in container.misplaced)))
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            f"docker run has {names} after the image's name, where it goes to the server",
-            "Docker reads its options only before the image, and the server does not know them.",
-            f"Move {names} in front of the image's name.",
-            [*seen, *container.misplaced],
+        yield error(
+            title=f"docker run has {names} after the image's name, where it goes to the server",
+            explanation="Docker reads its options only before the image, and the server does not know them.",
+            fix=f"Move {names} in front of the image's name.",
+            evidence=[*seen, *container.misplaced],
             folds=seen,
         )

@@ -10,37 +10,39 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.containers import container_of
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.containers import docker_run
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.containers import (
-    ContainerSign,
-)
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, error, rule
+
+GPU_LIST_UNQUOTED = Message("cannot set both Count and DeviceIDs")
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        docker_run("--gpus device=0,1"),
-        docker_run('--gpus "device=0,1"'),
-        "docker: Error response from daemon: cannot set both Count and DeviceIDs on device request.",
-    ],
-    silent=[
-        docker_run("--gpus '\"device=0,1\"'"),
-        docker_run('--gpus \\"device=0,1\\"'),
-        docker_run("--gpus device=1"),
+    examples=[
+        Example(docker_run("--gpus device=0,1"), expect="Docker reads the list of GPUs as both device IDs and a count"),
+        Example(
+            docker_run('--gpus "device=0,1"'), expect="Docker reads the list of GPUs as both device IDs and a count"
+        ),
+        Example(
+            "docker: Error response from daemon: cannot set both Count and DeviceIDs on device request.",
+            expect="Docker reads the list of GPUs as both device IDs and a count",
+        ),
+        Example(docker_run("--gpus '\"device=0,1\"'"), expect=None),
+        Example(docker_run('--gpus \\"device=0,1\\"'), expect=None),
+        Example(docker_run("--gpus device=1"), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    container, seen = container_of(subject), subject.symptoms(ContainerSign.GPU_LIST_UNQUOTED)
+def check(subject: Subject) -> Iterator[Problem]:
+    container, seen = container_of(subject), subject.symptoms(GPU_LIST_UNQUOTED)
     # If anything was logged, Docker took the command: the quotes were lost in pasting.
     written = container.unquoted_gpus if container and (seen or "log" not in subject.deployment.kinds) else None
     if seen or written:
         found = re.search(r"device=[\d,]+", written.text) if written else None
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            "Docker reads the list of GPUs as both device IDs and a count",
-            "The value of --gpus is split at commas, unless it is in double quotes that the shell leaves in place.",
-            f"Write --gpus '\"{found[0] if found else 'device=0,1'}\"'. In Compose, set count or device_ids, not both.",
-            [*seen, written],
-            Edit(written, r"""["']?(device=[\d,]+)["']?""", r"""'"\1"'""") if written else None,
+        yield error(
+            title="Docker reads the list of GPUs as both device IDs and a count",
+            explanation="The value of --gpus is split at commas, unless it is in double quotes that the shell leaves "
+            "in place.",
+            fix=f"Write --gpus '\"{found[0] if found else 'device=0,1'}\"'. In Compose, set count or device_ids, not "
+            "both.",
+            evidence=[*seen, written],
+            patch=Edit(written, r"""["']?(device=[\d,]+)["']?""", r"""'"\1"'""") if written else None,
         )

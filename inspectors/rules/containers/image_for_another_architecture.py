@@ -7,11 +7,32 @@ image built on an Apple laptop is an Arm image unless the build says otherwise.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.containers import docker_run
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    ERROR,
+    LIKELY,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
 from inspectors.facts.symptom import detail
-from inspectors.facts.topics.containers import (
-    ContainerNotice,
-    ContainerSign,
+
+EMULATED = Message(
+    Wording(
+        "does not match the detected host platform",
+        pattern=r"\((?P<built>linux/[\w/]+)\) does not match the detected host platform \((?P<host>linux/[\w/]+)\)",
+    ),
+    fails=False,
+)
+WRONG_ARCHITECTURE = Message(
+    Wording("exec format error", pattern='(?:^|: |")exec format error'),
+    Wording("no matching manifest for ", then=r"(?P<host>linux/[\w/]+)"),
+    "no match for platform in manifest",
 )
 
 _DIFFERS = (
@@ -21,31 +42,38 @@ _DIFFERS = (
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _DIFFERS + "exec /usr/bin/python3: exec format error",
-        "docker: no matching manifest for linux/arm64/v8 in the manifest list entries.",
-        _DIFFERS,
+    examples=[
+        Example(
+            _DIFFERS + "exec /usr/bin/python3: exec format error",
+            expect="The image is built for linux/amd64, and the host is linux/arm64/v8",
+        ),
+        Example(
+            "docker: no matching manifest for linux/arm64/v8 in the manifest list entries.",
+            expect="The image is built for another CPU architecture",
+        ),
+        Example(_DIFFERS, expect="The image is built for linux/amd64, and the host is linux/arm64/v8"),
+        Example(docker_run("--platform linux/arm64 --gpus all"), expect=None),
     ],
-    silent=[docker_run("--platform linux/arm64 --gpus all")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    seen = subject.symptoms(ContainerSign.WRONG_ARCHITECTURE)
+def check(subject: Subject) -> Iterator[Problem]:
+    seen = subject.symptoms(WRONG_ARCHITECTURE)
     told = [
         each
-        for each in subject.symptoms(ContainerNotice.EMULATED)
+        for each in subject.symptoms(EMULATED)
         if each.details["built"].split("/")[1] != each.details["host"].split("/")[1]
     ]
     if not (seen or told):
         return
     built, host = detail(told, "built"), detail(told + seen, "host")
-    yield Alarm(
-        ERROR if seen else WARNING,
-        CERTAIN if host else LIKELY,
-        f"The image is built for {built or 'another CPU architecture'}, and the host is {host}"
+    yield Problem(
+        severity=ERROR if seen else WARNING,
+        certainty=CERTAIN if host else LIKELY,
+        title=f"The image is built for {built or 'another CPU architecture'}, and the host is {host}"
         if host
         else "The image is built for another CPU architecture than the host's",
-        "An amd64 (x86-64) image cannot run on an arm64 (aarch64) host, nor the reverse, and emulation has no GPU.",
-        f"Use a tag that is published for {host or 'the host (uname -m)'}, or build the image with --platform "
+        explanation="An amd64 (x86-64) image cannot run on an arm64 (aarch64) host, nor the reverse, and emulation has "
+        "no GPU.",
+        fix=f"Use a tag that is published for {host or 'the host (uname -m)'}, or build the image with --platform "
         f"{host or 'set to it'}." + ("" if host else " If the entrypoint is your own script, it may lack its #! line."),
-        [*seen, *told],
+        evidence=[*seen, *told],
     )

@@ -7,10 +7,9 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.containers import docker_run
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.containers import (
-    ContainerSign,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, error, rule
+
+PULL_FAILED = Message("pull access denied for ", "Failed to pull image ", "not found: manifest unknown")
 
 _CAUSES = (
     (r"no space left", "the disk is full", "Free or enlarge the disk: these images take 20 to 60 GB unpacked."),
@@ -36,13 +35,25 @@ _CAUSES = (
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "Error response from daemon: manifest for vllm/vllm-openai:0.6.3 not found: manifest unknown",
-        'Warning  Failed  kubelet  Failed to pull image "nvcr.io/a/b:1": 401 Unauthorized',
+    examples=[
+        Example(
+            "Error response from daemon: manifest for vllm/vllm-openai:0.6.3 not found: manifest unknown",
+            expect="The image cannot be pulled: the registry has no such tag",
+        ),
+        Example(
+            'Warning  Failed  kubelet  Failed to pull image "nvcr.io/a/b:1": 401 Unauthorized',
+            expect="The image cannot be pulled: the registry refuses access",
+        ),
+        Example(docker_run() + 'Normal  Pulled  kubelet  Successfully pulled image "a/b:1"', expect=None),
     ],
-    silent=[docker_run() + 'Normal  Pulled  kubelet  Successfully pulled image "a/b:1"'],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if (seen := subject.symptoms(ContainerSign.PULL_FAILED)) and not subject.started:
+def check(subject: Subject) -> Iterator[Problem]:
+    if (seen := subject.symptoms(PULL_FAILED)) and not subject.started:
         cause, fix = next((cause, fix) for pattern, cause, fix in _CAUSES if re.search(pattern, seen[0].evidence.text))
-        yield Alarm(ERROR, LIKELY, f"The image cannot be pulled: {cause}", "The container never starts.", fix, seen)
+        yield error(
+            certainty=LIKELY,
+            title=f"The image cannot be pulled: {cause}",
+            explanation="The container never starts.",
+            fix=fix,
+            evidence=seen,
+        )

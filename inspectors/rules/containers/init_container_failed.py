@@ -7,31 +7,35 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.containers import container_of
 from inspectors.diagnosis.examples.containers import pod
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.containers import OUT_OF_MEMORY
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.containers import ContainerSign
 
 _STATUS = "status:\n  initContainerStatuses:\n    - name: check\n      state: {terminated: {exitCode: %d}}\n"
 
 
-@rule(Scope.DEPLOYMENT, fires=[pod() + _STATUS % 1], silent=[pod() + _STATUS % 0])
-def check(subject: Subject) -> Iterator[Alarm]:
+@rule(
+    Scope.DEPLOYMENT,
+    examples=[
+        Example(pod() + _STATUS % 1, expect="The init container 'check' exited with code 1"),
+        Example(pod() + _STATUS % 0, expect=None),
+    ],
+)
+def check(subject: Subject) -> Iterator[Problem]:
     container = container_of(subject)
     if not (container and (init := container.failed_init)):
         return
     name, killed = shorten(init.name, 80), init.exit.reason == "OOMKilled"
-    vague = subject.symptoms(Sign.ERROR, Sign.FOLLOW_ON, *[ContainerSign.OUT_OF_MEMORY] * killed)
+    vague = subject.symptoms(Sign.ERROR, Sign.FOLLOW_ON, *[OUT_OF_MEMORY] * killed)
     own = [each for each in vague if each.sign is Sign.ERROR and each.evidence.source.endswith(f"/{init.name}/log")]
-    yield Alarm(
-        ERROR,
-        CERTAIN,
-        f"The init container '{name}' {'was OOM-killed' if killed else f'exited with code {init.exit.code}'}, so the "
-        "server was never started",
-        "Kubernetes starts a pod's containers only after each init container has succeeded.",
-        "Raise that init container's own resources.limits.memory."
+    yield error(
+        title=f"The init container '{name}' {'was OOM-killed' if killed else f'exited with code {init.exit.code}'}, so "
+        "the server was never started",
+        explanation="Kubernetes starts a pod's containers only after each init container has succeeded.",
+        fix="Raise that init container's own resources.limits.memory."
         if killed
         else f"Correct what it reports: kubectl logs POD -c {name} shows all of it.",
-        [own[0] if own else init.message, init.exit.evidence],
+        evidence=[own[0] if own else init.message, init.exit.evidence],
         folds=vague,
     )

@@ -7,31 +7,40 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.containers import advise, container_of, failures
 from inspectors.diagnosis.examples.containers import docker_run
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.containers import (
-    ContainerSign,
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+
+LOCKED_MEMORY = Message(
+    Wording(
+        "Cannot allocate memory",
+        pattern=r"ibv_(?:reg_mr|create_cq|create_qp)\w* failed[^\n]{0,40}Cannot allocate memory",
+    ),
+    "Please set max locked memory (ulimit -l)",
 )
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=["NCCL WARN Call to ibv_reg_mr failed with error Cannot allocate memory"],
-    silent=[docker_run("--gpus all --ulimit memlock=-1")],
+    examples=[
+        Example(
+            "NCCL WARN Call to ibv_reg_mr failed with error Cannot allocate memory",
+            expect="RDMA cannot pin its buffers",
+        ),
+        Example(docker_run("--gpus all --ulimit memlock=-1"), expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if seen := subject.symptoms(ContainerSign.LOCKED_MEMORY):
+def check(subject: Subject) -> Iterator[Problem]:
+    if seen := subject.symptoms(LOCKED_MEMORY):
         container, vague = container_of(subject), failures(subject, "unhandled system error|ncclSystemError")
-        yield Alarm(
-            ERROR,
-            LIKELY,
-            "RDMA cannot pin its buffers: the limit on locked memory (memlock) is too low",
-            "InfiniBand and RoCE need their buffers locked in RAM, and ulimit -l allows too little.",
-            advise(
+        yield error(
+            certainty=LIKELY,
+            title="RDMA cannot pin its buffers: the limit on locked memory (memlock) is too low",
+            explanation="InfiniBand and RoCE need their buffers locked in RAM, and ulimit -l allows too little.",
+            fix=advise(
                 container,
                 "Start the container with --ulimit memlock=-1, or set ulimit -l unlimited on a plain host.",
                 "Set ulimits: {memlock: -1}.",
                 "Add the capability IPC_LOCK to the container's securityContext.",
             ),
-            seen,
+            evidence=seen,
             folds=vague,
         )

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.containers import advise, container_of, failures
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.containers import compose, docker_run
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
@@ -23,19 +23,29 @@ _PATHS = "model_repository model_store model_repo"
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        docker_run("--gpus all -v /srv/models:/models", "--model /srv/models/qwen"),
-        docker_run(arguments="--model /data/qwen") + "OSError: Incorrect path_or_model_id: '/data/qwen'.",
-        compose("command: tritonserver --model-repository=/models", image="nvcr.io/nvidia/tritonserver:24.08-py3"),
-    ],
-    silent=[
-        docker_run("--gpus all -v /srv/models:/models", "--model /models/qwen"),
-        docker_run("--gpus all -v $MODELS:$MODELS", "--model /models/qwen"),
-        docker_run(arguments="--model /models/qwen", image="registry.example/vllm-with-qwen:1"),
-        docker_run("--gpus all --entrypoint sh", "-c 'hf download a/b --local-dir /m && vllm serve /m'"),
+    examples=[
+        Example(
+            docker_run("--gpus all -v /srv/models:/models", "--model /srv/models/qwen"),
+            expect="The model path /srv/models/qwen is the one on the host",
+        ),
+        Example(
+            docker_run(arguments="--model /data/qwen") + "OSError: Incorrect path_or_model_id: '/data/qwen'.",
+            expect="The model path /data/qwen is not mounted",
+        ),
+        Example(
+            compose("command: tritonserver --model-repository=/models", image="nvcr.io/nvidia/tritonserver:24.08-py3"),
+            expect="The model path /models is not mounted",
+        ),
+        Example(docker_run("--gpus all -v /srv/models:/models", "--model /models/qwen"), expect=None),
+        Example(docker_run("--gpus all -v $MODELS:$MODELS", "--model /models/qwen"), expect=None),
+        Example(docker_run(arguments="--model /models/qwen", image="registry.example/vllm-with-qwen:1"), expect=None),
+        Example(
+            docker_run("--gpus all --entrypoint sh", "-c 'hf download a/b --local-dir /m && vllm serve /m'"),
+            expect=None,
+        ),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     container = container_of(subject)
     if not container or not (container.whole and container.stock and container.direct) or subject.started:
         return
@@ -57,17 +67,17 @@ def check(subject: Subject) -> Iterator[Alarm]:
         f"Add HOST_FOLDER:{path} to volumes",
         f"Mount a volume with it at {path}",
     )
-    yield Alarm(
-        ERROR,
-        CERTAIN if seen else LIKELY,
-        f"The model path {path} is {'the one on the host' if right else 'not mounted'}, and does not exist in the "
-        "container",
-        f"The container sees only its image{f' and what is mounted at {listed(mounted)}' if mounted else ''}.",
-        f"Write the path inside the container: {right}."
+    yield error(
+        certainty=CERTAIN if seen else LIKELY,
+        title=f"The model path {path} is {'the one on the host' if right else 'not mounted'}, and does not exist in "
+        "the container",
+        explanation="The container sees only its "
+        f"image{f' and what is mounted at {listed(mounted)}' if mounted else ''}.",
+        fix=f"Write the path inside the container: {right}."
         if right
         else f"{add}, or give the path under which it is mounted.",
-        [*seen, at, container.evidence],
-        Edit(at, rf"(?<![\w/]){re.escape(path)}(?![\w/:.-])", lambda found: right, lines=2) if right else None,
+        evidence=[*seen, at, container.evidence],
+        patch=Edit(at, rf"(?<![\w/]){re.escape(path)}(?![\w/:.-])", lambda found: right, lines=2) if right else None,
         folds=seen,
     )
 

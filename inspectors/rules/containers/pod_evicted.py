@@ -7,25 +7,40 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.containers import failures
 from inspectors.diagnosis.examples.containers import pod
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.symptom import detail
-from inspectors.facts.topics.containers import (
-    ContainerSign,
+
+EVICTED = Message(
+    Wording("The node was low on resource: ", then="(?P<resource>ephemeral-storage|memory)"),
+    Wording("ephemeral local storage usage exceeds the total limit of containers ", then=r"(?P<limit>\d+\w*)"),
+    Wording("exceeded its local ephemeral storage limit ", then=r"\\?\"(?P<limit>\w+)"),
+    Wording("Usage of EmptyDir volume ", then=r"\\?\"(?P<volume>[\w.-]+)\\?\" exceeds the limit \\?\"(?P<limit>\w+)"),
 )
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "Warning  Evicted  kubelet  The node was low on resource: ephemeral-storage.",
-        "Message: Pod ephemeral local storage usage exceeds the total limit of containers 10Gi.",
-        'Message: Usage of EmptyDir volume "cache" exceeds the limit "20Gi".',
-        "Message: The node was low on resource: memory.",
+    examples=[
+        Example(
+            "Warning  Evicted  kubelet  The node was low on resource: ephemeral-storage.",
+            expect="The pod was evicted: the node ran out of ephemeral storage",
+        ),
+        Example(
+            "Message: Pod ephemeral local storage usage exceeds the total limit of containers 10Gi.",
+            expect="The pod was evicted: it used more than its 10Gi of ephemeral storage",
+        ),
+        Example(
+            'Message: Usage of EmptyDir volume "cache" exceeds the limit "20Gi".',
+            expect="The pod was evicted: it used more than its 20Gi of ephemeral storage",
+        ),
+        Example(
+            "Message: The node was low on resource: memory.", expect="The pod was evicted: the node ran out of memory"
+        ),
+        Example(pod(), expect=None),
     ],
-    silent=[pod()],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if not (seen := subject.symptoms(ContainerSign.EVICTED)):
+def check(subject: Subject) -> Iterator[Problem]:
+    if not (seen := subject.symptoms(EVICTED)):
         return
     limit, volume = detail(seen, "limit"), detail(seen, "volume")
     cause = f"it used more than its {limit} of ephemeral storage" if limit else "the node ran out of ephemeral storage"
@@ -40,4 +55,10 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if detail(seen, "resource") == "memory":
         cause, why = "the node ran out of memory", "A pod that uses more host RAM than it requests is evicted first."
         fix = "Set resources.requests.memory to what the server really uses, or choose a node with more RAM."
-    yield Alarm(ERROR, CERTAIN, f"The pod was evicted: {cause}", why, fix, seen, folds=failures(subject, r"\b137\b"))
+    yield error(
+        title=f"The pod was evicted: {cause}",
+        explanation=why,
+        fix=fix,
+        evidence=seen,
+        folds=failures(subject, r"\b137\b"),
+    )

@@ -9,12 +9,18 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.containers import container_of
 from inspectors.diagnosis.examples.containers import pod
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.deployment import Outcome
-from inspectors.facts.topics.containers import (
-    ContainerNotice,
-)
 from inspectors.facts.units import plural
+
+SCHEDULED = Message("Successfully assigned ", fails=False)
+UNSCHEDULABLE = Message(
+    Wording(
+        " nodes are available: ",
+        pattern=r"""0/(?P<nodes>\d+) nodes are available: (?P<reasons>[^\n]{1,300}?)(?:\. preemption|\.?\s*$|\.?[\"'])""",
+    ),
+    fails=False,
+)
 
 _CAUSES = (
     (
@@ -55,13 +61,23 @@ _PENDING = "Warning  FailedScheduling  default-scheduler  0/3 nodes are availabl
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[_PENDING, pod(gpus=8) + "---\n" + _PENDING, _PENDING.replace("nvidia.com/gpu", "memory")],
-    silent=[_PENDING + "Normal  Scheduled  default-scheduler  Successfully assigned default/llm to node-1"],
+    examples=[
+        Example(_PENDING, expect="The pod stays Pending: no node has enough free nvidia.com/gpu"),
+        Example(
+            pod(gpus=8) + "---\n" + _PENDING, expect="The pod stays Pending: no node has enough free nvidia.com/gpu"
+        ),
+        Example(
+            _PENDING.replace("nvidia.com/gpu", "memory"), expect="The pod stays Pending: no node has enough free memory"
+        ),
+        Example(
+            _PENDING + "Normal  Scheduled  default-scheduler  Successfully assigned default/llm to node-1", expect=None
+        ),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    seen, container = subject.symptoms(ContainerNotice.UNSCHEDULABLE), container_of(subject)
+def check(subject: Subject) -> Iterator[Problem]:
+    seen, container = subject.symptoms(UNSCHEDULABLE), container_of(subject)
     has_run = subject.deployment.outcome is not Outcome.UNKNOWN or (container and container.exit)
-    if not seen or has_run or subject.symptoms(ContainerNotice.SCHEDULED):
+    if not seen or has_run or subject.symptoms(SCHEDULED):
         return
     reasons, gpus = seen[-1].details["reasons"], container.gpus if container else None
     asks = f" It asks for {plural(gpus.value, 'GPU')}, all on one node." if gpus and gpus.value else ""
@@ -69,5 +85,5 @@ def check(subject: Subject) -> Iterator[Alarm]:
         if found := re.search(pattern, reasons):
             title = f"The pod stays Pending: {cause.format(*found.groups())}"
             why = f"The scheduler turned down every node: {reasons}.{asks}"
-            yield Alarm(ERROR, CERTAIN, title, why, fix, [seen[-1], gpus and gpus.evidence])
+            yield error(title=title, explanation=why, fix=fix, evidence=[seen[-1], gpus and gpus.evidence])
             return

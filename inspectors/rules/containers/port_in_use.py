@@ -10,7 +10,20 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.containers import container_of, failures
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.containers import compose
-from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    ERROR,
+    LIKELY,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    info,
+    rule,
+)
 from inspectors.facts.fact import Evidence
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.containers import (
@@ -20,6 +33,20 @@ from inspectors.facts.topics.containers import (
     Platform,
 )
 
+PORT_IN_USE = Message(
+    Wording(
+        " is already in use.",
+        pattern=r"arameter `(?P<setting>\w+)`:(?P<port>\d+) is already in use",
+        runtime="fastdeploy",
+    ),
+    Wording(" is not available in ", pattern=r"(?P<setting>\w+) at (?P<port>\d+) is not available in \d+ seconds"),
+    Wording("' already in use", pattern=r"Socket '[^']*:(?P<port>\d+)' already in use", runtime="triton"),
+    Wording("ddress already in use", pattern=r"""(?:A|(?:^|[:\]] )a)ddress already in use(?![\"']|\. Retrying)"""),
+    "port is already allocated",
+    "The server socket has failed to listen on any local network address",
+    sign=ContainerSign.PORT_IN_USE,
+)
+
 _PORT = re.compile(r"(?:port[ :]+|(?:\d\.\d+|\]|localhost|\*|::):|', )(\d{2,5})\b(?!\]|:\d)")
 _SECOND = "  other:\n    image: vllm/vllm-openai:v0.10.2\n    command: --model org/other\n    ports: ['{}:8000']\n"
 _FIRST = compose("command: --model org/model", "ports: ['8000:8000']")
@@ -27,37 +54,51 @@ _FIRST = compose("command: --model org/model", "ports: ['8000:8000']")
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "vllm serve org/model --port 8001\nOSError: [Errno 98] Address already in use",
-        "Error response from daemon: driver failed programming: Bind for 0.0.0.0:8000 failed: port is already "
-        "allocated",
-        triton_log("failed to start GRPC service: Unavailable - Socket '0.0.0.0:8001' already in use"),
-        "Exception: The parameter `engine_worker_queue_port`:8002 is already in use.",
-        "ValueError: rpc_port at 30235 is not available in 30 seconds.",
-        "DistNetworkError: The server socket has failed to listen on any local network address. port: 29500, "
-        "EADDRINUSE",
-        _FIRST + _SECOND.format(8000),
-        "vllm serve org/a --max-model-len 4096 &\nvllm serve org/b --max-model-len 4096 &\n",
-    ],
-    silent=[
-        "vllm serve org/model\nINFO Port 5570 is already in use, trying port 5571",
-        _FIRST + _SECOND.format(8001),
-        "vllm serve org/a --port 8000 &\nvllm serve org/b --port 8001 &\n",
-        "vllm serve org/a --port 8000 &\nwait\nvllm serve org/b --port 8000 &\n",
-        "vllm serve org/a --port 8000 &\nkill $!\nvllm serve org/b --port 8000 &\n",
+    examples=[
+        Example(
+            "vllm serve org/model --port 8001\nOSError: [Errno 98] Address already in use",
+            expect="and stop it, or choose a free port with --port",
+        ),
+        Example(
+            "Error response from daemon: driver failed programming: Bind for 0.0.0.0:8000 failed: port is already "
+            "allocated",
+            expect="Port 8000 is already in use",
+        ),
+        Example(
+            triton_log("failed to start GRPC service: Unavailable - Socket '0.0.0.0:8001' already in use"),
+            expect="and stop it, or choose free ports with --http-port",
+        ),
+        Example(
+            "Exception: The parameter `engine_worker_queue_port`:8002 is already in use.",
+            expect="Port 8002 is already in use",
+        ),
+        Example("ValueError: rpc_port at 30235 is not available in 30 seconds.", expect="Port 30235 is already in use"),
+        Example(
+            "DistNetworkError: The server socket has failed to listen on any local network address. port: 29500, "
+            "EADDRINUSE",
+            expect="Port 29500 is already in use",
+        ),
+        Example(_FIRST + _SECOND.format(8000), expect="Two servers both take port 8000"),
+        Example(
+            "vllm serve org/a --max-model-len 4096 &\nvllm serve org/b --max-model-len 4096 &\n",
+            expect="Two servers both take port 8000",
+        ),
+        Example("vllm serve org/model\nINFO Port 5570 is already in use, trying port 5571", expect=None),
+        Example(_FIRST + _SECOND.format(8001), expect=None),
+        Example("vllm serve org/a --port 8000 &\nvllm serve org/b --port 8001 &\n", expect=None),
+        Example("vllm serve org/a --port 8000 &\nwait\nvllm serve org/b --port 8000 &\n", expect=None),
+        Example("vllm serve org/a --port 8000 &\nkill $!\nvllm serve org/b --port 8000 &\n", expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     found = subject.symptoms(ContainerSign.PORT_IN_USE)
     if not (seen := [each for each in found if not each.survived]):
         if found:
-            yield Alarm(
-                INFO,
-                CERTAIN,
-                "A port was in use, and the server started all the same",
-                "It went on without that port, or took another.",
-                "Nothing to change while it answers.",
-                found,
+            yield info(
+                title="A port was in use, and the server started all the same",
+                explanation="It went on without that port, or took another.",
+                fix="Nothing to change while it answers.",
+                evidence=found,
             )
         yield from () if subject.started else _predict(subject)
         return
@@ -73,13 +114,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
         change = "choose free ports with --http-port, --grpc-port and --metrics-port"
     else:
         change = "publish another host port with -p" if "daemon" in text else "choose a free port with --port"
-    yield Alarm(
-        ERROR,
-        CERTAIN,
-        f"Port {port} is already in use" if port else "A port that the server needs is already in use",
-        "Another process listens there: often a second server, or what is left of an earlier start.",
-        f"Find it with ss -ltnp or docker ps and stop it, or {change}.",
-        [*seen, own if own and str(own.value) == str(port) else None],
+    yield error(
+        title=f"Port {port} is already in use" if port else "A port that the server needs is already in use",
+        explanation="Another process listens there: often a second server, or what is left of an earlier start.",
+        fix=f"Find it with ss -ltnp or docker ps and stop it, or {change}.",
+        evidence=[*seen, own if own and str(own.value) == str(port) else None],
         folds=failures(subject, "failed to start (?:HTTP|GRPC|Metrics)"),
     )
 
@@ -96,18 +135,18 @@ def _ports(subject: Subject) -> dict[tuple[str, str], Evidence]:
     return {(each.evidence.source, name): each.evidence for each in subject.records(Background) if port}
 
 
-def _predict(subject: Subject) -> Iterator[Alarm]:
+def _predict(subject: Subject) -> Iterator[Problem]:
     others = (_ports(Subject(peer)) for peer in subject.deployment.peers)
     for taken in others:
         for place, at in _ports(subject).items():
             if (first := taken.get(place)) and (first.line or 0) < (at.line or 0):
-                yield Alarm(
-                    ERROR if container_of(subject) else WARNING,
-                    LIKELY,
-                    f"Two servers both take port {place[1]}",
-                    "The second one fails with 'address already in use', or shares the port and gets some of the "
-                    "first one's requests.",
-                    "Give each its own port on the host: the left half of ports in Compose, or else --port.",
-                    [first, at],
+                yield Problem(
+                    severity=ERROR if container_of(subject) else WARNING,
+                    certainty=LIKELY,
+                    title=f"Two servers both take port {place[1]}",
+                    explanation="The second one fails with 'address already in use', or shares the port and gets some "
+                    "of the first one's requests.",
+                    fix="Give each its own port on the host: the left half of ports in Compose, or else --port.",
+                    evidence=[first, at],
                 )
                 return

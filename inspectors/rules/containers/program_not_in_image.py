@@ -9,11 +9,9 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.containers import container_of
 from inspectors.diagnosis.examples.containers import docker_run
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.containers import PROGRAM_ABSENT
 from inspectors.facts.symptom import detail
-from inspectors.facts.topics.containers import (
-    ContainerSign,
-)
 
 
 def _absent(program: str) -> str:
@@ -22,14 +20,31 @@ def _absent(program: str) -> str:
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        *map(_absent, ("python", "vllm serve org/model", "--model", "trtllm-serve")),
-        docker_run("--gpus all", "tritonserver --model-repository=/m", "nvcr.io/nvidia/tritonserver:24.08-py3-sdk"),
+    examples=[
+        *map(
+            Example,
+            [
+                *map(_absent, ("python", "vllm serve org/model", "--model", "trtllm-serve")),
+                docker_run(
+                    "--gpus all", "tritonserver --model-repository=/m", "nvcr.io/nvidia/tritonserver:24.08-py3-sdk"
+                ),
+            ],
+            [
+                "The image has no program called `python`",
+                "The image has no program called `vllm serve org/model`",
+                "The image has no program called `--model`",
+                "The image has no program called `trtllm-serve`",
+                "The image has no program called `tritonserver`",
+            ],
+        ),
+        Example(
+            docker_run("--gpus all", "tritonserver --model-repository=/m", "nvcr.io/nvidia/tritonserver:24.08-py3"),
+            expect=None,
+        ),
     ],
-    silent=[docker_run("--gpus all", "tritonserver --model-repository=/m", "nvcr.io/nvidia/tritonserver:24.08-py3")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    seen, container = subject.symptoms(ContainerSign.PROGRAM_ABSENT), container_of(subject)
+def check(subject: Subject) -> Iterator[Problem]:
+    seen, container = subject.symptoms(PROGRAM_ABSENT), container_of(subject)
     image = container.image if container else None
     bare = re.search(r"tritonserver:(\d\d\.\d\d)-py3-(?:sdk|min)$", image.value or "") if image else None
     program = detail(seen, "program") or ("tritonserver" if bare and container and container.direct else None)
@@ -44,11 +59,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
         fix = "Pass the flags as arguments (args in Kubernetes): command replaces the image's entrypoint."
     elif " " in program:
         fix = "Make each word an item of its own in the command's list, or run the line through sh -c."
-    yield Alarm(
-        ERROR,
-        CERTAIN if seen else LIKELY,
-        f"The image has no program called `{program[:100]}`",
-        "The first item of the container's command is looked up as one executable, so the container never starts.",
-        fix,
-        [*seen, image and image.evidence],
+    yield error(
+        certainty=CERTAIN if seen else LIKELY,
+        title=f"The image has no program called `{program[:100]}`",
+        explanation="The first item of the container's command is looked up as one executable, so the container never "
+        "starts.",
+        fix=fix,
+        evidence=[*seen, image and image.evidence],
     )

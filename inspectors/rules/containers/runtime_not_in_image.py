@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.containers import container_of, failures
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.containers import docker_run
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
 
 _FLAVOURS = {"tensorrt_llm": "trtllm-python-py3", "vllm": "vllm-python-py3"}
 _FAILED = triton_log("Failed to initialize Python stub: ModuleNotFoundError: No module named 'tensorrt_llm'")
@@ -21,21 +21,26 @@ def _run(flavour: str) -> str:
     )
 
 
-@rule(Scope.DEPLOYMENT, fires=[_run("py3") + _FAILED], silent=[_run("trtllm-python-py3") + _FAILED])
-def check(subject: Subject) -> Iterator[Alarm]:
+@rule(
+    Scope.DEPLOYMENT,
+    examples=[
+        Example(_run("py3") + _FAILED, expect="The Triton image 24.08-py3 does not have the Python package"),
+        Example(_run("trtllm-python-py3") + _FAILED, expect=None),
+    ],
+)
+def check(subject: Subject) -> Iterator[Problem]:
     container = container_of(subject)
     image = container.image if container else None
     if not image or not (tag := re.search(r"tritonserver:(\d\d\.\d\d)-(\S*py3)$", image.value or "")):
         return
     for package, flavour in _FLAVOURS.items():
         if tag[2] != flavour and (seen := failures(subject, f"No module named '{package}'")):
-            yield Alarm(
-                ERROR,
-                CERTAIN,
-                f"The Triton image {tag[1]}-{tag[2]} does not have the Python package {package}",
-                "Each LLM runtime comes in an image of its own, and packages on the host are not seen in a container.",
-                f"Use the image nvcr.io/nvidia/tritonserver:{tag[1]}-{flavour}, or install {package} in an image built "
-                "from this one.",
-                [*seen, image.evidence],
+            yield error(
+                title=f"The Triton image {tag[1]}-{tag[2]} does not have the Python package {package}",
+                explanation="Each LLM runtime comes in an image of its own, and packages on the host are not seen in a "
+                "container.",
+                fix=f"Use the image nvcr.io/nvidia/tritonserver:{tag[1]}-{flavour}, or install {package} in an image "
+                "built from this one.",
+                evidence=[*seen, image.evidence],
                 folds=seen,
             )

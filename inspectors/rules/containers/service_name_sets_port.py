@@ -9,34 +9,56 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.containers import container_of
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.containers import pod
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import detail
-from inspectors.facts.topics.containers import (
-    ContainerSign,
-    ContainerTrait,
+from inspectors.facts.versions import Span
+
+PORT_IS_A_SERVICE = Message(
+    "with base 10: 'tcp://",
+    Wording("_PORT 'tcp://", pattern=r"(?P<variable>\w+_PORT) 'tcp://"),
+    "invalid int value: 'tcp://",
 )
+# its name in capitals, then _PORT
+READS_PORT_VARIABLE = {"sglang": Span(), "vllm": Span()}
 
 _SERVICE = "---\napiVersion: v1\nkind: Service\nmetadata:\n  name: {}\n"
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        pod() + _SERVICE.format("vllm"),
-        "ValueError: VLLM_PORT 'tcp://10.0.0.1:8000' appears to be a URI.",
-        "ValueError: invalid literal for int() with base 10: 'tcp://10.0.0.1:8000'",
-    ],
-    silent=[
-        pod() + _SERVICE.format("vllm-server"),
-        pod() + "  enableServiceLinks: false\n" + _SERVICE.format("vllm"),
-        pod("envFrom: [{configMapRef: {name: llm}}]") + _SERVICE.format("vllm"),
-        pod("env: [{name: VLLM_PORT, value: '9000'}]") + _SERVICE.format("vllm"),
+    examples=[
+        Example(
+            pod() + _SERVICE.format("vllm"), expect="A Kubernetes Service named vllm sets VLLM_PORT to a tcp:// address"
+        ),
+        Example(
+            "ValueError: VLLM_PORT 'tcp://10.0.0.1:8000' appears to be a URI.",
+            expect="A Kubernetes Service named vllm sets VLLM_PORT to a tcp:// address",
+        ),
+        Example(
+            "ValueError: invalid literal for int() with base 10: 'tcp://10.0.0.1:8000'",
+            expect="A Kubernetes Service sets the runtime's port variable to a tcp://",
+        ),
+        Example(pod() + _SERVICE.format("vllm-server"), expect=None),
+        Example(pod() + "  enableServiceLinks: false\n" + _SERVICE.format("vllm"), expect=None),
+        Example(pod("envFrom: [{configMapRef: {name: llm}}]") + _SERVICE.format("vllm"), expect=None),
+        Example(pod("env: [{name: VLLM_PORT, value: '9000'}]") + _SERVICE.format("vllm"), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    container, seen = container_of(subject), subject.symptoms(ContainerSign.PORT_IS_A_SERVICE)
-    runtime = subject.deployment.runtime if subject.has(ContainerTrait.READS_PORT_VARIABLE) else None
+def check(subject: Subject) -> Iterator[Problem]:
+    container, seen = container_of(subject), subject.symptoms(PORT_IS_A_SERVICE)
+    runtime = subject.deployment.runtime if subject.has(READS_PORT_VARIABLE) else None
     variable = detail(seen, "variable") or (f"{runtime.upper()}_PORT" if runtime else None)
     is_open = runtime and variable and not subject.settings.get(variable, Origin.ENVIRONMENT)
     is_open = is_open and not (container and container.unread_variables)
@@ -44,15 +66,14 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if not (seen or (service and is_open and not subject.started)):
         return
     at = container.lists.get("containers") if container else None
-    yield Alarm(
-        ERROR,
-        CERTAIN if seen else LIKELY,
-        f"A Kubernetes Service named {variable.removesuffix('_PORT').lower()} sets {variable} to a tcp:// address"
+    yield error(
+        certainty=CERTAIN if seen else LIKELY,
+        title=f"A Kubernetes Service named {variable.removesuffix('_PORT').lower()} sets {variable} to a tcp:// address"
         if variable
         else "A Kubernetes Service sets the runtime's port variable to a tcp:// address",
-        "Kubernetes gives each pod a NAME_PORT environment variable for every Service, and the runtime reads this one "
-        "as a port number.",
-        "Set enableServiceLinks: false in the pod's spec, or rename the Service.",
-        [*seen, service and service.evidence],
-        Edit(at, r"\A( *)containers:[ ]*(\r?\n)", r"\1enableServiceLinks: false\2\g<0>") if at else None,
+        explanation="Kubernetes gives each pod a NAME_PORT environment variable for every Service, and the runtime "
+        "reads this one as a port number.",
+        fix="Set enableServiceLinks: false in the pod's spec, or rename the Service.",
+        evidence=[*seen, service and service.evidence],
+        patch=Edit(at, r"\A( *)containers:[ ]*(\r?\n)", r"\1enableServiceLinks: false\2\g<0>") if at else None,
     )

@@ -13,19 +13,67 @@ from inspectors.diagnosis.context.containers import add_setting, add_volume, adv
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.containers import compose, docker_run, pod
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    ERROR,
+    LIKELY,
+    POSSIBLE,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
 from inspectors.facts.fact import Evidence
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign, detail
 from inspectors.facts.topics.containers import (
     Container,
-    ContainerNotice,
-    ContainerSign,
-    ContainerTrait,
     Platform,
 )
 from inspectors.facts.topics.host import Disk
 from inspectors.facts.units import GIB, MIB, format_bytes
+from inspectors.facts.versions import Span
+
+DEFAULT_SHARED_MEMORY = Message(
+    "SHMEM allocation limit is set to the default of 64MB", "/dev/shm has only 67108864 bytes available", fails=False
+)
+SHARED_MEMORY_FULL = Message(
+    "Failed to increase the shared memory pool size",
+    "Unable to initialize shared memory key",
+    runtime="triton",
+    sign=Sign.SHARED_MEMORY_FULL,
+)
+BUS_ERROR = Message(
+    "Caught signal 7 (Bus error",
+    "Fatal Python error: Bus error",
+    "Signal: Bus error",
+    "Bus error (core dumped)",
+    "Signal (7) received",
+    "*** SIGBUS received",
+    Wording("Bus error", pattern=r"\d+ Bus error\s|Bus error\s*$"),
+    Wording("code -7", pattern=r"[Ee]xit ?code -7\b"),
+    Wording("code: -7", pattern=r"[Ee]xit ?code: -7\b"),
+)
+NCCL_SHARED_MEMORY = Message(
+    "Error while creating shared memory segment /dev/shm/",
+    "failed to extend /dev/shm/nccl-",
+    "Error while creating shared memory segment nccl-",
+    "posix_fallocate failed : No space left on device",
+)
+SHARED_MEMORY_REFUSED = Message(
+    Wording("Insufficient space in /dev/shm: ", then=r"(?P<needed>\d+) MiB required, (?P<free>\d+) MiB free"),
+    "unable to write to file </torch_",
+    "unable to allocate shared memory(shm) for file",
+    "caused by insufficient shared memory (shm)",
+    "No space left on device: '/dev/shm/",
+    "No space left on device: '/psm_",
+)
+# it stops at once when several GPUs have only Docker's default
+CHECKS_SHARED_MEMORY = {"vllm": Span("0.27.0")}
 
 _DEFAULT = 64 * MIB
 _TP2 = "--model org/model --tensor-parallel-size 2"
@@ -39,36 +87,55 @@ _MODELS = {f"m/{name}/config.pbtxt": f'name: "{name}"\nbackend: "python"\n' for 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        triton_log("Failed to increase the shared memory pool size for key 'region_1' to 134217728 bytes."),
-        _NCCL + "Error while creating shared memory segment /dev/shm/nccl-a1 (size 9637888)",
-        "RuntimeError: Insufficient space in /dev/shm: 160 MiB required, 64 MiB free.",
-        docker_run() + "Bus error (core dumped)",
-        docker_run(arguments=_TP2) + _NCCL,
-        docker_run(arguments=_TP2),
-        compose("gpus: all", f"command: {_TP2}", "shm_size: 64m"),
-        compose("gpus: all", f"command: {_TP2}", image="vllm/vllm-openai:v0.27.0"),
-        pod(arguments="--model, org/model, -tp, 2", gpus=2),
-        {"run.sh": _TRITON, **_MODELS},
-    ],
-    silent=[
-        triton_log("Started HTTPService at 0.0.0.0:8000", level="I"),
-        docker_run(),
-        docker_run("--gpus all --ipc=host", _TP2) + _NCCL,
-        docker_run(arguments=_TP2) + "INFO:     Application startup complete.",
-        pod("volumeMounts: [{name: shm, mountPath: /dev/shm}]", arguments="--model, org/model, -tp, 2", gpus=2),
-        {"run.sh": _TRITON.replace("23.07", "24.07"), **_MODELS},
+    examples=[
+        Example(
+            triton_log("Failed to increase the shared memory pool size for key 'region_1' to 134217728 bytes."),
+            expect="/dev/shm: the container has too little shared memory",
+        ),
+        Example(
+            _NCCL + "Error while creating shared memory segment /dev/shm/nccl-a1 (size 9637888)",
+            expect="/dev/shm: the container has too little shared memory",
+        ),
+        Example(
+            "RuntimeError: Insufficient space in /dev/shm: 160 MiB required, 64 MiB free.",
+            expect="The server needs 160 MiB of shared memory",
+        ),
+        Example(docker_run() + "Bus error (core dumped)", expect="A process died of a bus error"),
+        Example(docker_run(arguments=_TP2) + _NCCL, expect="/dev/shm: the container has only 64 MiB of shared memory"),
+        Example(docker_run(arguments=_TP2), expect="Start the container with --shm-size=16g, or with --ipc=host"),
+        Example(
+            compose("gpus: all", f"command: {_TP2}", "shm_size: 64m"),
+            expect="Set shm_size: 16gb, or ipc: host. Only what is used takes RAM",
+        ),
+        Example(
+            compose("gpus: all", f"command: {_TP2}", image="vllm/vllm-openai:v0.27.0"),
+            expect="Set shm_size: 16gb, or ipc: host. Only what is used takes RAM",
+        ),
+        Example(
+            pod(arguments="--model, org/model, -tp, 2", gpus=2),
+            expect="Mount an emptyDir with medium: Memory and sizeLimit",
+        ),
+        Example({"run.sh": _TRITON, **_MODELS}, expect="/dev/shm: the container has only 64 MiB of shared memory"),
+        Example(triton_log("Started HTTPService at 0.0.0.0:8000", level="I"), expect=None),
+        Example(docker_run(), expect=None),
+        Example(docker_run("--gpus all --ipc=host", _TP2) + _NCCL, expect=None),
+        Example(docker_run(arguments=_TP2) + "INFO:     Application startup complete.", expect=None),
+        Example(
+            pod("volumeMounts: [{name: shm, mountPath: /dev/shm}]", arguments="--model, org/model, -tp, 2", gpus=2),
+            expect=None,
+        ),
+        Example({"run.sh": _TRITON.replace("23.07", "24.07"), **_MODELS}, expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     container = container_of(subject)
     size, shown = _size(subject, container)
     is_small = size is not None and size <= _DEFAULT
     gpus = max((prod(ranks(subject._replace(engine=each)).values()) for each in subject.deployment.engines), default=1)
     python = subject.symptoms(Sign.SHARED_MEMORY_FULL)
-    named = python + subject.symptoms(ContainerSign.NCCL_SHARED_MEMORY, ContainerSign.SHARED_MEMORY_REFUSED)
+    named = python + subject.symptoms(NCCL_SHARED_MEMORY, SHARED_MEMORY_REFUSED)
     named = [each for each in named if each.logged]
-    crashes, vague = subject.symptoms(ContainerSign.BUS_ERROR), failures(subject, _VAGUE)
+    crashes, vague = subject.symptoms(BUS_ERROR), failures(subject, _VAGUE)
     is_ample = bool(container and container.shm) and (size is None or size >= 16 * GIB)
     has = f"only {format_bytes(size)} of shared memory" if size else "too little shared memory"
     why = "NCCL and the server's workers pass their data through /dev/shm, and a container gets 64 MB by default."
@@ -84,7 +151,7 @@ def check(subject: Subject) -> Iterator[Alarm]:
         title, certainty = f"A process died of a bus error, as it does with {has}", LIKELY if size else POSSIBLE
     elif gpus > 1 and is_small and not subject.started:
         title = f"The server spans {gpus} GPUs, but its container has {has}"
-        severity = ERROR if subject.has(ContainerTrait.CHECKS_SHARED_MEMORY) else WARNING
+        severity = ERROR if subject.has(CHECKS_SHARED_MEMORY) else WARNING
         why += " It then stops with an NCCL error or a bus error, at start-up or under load."
     else:
         return
@@ -98,14 +165,14 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if is_ample:
         fix = "Delete the files that dead servers left in /dev/shm, or enlarge it (--shm-size, or the host's tmpfs)."
     seen = named or crashes or vague
-    yield Alarm(
-        severity,
-        certainty,
-        title,
-        why,
-        fix + " Only what is used takes RAM.",
-        [*seen, *vague, *crashes, *python[:2], shown, *subject.facts.in_effect(Key.TP)],
-        _enlarge(container, gib) if container and not is_ample else None,
+    yield Problem(
+        severity=severity,
+        certainty=certainty,
+        title=title,
+        explanation=why,
+        fix=fix + " Only what is used takes RAM.",
+        evidence=[*seen, *vague, *crashes, *python[:2], shown, *subject.facts.in_effect(Key.TP)],
+        patch=_enlarge(container, gib) if container and not is_ample else None,
         folds=[*vague, *crashes, *failures(subject, "NCCL error|No space left on device")],
     )
 
@@ -117,7 +184,7 @@ def _size(subject: Subject, container: Container | None) -> tuple[int | None, Ev
         return container.shm.value, container.shm.evidence
     if container and container.whole:
         return _DEFAULT, container.evidence
-    told = subject.symptoms(ContainerNotice.DEFAULT_SHARED_MEMORY)
+    told = subject.symptoms(DEFAULT_SHARED_MEMORY)
     return (_DEFAULT, told[0].evidence) if told else (None, None)
 
 

@@ -5,22 +5,47 @@ Git on Windows converts line ends at checkout, so an image that is built there c
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.containers import ContainerSign
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
+
+SCRIPT_CANNOT_RUN = Message(
+    Wording(": permission denied", pattern=r'exec: \\*"[^"\\]{1,200}\\*": permission denied'),
+    Wording(": bad interpreter: No such", pattern=r"(?:^|\^M): bad interpreter"),
+    Wording(".sh: no such file or directory", pattern=r"^exec \S+\.sh: no such"),
+    "$'\\r': command not found",
+    "sh\\r': No such file",
+)
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "exec /start.sh: no such file or directory",
-        "start.sh: line 2: $'\\r': command not found",
-        "bash: ./start.sh: /bin/bash^M: bad interpreter: No such file or directory",
-        'docker: Error response from daemon: OCI runtime create failed: exec: "/start.sh": permission denied: unknown.',
+    examples=[
+        Example("exec /start.sh: no such file or directory", expect="The start script's interpreter is not found"),
+        Example("start.sh: line 2: $'\\r': command not found", expect="The start script has Windows line ends"),
+        Example(
+            "bash: ./start.sh: /bin/bash^M: bad interpreter: No such file or directory",
+            expect="The start script has Windows line ends",
+        ),
+        Example(
+            'docker: Error response from daemon: OCI runtime create failed: exec: "/start.sh": permission denied: '
+            "unknown.",
+            expect="The container's entrypoint is not executable",
+        ),
+        Example("exec /start.sh: no such file or directory\nINFO:     Application startup complete.\n", expect=None),
     ],
-    silent=["exec /start.sh: no such file or directory\nINFO:     Application startup complete.\n"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if not (seen := subject.symptoms(ContainerSign.SCRIPT_CANNOT_RUN)) or subject.started:
+def check(subject: Subject) -> Iterator[Problem]:
+    if not (seen := subject.symptoms(SCRIPT_CANNOT_RUN)) or subject.started:
         return
     text, certainty = seen[0].evidence.text, CERTAIN
     title, why = "The start script has Windows line ends", "The shell takes each carriage return as part of a word."
@@ -31,4 +56,4 @@ def check(subject: Subject) -> Iterator[Alarm]:
     elif "no such file" in text:
         title, certainty = "The start script's interpreter is not found, as happens with Windows line ends", LIKELY
         why = "Its first line names a shell that the image lacks, or ends in a carriage return."
-    yield Alarm(ERROR, certainty, title, why, fix, seen)
+    yield error(certainty=certainty, title=title, explanation=why, fix=fix, evidence=seen)

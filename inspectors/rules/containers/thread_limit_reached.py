@@ -9,10 +9,25 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.containers import container_of
 from inspectors.diagnosis.examples.containers import docker_run
-from inspectors.diagnosis.rule import ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    ERROR,
+    LIKELY,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
 from inspectors.facts.symptom import detail
-from inspectors.facts.topics.containers import (
-    ContainerSign,
+
+THREAD_REFUSED = Message(
+    Wording("pthread_create", then=r"[^\n]{0,60}(?P<reason>Resource temporarily unavailable|Operation not permitted)"),
+    "RuntimeError: can't start new thread",
+    "libgomp: Thread creation failed",
+    "ThreadPoolBuildError {{ kind: IOError(Os {{ code: 11,",
 )
 
 _BLAS = "OpenBLAS blas_thread_init: pthread_create failed for thread 1 of 48: "
@@ -20,16 +35,22 @@ _BLAS = "OpenBLAS blas_thread_init: pthread_create failed for thread 1 of 48: "
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        docker_run("--gpus all --pids-limit 512") + "RuntimeError: can't start new thread",
-        _BLAS + "Resource temporarily unavailable",
-        _BLAS + "Operation not permitted",
+    examples=[
+        Example(
+            docker_run("--gpus all --pids-limit 512") + "RuntimeError: can't start new thread",
+            expect="The server has reached the container's limit of 512 pids",
+        ),
+        Example(
+            _BLAS + "Resource temporarily unavailable",
+            expect="The server has reached its limit on processes and threads",
+        ),
+        Example(_BLAS + "Operation not permitted", expect="The container's seccomp profile forbids starting threads"),
+        Example(docker_run("--gpus all --pids-limit 8192"), expect=None),
     ],
-    silent=[docker_run("--gpus all --pids-limit 8192")],
     sources=["https://github.com/vllm-project/vllm/issues/6295"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if not (seen := subject.symptoms(ContainerSign.THREAD_REFUSED)):
+def check(subject: Subject) -> Iterator[Problem]:
+    if not (seen := subject.symptoms(THREAD_REFUSED)):
         return
     container = container_of(subject)
     limit = container.pids if container and container.pids and container.pids.value else None
@@ -46,4 +67,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
         why = "Images from Ubuntu 22.04 on use the clone3 system call, which old Docker releases block."
         fix = "Upgrade Docker to 20.10.10 or later. --security-opt seccomp=unconfined works too, with less isolation."
     severity = WARNING if all(each.survived for each in seen) else ERROR
-    yield Alarm(severity, LIKELY, title, why, fix, [*seen, limit and limit.evidence])
+    yield Problem(
+        severity=severity,
+        certainty=LIKELY,
+        title=title,
+        explanation=why,
+        fix=fix,
+        evidence=[*seen, limit and limit.evidence],
+    )

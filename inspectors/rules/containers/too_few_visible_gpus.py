@@ -10,19 +10,32 @@ from math import prod
 
 from inspectors.diagnosis.context.containers import container_of, failures, ranks
 from inspectors.diagnosis.examples.containers import docker_run, pod
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    error,
+    rule,
+)
+from inspectors.diagnosis.symptoms.containers import TOO_FEW_GPUS, TOO_FEW_GPUS_MESSAGE
 from inspectors.facts.fact import Evidence, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.containers import (
     ContainerKey,
-    ContainerNotice,
-    ContainerSign,
-    ContainerTrait,
 )
 from inspectors.facts.topics.host import ListedGpu, distinct_gpus
 from inspectors.facts.units import listed
+from inspectors.facts.versions import Span
+
+DEVICE_ORDINAL = Message("device >= 0 && device < num_gpus", "invalid device ordinal", "Duplicate GPU detected : rank")
+# it does not go on to a Ray cluster's other nodes by itself
+SPREADS_ONLY_WHEN_TOLD = {"fastdeploy": Span(), "sglang": Span(), "tensorrt-llm": Span(), "vllm": Span("0.12.0")}
 
 _SPANS_NODES = (
     "nnodes node_rank dist_init_addr nccl_init_addr ips master_addr headless data_parallel_size_local dpl "
@@ -36,33 +49,66 @@ _NAMES = {Key.TP: "tensor parallel size", Key.PP: "pipeline parallel size", Key.
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        "CUDA_VISIBLE_DEVICES=0,1 vllm serve org/model --tensor-parallel-size 4",
-        docker_run("--gpus 2 --ipc=host", _TP4),
-        pod(arguments="--model, org/model, --tensor-parallel-size=2"),
-        _SMI + "python -m sglang.launch_server --model-path org/model --tp 2 --dp 2",
-        "ValueError: World size (4) is larger than the number of available GPUs (2) in this node.",
-        "RuntimeError: please ensure that world_size (2) is less than than max local gpu count (1)",
-        "ValueError: The number of required GPUs exceeds the total number of available GPUs in the cluster.",
-        "RuntimeError: Only 1 GPUs are available, but 2 are required.",
-        "AssertionError: invalid CUDA_VISIBLE_DEVICES, should be equal to 4",
-        "python -m sglang.launch_server --model-path org/model --tp 8\nRuntimeError: CUDA error: invalid device "
-        "ordinal",
-    ],
-    silent=[
-        "CUDA_VISIBLE_DEVICES=0,1 vllm serve org/model --tensor-parallel-size 2",
-        docker_run("--gpus all", _TP4),
-        docker_run("--gpus 2", _TP4 + " --distributed-executor-backend ray"),
-        docker_run("--gpus 4", _TP4 + " --pipeline-parallel-size 2"),
-        _SMI + "python -m sglang.launch_server --model-path org/model --tp 4 --nnodes 2 --node-rank 0",
-        _SMI + "python -m sglang.launch_server --model-path org/model --tp 2 --dp 2 --enable-dp-attention",
+    examples=[
+        Example(
+            "CUDA_VISIBLE_DEVICES=0,1 vllm serve org/model --tensor-parallel-size 4",
+            expect="Change CUDA_VISIBLE_DEVICES to expose 4 GPUs",
+        ),
+        Example(
+            docker_run("--gpus 2 --ipc=host", _TP4),
+            expect="Change --gpus to expose 4 GPUs, or set --tensor-parallel-size to 2",
+        ),
+        Example(
+            pod(arguments="--model, org/model, --tensor-parallel-size=2"),
+            expect="Tensor parallel size 2 needs 2 GPUs, but only 1 is visible",
+        ),
+        Example(
+            _SMI + "python -m sglang.launch_server --model-path org/model --tp 2 --dp 2",
+            expect="Tensor parallel size 2 × data parallel size 2 needs 4 GPUs",
+        ),
+        Example(
+            "ValueError: World size (4) is larger than the number of available GPUs (2) in this node.",
+            expect="× DP) needs 4 GPUs, but only 2 are visible",
+        ),
+        Example(
+            "RuntimeError: please ensure that world_size (2) is less than than max local gpu count (1)",
+            expect="expose 2 GPUs, or set --tensor-parallel-size to 1",
+        ),
+        Example(
+            "ValueError: The number of required GPUs exceeds the total number of available GPUs in the cluster.",
+            expect="The parallel layout (TP × PP × DP) needs more GPUs than are visible",
+        ),
+        Example(
+            "RuntimeError: Only 1 GPUs are available, but 2 are required.",
+            expect="expose 2 GPUs, or set --tp_size to 1, if the model then fits in memory",
+        ),
+        Example(
+            "AssertionError: invalid CUDA_VISIBLE_DEVICES, should be equal to 4",
+            expect="× DP) needs 4 GPUs, which is more than are visible",
+        ),
+        Example(
+            "python -m sglang.launch_server --model-path org/model --tp 8\nRuntimeError: CUDA error: invalid device "
+            "ordinal",
+            expect="Tensor parallel size 8 needs 8 GPUs, which is more than are visible",
+        ),
+        Example("CUDA_VISIBLE_DEVICES=0,1 vllm serve org/model --tensor-parallel-size 2", expect=None),
+        Example(docker_run("--gpus all", _TP4), expect=None),
+        Example(docker_run("--gpus 2", _TP4 + " --distributed-executor-backend ray"), expect=None),
+        Example(docker_run("--gpus 4", _TP4 + " --pipeline-parallel-size 2"), expect=None),
+        Example(
+            _SMI + "python -m sglang.launch_server --model-path org/model --tp 4 --nnodes 2 --node-rank 0", expect=None
+        ),
+        Example(
+            _SMI + "python -m sglang.launch_server --model-path org/model --tp 2 --dp 2 --enable-dp-attention",
+            expect=None,
+        ),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     facts, sizes = subject.facts, ranks(subject)
-    seen = subject.symptoms(ContainerSign.TOO_FEW_GPUS)
-    seen += [] if subject.started else subject.symptoms(ContainerNotice.TOO_FEW_GPUS)
-    ordinals = subject.symptoms(ContainerSign.DEVICE_ORDINAL)
+    seen = subject.symptoms(TOO_FEW_GPUS_MESSAGE)
+    seen += [] if subject.started else subject.symptoms(TOO_FEW_GPUS)
+    ordinals = subject.symptoms(DEVICE_ORDINAL)
     needed = int(detail(seen, "needed") or prod(sizes.values()))
     visible, limit, shown = _visible(subject)
     spans = _may_span_nodes(subject, visible)
@@ -77,18 +123,18 @@ def check(subject: Subject) -> Iterator[Alarm]:
     fits = 1 << ((visible or 1).bit_length() - 1) if is_short and set(sizes) <= {Key.TP} else None
     is_built = bool(facts.get(Key.TP, Standing.BUILT))
     lower = f"set {tp} to {fits}" if fits else f"lower {tp} or the other parallel sizes to fit"
-    yield Alarm(
-        ERROR,
-        CERTAIN if seen else LIKELY,
-        f"{asked} needs {needed} GPUs, but only {visible} {'is' if visible == 1 else 'are'} visible"
+    yield error(
+        certainty=CERTAIN if seen else LIKELY,
+        title=f"{asked} needs {needed} GPUs, but only {visible} {'is' if visible == 1 else 'are'} visible"
         if is_short
         else f"{asked} needs {f'{needed} GPUs, which is more' if needed > 1 else 'more GPUs'} than are visible",
-        "Each rank needs a GPU of its own" + (f", and what the server can see is set by {limit}." if limit else "."),
-        f"Change {limit or 'CUDA_VISIBLE_DEVICES or the container'} to expose {needed if needed > 1 else 'enough'} "
+        explanation="Each rank needs a GPU of its own"
+        + (f", and what the server can see is set by {limit}." if limit else "."),
+        fix=f"Change {limit or 'CUDA_VISIBLE_DEVICES or the container'} to expose {needed if needed > 1 else 'enough'} "
         f"GPUs, or {'rebuild the engine for fewer ranks' if is_built else lower}, if the model then fits in memory."
         + (" Across nodes, check that every node has joined (ray status, --nnodes)." if spans or seen else ""),
-        [*seen, *ordinals, *(facts.get(key) for key in sizes), *shown],
-        subject.set(Key.TP, fits) if fits and sizes and not is_built else None,
+        evidence=[*seen, *ordinals, *(facts.get(key) for key in sizes), *shown],
+        patch=subject.set(Key.TP, fits) if fits and sizes and not is_built else None,
         folds=[*ordinals, *failures(subject, "placement group|No available node types|ncclInvalidUsage|invalid usage")],
     )
 
@@ -114,7 +160,7 @@ def _may_span_nodes(subject: Subject, visible: int | None) -> bool:
     world = subject.facts.get(Key.WORLD_SIZE, Standing.CONFIGURED)
     if told or (executor and executor.text != "mp") or (world and world.name and world.name != "--world_size"):
         return True
-    if subject.has(ContainerTrait.SPREADS_ONLY_WHEN_TOLD):
+    if subject.has(SPREADS_ONLY_WHEN_TOLD):
         return False
     container = container_of(subject)
     is_node_sized = visible is not None and (tp <= visible or (visible >= 8 and not (container and container.direct)))

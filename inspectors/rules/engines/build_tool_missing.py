@@ -7,26 +7,41 @@ later moved to examples/models/core. TensorRT-LLM 1.3 has no engine back end, an
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.gpu_faults import fault
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.topics.engines import EngineSign
+
+TOOL_ABSENT = Message(
+    Wording("trtllm-build: command not found", pattern="(?P<tool>trtllm-build)"),
+    Wording("'trtllm-build' is not recognized", pattern="(?P<tool>trtllm-build)"),
+    Wording("can't open file '", then=r"[^']{0,300}examples/[\w/]{1,60}/(?P<tool>build\.py|convert_checkpoint\.py)'"),
+    runtime="tensorrt-llm",
+    sign=EngineSign.TOOL_ABSENT,
+)
 
 _BUILD = "\ntrtllm-build --checkpoint_dir c"
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "pip install tensorrt_llm==1.3.0" + _BUILD,
-        "bash: trtllm-build: command not found",
-        "python3: can't open file '/app/examples/llama/build.py': [Errno 2] No such file or directory",
-        "python3: can't open file '/app/examples/llama/convert_checkpoint.py': [Errno 2] No such file or directory",
+    examples=[
+        Example("pip install tensorrt_llm==1.3.0" + _BUILD, expect="trtllm-build is not there in TensorRT-LLM 1.3.0"),
+        Example("bash: trtllm-build: command not found", expect="there in TensorRT-LLM"),
+        Example(
+            "python3: can't open file '/app/examples/llama/build.py': [Errno 2] No such file or directory",
+            expect="build.py is not there in TensorRT-LLM",
+        ),
+        Example(
+            "python3: can't open file '/app/examples/llama/convert_checkpoint.py': [Errno 2] No such file or directory",
+            expect="convert_checkpoint.py is not there in TensorRT-LLM",
+        ),
+        Example("pip install tensorrt_llm==1.2.0" + _BUILD, expect=None),
+        Example("pip install tensorrt_llm==1.3.0rc1" + _BUILD, expect=None),
     ],
-    silent=["pip install tensorrt_llm==1.2.0" + _BUILD, "pip install tensorrt_llm==1.3.0rc1" + _BUILD],
     sources=[
         "https://raw.githubusercontent.com/NVIDIA/TensorRT-LLM/v1.3.0/docs/source/legacy/tensorrt-backend-removal.md"
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if not (found := fault(subject, EngineSign.TOOL_ABSENT)):
         return
     tool, since = found.detail("tool"), found.detail("since")
@@ -46,4 +61,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
             "that has it. From 1.3 there is no build: give trtllm-serve the Hugging Face model."
         )
     title = f"{tool} is not there in {found.subject.runtime}"
-    yield Alarm(*found.grade, title, why, fix, [*found.seen, found.subject.facts.version_fact])
+    yield Problem(
+        severity=found.severity,
+        certainty=found.certainty,
+        title=title,
+        explanation=why,
+        fix=fix,
+        evidence=[*found.seen, found.subject.facts.version_fact],
+    )

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.gpu_faults import Fault, fault
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.engines import EngineSign
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.engines import TENSOR_SHAPE, TENSORS_ABSENT
 
 _SHAPE = "AssertionError: The value updated is not the same shape as the original. Updated: {}, original: {}"
 _AGAIN = "Convert again into an empty folder, with this model's own converter from the same version as trtllm-build"
@@ -40,33 +40,40 @@ def _shapes(found: Fault) -> tuple[str, str]:
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _SHAPE.format((32016, 4096), (32000, 4096)),
-        _SHAPE.format((4608, 4096), (2304, 4096)),
-        _SHAPE.format((6144, 2560), (3840, 2560)),
-        "RuntimeError: Required but not provided tensors:{'transformer.layers.0.mlp.fc.weights_scaling_factor'}",
-        "RuntimeError: Provided tensor names are different from those expected by the engine.",
+    examples=[
+        Example(
+            _SHAPE.format((32016, 4096), (32000, 4096)), expect="A tensor has shape (32016, 4096) in the checkpoint"
+        ),
+        Example(_SHAPE.format((4608, 4096), (2304, 4096)), expect="A tensor has shape (4608, 4096) in the checkpoint"),
+        Example(_SHAPE.format((6144, 2560), (3840, 2560)), expect="A tensor has shape (6144, 2560) in the checkpoint"),
+        Example(
+            "RuntimeError: Required but not provided tensors:{'transformer.layers.0.mlp.fc.weights_scaling_factor'}",
+            expect="that the builder needs, such as",
+        ),
+        Example(
+            "RuntimeError: Provided tensor names are different from those expected by the engine.",
+            expect="that the builder needs",
+        ),
+        Example("[TRT-LLM] [W] Provided but not required tensors: {'rotary_inv_freq'}", expect=None),
     ],
-    silent=["[TRT-LLM] [W] Provided but not required tensors: {'rotary_inv_freq'}"],
     sources=[f"https://github.com/NVIDIA/TensorRT-LLM/issues/{number}" for number in (763, 1109, 1490)],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if found := fault(subject, EngineSign.TENSOR_SHAPE):
+def check(subject: Subject) -> Iterator[Problem]:
+    if found := fault(subject, TENSOR_SHAPE):
         title = (
             f"{found.detail('tensor') or 'A tensor'} has shape ({found.detail('given')}) in the checkpoint, and the "
             f"builder expects ({found.detail('wanted')})"
         )
-        yield Alarm(ERROR, CERTAIN, title, *_shapes(found), found.seen, folds=found.lead_up)
-    elif found := fault(subject, EngineSign.TENSORS_ABSENT):
+        explanation, fix = _shapes(found)
+        yield error(title=title, explanation=explanation, fix=fix, evidence=found.seen, folds=found.lead_up)
+    elif found := fault(subject, TENSORS_ABSENT):
         tensor = found.detail("tensor")
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            "The checkpoint lacks tensors that the builder needs" + f", such as {tensor}" * bool(tensor),
-            "Its config.json declares a quantisation whose scales the converter did not write."
+        yield error(
+            title="The checkpoint lacks tensors that the builder needs" + f", such as {tensor}" * bool(tensor),
+            explanation="Its config.json declares a quantisation whose scales the converter did not write."
             if re.search("scal|zero", tensor)
             else "It was converted by another release or another model's converter, or from incomplete weights.",
-            f"{_AGAIN}." + " For FP8 or AWQ, use quantize.py, which calibrates the scales." * ("scal" in tensor),
-            found.seen,
+            fix=f"{_AGAIN}." + " For FP8 or AWQ, use quantize.py, which calibrates the scales." * ("scal" in tensor),
+            evidence=found.seen,
             folds=found.lead_up,
         )

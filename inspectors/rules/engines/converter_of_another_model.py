@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.engine_errors import CONVERSION_ERRORS
 from inspectors.diagnosis.context.gpu_faults import fault
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.engines import EngineSign
 
@@ -18,23 +18,29 @@ _QWEN = model_config(model_type="qwen2")
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[_QWEN + "python examples/llama/convert_checkpoint.py --model_dir m"],
-    silent=[
-        _QWEN + "python examples/models/core/qwen/convert_checkpoint.py --model_dir m",
-        _QWEN + "python examples/medusa/convert_checkpoint.py --model_dir m",
-        model_config(model_type="mistral") + "python examples/llama/convert_checkpoint.py --model_dir m",
+    examples=[
+        Example(
+            _QWEN + "python examples/llama/convert_checkpoint.py --model_dir m",
+            expect="A qwen2 model is converted with the llama example's",
+        ),
+        Example(_QWEN + "python examples/models/core/qwen/convert_checkpoint.py --model_dir m", expect=None),
+        Example(_QWEN + "python examples/medusa/convert_checkpoint.py --model_dir m", expect=None),
+        Example(
+            model_config(model_type="mistral") + "python examples/llama/convert_checkpoint.py --model_dir m",
+            expect=None,
+        ),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if found := fault(subject, EngineSign.WRONG_CONVERTER):
         kind = found.subject.facts.get(Key.MODEL_TYPE)
         logged = subject.symptoms(*CONVERSION_ERRORS)
-        yield Alarm(
-            ERROR,
-            LIKELY,
-            f"A {kind} model is converted with the {found.detail('used')} example's convert_checkpoint.py",
-            "Each converter knows one architecture. On another it fails, or drops weights and gives garbage output.",
-            f"Convert with the {found.detail('own')} example's convert_checkpoint.py, and build the engine again.",
-            [*logged, *found.seen, kind],
+        yield error(
+            certainty=LIKELY,
+            title=f"A {kind} model is converted with the {found.detail('used')} example's convert_checkpoint.py",
+            explanation="Each converter knows one architecture. On another it fails, or drops weights and gives "
+            "garbage output.",
+            fix=f"Convert with the {found.detail('own')} example's convert_checkpoint.py, and build the engine again.",
+            evidence=[*logged, *found.seen, kind],
             folds=logged,
         )

@@ -9,9 +9,30 @@ from collections.abc import Iterator
 from inspectors.calculators.capabilities import capability_of
 from inspectors.diagnosis.context.gpu_faults import capability_in, fault, generation, on
 from inspectors.diagnosis.examples.common import engine, triton_log
-from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    INFO,
+    LIKELY,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.engines import EngineKey, EngineNotice, EngineSign
+from inspectors.facts.topics.engines import EngineKey
+
+OTHER_GPU_MODEL = Message("Using an engine plan file across different models of devices", fails=False)
+OTHER_GPU = Message(
+    Wording(
+        "The engine plan file is generated on an incompatible device",
+        then=r"(?:[,.] expecting compute (?P<has>\d+\.\d) ?got compute (?P<built>\d+\.\d))?",
+    )
+)
+OTHER_PLATFORM = Message("Platform specific tag mismatch detected")
 
 _FALLBACK = "A100-SXM-80GB"
 """What the builder records for a GPU that it does not know."""
@@ -27,40 +48,47 @@ def _built_on(name: str) -> str:
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _built_on("H100-SXM") + on("NVIDIA L40S"),
-        triton_log(_DEVICE),
-        "[TRT] [E] Error Code 1: Serialization (Platform specific tag mismatch detected.)",
-        "[TRT] [W] Using an engine plan file across different models of devices is not recommended",
+    examples=[
+        Example(
+            _built_on("H100-SXM") + on("NVIDIA L40S"),
+            expect="The engine was built for H100-SXM, and the GPU is NVIDIA L40S",
+        ),
+        Example(triton_log(_DEVICE), expect="The engine was built for compute capability 8.6 (Ampere)"),
+        Example(
+            "[TRT] [E] Error Code 1: Serialization (Platform specific tag mismatch detected.)",
+            expect="The engine was built on another platform than the one that loads it",
+        ),
+        Example(
+            "[TRT] [W] Using an engine plan file across different models of devices is not recommended",
+            expect="The engine was built on another model of GPU than the one that loads",
+        ),
+        Example(_built_on("H100-SXM") + on("NVIDIA H200"), expect=None),
+        Example(_built_on(_FALLBACK) + on("NVIDIA GeForce RTX 4090"), expect=None),
     ],
-    silent=[_built_on("H100-SXM") + on("NVIDIA H200"), _built_on(_FALLBACK) + on("NVIDIA GeForce RTX 4090")],
     sources=["https://github.com/NVIDIA/TensorRT/issues/3130"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     why = "An engine holds kernels for one compute capability, those of the GPU that built it."
-    if found := fault(subject, EngineSign.OTHER_GPU):
+    if found := fault(subject, OTHER_GPU):
         built = capability_in(found.detail("built"))
         where = f"compute capability {built:.1f} ({generation(built)})" if built else "another kind of GPU"
         choose = "On a host with several kinds, choose the same one for both with CUDA_VISIBLE_DEVICES."
         title = f"The engine was built for {where}, and is loaded on {found.gpu}"
-        yield Alarm(ERROR, CERTAIN, title, why, f"{_REBUILD}. {choose}", found.evidence)
-    elif found := fault(subject, EngineSign.OTHER_PLATFORM):
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            "The engine was built on another platform than the one that loads it",
-            "An engine does not carry over between Linux and Windows, or between x86 and Arm.",
-            "Rebuild the engine on the machine, or in the container, that serves it.",
-            found.seen,
+        yield error(title=title, explanation=why, fix=f"{_REBUILD}. {choose}", evidence=found.evidence)
+    elif found := fault(subject, OTHER_PLATFORM):
+        yield error(
+            title="The engine was built on another platform than the one that loads it",
+            explanation="An engine does not carry over between Linux and Windows, or between x86 and Arm.",
+            fix="Rebuild the engine on the machine, or in the container, that serves it.",
+            evidence=found.seen,
         )
-    elif noted := subject.symptoms(EngineNotice.OTHER_GPU_MODEL):
-        yield Alarm(
-            INFO if subject.started else WARNING,
-            CERTAIN,
-            "The engine was built on another model of GPU than the one that loads it",
-            "Its kernels were tuned for that one's processors and memory. It may be slower here, or fail.",
-            f"{_REBUILD}.",
-            noted,
+    elif noted := subject.symptoms(OTHER_GPU_MODEL):
+        yield Problem(
+            severity=INFO if subject.started else WARNING,
+            title="The engine was built on another model of GPU than the one that loads it",
+            explanation="Its kernels were tuned for that one's processors and memory. It may be slower here, or fail.",
+            fix=f"{_REBUILD}.",
+            evidence=noted,
         )
     elif subject.deployment.outcome != "started":
         for facts in (each.facts for each in subject.deployment.engines if Key.POOL_BLOCKS not in each.facts):
@@ -68,4 +96,4 @@ def check(subject: Subject) -> Iterator[Alarm]:
             if name and name != _FALLBACK and has and capability_of(name) not in (None, has):
                 title = f"The engine was built for {name}, and the GPU is {facts.text(Key.GPU_NAME) or 'another'}"
                 evidence = facts.in_effect(EngineKey.BUILT_ON, Key.GPU_NAME)
-                yield Alarm(ERROR, LIKELY, title, why, f"{_REBUILD}.", evidence)
+                yield error(certainty=LIKELY, title=title, explanation=why, fix=f"{_REBUILD}.", evidence=evidence)

@@ -8,24 +8,34 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.gpu_faults import fault
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.engines import EngineSign
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, error, rule
+
+FILE_DAMAGED = Message(
+    "Magic tag does not match",
+    "header.magicTag == kEXPECTED_MAGIC_TAG",
+    "header.size == blobSize",
+    "Size specified in header does not match archive size",
+)
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[triton_log("Serialization assertion magicTagRead == kMAGIC_TAG failed.Magic tag does not match")],
-    silent=[triton_log("Serialization assertion failed.Version tag does not match")],
+    examples=[
+        Example(
+            triton_log("Serialization assertion magicTagRead == kMAGIC_TAG failed.Magic tag does not match"),
+            expect="The file is not a whole engine of this TensorRT version",
+        ),
+        Example(triton_log("Serialization assertion failed.Version tag does not match"), expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if found := fault(subject, EngineSign.FILE_DAMAGED):
-        yield Alarm(
-            ERROR,
-            LIKELY,
-            "The file is not a whole engine of this TensorRT version",
-            "Its header is wrong. It is cut off, is a Git LFS pointer or an ONNX file, has an exporter's metadata in "
-            "front, or comes from a very different TensorRT version.",
-            "Compare its size with the original's. Rebuild it in the container that serves it, with trtllm-build or "
-            "with trtexec --saveEngine, and copy it again.",
-            found.seen,
+def check(subject: Subject) -> Iterator[Problem]:
+    if found := fault(subject, FILE_DAMAGED):
+        yield error(
+            certainty=LIKELY,
+            title="The file is not a whole engine of this TensorRT version",
+            explanation="Its header is wrong. It is cut off, is a Git LFS pointer or an ONNX file, has an exporter's "
+            "metadata in front, or comes from a very different TensorRT version.",
+            fix="Compare its size with the original's. Rebuild it in the container that serves it, with trtllm-build "
+            "or with trtexec --saveEngine, and copy it again.",
+            evidence=found.seen,
         )

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.gpu_faults import fault
 from inspectors.diagnosis.examples.common import engine, trt_log
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Example, Problem, Scope, Subject, rule
+from inspectors.diagnosis.symptoms.engines import FILE_ABSENT
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.engines import EngineKey, EngineSign
 from inspectors.facts.units import listed
@@ -19,14 +20,17 @@ _OPENING = "Assertion failed: Error opening engine file: /engine/rank1.engine (f
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        trt_log(_OPENING, level="ERROR"),
-        trt_log("Assertion failed: File does not exist: /engine/config.json", level="ERROR"),
+    examples=[
+        Example(trt_log(_OPENING, level="ERROR"), expect="/engine/rank1.engine cannot be opened"),
+        Example(
+            trt_log("Assertion failed: File does not exist: /engine/config.json", level="ERROR"),
+            expect="/engine/config.json cannot be opened",
+        ),
+        Example(engine(tp=2), expect=None),
     ],
-    silent=[engine(tp=2)],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    found, absent = fault(subject, EngineSign.FILE_ABSENT), subject.facts.get(EngineKey.ABSENT_RANKS)
+def check(subject: Subject) -> Iterator[Problem]:
+    found, absent = fault(subject, FILE_ABSENT), subject.facts.get(EngineKey.ABSENT_RANKS)
     if subject.symptoms(EngineSign.WRONG_FOLDER) or not (found or (absent and subject.deployment.outcome != "started")):
         return
     path = found.detail("path") if found else ""
@@ -44,11 +48,13 @@ def check(subject: Subject) -> Iterator[Alarm]:
             f"Point {setting.name if setting and setting.name else 'the engine path'} at the --output_dir of the "
             "build, which holds config.json and rank0.engine, and mount that folder into the container."
         )
-    yield Alarm(
-        ERROR if found else WARNING,
-        CERTAIN if found else LIKELY,
-        f"The engine's folder lacks {listed(names)}" if names else f"{path or 'The engine file'} cannot be opened",
-        why,
-        fix,
-        [*(found.seen if found else ()), absent, setting],
+    yield Problem(
+        severity=ERROR if found else WARNING,
+        certainty=CERTAIN if found else LIKELY,
+        title=f"The engine's folder lacks {listed(names)}"
+        if names
+        else f"{path or 'The engine file'} cannot be opened",
+        explanation=why,
+        fix=fix,
+        evidence=[*(found.seen if found else ()), absent, setting],
     )

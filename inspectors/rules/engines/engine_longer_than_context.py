@@ -7,38 +7,50 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import INFO, WARNING, Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.engines import EngineKey, EngineNotice, EngineTrait
+from inspectors.facts.topics.engines import EngineKey
+from inspectors.facts.versions import Span
+
+LENGTH_BEYOND_POSITIONS = Message(
+    Wording("the model accuracy might be affected", pattern=r"max_seq_len \d+ is larger"),
+    runtime="tensorrt-llm",
+    fails=False,
+)
+BUILDS_BEYOND_POSITIONS = {"tensorrt-llm": Span()}
 
 _BUILD = "trtllm-build --checkpoint_dir c --max_seq_len "
 
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        model_config() + _BUILD + "65536",
-        "[TRT-LLM] [W] max_seq_len 9000 is larger than max_position_embeddings 8192 * rotary scaling 1, the model "
-        "accuracy might be affected",
+    examples=[
+        Example(model_config() + _BUILD + "65536", expect="--max_seq_len is 65,536, and the model's context is 32,768"),
+        Example(
+            "[TRT-LLM] [W] max_seq_len 9000 is larger than max_position_embeddings 8192 * rotary scaling 1, the model "
+            "accuracy might be affected",
+            expect="--max_seq_len is above the model's context",
+        ),
+        Example(model_config() + _BUILD + "32768", expect=None),
+        Example(model_config() + "vllm serve ./m --max-model-len 65536", expect=None),
     ],
-    silent=[model_config() + _BUILD + "32768", model_config() + "vllm serve ./m --max-model-len 65536"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    facts, seen = subject.facts, subject.symptoms(EngineNotice.LENGTH_BEYOND_POSITIONS)
+def check(subject: Subject) -> Iterator[Problem]:
+    facts, seen = subject.facts, subject.symptoms(LENGTH_BEYOND_POSITIONS)
     length = facts.get(Key.MAX_SEQ_LEN, Standing.REQUESTED)
     context = subject.job().sizing.context(facts) if facts.get(Key.CONTEXT, Standing.DECLARED) else None
     longest = length.value if length and length.name and isinstance(length.value, int) else 0
-    above = context and longest > context and subject.has(EngineTrait.BUILDS_BEYOND_POSITIONS)
+    above = context and longest > context and subject.has(BUILDS_BEYOND_POSITIONS)
     if seen or (above and not facts.flag(EngineKey.STREAMING_LLM)):
-        yield Alarm(
-            WARNING if subject.deployment.outputs or (context and longest >= 2 * context) else INFO,
-            CERTAIN,
-            f"--max_seq_len is {longest:,}, and the model's context is {context:,}"
+        yield Problem(
+            severity=WARNING if subject.deployment.outputs or (context and longest >= 2 * context) else INFO,
+            title=f"--max_seq_len is {longest:,}, and the model's context is {context:,}"
             if above
             else "--max_seq_len is above the model's context",
-            "Positions beyond max_position_embeddings were never trained, so long sequences give nonsense.",
-            f"Rebuild with --max_seq_len {context or 'no higher than the context'}, or use a model with RoPE scaling.",
-            [*seen, length, facts.get(Key.CONTEXT)],
-            edits.change(length, context) if above else None,
+            explanation="Positions beyond max_position_embeddings were never trained, so long sequences give nonsense.",
+            fix=f"Rebuild with --max_seq_len {context or 'no higher than the context'}, or use a model with RoPE "
+            "scaling.",
+            evidence=[*seen, length, facts.get(Key.CONTEXT)],
+            patch=edits.change(length, context) if above else None,
         )

@@ -8,45 +8,57 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.gpu_faults import fault
 from inspectors.diagnosis.examples.common import engine, triton_log
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.engines import EngineSign, EngineTrait
+from inspectors.facts.topics.engines import EngineTrait
 from inspectors.facts.units import listed
+
+OUTSIDE_PROFILE = Message(
+    Wording(
+        "does not satisfy any optimization profile",
+        pattern=r"(?:(?P<shape>\[[\d, ]{1,60}\]) for tensor (?P<tensor>\S{1,80}) )?does not satisfy any optimization "
+        r"profile(?:s\. Valid range for profile \d+: \[[\d, ]{1,60}\]\.\.(?P<most>\[[\d, ]{1,60}\]))?",
+    )
+)
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        engine() + "[TRT] [E] Error Code 3: Runtime dimension does not satisfy any optimization profile.",
-        triton_log(
-            "Set dimension [9,128] for tensor ids does not satisfy any optimization profiles. Valid range for profile "
-            "0: [1,1]..[8,128]."
+    examples=[
+        Example(
+            engine() + "[TRT] [E] Error Code 3: Runtime dimension does not satisfy any optimization profile.",
+            expect="The batch size or the input length is beyond what the engine was",
         ),
+        Example(
+            triton_log(
+                "Set dimension [9,128] for tensor ids does not satisfy any optimization profiles. Valid range for "
+                "profile 0: [1,1]..[8,128]."
+            ),
+            expect="The input ids has shape [9,128], and the engine takes at most [8,128]",
+        ),
+        Example(engine(), expect=None),
     ],
-    silent=[engine()],
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/1666"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if not (found := fault(subject, EngineSign.OUTSIDE_PROFILE)):
+def check(subject: Subject) -> Iterator[Problem]:
+    if not (found := fault(subject, OUTSIDE_PROFILE)):
         return
     keys = (Key.MAX_BATCH_SIZE, Key.MAX_INPUT_LEN, Key.MAX_SEQ_LEN, Key.MAX_BATCHED_TOKENS, Key.MAX_BEAM_WIDTH)
     limits = [fact for key in keys if (fact := found.subject.facts.get(key, Standing.BUILT, Standing.REQUESTED))]
     built = listed([f"{(fact.name or fact.key).lstrip('-')} {fact}" for fact in limits]) if limits else ""
     shape, most = found.detail("shape"), found.detail("most")
-    yield Alarm(
-        ERROR,
-        CERTAIN,
-        f"The input {found.detail('tensor')} has shape {shape}, and the engine takes at most {most}"
+    yield error(
+        title=f"The input {found.detail('tensor')} has shape {shape}, and the engine takes at most {most}"
         if shape and most
         else "The batch size or the input length is beyond what the engine was built for",
-        "An engine's optimisation profile fixes the largest shapes that it takes."
+        explanation="An engine's optimisation profile fixes the largest shapes that it takes."
         + f" This one was built with {built}." * bool(built),
-        "Send smaller batches or shorter inputs, or rebuild with a higher "
+        fix="Send smaller batches or shorter inputs, or rebuild with a higher "
         + (
             "--max_batch_size, --max_input_len or --max_num_tokens."
             if found.subject.has(EngineTrait.NEEDS_CONVERSION)
             else "limit (--maxShapes in trtexec)."
         ),
-        [*found.seen, *limits],
+        evidence=[*found.seen, *limits],
     )

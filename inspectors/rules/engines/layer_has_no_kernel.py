@@ -6,29 +6,30 @@ The layer's data type or shape is one that this GPU or this TensorRT version can
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.gpu_faults import fault
-from inspectors.diagnosis.rule import ERROR, POSSIBLE, Alarm, Scope, Subject, rule
-from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.engines import EngineNotice, EngineSign
+from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.engines import NO_IMPLEMENTATION, TACTIC_LACKS_MEMORY
+from inspectors.diagnosis.symptoms.general import OUT_OF_GPU_MEMORY
 
 _NODE = "[TRT] [E] Error Code 10: Internal Error (Could not find any implementation for node {ForeignNode[a]}.)"
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[_NODE],
-    silent=["[TRT] [W] Device memory is insufficient to use tactic.\n" + _NODE],
+    examples=[
+        Example(_NODE, expect="The build stopped because TensorRT has no kernel for a layer on this"),
+        Example("[TRT] [W] Device memory is insufficient to use tactic.\n" + _NODE, expect=None),
+    ],
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/196"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    found = fault(subject, EngineSign.NO_IMPLEMENTATION)
-    if found and not subject.symptoms(EngineNotice.TACTIC_LACKS_MEMORY, Sign.OUT_OF_GPU_MEMORY):
-        yield Alarm(
-            ERROR,
-            POSSIBLE,
-            f"The build stopped because TensorRT has no kernel for a layer on {found.gpu}",
-            "Every candidate was rejected, for its data type, its shape or its memory. The lines that say 'Skipping "
-            "tactic' before it give each reason.",
-            "Build with a smaller batch size and input length, to rule out GPU memory. If it still fails, build in "
+def check(subject: Subject) -> Iterator[Problem]:
+    found = fault(subject, NO_IMPLEMENTATION)
+    if found and not subject.symptoms(TACTIC_LACKS_MEMORY, OUT_OF_GPU_MEMORY):
+        yield error(
+            certainty=POSSIBLE,
+            title=f"The build stopped because TensorRT has no kernel for a layer on {found.gpu}",
+            explanation="Every candidate was rejected, for its data type, its shape or its memory. The lines that say "
+            "'Skipping tactic' before it give each reason.",
+            fix="Build with a smaller batch size and input length, to rule out GPU memory. If it still fails, build in "
             "float16 without quantisation, or with a newer TensorRT.",
-            found.evidence,
+            evidence=found.evidence,
         )

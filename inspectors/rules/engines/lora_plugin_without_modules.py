@@ -6,20 +6,39 @@ Without `--lora_target_modules` or `--lora_dir`, the runtime turns LoRA off when
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.common import trt_log
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    rule,
+    warning,
+)
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.engines import BuildStep, EngineNotice
+from inspectors.facts.topics.engines import BuildStep
+
+LORA_WITHOUT_MODULES = Message("lora_plugin enabled, but no lora module enabled", runtime="tensorrt-llm", fails=False)
 
 _BUILD = "trtllm-build --checkpoint_dir c --lora_plugin auto "
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[_BUILD, trt_log("lora_plugin enabled, but no lora module enabled: setting useLoraPlugin to false")],
-    silent=[_BUILD + "--lora_dir adapter", _BUILD + "--lora_target_modules attn_q attn_v"],
+    examples=[
+        Example(_BUILD, expect="The engine has the LoRA plugin but no target modules"),
+        Example(
+            trt_log("lora_plugin enabled, but no lora module enabled: setting useLoraPlugin to false"),
+            expect="The engine has the LoRA plugin but no target modules",
+        ),
+        Example(_BUILD + "--lora_dir adapter", expect=None),
+        Example(_BUILD + "--lora_target_modules attn_q attn_v", expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    seen = subject.symptoms(EngineNotice.LORA_WITHOUT_MODULES)
+def check(subject: Subject) -> Iterator[Problem]:
+    seen = subject.symptoms(LORA_WITHOUT_MODULES)
     bare = [
         step.flags["lora_plugin"]
         for step in subject.records(BuildStep)
@@ -29,12 +48,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
         and not subject.settings.get("hf_lora_dir", Origin.BUILD)
     ]
     if seen or bare:
-        yield Alarm(
-            WARNING,
-            CERTAIN if seen else LIKELY,
-            "The engine has the LoRA plugin but no target modules, so LoRA is turned off",
-            "LoRA layers are added at build time, and only to the modules that the build names.",
-            "Rebuild with --lora_target_modules (such as attn_q attn_k attn_v) and --max_lora_rank, or with "
+        yield warning(
+            certainty=CERTAIN if seen else LIKELY,
+            title="The engine has the LoRA plugin but no target modules, so LoRA is turned off",
+            explanation="LoRA layers are added at build time, and only to the modules that the build names.",
+            fix="Rebuild with --lora_target_modules (such as attn_q attn_k attn_v) and --max_lora_rank, or with "
             "--lora_dir.",
-            [*seen, *bare],
+            evidence=[*seen, *bare],
         )

@@ -5,23 +5,29 @@ Wheels exist for few Python versions and platforms, and a source checkout has to
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.breaches import alarms
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.context.breaches import problems
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "RuntimeError: Didn't find wheel for tensorrt-llm 0.15.0",
-        "Collecting tensorrt_llm\n    RuntimeError: Bad params",
+    examples=[
+        Example(
+            "RuntimeError: Didn't find wheel for tensorrt-llm 0.15.0",
+            expect="There is no TensorRT-LLM wheel for this Python version and platform",
+        ),
+        Example(
+            "Collecting tensorrt_llm\n    RuntimeError: Bad params",
+            expect="The stub package that pip fell back on cannot be installed",
+        ),
+        Example("Collecting other\n    RuntimeError: Bad params", expect=None),
     ],
-    silent=["Collecting other\n    RuntimeError: Bad params"],
     sources=[
         "https://github.com/NVIDIA/TensorRT-LLM/issues/2181",
         "https://github.com/NVIDIA/TensorRT-LLM/issues/1423",
         "https://github.com/NVIDIA/TensorRT-LLM/issues/2599",
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    return alarms(subject, EngineSign.NOT_INSTALLABLE)
+def check(subject: Subject) -> Iterator[Problem]:
+    return problems(subject, EngineSign.NOT_INSTALLABLE)

@@ -9,8 +9,17 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.gpu_faults import fault
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.topics.engines import EngineSign
+
+PLUGIN_ABSENT = Message(
+    Wording("Cannot open plugin library: ", then=r"(?P<library>[^\s:]*)", runtime="edge-llm"),
+    Wording("plugin library not found: ", then=r"(?P<library>\S*edgellm\w*\.so)(?P<python>)", runtime="edge-llm"),
+    Wording("getPluginCreator could not find plugin", then=r":? (?P<plugin>\w+)"),
+    Wording("Cannot find plugin: ", then=r"(?P<plugin>\w+)"),
+    "Cannot deserialize plugin since corresponding IPluginCreator",
+    "Plugin not found, are the plugin name, version, and namespace correct",
+)
 
 _LLM_PLUGINS = re.compile("GPTAttention|Gemm|WeightOnly|AllReduce|AllGather|Lookup|BertAttention")
 _ABSENT = "getPluginCreator could not find plugin: {} version: 1"
@@ -18,19 +27,25 @@ _ABSENT = "getPluginCreator could not find plugin: {} version: 1"
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        triton_log(_ABSENT.format("GPTAttention")),
-        triton_log(_ABSENT.format("MyLayer")),
-        "[10:00:00.000] [ERROR] [trtUtils.h:1:f] Cannot open plugin library: build/libNvInfer_edgellm_plugin.so: "
-        "cannot "
-        "open shared object file",
-        "FileNotFoundError: plugin library not found: build/libNvInfer_edgellm_plugin.so",
+    examples=[
+        Example(triton_log(_ABSENT.format("GPTAttention")), expect="TensorRT cannot find the plugin GPTAttention"),
+        Example(triton_log(_ABSENT.format("MyLayer")), expect="TensorRT cannot find the plugin MyLayer"),
+        Example(
+            "[10:00:00.000] [ERROR] [trtUtils.h:1:f] Cannot open plugin library: build/libNvInfer_edgellm_plugin.so: "
+            "cannot "
+            "open shared object file",
+            expect="Set EDGELLM_PLUGIN_PATH to its full path. The default is relative",
+        ),
+        Example(
+            "FileNotFoundError: plugin library not found: build/libNvInfer_edgellm_plugin.so",
+            expect="Run from the project's root, where build/ is",
+        ),
+        Example("[10:00:00.000] [INFO] [llm_inference.cpp:1:f] EDGELLM_PLUGIN_PATH variable is not set.", expect=None),
     ],
-    silent=["[10:00:00.000] [INFO] [llm_inference.cpp:1:f] EDGELLM_PLUGIN_PATH variable is not set."],
     sources=["https://github.com/NVIDIA/TensorRT-Edge-LLM/issues/92"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if not (found := fault(subject, EngineSign.PLUGIN_ABSENT)):
+def check(subject: Subject) -> Iterator[Problem]:
+    if not (found := fault(subject, PLUGIN_ABSENT)):
         return
     plugin, library = found.detail("plugin"), found.detail("library")
     if library:
@@ -54,4 +69,4 @@ def check(subject: Subject) -> Iterator[Alarm]:
         )
     why = "Custom layers are not inside the engine. They are in a plugin library, built for the same TensorRT version."
     unparsed = subject.symptoms(EngineSign.ONNX_REFUSED)
-    yield Alarm(ERROR, CERTAIN, title, why, fix, found.seen, folds=[*found.lead_up, *unparsed])
+    yield error(title=title, explanation=why, fix=fix, evidence=found.seen, folds=[*found.lead_up, *unparsed])

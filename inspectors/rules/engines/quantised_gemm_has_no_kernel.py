@@ -5,9 +5,9 @@ The build only warns that it found no valid GEMM config, and may write an engine
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.context.breaches import problems
 from inspectors.diagnosis.examples.features import failed
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.engines import EngineSign
 
 _QUANTISE = "python quantize.py --model_dir m --qformat "
@@ -15,12 +15,19 @@ _QUANTISE = "python quantize.py --model_dir m --qformat "
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _QUANTISE + "int4_awq --awq_block_size 256",
-        failed("No valid weight only groupwise GEMM tactic(It is usually caused by"),
-        failed("Can't free tmp workspace for GEMM tactics profiling."),
+    examples=[
+        Example(_QUANTISE + "int4_awq --awq_block_size 256", expect="The AWQ group size is neither 64 nor 128"),
+        Example(
+            failed("No valid weight only groupwise GEMM tactic(It is usually caused by"),
+            expect="No matrix kernel for the engine's quantisation runs on this GPU at",
+        ),
+        Example(
+            failed("Can't free tmp workspace for GEMM tactics profiling."),
+            expect="No matrix kernel for the engine's quantisation runs on this GPU at",
+        ),
+        Example(_QUANTISE + "int4_awq --awq_block_size 64", expect=None),
+        Example(_QUANTISE + "nvfp4 --awq_block_size 16", expect=None),
     ],
-    silent=[_QUANTISE + "int4_awq --awq_block_size 64", _QUANTISE + "nvfp4 --awq_block_size 16"],
     sources=[
         "https://github.com/NVIDIA/TensorRT-LLM/issues/1547",
         "https://github.com/NVIDIA/TensorRT-LLM/issues/1182",
@@ -28,5 +35,5 @@ _QUANTISE = "python quantize.py --model_dir m --qformat "
         "https://github.com/NVIDIA/TensorRT-LLM/issues/1739",
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    return alarms(subject, EngineSign.NO_GEMM_TACTIC)
+def check(subject: Subject) -> Iterator[Problem]:
+    return problems(subject, EngineSign.NO_GEMM_TACTIC)

@@ -9,9 +9,18 @@ from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.repository import config, ensemble
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.topics.repository import EnsembleSign
 from inspectors.facts.vocabulary import AnySign
+
+BATCH_ABOVE_STEP = Message(
+    Wording(
+        " allows maximum batch size ",
+        pattern=r"""ensemble (?P<model>[^\s',\"]{1,200}) allows maximum batch size (?P<size>\d+), but it contains model (?P<step>[^\s',\"]{1,200}) which only allows +maximum batch size to be (?P<most>\d+)""",
+    ),
+    runtime="triton",
+    sign=EnsembleSign.BATCH_ABOVE_STEP,
+)
 
 _ADVICE: dict[AnySign, Advice] = {
     EnsembleSign.BATCH_ABOVE_STEP: Advice(
@@ -26,16 +35,20 @@ _ADVICE: dict[AnySign, Advice] = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        config(batch=4) | ensemble(batch=8),
-        triton_log(
-            "ensemble chain allows maximum batch size 8, but it contains model ranker which only allows maximum "
-            "batch size to be 4"
+    examples=[
+        Example(config(batch=4) | ensemble(batch=8), expect="The ensemble chain has max_batch_size 8"),
+        Example(
+            triton_log(
+                "ensemble chain allows maximum batch size 8, but it contains model ranker which only allows maximum "
+                "batch size to be 4"
+            ),
+            expect="The ensemble chain has max_batch_size 8",
         ),
+        Example(config(batch=16) | ensemble(batch=8), expect=None),
+        Example(config(batch=0) | ensemble(batch=8), expect=None),
     ],
-    silent=[config(batch=16) | ensemble(batch=8), config(batch=0) | ensemble(batch=8)],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     foreseen = [symptom for symptom in subject.symptoms(*_ADVICE) if not symptom.logged]
     tightest = sorted(foreseen, key=lambda symptom: -int(symptom.details["most"]))
     limits = {symptom.details["model"]: symptom.details["most"] for symptom in tightest}
@@ -45,5 +58,5 @@ def check(subject: Subject) -> Iterator[Alarm]:
         if model.name in limits and model.name and model.batch_evidence
     ]
     logged = [symptom for symptom in subject.symptoms(*_ADVICE) if symptom.logged]
-    for alarm in advise(subject, _ADVICE, among=[*logged, *tightest[::-1]]):
-        yield alarm._replace(edit=lowered or None)
+    for problem in advise(subject, _ADVICE, among=[*logged, *tightest[::-1]]):
+        yield problem._replace(patch=lowered or None)

@@ -8,9 +8,18 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.repository import config, ensemble, step, tensor
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.topics.repository import EnsembleSign
 from inspectors.facts.vocabulary import AnySign
+
+STREAMS_MIXED = Message(
+    Wording(
+        "' receives inputs originated from different decoupled models",
+        pattern=r"""(?:in ensemble (?P<model>[^\s',\"]{1,200}), )?step of model '(?P<step>[^']{1,200})' receives inputs originated from different decoupled models""",
+    ),
+    runtime="triton",
+    sign=EnsembleSign.STREAMS_MIXED,
+)
 
 _ADVICE: dict[AnySign, Advice] = {
     EnsembleSign.STREAMS_MIXED: Advice(
@@ -30,13 +39,16 @@ def _chain(decoupled: str) -> dict[str, str]:
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _chain("true"),
-        triton_log(
-            "in ensemble chain, step of model 'ranker' receives inputs originated from different decoupled models"
+    examples=[
+        Example(_chain("true"), expect="In the ensemble chain, ranker takes tensors both from a decoupled"),
+        Example(
+            triton_log(
+                "in ensemble chain, step of model 'ranker' receives inputs originated from different decoupled models"
+            ),
+            expect="In the ensemble chain, ranker takes tensors both from a decoupled",
         ),
+        Example(_chain("false"), expect=None),
     ],
-    silent=[_chain("false")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE)

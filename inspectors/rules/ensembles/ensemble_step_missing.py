@@ -11,10 +11,28 @@ from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.repository import config, ensemble, step
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.repository import EnsembleSign
 from inspectors.facts.vocabulary import AnySign
+
+STEP_MISSING = Message(
+    Wording(
+        " contains models that are not available",
+        pattern=r"""ensemble '?(?P<model>[^\s',\"]{1,200})'? contains models that are not available(?: or ambiguous)?: (?P<step>[^\s',\"]{1,200})""",
+    ),
+    Wording(
+        ": model not found in any model repository",
+        pattern="poll model '(?P<step>[^']{1,200})': model not found in any model repository",
+    ),
+    runtime="triton",
+    sign=EnsembleSign.STEP_MISSING,
+)
+CONTAINS_ITSELF = Message(
+    Wording("circular dependency between ensembles: ", then=r"""(?P<model>[^\s',\"]{1,200})"""),
+    runtime="triton",
+    sign=EnsembleSign.CONTAINS_ITSELF,
+)
 
 
 def _correct_the_name(symptom: Symptom) -> edits.Edit | None:
@@ -47,14 +65,21 @@ _ADVICE: dict[AnySign, Advice] = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        config() | ensemble(step("rankers")),
-        ensemble(step("chain")),
-        triton_log("Invalid argument: ensemble chain contains models that are not available or ambiguous: ranker"),
+    examples=[
+        Example(
+            config() | ensemble(step("rankers")),
+            expect="Triton is asked to load rankers, which is not in the model repository",
+        ),
+        Example(ensemble(step("chain")), expect="The ensemble chain depends on itself"),
+        Example(
+            triton_log("Invalid argument: ensemble chain contains models that are not available or ambiguous: ranker"),
+            expect="Triton is asked to load ranker, which is not in the model repository",
+        ),
+        Example(ensemble(), expect=None),
+        Example(config() | ensemble(step(gives="Y=mid"), step("decoder", "IDS=mid", "TEXT=out")), expect=None),
     ],
-    silent=[ensemble(), config() | ensemble(step(gives="Y=mid"), step("decoder", "IDS=mid", "TEXT=out"))],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     # Triton says the same of a model that is there, when it has refused that model's config.
     refused = {s.details.get("model") for s in subject.deployment.symptoms if s.logged and s.sign not in _ADVICE}
     own = [s for s in subject.symptoms(*_ADVICE) if not (s.logged and s.details.get("step", "") in refused)]

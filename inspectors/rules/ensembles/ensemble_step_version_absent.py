@@ -10,10 +10,20 @@ from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.advice import Advice, Details, advise
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.repository import config, ensemble, step
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.repository import EnsembleSign
 from inspectors.facts.vocabulary import AnySign
+
+STEP_VERSION_ABSENT = Message(
+    Wording(
+        "' whose required version ",
+        pattern=r"ensemble '(?P<model>[^']{1,200})' depends on '(?P<step>[^']{1,200})' whose required version "
+        r"(?P<asked>\d+)",
+    ),
+    runtime="triton",
+    sign=EnsembleSign.STEP_VERSION_ABSENT,
+)
 
 
 def _latest(symptom: Symptom) -> edits.Edit:
@@ -43,14 +53,21 @@ _FILES = {"models/ranker/2/model.py": "", "models/chain/1/notes.txt": "empty"}
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        config() | ensemble(step(version="")),
-        config() | ensemble(step(version="model_version: 1")) | _FILES,
-        triton_log("Invalid argument: ensemble 'chain' depends on 'ranker' whose required version 0 is not loaded"),
+    examples=[
+        Example(config() | ensemble(step(version="")), expect="The step for ranker in chain has no model_version"),
+        Example(
+            config() | ensemble(step(version="model_version: 1")) | _FILES,
+            expect="chain asks for version 1 of ranker, which is not loaded",
+        ),
+        Example(
+            triton_log("Invalid argument: ensemble 'chain' depends on 'ranker' whose required version 0 is not loaded"),
+            expect="The step for ranker in chain has no model_version",
+        ),
+        Example(config() | ensemble(step(version="model_version: 1")), expect=None),
+        Example(config() | ensemble() | _FILES, expect=None),
     ],
-    silent=[config() | ensemble(step(version="model_version: 1")), config() | ensemble() | _FILES],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     written = {step.model for model in subject.deployment.models for step in model.steps if step.version_evidence}
 
     def cause(details: Details) -> Details:

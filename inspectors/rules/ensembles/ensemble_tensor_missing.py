@@ -9,9 +9,22 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.repository import config, ensemble, step
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.symptom import Sign
 from inspectors.facts.vocabulary import AnySign
+
+ENSEMBLE_TENSOR_MISSING = Message(
+    Wording(
+        "mapping to non-existing ",
+        pattern=r"""(?:in ensemble (?P<model>[^\s',\"]{1,200}), )?(?:ensemble tensor [^\s',\"]{1,200} )?is mapping to non-existing (?P<side>input)(?: (?P<tensor>[^\s',\"]{1,200}) in model (?P<step>[^\s',\"]{1,200}))?""",
+    ),
+    Wording(
+        "mapped from non-existing ",
+        pattern=r"""(?:in ensemble (?P<model>[^\s',\"]{1,200}), )?(?:ensemble tensor [^\s',\"]{1,200} )?is mapped from non-existing (?P<side>output)(?: (?P<tensor>[^\s',\"]{1,200}) in model (?P<step>[^\s',\"]{1,200}))?""",
+    ),
+    runtime="triton",
+    sign=Sign.ENSEMBLE_TENSOR_MISSING,
+)
 
 _ADVICE: dict[AnySign, Advice] = {
     Sign.ENSEMBLE_TENSOR_MISSING: Advice(
@@ -25,11 +38,14 @@ _ADVICE: dict[AnySign, Advice] = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        config() | ensemble(step(takes="PROMPT=in")),
-        triton_log("in ensemble chain, ensemble tensor in is mapping to non-existing input PROMPT in model ranker"),
+    examples=[
+        Example(config() | ensemble(step(takes="PROMPT=in")), expect="chain maps PROMPT, but ranker has no such input"),
+        Example(
+            triton_log("in ensemble chain, ensemble tensor in is mapping to non-existing input PROMPT in model ranker"),
+            expect="chain maps PROMPT, but ranker has no such input",
+        ),
+        Example(config() | ensemble(), expect=None),
     ],
-    silent=[config() | ensemble()],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE)

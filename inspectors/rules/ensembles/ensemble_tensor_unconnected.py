@@ -9,9 +9,63 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.repository import client_error, config, ensemble, step, tensor
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.topics.repository import EnsembleSign
 from inspectors.facts.vocabulary import AnySign
+
+INPUT_UNUSED = Message(
+    Wording("ensemble input '", then=r"""(?P<tensor>[^']+)' for ensemble '?(?P<model>[^\s',\"]{1,200})' is not used"""),
+    runtime="triton",
+    sign=EnsembleSign.INPUT_UNUSED,
+)
+OUTPUT_UNWRITTEN = Message(
+    Wording(
+        "ensemble output '", then=r"""(?P<tensor>[^']+)' for ensemble '?(?P<model>[^\s',\"]{1,200})' is not used"""
+    ),
+    runtime="triton",
+    sign=EnsembleSign.OUTPUT_UNWRITTEN,
+)
+TENSOR_UNUSED = Message(
+    Wording(
+        "' is unused in ensemble '", pattern="tensor '(?P<tensor>[^']{1,200})' is unused in ensemble '(?P<model>[^']+)'"
+    ),
+    runtime="triton",
+    sign=EnsembleSign.TENSOR_UNUSED,
+)
+TENSOR_UNWRITTEN = Message(
+    Wording(
+        "' is not written",
+        pattern="output '(?P<output>[^']{1,200})' for ensemble '(?P<model>[^']+)' is not written(?:: at least one of "
+        "its depending tensors, '(?P<tensor>[^']+)')?",
+    ),
+    runtime="triton",
+    sign=EnsembleSign.TENSOR_UNWRITTEN,
+)
+TENSOR_WRITTEN_TWICE = Message(
+    Wording(
+        "' can appear in an output map only once",
+        pattern="tensor '(?P<tensor>[^']{1,200})' can appear in an output map only once",
+    ),
+    Wording(" are mapped to the same ensemble tensor ", then=r"""(?P<tensor>[^\s',\"]{1,200})"""),
+    runtime="triton",
+    sign=EnsembleSign.TENSOR_WRITTEN_TWICE,
+)
+INPUT_UNMAPPED = Message(
+    Wording(
+        " is not mapped to any ensemble tensors",
+        pattern=r"""(?:in ensemble (?P<model>[^\s',\"]{1,200}), )?input (?P<tensor>[^\s',\"]{1,200}) in model (?P<step>[^\s',\"]{1,200}) is not mapped to any ensemble tensors""",
+    ),
+    runtime="triton",
+    sign=EnsembleSign.INPUT_UNMAPPED,
+)
+DEADLOCK = Message(
+    Wording(
+        "unexpected deadlock, at least one output is not set",
+        pattern="(?:in ensemble '(?P<model>[^']{1,200})', [^,]{0,80})?unexpected deadlock, at least one output is not "
+        "set",
+    ),
+    runtime="triton",
+)
 
 _REFUSED = "Triton does not load an ensemble with a loose end."
 _ADVICE: dict[AnySign, Advice] = {
@@ -53,7 +107,7 @@ _ADVICE: dict[AnySign, Advice] = {
         "Triton does not load the ensemble. Templates from two releases are a common reason.",
         "Add an input_map with the key {tensor} to that step. If {step} can do without it, mark it optional: true.",
     ),
-    EnsembleSign.DEADLOCK: Advice(
+    DEADLOCK: Advice(
         "A request to the ensemble {model} stalls, because a step did not return an output that is mapped",
         "Triton calls this a deadlock: the next step, or the ensemble's output, waits for a tensor that never comes.",
         "Make each step return every tensor of its output_map, under the name in its config, for every request. Send "
@@ -64,16 +118,31 @@ _ADVICE: dict[AnySign, Advice] = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        ensemble(step(takes="X=input")),
-        ensemble(step(gives="Y=out Z=spare")),
-        ensemble(step(takes="X=in Z=out")),
-        ensemble(extra=f"input {tensor('seed')}"),
-        ensemble() | config(takes=f"{tensor('X')}, {tensor('MASK')}"),
-        triton_log("ensemble output 'out' for ensemble chain' is not used"),
-        client_error("in ensemble 'chain', unexpected deadlock, at least one output is not set while no more"),
+    examples=[
+        Example(ensemble(step(takes="X=input")), expect="In the ensemble chain, nothing writes input"),
+        Example(ensemble(step(gives="Y=out Z=spare")), expect="In the ensemble chain, nothing uses spare"),
+        Example(
+            ensemble(step(takes="X=in Z=out")),
+            expect="In the ensemble chain, ranker waits for a tensor that depends on its",
+        ),
+        Example(
+            ensemble(extra=f"input {tensor('seed')}"),
+            expect="The ensemble chain has the input seed, which no step uses",
+        ),
+        Example(
+            ensemble() | config(takes=f"{tensor('X')}, {tensor('MASK')}"),
+            expect="The ensemble chain passes nothing to MASK, a required input of ranker",
+        ),
+        Example(
+            triton_log("ensemble output 'out' for ensemble chain' is not used"),
+            expect="The ensemble chain has the output out, which no step writes",
+        ),
+        Example(
+            client_error("in ensemble 'chain', unexpected deadlock, at least one output is not set while no more"),
+            expect="A request to the ensemble chain stalls",
+        ),
+        Example(ensemble() | config(takes=f"{tensor('X')}, {tensor('MASK', extra='optional: true')}"), expect=None),
     ],
-    silent=[ensemble() | config(takes=f"{tensor('X')}, {tensor('MASK', extra='optional: true')}")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE)

@@ -8,9 +8,26 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.repository import config, ensemble, tensor
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.topics.repository import EnsembleSign
 from inspectors.facts.vocabulary import AnySign
+
+TYPES_DIFFER = Message(
+    Wording(
+        ": inconsistent data type: ",
+        pattern=r"""(?:in ensemble (?P<model>[^\s',\"]{1,200}), )?ensemble tensor (?P<tensor>[^\s',\"]{1,200}): inconsistent data type: (?P<one>\w+) is inferred from model (?P<first>[^\s',\"]{1,200}) while (?P<other>\w+) is inferred from model (?P<second>[^\s',\"]{1,200})""",
+    ),
+    runtime="triton",
+    sign=EnsembleSign.TYPES_DIFFER,
+)
+SHAPES_DIFFER = Message(
+    Wording(
+        ": inconsistent shape: ",
+        pattern=r"""(?:in ensemble (?P<model>[^\s',\"]{1,200}), )?ensemble tensor (?P<tensor>[^\s',\"]{1,200}): inconsistent shape: (?P<one>\[[-\d, ]{0,200}\]) is inferred from model (?P<first>[^\s',\"]{1,200}) while (?P<other>\[[-\d, ]{0,200}\]) is inferred from model (?P<second>[^\s',\"]{1,200})""",
+    ),
+    runtime="triton",
+    sign=EnsembleSign.SHAPES_DIFFER,
+)
 
 _ADVICE: dict[AnySign, Advice] = {
     EnsembleSign.TYPES_DIFFER: Advice(
@@ -31,18 +48,25 @@ _ADVICE: dict[AnySign, Advice] = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        ensemble() | config(takes=tensor("X", "FP16")),
-        ensemble() | config(gives=tensor("Y", dims="2, 4")),
-        triton_log(
-            "in ensemble chain, ensemble tensor out: inconsistent shape: [-1,4] is inferred from model chain while "
-            "[-1,2,4] is inferred from model ranker"
+    examples=[
+        Example(
+            ensemble() | config(takes=tensor("X", "FP16")),
+            expect="In the ensemble chain, in is TYPE_FP32 in chain but TYPE_FP16 in",
         ),
-    ],
-    silent=[
-        ensemble() | config(gives=tensor("Y", dims="-1")),
-        ensemble() | config(batch=0, gives=tensor("Y", dims="1, 4")),
+        Example(
+            ensemble() | config(gives=tensor("Y", dims="2, 4")),
+            expect="In the ensemble chain, out has the shape [-1, 4] in chain but [-1, 2",
+        ),
+        Example(
+            triton_log(
+                "in ensemble chain, ensemble tensor out: inconsistent shape: [-1,4] is inferred from model chain while "
+                "[-1,2,4] is inferred from model ranker"
+            ),
+            expect="In the ensemble chain, out has the shape [-1,4] in chain but [-1,2,4]",
+        ),
+        Example(ensemble() | config(gives=tensor("Y", dims="-1")), expect=None),
+        Example(ensemble() | config(batch=0, gives=tensor("Y", dims="1, 4")), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE)

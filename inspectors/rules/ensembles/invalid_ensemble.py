@@ -8,9 +8,24 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.repository import config, ensemble, step
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.topics.repository import EnsembleSign
 from inspectors.facts.vocabulary import AnySign
+
+FIELD_FORBIDDEN = Message(
+    Wording(
+        " not be specified for ensemble '",
+        pattern="(?P<field>instance group|optimization|model_warmup) (?:should|can) not be specified for ensemble "
+        "'(?P<model>[^']+)'",
+    ),
+    runtime="triton",
+    sign=EnsembleSign.FIELD_FORBIDDEN,
+)
+STEP_INCOMPLETE = Message(
+    Wording("' in step ", pattern=r"must specify '(?P<field>\w+)' in step \d+ of ensemble '(?P<model>[^']+)'"),
+    runtime="triton",
+    sign=EnsembleSign.STEP_INCOMPLETE,
+)
 
 _ADVICE: dict[AnySign, Advice] = {
     EnsembleSign.FIELD_FORBIDDEN: Advice(
@@ -29,12 +44,18 @@ _ADVICE: dict[AnySign, Advice] = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        ensemble(extra="instance_group { count: 2 }"),
-        ensemble(step(gives="")),
-        triton_log("instance group should not be specified for ensemble 'chain'"),
+    examples=[
+        Example(
+            ensemble(extra="instance_group { count: 2 }"),
+            expect="The ensemble chain has instance_group, which an ensemble must not have",
+        ),
+        Example(ensemble(step(gives="")), expect="A step of the ensemble chain has no output_map"),
+        Example(
+            triton_log("instance group should not be specified for ensemble 'chain'"),
+            expect="The ensemble chain has instance_group, which an ensemble must not have",
+        ),
+        Example(ensemble() | config(extra="instance_group { count: 2 }"), expect=None),
     ],
-    silent=[ensemble() | config(extra="instance_group { count: 2 }")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE, lambda details: {"field": details["field"].replace(" ", "_")})

@@ -10,9 +10,32 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.failures import stopped_by
 from inspectors.diagnosis.context.imports import on_torch
 from inspectors.diagnosis.context.machine import cuda, package, packages_decide
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
+from inspectors.diagnosis.symptoms.environment import OPERATORS_MISSING, SYMBOL_MISSING_MESSAGE
 from inspectors.facts.symptom import detail
-from inspectors.facts.topics.environment import EnvNotice, EnvSign
+
+SYMBOL_MISSING = Message(
+    Wording(
+        "Failed to import from vllm._C",
+        pattern=r"(?:(?<![\w./+-])(?P<binary>[\w./+-]{1,300}): )?undefined symbol: (?P<symbol>\w{1,200})",
+    ),
+    Wording(
+        "model_executor.ops.gpu import failed",
+        pattern=r"(?:(?<![\w./+-])(?P<binary>[\w./+-]{1,300}): )?undefined symbol: (?P<symbol>\w{1,200})",
+    ),
+    fails=False,
+)
 
 _UNDEFINED = "ImportError: /v/site-packages/{}: undefined symbol: {}\n"
 _FOREIGN = (
@@ -26,20 +49,36 @@ _FOREIGN = (
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _UNDEFINED.format(
-            "flash_attn_2_cuda.cpython-310-x86_64-linux-gnu.so", "_ZN3c105ErrorC2ENS_14SourceLocationESs"
+    examples=[
+        Example(
+            _UNDEFINED.format(
+                "flash_attn_2_cuda.cpython-310-x86_64-linux-gnu.so", "_ZN3c105ErrorC2ENS_14SourceLocationESs"
+            ),
+            expect="The compiled code of flash_attn was built for another PyTorch version",
         ),
-        _UNDEFINED.format("torch/lib/libtorch_cuda.so", "ncclCommRegister"),
-        "RuntimeError: operator torchvision::nms does not exist",
-        "AttributeError: '_OpNamespace' '_C' object has no attribute 'rms_norm'",
-        "vllm==0.8.5\ntorch==2.7.1\n",
+        Example(
+            _UNDEFINED.format("torch/lib/libtorch_cuda.so", "ncclCommRegister"),
+            expect="torch loads another version of NCCL than it was built for",
+        ),
+        Example(
+            "RuntimeError: operator torchvision::nms does not exist",
+            expect="The compiled code of torchvision was built for another PyTorch",
+        ),
+        Example(
+            "AttributeError: '_OpNamespace' '_C' object has no attribute 'rms_norm'",
+            expect="The compiled code of the runtime was built for another PyTorch",
+        ),
+        Example(
+            "vllm==0.8.5\ntorch==2.7.1\n",
+            expect="The compiled code of vLLM 0.8.5 was built for another PyTorch version",
+        ),
+        Example("vllm==0.8.5\ntorch==2.6.0+cu124\n", expect=None),
+        Example("vllm==0.8.5.dev3+g1234\ntorch==2.7.1\n", expect=None),
     ],
-    silent=["vllm==0.8.5\ntorch==2.6.0+cu124\n", "vllm==0.8.5.dev3+g1234\ntorch==2.7.1\n"],
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/4275"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    seen = stopped_by(subject, EnvSign.SYMBOL_MISSING, EnvNotice.SYMBOL_MISSING, EnvSign.OPERATORS_MISSING)
+def check(subject: Subject) -> Iterator[Problem]:
+    seen = stopped_by(subject, SYMBOL_MISSING_MESSAGE, SYMBOL_MISSING, OPERATORS_MISSING)
     torch = package(subject, "torch")
     runtime, pinned = max(on_torch(subject), key=lambda each: each[1] is not None, default=(None, None))
     differs = pinned and torch and cuda(torch.version) != cuda(pinned) and "a0" not in torch.version
@@ -66,11 +105,10 @@ def check(subject: Subject) -> Iterator[Alarm]:
             "Take other CUDA, NCCL or runtime installations out of LD_LIBRARY_PATH and LD_PRELOAD, and reinstall "
             f"{name} with the dependency versions that it pins."
         )
-    yield Alarm(
-        ERROR,
-        CERTAIN if symbol else LIKELY,
-        title,
-        why,
-        fix,
-        [*seen, *(each.evidence for each in (torch, runtime) if each)],
+    yield error(
+        certainty=CERTAIN if symbol else LIKELY,
+        title=title,
+        explanation=why,
+        fix=fix,
+        evidence=[*seen, *(each.evidence for each in (torch, runtime) if each)],
     )

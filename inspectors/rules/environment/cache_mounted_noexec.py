@@ -6,27 +6,42 @@ Docker mounts a --tmpfs that way unless told otherwise, and hardened hosts do so
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.symptom import detail
-from inspectors.facts.topics.environment import EnvSign
+
+NOT_EXECUTABLE = Message(
+    Wording(
+        "failed to map segment from shared object",
+        pattern=r"(?<!\S)(?P<mapped>/(?:tmp/|\S{0,200}cache)\S{0,300}): failed to map",
+        not_warning=True,
+    )
+)
 
 _FAILED = "ImportError: {}: failed to map segment from shared object"
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[_FAILED.format("/tmp/torchinductor_a/triton/0/cuda_utils.so"), _FAILED.format("/a/.triton/cache/b.so")],
-    silent=[_FAILED.format("/usr/lib/libtorch_cuda.so")],
+    examples=[
+        Example(
+            _FAILED.format("/tmp/torchinductor_a/triton/0/cuda_utils.so"),
+            expect="A compiled kernel cannot be loaded: its folder is mounted noexec",
+        ),
+        Example(
+            _FAILED.format("/a/.triton/cache/b.so"),
+            expect="A compiled kernel cannot be loaded: its folder is mounted noexec",
+        ),
+        Example(_FAILED.format("/usr/lib/libtorch_cuda.so"), expect=None),
+    ],
     sources=["https://github.com/pytorch/pytorch/issues/123054"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if seen := stopped_by(subject, EnvSign.NOT_EXECUTABLE):
-        yield Alarm(
-            ERROR,
-            LIKELY,
-            "A compiled kernel cannot be loaded: its folder is mounted noexec",
-            f"The loader may not map {detail(seen, 'mapped')} as code.",
-            "Mount the folder with exec (--tmpfs /tmp:exec), or point TMPDIR, TRITON_CACHE_DIR and "
+def check(subject: Subject) -> Iterator[Problem]:
+    if seen := stopped_by(subject, NOT_EXECUTABLE):
+        yield error(
+            certainty=LIKELY,
+            title="A compiled kernel cannot be loaded: its folder is mounted noexec",
+            explanation=f"The loader may not map {detail(seen, 'mapped')} as code.",
+            fix="Mount the folder with exec (--tmpfs /tmp:exec), or point TMPDIR, TRITON_CACHE_DIR and "
             "TORCHINDUCTOR_CACHE_DIR at a file system that allows it.",
-            seen,
+            evidence=seen,
         )

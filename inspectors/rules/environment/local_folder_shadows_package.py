@@ -8,36 +8,54 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.failures import failures, stopped_by
 from inspectors.diagnosis.context.imports import shadowed
 from inspectors.diagnosis.context.machine import NO_GPU
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.environment import EnvNotice, EnvSign
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.symptoms.environment import NAME_MISSING, OPERATORS_MISSING
+from inspectors.facts.topics.environment import EnvSign
+
+MODULE_MISSING = Message(
+    Wording(
+        "Failed to import from vllm._C",
+        pattern=r"""No module named \\?['\"]?(?P<python_module>(?!common_ops)[\w.]{1,120})""",
+    ),
+    fails=False,
+)
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "ModuleNotFoundError: No module named 'vllm._C'",
-        "ModuleNotFoundError: No module named 'tensorrt_llm.bindings'",
-        "ImportError: cannot import name 'LLM' from partially initialized module 'vllm' (most likely due to a circular "
-        "import) (/home/a/vllm.py)",
-        "ImportError: cannot import name 'LLM' from 'vllm' (unknown location)",
+    examples=[
+        Example(
+            "ModuleNotFoundError: No module named 'vllm._C'",
+            expect="the installed package, or it was installed without its compiled part",
+        ),
+        Example(
+            "ModuleNotFoundError: No module named 'tensorrt_llm.bindings'",
+            expect="A local folder or file named tensorrt_llm shadows the installed",
+        ),
+        Example(
+            "ImportError: cannot import name 'LLM' from partially initialized module 'vllm' (most likely due to a "
+            "circular import) (/home/a/vllm.py)",
+            expect="the installed package",
+        ),
+        Example("ImportError: cannot import name 'LLM' from 'vllm' (unknown location)", expect="the installed package"),
+        Example("ImportError: cannot import name 'X' from 'vllm' (/v/site-packages/vllm/__init__.py)", expect=None),
     ],
-    silent=["ImportError: cannot import name 'X' from 'vllm' (/v/site-packages/vllm/__init__.py)"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    signs = (EnvSign.MODULE_MISSING, EnvSign.NAME_MISSING, EnvNotice.MODULE_MISSING)
-    seen = list(filter(shadowed, stopped_by(subject, *signs, EnvSign.OPERATORS_MISSING, *NO_GPU)))
+def check(subject: Subject) -> Iterator[Problem]:
+    signs = (EnvSign.MODULE_MISSING, NAME_MISSING, MODULE_MISSING)
+    seen = list(filter(shadowed, stopped_by(subject, *signs, OPERATORS_MISSING, *NO_GPU)))
     if not seen or not failures(subject):
         return
     module = seen[0].details["python_module"]
     name = module.partition(".")[0]
-    yield Alarm(
-        ERROR,
-        LIKELY,
-        f"A local folder or file named {name} shadows the installed package"
+    yield error(
+        certainty=LIKELY,
+        title=f"A local folder or file named {name} shadows the installed package"
         + (f", or it was installed without its compiled part {module}" if "." in module else ""),
-        "Python imports from the working directory first, and a source checkout has no compiled extensions.",
-        f"Run from another directory, outside the source tree, and rename any {name}.py or {name}/ of your own. If "
+        explanation="Python imports from the working directory first, and a source checkout has no compiled "
+        "extensions.",
+        fix=f"Run from another directory, outside the source tree, and rename any {name}.py or {name}/ of your own. If "
         "there is none, install the built wheel for Linux, or build the checkout.",
-        seen,
-        folds=subject.symptoms(EnvSign.OPERATORS_MISSING, *NO_GPU),
+        evidence=seen,
+        folds=subject.symptoms(OPERATORS_MISSING, *NO_GPU),
     )

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.failures import stopped_by
 from inspectors.diagnosis.context.imports import distribution
 from inspectors.diagnosis.context.machine import package
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.environment import EnvSign
 
@@ -17,16 +17,30 @@ _TENSORRT_PARTS = {"tensorrt_bindings": "bindings", "tensorrt_libs": "libs"}
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "ModuleNotFoundError: No module named 'flashinfer'",
-        "/usr/bin/python3: No module named sglang",
-        "ImportError: This modeling file requires the following packages that were not found in your environment: "
-        "timm.",
-        "ImportError: Please install vllm[audio] for audio support",
+    examples=[
+        Example(
+            "ModuleNotFoundError: No module named 'flashinfer'",
+            expect="The Python module flashinfer is not installed where the server runs",
+        ),
+        Example(
+            "/usr/bin/python3: No module named sglang",
+            expect="The Python module sglang is not installed where the server runs",
+        ),
+        Example(
+            "ImportError: This modeling file requires the following packages that were not found in your environment: "
+            "timm.",
+            expect="The Python module timm is not installed where the server runs",
+        ),
+        Example(
+            "ImportError: Please install vllm[audio] for audio support",
+            expect="The Python module vllm[audio] is not installed where the server runs",
+        ),
+        Example(
+            "ValueError: x\nWARNING optional part left out: ModuleNotFoundError: No module named 'deep_ep'", expect=None
+        ),
     ],
-    silent=["ValueError: x\nWARNING optional part left out: ModuleNotFoundError: No module named 'deep_ep'"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     found = stopped_by(subject, EnvSign.MODULE_MISSING)
     if not (seen := [each for each in found if "." not in each.details["python_module"]]):
         return
@@ -34,37 +48,32 @@ def check(subject: Subject) -> Iterator[Alarm]:
     name = distribution(module)
     listed_too = package(subject, name)
     if part := _TENSORRT_PARTS.get(module):
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            f"The tensorrt package is installed without its {part}",
-            "It only points to two other wheels, which pip did not get. The wheel that is named like the module is an "
-            "old one, of TensorRT 8.",
-            f"Install tensorrt-cu12-{part} (cu13 for CUDA 13) at the version of tensorrt, with --extra-index-url "
+        yield error(
+            title=f"The tensorrt package is installed without its {part}",
+            explanation="It only points to two other wheels, which pip did not get. The wheel that is named like the "
+            "module is an old one, of TensorRT 8.",
+            fix=f"Install tensorrt-cu12-{part} (cu13 for CUDA 13) at the version of tensorrt, with --extra-index-url "
             "https://pypi.nvidia.com.",
-            seen,
+            evidence=seen,
         )
         return
     if packed := subject.settings.get("EXECUTION_ENV_PATH", Origin.PARAMETER):
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            f"The Python module {module} is not found, though a model brings its own environment",
-            "Such a model sees only that environment, and only if its Python version is the image's. Packing leaves "
-            "out what pip found in ~/.local. Other models do not see it at all.",
-            f'Run PYTHONNOUSERSITE=True pip install "{name}" in the environment, pack it again, and set '
+        yield error(
+            title=f"The Python module {module} is not found, though a model brings its own environment",
+            explanation="Such a model sees only that environment, and only if its Python version is the image's. "
+            "Packing leaves out what pip found in ~/.local. Other models do not see it at all.",
+            fix=f'Run PYTHONNOUSERSITE=True pip install "{name}" in the environment, pack it again, and set '
             "EXECUTION_ENV_PATH to $$TRITON_MODEL_DIRECTORY/NAME.tar.gz in each model that needs it.",
-            [*seen, packed],
+            evidence=[*seen, packed],
         )
         return
-    yield Alarm(
-        ERROR,
-        CERTAIN,
-        f"The Python module {module} is not installed where the server runs",
-        f"The package list has {name} {listed_too.version}, so the server runs under another Python environment."
+    yield error(
+        title=f"The Python module {module} is not installed where the server runs",
+        explanation=f"The package list has {name} {listed_too.version}, so the server runs under another Python "
+        "environment."
         if listed_too
         else "It is missing from this image or environment, or was installed for another Python interpreter.",
-        f'Install it with the server\'s own interpreter: python3 -m pip install "{name}". With a container, add that '
-        "to the image. If it is your own code, put its folder on PYTHONPATH.",
-        [*seen, listed_too.evidence if listed_too else None],
+        fix=f'Install it with the server\'s own interpreter: python3 -m pip install "{name}". With a container, add '
+        "that to the image. If it is your own code, put its folder on PYTHONPATH.",
+        evidence=[*seen, listed_too.evidence if listed_too else None],
     )

@@ -9,10 +9,47 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
 from inspectors.diagnosis.context.machine import NO_GPU
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
+from inspectors.diagnosis.symptoms.environment import OPERATORS_MISSING
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.environment import EnvNotice, EnvSign
 from inspectors.facts.topics.host import HostKey
+
+LIBRARY_MISSING = Message(
+    Wording(
+        "Failed to import from vllm._C",
+        pattern=r"(?<![\w.+-])(?P<shared_object>[\w.+-]{1,80}\.so[\d.]{0,12}): cannot open shared object",
+    ),
+    Wording(
+        "model_executor.ops.gpu import failed",
+        pattern=r"(?<![\w.+-])(?P<shared_object>[\w.+-]{1,80}\.so[\d.]{0,12}): cannot open shared object",
+    ),
+    fails=False,
+)
+LIBRARY_MISSING_MESSAGE = Message(
+    Wording(
+        "cannot open shared object file",
+        pattern=r"(?<![\w.+-])(?P<shared_object>[\w.+-]{1,80}\.so[\d.]{0,12}): cannot open shared object",
+        not_warning=True,
+        generic=True,
+    ),
+    Wording("DLL load failed while importing ", then=r"(?P<shared_object>\w+)(?P<importer>)", not_warning=True),
+    Wording("Error: Could not find: ", pattern=r"find: (?P<shared_object>[\w.-]+\.dll)"),
+    Wording("cannot load MPI library", pattern="(?P<shared_object>MPI)"),
+    Wording("libcuda.so cannot found", pattern=r"(?P<shared_object>libcuda\.so)"),
+    Wording("The third-party dynamic library (", then=r"(?P<shared_object>lib[\w.]+)\)"),
+    Wording("Cannot load cudnn shared library", pattern="(?P<shared_object>cudnn)"),
+)
 
 _CUDA = r"lib(?:cudart|cublas|cublasLt|nvrtc|nvJitLink|cupti)\.so\.(\d\d)"
 _PATH = "add its folder to LD_LIBRARY_PATH"
@@ -83,23 +120,40 @@ _MISSING = "ImportError: {}: cannot open shared object file: No such file or dir
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        *map(_MISSING.format, ("libcudart.so.13", "libcuda.so.1", "libnvinfer.so.10", "libmpi.so.40", "libfoo.so")),
-        "ImportError: DLL load failed while importing tensorrt: The specified module could not be found.",
-        "FileNotFoundError: Could not find: nvonnxparser_10.dll. Is it on your PATH?",
-        "WARNING Failed to import from vllm._C with ImportError('libcudart.so.12: cannot open shared object file')",
-    ],
-    silent=[
-        "h:1:1 [0] NCCL INFO NET/Plugin : dlerror=libnccl-net.so: cannot open shared object file",
-        "ValueError: x\nUserWarning: libjpeg.so.9: cannot open shared object file",
+    examples=[
+        *map(
+            Example,
+            [
+                *map(
+                    _MISSING.format,
+                    ("libcudart.so.13", "libcuda.so.1", "libnvinfer.so.10", "libmpi.so.40", "libfoo.so"),
+                ),
+                "ImportError: DLL load failed while importing tensorrt: The specified module could not be found.",
+                "FileNotFoundError: Could not find: nvonnxparser_10.dll. Is it on your PATH?",
+                "WARNING Failed to import from vllm._C with ImportError('libcudart.so.12: cannot open shared object "
+                "file')",
+            ],
+            [
+                "The shared library libcudart.so.13 is missing",
+                "The shared library libcuda.so.1 is missing",
+                "The shared library libnvinfer.so.10 is missing",
+                "The shared library libmpi.so.40 is missing",
+                "The shared library libfoo.so is missing, or is not on the library path",
+                "A DLL that the module tensorrt needs is missing",
+                "The shared library nvonnxparser_10.dll is missing",
+                "The shared library libcudart.so.12 is missing",
+            ],
+        ),
+        Example("h:1:1 [0] NCCL INFO NET/Plugin : dlerror=libnccl-net.so: cannot open shared object file", expect=None),
+        Example("ValueError: x\nUserWarning: libjpeg.so.9: cannot open shared object file", expect=None),
     ],
     sources=[
         "https://github.com/NVIDIA/TensorRT-LLM/issues/6102",
         "https://github.com/NVIDIA/TensorRT-LLM/issues/9318",
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    seen = stopped_by(subject, EnvSign.LIBRARY_MISSING, EnvNotice.LIBRARY_MISSING, EnvSign.OPERATORS_MISSING, *NO_GPU)
+def check(subject: Subject) -> Iterator[Problem]:
+    seen = stopped_by(subject, LIBRARY_MISSING_MESSAGE, LIBRARY_MISSING, OPERATORS_MISSING, *NO_GPU)
     seen = [each for each in seen if "shared_object" in each.details]
     if not seen:
         return
@@ -118,12 +172,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if "importer" in seen[0].details:
         title = f"A DLL that the module {library} needs is missing, or is of another version"
         why, fix = "Windows names the module that was being imported, and not the DLL.", _ON_WINDOWS
-    yield Alarm(
-        ERROR,
-        CERTAIN if any(each.sign.fails for each in seen) else LIKELY,
-        title,
-        why,
-        fix,
-        [*seen, torch if needed else None, subject.settings.get("LD_LIBRARY_PATH", Origin.ENVIRONMENT)],
-        folds=subject.symptoms(EnvSign.OPERATORS_MISSING, *NO_GPU),
+    yield error(
+        certainty=CERTAIN if any(each.sign.fails for each in seen) else LIKELY,
+        title=title,
+        explanation=why,
+        fix=fix,
+        evidence=[*seen, torch if needed else None, subject.settings.get("LD_LIBRARY_PATH", Origin.ENVIRONMENT)],
+        folds=subject.symptoms(OPERATORS_MISSING, *NO_GPU),
     )

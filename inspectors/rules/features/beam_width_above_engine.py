@@ -6,24 +6,27 @@ and the second may not exceed the first.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.context.breaches import problems
 from inspectors.diagnosis.examples.features import built, failed, served
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureSign
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        built(max_beam_width=1) + served(max_beam_width=4),
-        "trtllm-build --checkpoint_dir c\n" + served(max_beam_width=4),
-        failed("Runtime configured max beam width (4) must not exceed engine max beam width (1)"),
-    ],
-    silent=[
-        built(max_beam_width=4) + served(max_beam_width=2),
-        served(max_beam_width=4),
-        built() + served(max_beam_width=4),
+    examples=[
+        Example(built(max_beam_width=1) + served(max_beam_width=4), expect="max_beam_width is 4 on the server"),
+        Example(
+            "trtllm-build --checkpoint_dir c\n" + served(max_beam_width=4), expect="max_beam_width is 4 on the server"
+        ),
+        Example(
+            failed("Runtime configured max beam width (4) must not exceed engine max beam width (1)"),
+            expect="max_beam_width is 4 on the server",
+        ),
+        Example(built(max_beam_width=4) + served(max_beam_width=2), expect=None),
+        Example(served(max_beam_width=4), expect=None),
+        Example(built() + served(max_beam_width=4), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    return alarms(subject, FeatureSign.BEAM_ABOVE_ENGINE)
+def check(subject: Subject) -> Iterator[Problem]:
+    return problems(subject, FeatureSign.BEAM_ABOVE_ENGINE)

@@ -6,21 +6,31 @@ only when the log names no other cause.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.breaches import alarms
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.context.breaches import problems
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureSign
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "TimeoutError: RPC call to sample_tokens timed out.",
-        "ERROR 10-30 11:47:32 async_llm_engine.py:656] Engine iteration timed out. This should never happen!",
-        "Health check failed. Server couldn't get a response from detokenizer for last 20 seconds.",
-    ],
-    silent=[
-        "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB\n"
-        "TimeoutError: RPC call to execute_model timed out.",
+    examples=[
+        Example(
+            "TimeoutError: RPC call to sample_tokens timed out.",
+            expect="A worker did not finish one step in time, so the engine stopped",
+        ),
+        Example(
+            "ERROR 10-30 11:47:32 async_llm_engine.py:656] Engine iteration timed out. This should never happen!",
+            expect="One engine iteration took longer than its timeout",
+        ),
+        Example(
+            "Health check failed. Server couldn't get a response from detokenizer for last 20 seconds.",
+            expect="The scheduler produced no token for 20 seconds",
+        ),
+        Example(
+            "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB\n"
+            "TimeoutError: RPC call to execute_model timed out.",
+            expect=None,
+        ),
     ],
     sources=[
         "https://github.com/vllm-project/vllm/issues/37250",
@@ -28,5 +38,5 @@ from inspectors.facts.topics.features import FeatureSign
         "https://github.com/sgl-project/sglang/issues/22511",
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    return alarms(subject, FeatureSign.STALLED)
+def check(subject: Subject) -> Iterator[Problem]:
+    return problems(subject, FeatureSign.STALLED)

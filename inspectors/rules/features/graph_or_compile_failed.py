@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import last_resort
 from inspectors.diagnosis.examples.features import sglang, vllm
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
@@ -19,32 +19,39 @@ _COMPILE = "torch._dynamo.exc.BackendCompilerFailed: backend='inductor' raised:\
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "RuntimeError: Ninja build failed. Ninja output:",
-        vllm("--port 8000") + _CAPTURE,
-        vllm("") + _COMPILE,
-        sglang("--enable-torch-compile") + _COMPILE,
-        _CAPTURE,
-    ],
-    silent=[
-        sglang("") + "Exception: Capture cuda graph failed: CUDA out of memory. Tried to allocate 2.00 GiB",
-        _COMPILE + "RuntimeError: Failed to find C compiler.",
+    examples=[
+        Example(
+            "RuntimeError: Ninja build failed. Ninja output:",
+            expect="A kernel that is compiled on first use failed to build",
+        ),
+        Example(vllm("--port 8000") + _CAPTURE, expect="Add --enforce-eager, which decodes more slowly"),
+        Example(vllm("") + _COMPILE, expect="Add --enforce-eager, which decodes more slowly"),
+        Example(
+            sglang("--enable-torch-compile") + _COMPILE,
+            expect="Remove --enable-torch-compile, which decodes more slowly",
+        ),
+        Example(_CAPTURE, expect="Run it in eager mode, which decodes more slowly"),
+        Example(
+            sglang("") + "Exception: Capture cuda graph failed: CUDA out of memory. Tried to allocate 2.00 GiB",
+            expect=None,
+        ),
+        Example(_COMPILE + "RuntimeError: Failed to find C compiler.", expect=None),
     ],
     sources=["https://github.com/vllm-project/vllm/issues/10416"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
     if not (seen := last_resort(subject, "graph_failed", "compile_failed", "jit_failed")):
         return
     if any("jit_failed" in each.details for each in seen):
-        yield Alarm(
-            ERROR,
-            LIKELY,
-            "A kernel that is compiled on first use failed to build",
-            "FlashInfer and its like build with the machine's own nvcc and g++, which must suit PyTorch and the GPU.",
-            "Read the compiler's message beside this line. Point CUDA_HOME at a toolkit of PyTorch's CUDA version and "
-            "clear ~/.cache/flashinfer, or install flashinfer-jit-cache, or choose the Triton attention backend.",
-            seen,
+        yield error(
+            certainty=LIKELY,
+            title="A kernel that is compiled on first use failed to build",
+            explanation="FlashInfer and its like build with the machine's own nvcc and g++, which must suit PyTorch "
+            "and the GPU.",
+            fix="Read the compiler's message beside this line. Point CUDA_HOME at a toolkit of PyTorch's CUDA version "
+            "and clear ~/.cache/flashinfer, or install flashinfer-jit-cache, or choose the Triton attention backend.",
+            evidence=seen,
         )
         return
     asked = subject.settings.get("enable_torch_compile", Origin.LAUNCH, Origin.LOGGED)
@@ -58,4 +65,4 @@ def check(subject: Subject) -> Iterator[Alarm]:
         why = "The compiler cannot trace or build part of it, or PyTorch and Triton are not the versions it expects."
         eager = f"Remove {asked.spelling}" if asked and asked.flag else eager
     fix = f"{eager}, which decodes more slowly, or upgrade the runtime."
-    yield Alarm(ERROR, LIKELY, title, why, fix, seen)
+    yield error(certainty=LIKELY, title=title, explanation=why, fix=fix, evidence=seen)

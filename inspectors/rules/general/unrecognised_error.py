@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.rule import CERTAIN, ERROR, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import ERROR, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign
 
@@ -21,15 +21,21 @@ _STARTED = triton_log("Started HTTPService at 0.0.0.0:8000", level="I")
 
 @rule(
     Scope.LEFTOVERS,
-    fires=[
-        triton_log("failed to load 'llm' version 1: Internal: the moon is full"),
-        "Segmentation fault (core dumped)",
-        "[08:00:01.000] [ERROR] The moon is full",
-        "[08:00:01.000] [ERROR] [moon.h:7:rise] The moon is full",
+    examples=[
+        Example(
+            triton_log("failed to load 'llm' version 1: Internal: the moon is full"),
+            expect="Unrecognised error: failed to load 'llm' version 1: Internal",
+        ),
+        Example("Segmentation fault (core dumped)", expect="Unrecognised error: Segmentation fault (core dumped)"),
+        Example("[08:00:01.000] [ERROR] The moon is full", expect="Unrecognised error: The moon is full"),
+        Example(
+            "[08:00:01.000] [ERROR] [moon.h:7:rise] The moon is full", expect="Unrecognised error: The moon is full"
+        ),
+        Example(_STARTED, expect=None),
+        Example("[TRT] [E] Error Code: 9: Skipping tactic 0x0 due to exception\n" + _STARTED, expect=None),
     ],
-    silent=[_STARTED, "[TRT] [E] Error Code: 9: Skipping tactic 0x0 due to exception\n" + _STARTED],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     left = [symptom for symptom in subject.deployment.symptoms if symptom.logged]
     causes = [symptom for symptom in left if symptom.sign is not Sign.FOLLOW_ON]
     causes = causes or [symptom for symptom in left if "cause" in symptom.details] or left
@@ -45,12 +51,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if first.sign is Sign.FOLLOW_ON and "cause" not in first.details:
         place = "This line only follows from an earlier error, which is not in the inputs."
         fix = "Add the whole log, from the launch on, and the workers' own logs if they have any."
-    yield Alarm(
-        ERROR if fatal else WARNING,
-        CERTAIN,
-        f"Unrecognised error: {shorten(message, 220)}",
-        f"No rule knows this error, so its cause is unknown. {place}",
-        fix,
-        (fatal or causes)[:3],
+    yield Problem(
+        severity=ERROR if fatal else WARNING,
+        title=f"Unrecognised error: {shorten(message, 220)}",
+        explanation=f"No rule knows this error, so its cause is unknown. {place}",
+        fix=fix,
+        evidence=(fatal or causes)[:3],
         folds=left,
     )

@@ -8,26 +8,34 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
 from inspectors.diagnosis.context.machine import NO_GPU
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.host import COMPAT_LIBRARY_REFUSED
 from inspectors.facts.symptom import detail
-from inspectors.facts.topics.host import HostKey, HostSign
+from inspectors.facts.topics.host import HostKey
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "RuntimeError: Error 803: system has unsupported display driver / cuda driver combination",
-        "RuntimeError: Error 804: forward compatibility was attempted on non supported HW",
-    ],
-    silent=[
-        "NOTE: CUDA Forward Compatibility mode ENABLED.",
-        "Using driver version 535.54.03 which has support for CUDA 12.2.\n"
-        "[[System has unsupported display driver / cuda driver combination cuInit()=803]]\n",
+    examples=[
+        Example(
+            "RuntimeError: Error 803: system has unsupported display driver / cuda driver combination",
+            expect="The image's CUDA compatibility library is loaded ahead of the libcuda",
+        ),
+        Example(
+            "RuntimeError: Error 804: forward compatibility was attempted on non supported HW",
+            expect="The host's driver is older than the image's CUDA",
+        ),
+        Example("NOTE: CUDA Forward Compatibility mode ENABLED.", expect=None),
+        Example(
+            "Using driver version 535.54.03 which has support for CUDA 12.2.\n"
+            "[[System has unsupported display driver / cuda driver combination cuInit()=803]]\n",
+            expect=None,
+        ),
     ],
     sources=["https://github.com/vllm-project/vllm/pull/33992"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if not (seen := stopped_by(subject, HostSign.COMPAT_LIBRARY_REFUSED)):
+def check(subject: Subject) -> Iterator[Problem]:
+    if not (seen := stopped_by(subject, COMPAT_LIBRARY_REFUSED)):
         return
     driver = subject.facts.get(HostKey.DRIVER)
     named = f"driver {driver}" if driver else "driver"
@@ -49,4 +57,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
             "/usr/lib64:/usr/local/cuda/lib64. Or remove the cuda-compat entry from /etc/ld.so.conf.d and run ldconfig."
         )
     fix += "" if driver else otherwise
-    yield Alarm(ERROR, LIKELY, title, why, fix, [*seen, driver], folds=subject.symptoms(*NO_GPU))
+    yield error(
+        certainty=LIKELY,
+        title=title,
+        explanation=why,
+        fix=fix,
+        evidence=[*seen, driver],
+        folds=subject.symptoms(*NO_GPU),
+    )

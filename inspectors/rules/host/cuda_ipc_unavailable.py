@@ -11,21 +11,28 @@ been reported not to help.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, error, rule
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign
+
+CUDA_INVALID_HANDLE = Message("invalid resource handle")
+CUDA_IPC_FAILED = Message("Failed to open the cudaIpcHandle")
 
 _FAILED = "Failed to open the cudaIpcHandle. error: invalid resource handle"
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[triton_log(f"An error occurred while trying to load GPU buffers in the Python backend stub: {_FAILED}")],
-    silent=[triton_log("RuntimeError: CUDA error: invalid resource handle")],
+    examples=[
+        Example(
+            triton_log(f"An error occurred while trying to load GPU buffers in the Python backend stub: {_FAILED}"),
+            expect="CUDA IPC fails, so Python models cannot pass GPU tensors to each other",
+        ),
+        Example(triton_log("RuntimeError: CUDA error: invalid resource handle"), expect=None),
+    ],
     sources=["https://github.com/QwenAudio/CosyVoice/issues/1599"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if not (seen := subject.symptoms(Sign.CUDA_IPC_FAILED)):
+def check(subject: Subject) -> Iterator[Problem]:
+    if not (seen := subject.symptoms(CUDA_IPC_FAILED)):
         return
     wsl = subject.facts.get(Key.WSL)
     host = (
@@ -33,15 +40,13 @@ def check(subject: Subject) -> Iterator[Alarm]:
         if wsl
         else ("This is most often reported under WSL2; the inputs do not say what this host is.")
     )
-    yield Alarm(
-        ERROR,
-        CERTAIN,
-        "CUDA IPC fails, so Python models cannot pass GPU tensors to each other",
-        "Each Python model runs in its own process and receives GPU tensors through CUDA IPC, so models load and then "
-        f'requests fail. {host} Any "invalid resource handle" errors after it follow from this.',
-        "Keep tensors on the CPU between Python models: call .cpu() on what a model returns or passes on, and give BLS "
-        "requests preferred_memory=pb_utils.PreferredMemory(pb_utils.TRITONSERVER_MEMORY_CPU). "
+    yield error(
+        title="CUDA IPC fails, so Python models cannot pass GPU tensors to each other",
+        explanation="Each Python model runs in its own process and receives GPU tensors through CUDA IPC, so models "
+        f'load and then requests fail. {host} Any "invalid resource handle" errors after it follow from this.',
+        fix="Keep tensors on the CPU between Python models: call .cpu() on what a model returns or passes on, and give "
+        "BLS requests preferred_memory=pb_utils.PreferredMemory(pb_utils.TRITONSERVER_MEMORY_CPU). "
         + ("Or run on native Linux." if wsl else "If the host is WSL2, native Linux also avoids it."),
-        [*seen, wsl],
-        folds=subject.symptoms(Sign.CUDA_INVALID_HANDLE),
+        evidence=[*seen, wsl],
+        folds=subject.symptoms(CUDA_INVALID_HANDLE),
     )

@@ -9,9 +9,36 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
 from inspectors.diagnosis.context.machine import NO_GPU
-from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    LIKELY,
+    POSSIBLE,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
 from inspectors.facts.symptom import detail
-from inspectors.facts.topics.host import HostSign
+
+CUDA_WILL_NOT_START = Message(
+    " (error 999) ]]",
+    "unable to get number of CUDA devices: unknown error",
+    "CUDA unknown error - this may be due to",
+    "CUDA driver initialization failed",
+    Wording("CUDA initialization failure with error", pattern=r"with error:? 999\b"),
+    Wording("Error 500: named symbol not found", pattern="(?P<old_toolkit>500)"),
+    Wording("Error 101: invalid device ordinal", pattern="(?P<bad_list>101)"),
+    Wording("Error 2: out of memory", pattern="cudaGetDeviceCount.*Error (?P<no_room>2):"),
+    Wording(
+        "OS call failed or operation not supported",
+        pattern="^(?=.*(?:DeviceCount|cuInit|cudaSetDevice|number of CUDA devices)).*(?P<os_call>OS call) failed",
+    ),
+    Wording(" (error 304) ]]", pattern="(?P<os_call>304)"),
+    Wording("CUDA initialization failure with error", pattern=r"error:? (?P<os_call>304)\b"),
+)
 
 _COUNTING = "RuntimeError: Unexpected error from cudaGetDeviceCount(). Error "
 _BY_DETAIL = {
@@ -54,17 +81,29 @@ _UNKNOWN = (
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "RuntimeError: CUDA unknown error - this may be due to an incorrectly set up environment",
-        _COUNTING + "500: named symbol not found",
-        _COUNTING + "304: OS call failed or operation not supported on this OS",
-        _COUNTING + "101: invalid device ordinal",
-        _COUNTING + "2: out of memory",
-    ],
-    silent=[
-        "RuntimeError: unknown error",
-        "RuntimeError: CUDA error: invalid device ordinal",
-        "RuntimeError: cudaHostRegister failed: OS call failed or operation not supported on this OS",
+    examples=[
+        Example(
+            "RuntimeError: CUDA unknown error - this may be due to an incorrectly set up environment",
+            expect="CUDA cannot initialise: the driver's nvidia_uvm module is not loaded",
+        ),
+        Example(_COUNTING + "500: named symbol not found", expect="CUDA cannot initialise: under WSL"),
+        Example(
+            _COUNTING + "304: OS call failed or operation not supported on this OS",
+            expect="CUDA cannot initialise: a system call of the driver fails (error 304)",
+        ),
+        Example(
+            _COUNTING + "101: invalid device ordinal",
+            expect="CUDA cannot initialise: the driver fails to list the GPUs (error 101)",
+        ),
+        Example(
+            _COUNTING + "2: out of memory",
+            expect="CUDA cannot initialise: it reports no memory while it only lists the",
+        ),
+        Example("RuntimeError: unknown error", expect=None),
+        Example("RuntimeError: CUDA error: invalid device ordinal", expect=None),
+        Example(
+            "RuntimeError: cudaHostRegister failed: OS call failed or operation not supported on this OS", expect=None
+        ),
     ],
     sources=[
         "https://github.com/jhj0517/Whisper-WebUI/issues/279",
@@ -73,8 +112,10 @@ _UNKNOWN = (
         "https://github.com/microsoft/WSL/issues/10269",
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if seen := stopped_by(subject, HostSign.CUDA_WILL_NOT_START):
+def check(subject: Subject) -> Iterator[Problem]:
+    if seen := stopped_by(subject, CUDA_WILL_NOT_START):
         certainty, cause, why, fix = next((row for name, row in _BY_DETAIL.items() if detail(seen, name)), _UNKNOWN)
         title = f"CUDA cannot initialise: {cause}"
-        yield Alarm(ERROR, certainty, title, why, fix, seen, folds=subject.symptoms(*NO_GPU))
+        yield error(
+            certainty=certainty, title=title, explanation=why, fix=fix, evidence=seen, folds=subject.symptoms(*NO_GPU)
+        )

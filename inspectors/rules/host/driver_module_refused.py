@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
 from inspectors.diagnosis.context.machine import gpus, smi
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.host import HostNotice, HostSign
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.host import MODULE_REFUSED, NO_DEVICE, NO_DRIVER
 
 _CAUSES = (
     (
@@ -43,24 +43,45 @@ _INIT = "[903.6] NVRM: GPU 0000:98:00.0: RmInitAdapter failed! (0x62:0x65:1792)\
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "No devices were found\n" + _INIT,
-        _INIT + "NVRM: installed in this system requires use of the NVIDIA open kernel modules.",
-        "modprobe: ERROR: could not insert 'nvidia': Key was rejected by service",
-        "modprobe: FATAL: Module nvidia not found in directory /lib/modules/6.8.0-45-generic",
-        "[9.7] NVRM: The NVIDIA probe routine was not called for 3 device(s).",
+    examples=[
+        Example(
+            "No devices were found\n" + _INIT, expect="The NVIDIA driver cannot initialise a GPU (RmInitAdapter failed)"
+        ),
+        Example(
+            _INIT + "NVRM: installed in this system requires use of the NVIDIA open kernel modules.",
+            expect="This GPU needs NVIDIA's open kernel module",
+        ),
+        Example(
+            "modprobe: ERROR: could not insert 'nvidia': Key was rejected by service",
+            expect="Secure Boot refuses the NVIDIA kernel module's signature",
+        ),
+        Example(
+            "modprobe: FATAL: Module nvidia not found in directory /lib/modules/6.8.0-45-generic",
+            expect="The NVIDIA kernel module is not built for the running kernel",
+        ),
+        Example(
+            "[9.7] NVRM: The NVIDIA probe routine was not called for 3 device(s).",
+            expect="Another driver, such as nouveau or vfio-pci, holds the GPU",
+        ),
+        Example(_INIT + smi("NVIDIA L4"), expect=None),
     ],
-    silent=[_INIT + smi("NVIDIA L4")],
     sources=[
         "https://github.com/NVIDIA/open-gpu-kernel-modules/issues/862",
         "https://github.com/NVIDIA/open-gpu-kernel-modules/issues/872",
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    seen = stopped_by(subject, HostNotice.MODULE_REFUSED, HostSign.NO_DRIVER, HostSign.NO_DEVICE)
-    own = [each for each in seen if each.sign is HostNotice.MODULE_REFUSED]
+def check(subject: Subject) -> Iterator[Problem]:
+    seen = stopped_by(subject, MODULE_REFUSED, NO_DRIVER, NO_DEVICE)
+    own = [each for each in seen if each.sign is MODULE_REFUSED]
     for words, title, fix in _CAUSES if not gpus(subject) else ():
         if any(words in each.evidence.text for each in own):
             why = "Until the kernel's driver has the GPU, nvidia-smi and CUDA cannot see it."
-            yield Alarm(ERROR, LIKELY, title, why, fix, own, folds=[each for each in seen if each not in own])
+            yield error(
+                certainty=LIKELY,
+                title=title,
+                explanation=why,
+                fix=fix,
+                evidence=own,
+                folds=[each for each in seen if each not in own],
+            )
             return

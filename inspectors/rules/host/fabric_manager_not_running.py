@@ -8,33 +8,61 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
 from inspectors.diagnosis.context.machine import NO_GPU
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
 from inspectors.facts.symptom import detail
-from inspectors.facts.topics.host import HostKey, HostSign
+from inspectors.facts.topics.host import HostKey
+
+FABRIC_NOT_READY = Message(
+    " (error 802) ]]",
+    "system not yet initialized",
+    "cudaErrorSystemNotReady",
+    Wording("CUDA initialization failure with error", pattern=r"with error:? 802\b"),
+    Wording(
+        "fabric manager NVIDIA GPU driver interface version",
+        pattern=r"interface version (?P<manager>[\d.]+) don't match with driver version "
+        r"(?P<driver_version>\d+(?:\.\d+)+)",
+    ),
+)
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 802: system not yet initialized",
-        "fabric manager NVIDIA GPU driver interface version 535.54.03 don't match with driver version 535.104.05.",
+    examples=[
+        Example(
+            "RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 802: system not yet initialized",
+            expect="NVIDIA Fabric Manager is not running on this NVSwitch host",
+        ),
+        Example(
+            "fabric manager NVIDIA GPU driver interface version 535.54.03 don't match with driver version 535.104.05.",
+            expect="NVIDIA Fabric Manager 535.54.03 does not match driver 535.104.05",
+        ),
+        Example("RuntimeError: Default process group has not been initialized", expect=None),
     ],
-    silent=["RuntimeError: Default process group has not been initialized"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if not (seen := stopped_by(subject, HostSign.FABRIC_NOT_READY)):
+def check(subject: Subject) -> Iterator[Problem]:
+    if not (seen := stopped_by(subject, FABRIC_NOT_READY)):
         return
     driver, manager = subject.facts.get(HostKey.DRIVER), detail(seen, "manager")
-    yield Alarm(
-        ERROR,
-        CERTAIN if manager else LIKELY,
-        f"NVIDIA Fabric Manager {manager} does not match driver {driver}"
+    yield error(
+        certainty=CERTAIN if manager else LIKELY,
+        title=f"NVIDIA Fabric Manager {manager} does not match driver {driver}"
         if manager
         else "NVIDIA Fabric Manager is not running on this NVSwitch host",
-        "CUDA gives error 802, system not yet initialized, until that service has set up the NVLink fabric. It refuses "
-        "to start unless its version is exactly the driver's.",
-        f"On the host, install nvidia-fabricmanager at the driver's version{f' ({driver})' if driver else ''} and run "
-        "systemctl enable --now nvidia-fabricmanager. Then restart the server.",
-        [*seen, driver],
+        explanation="CUDA gives error 802, system not yet initialized, until that service has set up the NVLink "
+        "fabric. It refuses to start unless its version is exactly the driver's.",
+        fix=f"On the host, install nvidia-fabricmanager at the driver's version{f' ({driver})' if driver else ''} and "
+        "run systemctl enable --now nvidia-fabricmanager. Then restart the server.",
+        evidence=[*seen, driver],
         folds=subject.symptoms(*NO_GPU),
     )

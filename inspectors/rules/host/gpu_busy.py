@@ -7,19 +7,29 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
 from inspectors.diagnosis.context.machine import gpus, smi
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.host import HostSign
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.host import DEVICE_BUSY
 
 _BUSY = "RuntimeError: CUDA error: CUDA-capable device(s) is/are busy or unavailable\n"
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[_BUSY, _BUSY + smi("NVIDIA A10", mode="E. Process"), smi("NVIDIA A10", mode="Prohibited")],
-    silent=[smi("NVIDIA A10", mode="E. Process")],
+    examples=[
+        Example(_BUSY, expect="The GPU is busy or unavailable"),
+        Example(
+            _BUSY + smi("NVIDIA A10", mode="E. Process"),
+            expect="GPU 0 is in exclusive compute mode, so this process cannot open it",
+        ),
+        Example(
+            smi("NVIDIA A10", mode="Prohibited"),
+            expect="GPU 0 is in prohibited compute mode, so this process cannot open it",
+        ),
+        Example(smi("NVIDIA A10", mode="E. Process"), expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    seen, cards = stopped_by(subject, HostSign.DEVICE_BUSY), gpus(subject)
+def check(subject: Subject) -> Iterator[Problem]:
+    seen, cards = stopped_by(subject, DEVICE_BUSY), gpus(subject)
     closed = [gpu for gpu in cards if gpu.mode in ("exclusive", "prohibited")]
     if not seen and not (cards and all(gpu.mode == "prohibited" for gpu in cards)):
         return
@@ -38,4 +48,10 @@ def check(subject: Subject) -> Iterator[Alarm]:
             'If nvidia-smi shows "E. Process", run nvidia-smi -c DEFAULT as root or stop the other process. Otherwise '
             "reset the GPU with nvidia-smi -r, or reboot."
         )
-    yield Alarm(ERROR, CERTAIN if closed else LIKELY, title, why, fix, [*seen, *(gpu.evidence for gpu in closed[:2])])
+    yield error(
+        certainty=CERTAIN if closed else LIKELY,
+        title=title,
+        explanation=why,
+        fix=fix,
+        evidence=[*seen, *(gpu.evidence for gpu in closed[:2])],
+    )

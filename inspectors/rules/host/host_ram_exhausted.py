@@ -9,11 +9,41 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import failures, other_cause, stopped_by
 from inspectors.diagnosis.context.machine import number
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign, Symptom, detail
-from inspectors.facts.topics.host import FolderSize, HostKey, HostSign
+from inspectors.facts.topics.host import FolderSize, HostKey
 from inspectors.facts.units import GIB, KIB, format_bytes
+
+OUT_OF_RAM = Message(
+    Wording(
+        "ut of memory: Kill",
+        then=r"(?:ed)? process \d+ \((?P<victim>[^)]{1,40})\)(?:.*?anon-rss:(?P<held_kib>\d{1,12})kB)?",
+    ),
+    "DefaultCPUAllocator: can't allocate memory",
+    "DefaultCPUAllocator: not enough memory",
+    "due to the node running low on memory",
+    "killed due to memory pressure",
+    Wording("oom-kill event", pattern=r"\d oom-kill event"),
+    Wording("oom_kill event", pattern=r"\d oom_kill event"),
+    "Fail to alloc memory of",
+    Wording("[Errno 12] Cannot allocate memory", generic=True),
+    Wording("Cannot allocate memory (12)", generic=True),
+    Wording("Cannot allocate memory (os error 12)", generic=True),
+    Wording("std::bad_alloc", then="(?!: (?:out_of_memory|CUDA))", generic=True),
+    Wording("MemoryError", pattern=r"(?:^|[\s\]])MemoryError$|_ArrayMemoryError: Unable", generic=True),
+)
 
 _FREE = "  total used free shared buff/cache available\nMem: 62Gi 61Gi 200Mi 0B 300Mi {}\n"
 _NEARLY_NONE = 0.02
@@ -21,19 +51,34 @@ _NEARLY_NONE = 0.02
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "Loading checkpoint shards:  50%\nKilled\n",
-        "Rank 0 scheduler is dead. Please check if there are relevant logs.\nExit code: -9\n",
-        "[91.1] Out of memory: Killed process 71 (python3) total-vm:9kB, anon-rss:61000000kB, file-rss:0kB",
-        "RuntimeError: DefaultCPUAllocator: can't allocate memory: you tried to allocate 469762048 bytes.",
-        "ray.exceptions.OutOfMemoryError: Task was killed due to the node running low on memory.",
-        _FREE.format("100Mi") + "vllm serve a/b\n",
+    examples=[
+        Example(
+            "Loading checkpoint shards:  50%\nKilled\n", expect="The process was killed, probably for lack of host RAM"
+        ),
+        Example(
+            "Rank 0 scheduler is dead. Please check if there are relevant logs.\nExit code: -9\n",
+            expect="The process was killed, probably for lack of host RAM",
+        ),
+        Example(
+            "[91.1] Out of memory: Killed process 71 (python3) total-vm:9kB, anon-rss:61000000kB, file-rss:0kB",
+            expect="The host ran out of RAM",
+        ),
+        Example(
+            "RuntimeError: DefaultCPUAllocator: can't allocate memory: you tried to allocate 469762048 bytes.",
+            expect="The host ran out of RAM",
+        ),
+        Example(
+            "ray.exceptions.OutOfMemoryError: Task was killed due to the node running low on memory.",
+            expect="The host ran out of RAM",
+        ),
+        Example(_FREE.format("100Mi") + "vllm serve a/b\n", expect="The host ran out of its 62 GiB of RAM"),
+        Example("ValueError: no such model\nKilled\n", expect=None),
+        Example(_FREE.format("30Gi") + "vllm serve a/b\n", expect=None),
     ],
-    silent=["ValueError: no such model\nKilled\n", _FREE.format("30Gi") + "vllm serve a/b\n"],
     sources=["https://github.com/PaddlePaddle/FastDeploy/issues/2723"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    stated = stopped_by(subject, HostSign.OUT_OF_RAM)
+def check(subject: Subject) -> Iterator[Problem]:
+    stated = stopped_by(subject, OUT_OF_RAM)
     seen = stated or _killed_first(subject)
     total, left = subject.facts.count(HostKey.RAM), subject.facts.count(HostKey.RAM_AVAILABLE)
     full = bool(total and left is not None and left < total * _NEARLY_NONE)
@@ -51,16 +96,17 @@ def check(subject: Subject) -> Iterator[Alarm]:
         why = "SIGKILL with no error before it is the mark of the kernel's OOM killer; dmesg confirms it."
     else:
         why = "An allocation in system memory failed." if seen else f"Only {format_bytes(left)} is available."
-    yield Alarm(
-        ERROR,
-        CERTAIN if stated else LIKELY,
-        f"The host ran out of {ram}" if stated or full else "The process was killed, probably for lack of host RAM",
-        f"{why} This is CPU memory, not the GPU's. Loading, converting and building can hold the whole checkpoint"
-        f"{f' ({format_bytes(size)})' if size else ''} in it, sometimes once for each rank.",
-        f"Use a host with more RAM{enough}, raise the container's, WSL's or job's memory limit, or add swap. "
+    yield error(
+        certainty=CERTAIN if stated else LIKELY,
+        title=f"The host ran out of {ram}"
+        if stated or full
+        else "The process was killed, probably for lack of host RAM",
+        explanation=f"{why} This is CPU memory, not the GPU's. Loading, converting and building can hold the whole "
+        f"checkpoint{f' ({format_bytes(size)})' if size else ''} in it, sometimes once for each rank.",
+        fix=f"Use a host with more RAM{enough}, raise the container's, WSL's or job's memory limit, or add swap. "
         "To need less, load an already quantised checkpoint, run fewer workers or compile jobs (MAX_JOBS), and shrink "
         "any swap space or host cache.",
-        [*seen, subject.facts.get(HostKey.RAM_AVAILABLE), folder.evidence if folder else None],
+        evidence=[*seen, subject.facts.get(HostKey.RAM_AVAILABLE), folder.evidence if folder else None],
     )
 
 

@@ -8,37 +8,43 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
 from inspectors.diagnosis.context.machine import fact, gpus, number, smi
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, error, rule
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.host import HostSign
+
+MIG_REFUSED = Message("for int() with base 10: 'MIG-")
 
 _SLICED = smi("NVIDIA A30", "NVIDIA A30", mig="Enabled")
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[_SLICED + "vllm serve a/b -tp 2\n", "ValueError: invalid literal for int() with base 10: 'MIG-1f2e'"],
-    silent=[_SLICED + "vllm serve a/b\n"],
+    examples=[
+        Example(
+            _SLICED + "vllm serve a/b -tp 2\n", expect="The model is split over 2 GPUs, but MIG is enabled on every GPU"
+        ),
+        Example(
+            "ValueError: invalid literal for int() with base 10: 'MIG-1f2e'",
+            expect="CUDA_VISIBLE_DEVICES names a MIG slice by its UUID",
+        ),
+        Example(_SLICED + "vllm serve a/b\n", expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     cards, ranks = gpus(subject), int((number(subject, Key.TP) or 1) * (number(subject, Key.PP) or 1))
-    if seen := stopped_by(subject, HostSign.MIG_REFUSED):
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            f"CUDA_VISIBLE_DEVICES names a MIG slice by its UUID, which {subject.runtime} reads as a number",
-            "This release expects GPU indexes there.",
-            "Give the slice to the container (--gpus device=MIG-… or NVIDIA_VISIBLE_DEVICES) and set "
+    if seen := stopped_by(subject, MIG_REFUSED):
+        yield error(
+            title=f"CUDA_VISIBLE_DEVICES names a MIG slice by its UUID, which {subject.runtime} reads as a number",
+            explanation="This release expects GPU indexes there.",
+            fix="Give the slice to the container (--gpus device=MIG-… or NVIDIA_VISIBLE_DEVICES) and set "
             "CUDA_VISIBLE_DEVICES=0 inside it, or upgrade the runtime.",
-            seen,
+            evidence=seen,
         )
     elif ranks > 1 and cards and all(gpu.mig for gpu in cards) and not subject.started:
-        yield Alarm(
-            ERROR,
-            LIKELY,
-            f"The model is split over {ranks} GPUs, but MIG is enabled on every GPU",
-            "MIG slices have no peer-to-peer access, and NCCL does not support them.",
-            "Turn MIG off with nvidia-smi -mig 0, which needs idle GPUs and a reset. Or run on one slice that is large "
-            "enough, with tensor and pipeline parallel sizes of 1.",
-            [fact(subject, Key.TP), fact(subject, Key.PP), cards[0].evidence],
+        yield error(
+            certainty=LIKELY,
+            title=f"The model is split over {ranks} GPUs, but MIG is enabled on every GPU",
+            explanation="MIG slices have no peer-to-peer access, and NCCL does not support them.",
+            fix="Turn MIG off with nvidia-smi -mig 0, which needs idle GPUs and a reset. Or run on one slice that is "
+            "large enough, with tensor and pipeline parallel sizes of 1.",
+            evidence=[fact(subject, Key.TP), fact(subject, Key.PP), cards[0].evidence],
         )

@@ -9,30 +9,53 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.failures import stopped_by
 from inspectors.diagnosis.context.machine import gpus, smi
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.host import (
+    DRIVER_TOO_OLD_MESSAGE,
+    MODULE_REFUSED,
+    NO_DEVICE,
+    NO_DRIVER,
+    NO_GPU_WARNING,
+)
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.host import HostKey, HostNotice, HostSign
+from inspectors.facts.topics.host import HostKey
 
 _BANNER = "WARNING: The NVIDIA Driver was not detected.  GPU functionality will not be available.\n"
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "RuntimeError: No CUDA GPUs are available",
-        "RuntimeError: Failed to infer device type, please set the environment variable",
-        "RuntimeError: No accelerator (CUDA, XPU, HPU) is available.",
-        "NVIDIA-SMI has failed because it couldn't communicate with the NVIDIA driver.",
-        f"docker run --gpus all a/b\n{_BANNER}RuntimeError: CUDA driver version is insufficient for CUDA runtime\n",
-        "CUDA_VISIBLE_DEVICES=4 vllm serve a/b\nRuntimeError: No CUDA GPUs are available\n" + smi("NVIDIA L4"),
+    examples=[
+        Example("RuntimeError: No CUDA GPUs are available", expect="The server cannot see any GPU or NVIDIA driver"),
+        Example(
+            "RuntimeError: Failed to infer device type, please set the environment variable",
+            expect="The server cannot see any GPU or NVIDIA driver",
+        ),
+        Example(
+            "RuntimeError: No accelerator (CUDA, XPU, HPU) is available.",
+            expect="The server cannot see any GPU or NVIDIA driver",
+        ),
+        Example(
+            "NVIDIA-SMI has failed because it couldn't communicate with the NVIDIA driver.",
+            expect="The NVIDIA driver is not loaded on the host",
+        ),
+        Example(
+            f"docker run --gpus all a/b\n{_BANNER}RuntimeError: CUDA driver version is insufficient for CUDA runtime\n",
+            expect="The server cannot see any GPU or NVIDIA driver",
+        ),
+        Example(
+            "CUDA_VISIBLE_DEVICES=4 vllm serve a/b\nRuntimeError: No CUDA GPUs are available\n" + smi("NVIDIA L4"),
+            expect="CUDA_VISIBLE_DEVICES=4 hides every GPU from the server",
+        ),
+        Example(_BANNER + triton_log("Started HTTPService at 0.0.0.0:8000", level="I"), expect=None),
+        Example(_BANNER + "KeyError: 'x'\n", expect=None),
     ],
-    silent=[_BANNER + triton_log("Started HTTPService at 0.0.0.0:8000", level="I"), _BANNER + "KeyError: 'x'\n"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    hidden, warned = subject.facts.get(HostKey.DRIVER_VISIBLE), subject.symptoms(HostNotice.NO_GPU)
-    seen = stopped_by(subject, HostSign.NO_DRIVER, HostSign.NO_DEVICE)
-    seen += stopped_by(subject, HostSign.DRIVER_TOO_OLD) if hidden else []
-    if not seen or (subject.symptoms(HostNotice.MODULE_REFUSED) and not gpus(subject)):
+def check(subject: Subject) -> Iterator[Problem]:
+    hidden, warned = subject.facts.get(HostKey.DRIVER_VISIBLE), subject.symptoms(NO_GPU_WARNING)
+    seen = stopped_by(subject, NO_DRIVER, NO_DEVICE)
+    seen += stopped_by(subject, DRIVER_TOO_OLD_MESSAGE) if hidden else []
+    if not seen or (subject.symptoms(MODULE_REFUSED) and not gpus(subject)):
         return
     cards, visible = gpus(subject), subject.settings.get("CUDA_VISIBLE_DEVICES", Origin.ENVIRONMENT)
     first = visible.text.partition(",")[0].strip() if visible else "0"
@@ -61,4 +84,6 @@ def check(subject: Subject) -> Iterator[Alarm]:
             "nvidia.com/gpu. Check that nvidia-smi works where the server runs and that CUDA_VISIBLE_DEVICES is not "
             "empty. On a machine with no GPU, use the runtime's CPU build."
         )
-    yield Alarm(ERROR, LIKELY, title, why, fix, [*seen, hidden, visible], folds=warned)
+    yield error(
+        certainty=LIKELY, title=title, explanation=why, fix=fix, evidence=[*seen, hidden, visible], folds=warned
+    )

@@ -9,28 +9,62 @@ from collections.abc import Iterator
 from inspectors.calculators.capabilities import capability_of
 from inspectors.diagnosis.context.failures import stopped_by
 from inspectors.diagnosis.context.machine import cuda, fact, number, packages_decide, smi
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
+from inspectors.diagnosis.symptoms.host import NO_KERNEL_IMAGE
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import detail
-from inspectors.facts.topics.host import HostKey, HostNotice, HostSign
+from inspectors.facts.topics.host import HostKey
+
+ARCHITECTURE_NOT_BUILT = Message(
+    Wording(
+        "is not compatible with the current PyTorch",
+        pattern=r"(?:(?P<card>(?:NVIDIA|Tesla|Quadro) [\w -]{2,60}) )?with CUDA capability sm_(?P<sm>\d{2,3}) is not",
+    ),
+    Wording(
+        " GPU, which is not supported by this container",
+        pattern=r"Detected (?:NVIDIA (?=NVIDIA))?(?P<card>[\w -]{2,60}) GPU, which",
+    ),
+    fails=False,
+)
 
 _FAILED = "RuntimeError: CUDA error: no kernel image is available for execution on the device\n"
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _FAILED,
-        "ERROR: Detected Tesla V100S-PCIE-32GB GPU, which is not supported by this container",
-        _FAILED + smi("Tesla P40"),
-        "NVIDIA GeForce RTX 5090 with CUDA capability sm_120 is not compatible with the current PyTorch installation.",
-        smi("NVIDIA GeForce RTX 5090") + "torch==2.6.0+cu124\n",
+    examples=[
+        Example(_FAILED, expect="The installed build has no CUDA kernels for the architecture of this"),
+        Example(
+            "ERROR: Detected Tesla V100S-PCIE-32GB GPU, which is not supported by this container",
+            expect="architecture of Tesla V100S-PCIE-32GB (compute capability 7.0, sm_70)",
+        ),
+        Example(_FAILED + smi("Tesla P40"), expect="architecture of Tesla P40 (compute capability 6.1, sm_61)"),
+        Example(
+            "NVIDIA GeForce RTX 5090 with CUDA capability sm_120 is not compatible with the current PyTorch "
+            "installation.",
+            expect="the architecture of NVIDIA GeForce RTX 5090 (compute capability 12.0",
+        ),
+        Example(
+            smi("NVIDIA GeForce RTX 5090") + "torch==2.6.0+cu124\n",
+            expect="the architecture of NVIDIA GeForce RTX 5090 (compute capability 12.0",
+        ),
+        Example(smi("NVIDIA GeForce RTX 5090", driver="570.86.10") + "torch==2.7.0+cu128\n", expect=None),
     ],
-    silent=[smi("NVIDIA GeForce RTX 5090", driver="570.86.10") + "torch==2.7.0+cu128\n"],
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/4275"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    seen = stopped_by(subject, HostSign.NO_KERNEL_IMAGE, HostNotice.ARCHITECTURE_NOT_BUILT)
+def check(subject: Subject) -> Iterator[Problem]:
+    seen = stopped_by(subject, NO_KERNEL_IMAGE, ARCHITECTURE_NOT_BUILT)
     sm, torch = detail(seen, "sm"), subject.facts.get(HostKey.TORCH_CUDA)
     capability = int(sm) / 10 if sm else capability_of(detail(seen, "card") or "") or number(subject, Key.CAPABILITY)
     built = cuda(subject.facts.text(HostKey.TORCH_CUDA))
@@ -57,11 +91,10 @@ def check(subject: Subject) -> Iterator[Alarm]:
             f"an older release for V100, T4 and Pascal. Or {source}."
         )
     architecture = f" (compute capability {capability:.1f}, sm_{round(capability * 10)})" if capability else ""
-    yield Alarm(
-        ERROR,
-        CERTAIN if seen else LIKELY,
-        f"The installed build has no CUDA kernels for the architecture of {name}{architecture}",
-        why + (f" PyTorch here is built for CUDA {torch}." if torch else ""),
-        fix,
-        [*seen, fact(subject, Key.CAPABILITY), torch],
+    yield error(
+        certainty=CERTAIN if seen else LIKELY,
+        title=f"The installed build has no CUDA kernels for the architecture of {name}{architecture}",
+        explanation=why + (f" PyTorch here is built for CUDA {torch}." if torch else ""),
+        fix=fix,
+        evidence=[*seen, fact(subject, Key.CAPABILITY), torch],
     )

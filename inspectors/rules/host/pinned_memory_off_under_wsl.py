@@ -7,25 +7,39 @@ opt-in, so a launch with the defaults fails.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    error,
+    rule,
+)
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.host import HostSign
+
+PINNING_OFF = Message("RuntimeError: UVA is not available", runtime="vllm")
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=["RuntimeError: UVA is not available"],
-    silent=["WARNING Using 'pin_memory=False' as WSL is detected. This may slow down the performance."],
+    examples=[
+        Example("RuntimeError: UVA is not available", expect="The V2 model runner needs pinned memory (UVA)"),
+        Example(
+            "WARNING Using 'pin_memory=False' as WSL is detected. This may slow down the performance.", expect=None
+        ),
+    ],
     sources=["https://github.com/vllm-project/vllm/issues/47292", "https://github.com/vllm-project/vllm/pull/47579"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if seen := stopped_by(subject, HostSign.PINNING_OFF):
+def check(subject: Subject) -> Iterator[Problem]:
+    if seen := stopped_by(subject, PINNING_OFF):
         wsl = subject.facts.get(Key.WSL)
-        yield Alarm(
-            ERROR,
-            CERTAIN if wsl else LIKELY,
-            "The V2 model runner needs pinned memory (UVA), which is off by default under WSL2",
-            "It keeps its request state in host memory that the GPU addresses directly.",
-            "Set VLLM_WSL2_ENABLE_PIN_MEMORY=1, or go back to the V1 runner with VLLM_USE_V2_MODEL_RUNNER=0.",
-            [*seen, wsl],
+        yield error(
+            certainty=CERTAIN if wsl else LIKELY,
+            title="The V2 model runner needs pinned memory (UVA), which is off by default under WSL2",
+            explanation="It keeps its request state in host memory that the GPU addresses directly.",
+            fix="Set VLLM_WSL2_ENABLE_PIN_MEMORY=1, or go back to the V1 runner with VLLM_USE_V2_MODEL_RUNNER=0.",
+            evidence=[*seen, wsl],
         )

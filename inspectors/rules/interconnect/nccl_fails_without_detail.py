@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.cluster import several_nodes
 from inspectors.diagnosis.context.failures import last_resort
-from inspectors.diagnosis.rule import ERROR, POSSIBLE, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.topics.containers import Container
 
 _SYSTEM = "RuntimeError: NCCL error: unhandled system error (run with NCCL_DEBUG=INFO for details)\n"
@@ -16,14 +16,20 @@ _SYSTEM = "RuntimeError: NCCL error: unhandled system error (run with NCCL_DEBUG
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _SYSTEM,
-        "RuntimeError: NCCL error: invalid usage (run with NCCL_DEBUG=WARN for details)",
-        "RuntimeError: NCCL error: unhandled cuda error (run with NCCL_DEBUG=INFO for details)",
+    examples=[
+        Example(_SYSTEM, expect="A system call failed inside NCCL"),
+        Example(
+            "RuntimeError: NCCL error: invalid usage (run with NCCL_DEBUG=WARN for details)",
+            expect="NCCL refused a call, and the log does not show why",
+        ),
+        Example(
+            "RuntimeError: NCCL error: unhandled cuda error (run with NCCL_DEBUG=INFO for details)",
+            expect="A CUDA call failed inside NCCL",
+        ),
+        Example("NCCL WARN Bootstrap : no socket interface found\n" + _SYSTEM, expect=None),
     ],
-    silent=["NCCL WARN Bootstrap : no socket interface found\n" + _SYSTEM],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if not (seen := last_resort(subject, "nccl_error")):
         return
     nodes = several_nodes(subject)
@@ -53,4 +59,4 @@ def check(subject: Subject) -> Iterator[Alarm]:
             "at /dev/shm. If it has that already, set NCCL_SOCKET_IFNAME or NCCL_P2P_DISABLE=1."
         )
     why = "NCCL prints the real reason only when NCCL_DEBUG=INFO is set: run once with it, and check that log."
-    yield Alarm(ERROR, POSSIBLE, title, why, fix, [*seen, nodes])
+    yield error(certainty=POSSIBLE, title=title, explanation=why, fix=fix, evidence=[*seen, nodes])

@@ -7,23 +7,42 @@ fault.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import marked, stopped_by
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.topics.interconnect import LinkNotice
+
+NVLS_FAILED = Message(
+    Wording("transport/nvls.cc:", pattern=r"nvls\.cc:\d+.{0,40} NCCL WARN (?!.*out of memory)"),
+    "Failed to bind NVLink SHARP",
+    sign=LinkNotice.NVLS_FAILED,
+)
+HOST_BUFFER_FAILED = Message(
+    Wording("ncclCuMemHostAlloc", pattern=r"NCCL WARN|ncclCuMemHostAlloc ?\("), sign=LinkNotice.HOST_BUFFER_FAILED
+)
+CAPTURE_REFUSED = Message("NCCL cannot be captured in a graph", sign=LinkNotice.CAPTURE_REFUSED)
 
 _FAILED = "RuntimeError: NCCL error: unhandled cuda error\n"
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "h:1:1 [2] transport/nvls.cc:598 NCCL WARN Cuda failure 1 'invalid argument'\n" + _FAILED,
-        "h:1:1 [2] NCCL WARN Cuda failure 1 'invalid argument' in ncclCuMemHostAlloc\n" + _FAILED,
-        "NCCL WARN NCCL cannot be captured in a graph if either\nRuntimeError: NCCL error: invalid usage\n",
+    examples=[
+        Example(
+            "h:1:1 [2] transport/nvls.cc:598 NCCL WARN Cuda failure 1 'invalid argument'\n" + _FAILED,
+            expect="NCCL fails to set up NVLink SHARP (NVLS) multicast",
+        ),
+        Example(
+            "h:1:1 [2] NCCL WARN Cuda failure 1 'invalid argument' in ncclCuMemHostAlloc\n" + _FAILED,
+            expect="NCCL fails to allocate host buffers through cuMem",
+        ),
+        Example(
+            "NCCL WARN NCCL cannot be captured in a graph if either\nRuntimeError: NCCL error: invalid usage\n",
+            expect="NCCL cannot be captured in a CUDA graph",
+        ),
+        Example("h:1:1 [2] NCCL INFO NVLS multicast support is available on dev 2\n" + _FAILED, expect=None),
     ],
-    silent=["h:1:1 [2] NCCL INFO NVLS multicast support is available on dev 2\n" + _FAILED],
     sources=["https://github.com/NVIDIA/nccl/issues/1672", "https://github.com/vllm-project/vllm/issues/7201"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if seen := stopped_by(subject, LinkNotice.NVLS_FAILED):
         title = "NCCL fails to set up NVLink SHARP (NVLS) multicast"
         why = "It needs a healthy Fabric Manager, and is often unavailable in virtual machines or on part of a node."
@@ -40,4 +59,6 @@ def check(subject: Subject) -> Iterator[Alarm]:
         fix = "Install the NCCL package for your CUDA and upgrade the driver, or turn CUDA graphs off, at some speed."
     else:
         return
-    yield Alarm(ERROR, LIKELY, title, why, fix, seen, folds=marked(subject, "nccl_error"))
+    yield error(
+        certainty=LIKELY, title=title, explanation=why, fix=fix, evidence=seen, folds=marked(subject, "nccl_error")
+    )

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.cluster import several_nodes, variable
 from inspectors.diagnosis.context.failures import failures, marked, other_cause
 from inspectors.diagnosis.context.machine import fact, gpus, number
-from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, POSSIBLE, Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.host import GpuLinks
 from inspectors.facts.topics.interconnect import LinkKey, LinkNotice
@@ -21,19 +21,23 @@ _JOINING = "[2025-01-01 10:00:00 TP0] Init torch distributed begin.\n"
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _STUCK,
-        "NCCL_P2P_DISABLE=1 vllm serve a/b -tp 2\n" + _STUCK,
-        "python -m sglang.launch_server --model-path a/b --tp 16 --nnodes 2 --node-rank 0\n" + _JOINING,
-    ],
-    silent=[
-        _STUCK + "INFO 03-06 08:00:19 model_runner.py:1110] Starting to load model a/b...\n",
-        _STUCK + "ValueError: no such model\n",
-        "python -m sglang.launch_server --model-path a/b\n" + _JOINING,
+    examples=[
+        Example(_STUCK, expect="NCCL initialisation, most likely because peer-to-peer between the"),
+        Example(
+            "NCCL_P2P_DISABLE=1 vllm serve a/b -tp 2\n" + _STUCK,
+            expect="NCCL initialisation, although peer-to-peer is turned off",
+        ),
+        Example(
+            "python -m sglang.launch_server --model-path a/b --tp 16 --nnodes 2 --node-rank 0\n" + _JOINING,
+            expect="Start-up hangs while the nodes connect: one has not joined",
+        ),
+        Example(_STUCK + "INFO 03-06 08:00:19 model_runner.py:1110] Starting to load model a/b...\n", expect=None),
+        Example(_STUCK + "ValueError: no such model\n", expect=None),
+        Example("python -m sglang.launch_server --model-path a/b\n" + _JOINING, expect=None),
     ],
     sources=["https://github.com/vllm-project/vllm/issues/9920", "https://github.com/vllm-project/vllm/issues/5484"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     last, nodes = subject.facts.get(LinkKey.CONNECTED), several_nodes(subject)
     if not last or last.value or subject.started or fact(subject, Key.POOL_TOKENS) or fact(subject, Key.POOL_BLOCKS):
         return
@@ -71,11 +75,18 @@ def check(subject: Subject) -> Iterator[Alarm]:
             "BIOS, or "
             "boot with iommu=pt." + (" With NVLink, also try NCCL_NVLS_ENABLE=0 and check Fabric Manager." * nvlink)
         )
-    yield Alarm(
-        ERROR,
-        LIKELY if spinning or waits else POSSIBLE,
-        title,
-        f"The log ends before any weights load{', and the GPUs spin at full use' if spinning else ''}. {why}",
-        fix,
-        [last, *waits, nodes, off, *(gpu.evidence for gpu in spinning[:1]), *(row.evidence for row in links[:1])],
+    yield error(
+        certainty=LIKELY if spinning or waits else POSSIBLE,
+        title=title,
+        explanation=f"The log ends before any weights load{', and the GPUs spin at full use' if spinning else ''}. "
+        f"{why}",
+        fix=fix,
+        evidence=[
+            last,
+            *waits,
+            nodes,
+            off,
+            *(gpu.evidence for gpu in spinning[:1]),
+            *(row.evidence for row in links[:1]),
+        ],
     )

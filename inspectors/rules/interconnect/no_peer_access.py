@@ -11,10 +11,33 @@ from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.failures import marked, stopped_by
 from inspectors.diagnosis.context.machine import fact, gpus, number, smi
 from inspectors.diagnosis.examples.common import engine, trt_log
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.interconnect import LinkKey, LinkSign, LinkTrait
+from inspectors.facts.topics.interconnect import LinkKey
+from inspectors.facts.versions import Span
+
+NO_PEER_ACCESS = Message(
+    "peer access is not supported between these two devices",
+    Wording("t enable access between nodes ", pattern=r"access between nodes \d"),
+    "cudaErrorPeerAccessUnsupported",
+    "peer mapping resources exhausted",
+)
+CUSTOM_ALL_REDUCE_FAILED = Message(Wording("custom_all_reduce.cuh:", pattern=r"Cuda error .*cuh:\d+ '(?!out of mem)"))
+PEER_ON_OTHER_NODE = Message("firstDeviceId, secondDeviceId): invalid device ordinal", runtime="tensorrt-llm")
+# the engine's build decides, and there is no fallback on NCCL
+ALL_REDUCE_BUILT_IN = {"tensorrt-llm": Span(before="0.12")}
 
 _REFUSED = "CUDA runtime error in error: peer access is not supported between these two devices"
 _CARDS = smi("NVIDIA GeForce RTX 4090", "NVIDIA GeForce RTX 4090")
@@ -23,34 +46,49 @@ _BUILD = "tensorrt_llm==0.10.0\ntrtllm-build --checkpoint_dir c --tp_size 2 --us
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        engine("0.10.0", tp=2) + trt_log(_REFUSED, level="ERROR"),
-        _CARDS + _BUILD,
-        trt_log("cudaDeviceCanAccessPeer(&can, firstDeviceId, secondDeviceId): invalid device ordinal", level="ERROR"),
-        "tensorrt_llm==0.8.0\nRuntimeError: Can't enable access between nodes 0 and 1",
-        "vllm serve a/b -tp 2\nFailed: Cuda error /workspace/csrc/custom_all_reduce.cuh:455 'invalid argument'\n",
-        "h:1:1 [0] transport/p2p.cc:275 NCCL WARN Cuda failure 217 'peer access is not supported between these two "
-        "devices'",
+    examples=[
+        Example(
+            engine("0.10.0", tp=2) + trt_log(_REFUSED, level="ERROR"), expect="access, which these GPUs do not have"
+        ),
+        Example(_CARDS + _BUILD, expect="access, which these NVIDIA GeForce RTX 4090 GPUs do not have"),
+        Example(
+            trt_log(
+                "cudaDeviceCanAccessPeer(&can, firstDeviceId, secondDeviceId): invalid device ordinal", level="ERROR"
+            ),
+            expect="The all-reduce plugin asks for peer access to a GPU that this process",
+        ),
+        Example(
+            "tensorrt_llm==0.8.0\nRuntimeError: Can't enable access between nodes 0 and 1",
+            expect="access, which these GPUs do not have",
+        ),
+        Example(
+            "vllm serve a/b -tp 2\nFailed: Cuda error /workspace/csrc/custom_all_reduce.cuh:455 'invalid argument'\n",
+            expect="The custom all-reduce kernel fails on these GPUs",
+        ),
+        Example(
+            "h:1:1 [0] transport/p2p.cc:275 NCCL WARN Cuda failure 217 'peer access is not supported between these two "
+            "devices'",
+            expect="The ranks use peer-to-peer (P2P) access, which these GPUs do not have",
+        ),
+        Example(smi("NVIDIA H100 NVL", "NVIDIA H100 NVL") + _BUILD, expect=None),
+        Example(_CARDS + engine(tp=2), expect=None),
     ],
-    silent=[smi("NVIDIA H100 NVL", "NVIDIA H100 NVL") + _BUILD, _CARDS + engine(tp=2)],
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/1588"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if absent := stopped_by(subject, LinkSign.PEER_ON_OTHER_NODE):
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            "The all-reduce plugin asks for peer access to a GPU that this process cannot see",
-            "It expects a visible GPU for each rank of the node. An early development build of 0.11 counts the ranks "
-            "of other nodes too, with custom all-reduce on or off.",
-            "Across nodes, upgrade to the 0.11.0 release or later, and rebuild. On one node, make every rank's GPU "
+def check(subject: Subject) -> Iterator[Problem]:
+    if absent := stopped_by(subject, PEER_ON_OTHER_NODE):
+        yield error(
+            title="The all-reduce plugin asks for peer access to a GPU that this process cannot see",
+            explanation="It expects a visible GPU for each rank of the node. An early development build of 0.11 counts "
+            "the ranks of other nodes too, with custom all-reduce on or off.",
+            fix="Across nodes, upgrade to the 0.11.0 release or later, and rebuild. On one node, make every rank's GPU "
             "visible to all the ranks.",
-            absent,
+            evidence=absent,
         )
-    seen = stopped_by(subject, LinkSign.NO_PEER_ACCESS, LinkSign.CUSTOM_ALL_REDUCE_FAILED)
+    seen = stopped_by(subject, NO_PEER_ACCESS, CUSTOM_ALL_REDUCE_FAILED)
     custom, name = fact(subject, LinkKey.CUSTOM_ALL_REDUCE), fact(subject, Key.GPU_NAME)
     engines = subject.deployment.engines
-    built_in = Subject(subject.deployment, engines[0] if engines else None).has(LinkTrait.ALL_REDUCE_BUILT_IN)
+    built_in = Subject(subject.deployment, engines[0] if engines else None).has(ALL_REDUCE_BUILT_IN)
     lacking = name and re.search(r"RTX [45]0[5-9]0", str(name))
     ranks = number(subject, Key.TP) or (len(gpus(subject)) if "engine config" not in subject.deployment.kinds else 1)
     foretold = lacking and custom and custom.value and built_in is not False and ranks > 1 and not subject.started
@@ -65,7 +103,7 @@ def check(subject: Subject) -> Iterator[Alarm]:
         fix = "Rebuild the engine with trtllm-build --use_custom_all_reduce disable, or upgrade to 0.12 or later."
         edit = edits.change(subject.settings.get("use_custom_all_reduce", Origin.BUILD), "disable")
     elif flag and not in_nccl:
-        if seen[0].sign is LinkSign.CUSTOM_ALL_REDUCE_FAILED:
+        if seen[0].sign is CUSTOM_ALL_REDUCE_FAILED:
             title = f"The custom all-reduce kernel fails on {cards}"
             why += " It also fails with expandable_segments in PYTORCH_CUDA_ALLOC_CONF."
         fix = f"Add {flag}, which costs a little latency. If NCCL then fails or hangs, set NCCL_P2P_DISABLE=1."
@@ -76,13 +114,12 @@ def check(subject: Subject) -> Iterator[Alarm]:
         fix = (
             "Set NCCL_P2P_DISABLE=1, and turn custom all-reduce off. On RTX 50 cards, upgrade NCCL to 2.26.5 or later."
         )
-    yield Alarm(
-        ERROR,
-        CERTAIN if seen else LIKELY,
-        title,
-        why,
-        fix,
-        [*seen, custom, name],
-        edit,
+    yield error(
+        certainty=CERTAIN if seen else LIKELY,
+        title=title,
+        explanation=why,
+        fix=fix,
+        evidence=[*seen, custom, name],
+        patch=edit,
         folds=marked(subject, "nccl_error"),
     )

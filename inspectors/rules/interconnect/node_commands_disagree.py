@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.failures import marked
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.deployment import Deployment, Outcome
 from inspectors.facts.settings import Setting
 from inspectors.facts.topics.launch import ServerCommand
@@ -69,7 +69,7 @@ def _is_copy(one: ServerCommand, other: ServerCommand) -> bool:
     return [(s.name, s.value) for s in one.flags] == [(s.name, s.value) for s in other.flags]
 
 
-def _judge(subject: Subject, nodes: dict[ServerCommand, Deployment]) -> Iterator[Alarm]:
+def _judge(subject: Subject, nodes: dict[ServerCommand, Deployment]) -> Iterator[Problem]:
     ranks = [_rank(node) for node in nodes]
     count = max((written.whole or 0 for node in nodes if (written := _get(node, "nnodes"))), default=len(nodes))
     if None in ranks or len(nodes) > count:
@@ -80,57 +80,73 @@ def _judge(subject: Subject, nodes: dict[ServerCommand, Deployment]) -> Iterator
         if pairs := [(node, right, own) for node in nodes for right, own in _differences(head, node)]:
             node, right, own = pairs[0]
             is_local = any(right.text.startswith(_OWN_MACHINE) for _, right, _ in pairs)
-            yield Alarm(
-                ERROR,
-                LIKELY,
-                f"The commands differ: {own.spelling} is {right.text} on node 0 and {own.text} on node {_rank(node)}",
-                "All nodes meet at the address of node 0 and form one group of ranks. With different values they wait "
-                "for each other until the start times out.",
-                f"Give every node the same {own.spelling}" + ("." if is_local else f", such as node 0's {right.text}."),
-                [*waited, *(each for _, right, own in pairs for each in (right, own))],
-                None if is_local else [edits.change(own, right.text) for _, right, own in pairs],
+            yield error(
+                certainty=LIKELY,
+                title=f"The commands differ: {own.spelling} is {right.text} on node 0 and {own.text} on node "
+                f"{_rank(node)}",
+                explanation="All nodes meet at the address of node 0 and form one group of ranks. With different "
+                "values they wait for each other until the start times out.",
+                fix=f"Give every node the same {own.spelling}"
+                + ("." if is_local else f", such as node 0's {right.text}."),
+                evidence=[*waited, *(each for _, right, own in pairs for each in (right, own))],
+                patch=None if is_local else [edits.change(own, right.text) for _, right, own in pairs],
             )
     # One text may show a command twice, so a copy counts only in a file or a container of its own.
     elif len(nodes) == count == len({each.id for each in nodes.values()}):
         copies = [(one, other) for one in nodes for other in nodes if one is not other and _is_copy(one, other)]
         if copies and (free := sorted(set(range(count)) - set(ranks))) and _get(copies[0][0], "nnodes"):
             flags = [_get(node, "node_rank") or _get(node, "nnodes") for node in copies[0]]
-            yield Alarm(
-                ERROR,
-                LIKELY,
-                f"Two of the {count} nodes have node rank {_rank(copies[0][0])}, and none has {free[0]}",
-                "The ranks of the missing node never join, so the start waits until it times out.",
-                f"Give one of them --node-rank {free[0]}. Node 0 is the one whose address the others are given.",
-                [*waited, *flags],
+            yield error(
+                certainty=LIKELY,
+                title=f"Two of the {count} nodes have node rank {_rank(copies[0][0])}, and none has {free[0]}",
+                explanation="The ranks of the missing node never join, so the start waits until it times out.",
+                fix=f"Give one of them --node-rank {free[0]}. Node 0 is the one whose address the others are given.",
+                evidence=[*waited, *flags],
             )
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        {"a.sh": _sglang(0), "b.sh": _sglang(1, "10.1.0.2:5000")},
-        {"a.sh": _sglang(0), "b.sh": _sglang(0)},
-        _sglang(0, "head:5000") + _sglang(1, "head:5001"),
-        _sglang(0) + _sglang(1, more="--tp-size 8 --nnodes 2"),
-        _vllm(0) + _vllm(1, "10.1.0.2"),
-        _vllm(0) + _vllm(1, nodes=4),
-        "vllm serve org/m -dp 4 --data-parallel-size-local 2 --data-parallel-address 10.1.0.1\n"
-        "vllm serve org/m -dp 4 --data-parallel-start-rank 2 --data-parallel-address 10.1.0.2 --headless",
-    ],
-    silent=[
-        {"a.sh": _sglang(0), "b.sh": _sglang(1)},
-        {"a.sh": _sglang("$RANK"), "b.sh": _sglang("$RANK")},
-        _sglang(0) + _sglang(0),
-        _sglang(0, "0.0.0.0:5000") + _sglang(1),
-        _sglang(0, "head:5000") + _sglang(1),
-        _sglang(0) + _sglang(1, "$HEAD:5000"),
-        _sglang(0) + _sglang(1) + _sglang(0, "10.1.0.3:5000") + _sglang(1, "10.1.0.3:5000"),
-        _sglang(0, more="--nnodes 2 --disaggregation-mode prefill")
-        + _sglang(1, "10.1.0.3:5000", "--nnodes 2 --disaggregation-mode decode"),
-        _vllm(0) + _vllm(1),
+    examples=[
+        Example(
+            {"a.sh": _sglang(0), "b.sh": _sglang(1, "10.1.0.2:5000")},
+            expect="The commands differ: --dist-init-addr is 10.1.0.1:5000 on node 0 and",
+        ),
+        Example({"a.sh": _sglang(0), "b.sh": _sglang(0)}, expect="Two of the 2 nodes have node rank 0, and none has 1"),
+        Example(
+            _sglang(0, "head:5000") + _sglang(1, "head:5001"),
+            expect="The commands differ: --dist-init-addr is head:5000 on node 0 and",
+        ),
+        Example(
+            _sglang(0) + _sglang(1, more="--tp-size 8 --nnodes 2"),
+            expect="The commands differ: --tp-size is 16 on node 0 and 8 on node 1",
+        ),
+        Example(
+            _vllm(0) + _vllm(1, "10.1.0.2"),
+            expect="The commands differ: --master-addr is 10.1.0.1 on node 0 and 10.1.0.2",
+        ),
+        Example(_vllm(0) + _vllm(1, nodes=4), expect="The commands differ: --nnodes is 2 on node 0 and 4 on node 1"),
+        Example(
+            "vllm serve org/m -dp 4 --data-parallel-size-local 2 --data-parallel-address 10.1.0.1\n"
+            "vllm serve org/m -dp 4 --data-parallel-start-rank 2 --data-parallel-address 10.1.0.2 --headless",
+            expect="The commands differ: --data-parallel-address is 10.1.0.1 on node 0",
+        ),
+        Example({"a.sh": _sglang(0), "b.sh": _sglang(1)}, expect=None),
+        Example({"a.sh": _sglang("$RANK"), "b.sh": _sglang("$RANK")}, expect=None),
+        Example(_sglang(0) + _sglang(0), expect=None),
+        Example(_sglang(0, "0.0.0.0:5000") + _sglang(1), expect=None),
+        Example(_sglang(0, "head:5000") + _sglang(1), expect=None),
+        Example(_sglang(0) + _sglang(1, "$HEAD:5000"), expect=None),
+        Example(_sglang(0) + _sglang(1) + _sglang(0, "10.1.0.3:5000") + _sglang(1, "10.1.0.3:5000"), expect=None),
+        Example(
+            _sglang(0, more="--nnodes 2 --disaggregation-mode prefill")
+            + _sglang(1, "10.1.0.3:5000", "--nnodes 2 --disaggregation-mode decode"),
+            expect=None,
+        ),
+        Example(_vllm(0) + _vllm(1), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     own = subject.deployment
     family = [each for each in (own, *own.peers) if each.runtime == own.runtime]
     servers: dict[object, dict[ServerCommand, Deployment]] = {}

@@ -11,11 +11,33 @@ from contextlib import suppress
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.cluster import variable
-from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    ERROR,
+    LIKELY,
+    POSSIBLE,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Sign, detail
-from inspectors.facts.topics.interconnect import LinkSign, LinkTrait
 from inspectors.facts.units import listed
+from inspectors.facts.versions import Span
+
+# status, or target
+OWN_REQUEST_PROXIED = Message(
+    # The warm-up's own assertion. These are the statuses that a proxy answers with.
+    Wording("res=<Response [", pattern=r"Error: res=<Response \[(?P<status>40[37]|50[234])\]>", runtime="sglang"),
+    Wording(
+        "ProxyError: HTTPConnectionPool(", pattern=r"with url: http://(?P<target>localhost|127\.0\.0\.1|0\.0\.0\.0)[:/]"
+    ),
+)
+WARMS_UP_OVER_HTTP = {"sglang": Span()}
 
 _PROXY, _SERVE = "export http_proxy=http://gateway:8080\n", "python -m sglang.launch_server --model org/m"
 
@@ -34,34 +56,44 @@ def _warm_up_hosts(subject: Subject) -> list[str]:
     host, rank, skips = (
         subject.settings.get(name, Origin.LAUNCH) for name in ("host", "node_rank", "skip_server_warmup")
     )
-    if not subject.has(LinkTrait.WARMS_UP_OVER_HTTP) or skips or (rank and rank.whole) or (host and host.unresolved):
+    if not subject.has(WARMS_UP_OVER_HTTP) or skips or (rank and rank.whole) or (host and host.unresolved):
         return []
     return ["127.0.0.1"] if not host else ["0.0.0.0", "127.0.0.1"] if host.text == "0.0.0.0" else [host.text]
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _PROXY + _SERVE,
-        _PROXY + "export no_proxy=localhost,127.0.0.1\n" + _SERVE + " --host 0.0.0.0",
-        "AssertionError: res=<Response [403]>, res.text='Access denied'",
-        "Initialization failed. warmup error: Traceback (most recent call last):\nAssertionError: res=<Response [502]>",
-        "requests.exceptions.ProxyError: HTTPConnectionPool(host='gateway', port=8080): Max retries exceeded with url: "
-        "http://localhost:8000/health (Caused by ProxyError('Unable to connect to proxy'))",
-    ],
-    silent=[
-        _PROXY + "export NO_PROXY=127.0.0.0/8\n" + _SERVE,
-        _PROXY + "export no_proxy=$INTERNAL\n" + _SERVE,
-        _PROXY + "unset http_proxy\n" + _SERVE,
-        _PROXY + _SERVE + " --skip-server-warmup",
-        _PROXY + "vllm serve org/m",
-        "export https_proxy=http://gateway:8080\n" + _SERVE,
-        "AssertionError: res=<Response [500]>, res.text=''",
+    examples=[
+        Example(_PROXY + _SERVE, expect="Have no_proxy include 127.0.0.1,localhost,0.0.0.0 where it starts"),
+        Example(
+            _PROXY + "export no_proxy=localhost,127.0.0.1\n" + _SERVE + " --host 0.0.0.0",
+            expect="Have no_proxy include 0.0.0.0,localhost,127.0.0.1 where it starts",
+        ),
+        Example(
+            "AssertionError: res=<Response [403]>, res.text='Access denied'", expect="http_proxy, which answered 403"
+        ),
+        Example(
+            "Initialization failed. warmup error: Traceback (most recent call last):\nAssertionError: res=<Response "
+            "[502]>",
+            expect="http_proxy, which answered 502",
+        ),
+        Example(
+            "requests.exceptions.ProxyError: HTTPConnectionPool(host='gateway', port=8080): Max retries exceeded with "
+            "url: http://localhost:8000/health (Caused by ProxyError('Unable to connect to proxy'))",
+            expect="A request to localhost went to the proxy in http_proxy",
+        ),
+        Example(_PROXY + "export NO_PROXY=127.0.0.0/8\n" + _SERVE, expect=None),
+        Example(_PROXY + "export no_proxy=$INTERNAL\n" + _SERVE, expect=None),
+        Example(_PROXY + "unset http_proxy\n" + _SERVE, expect=None),
+        Example(_PROXY + _SERVE + " --skip-server-warmup", expect=None),
+        Example(_PROXY + "vllm serve org/m", expect=None),
+        Example("export https_proxy=http://gateway:8080\n" + _SERVE, expect=None),
+        Example("AssertionError: res=<Response [500]>, res.text=''", expect=None),
     ],
     sources=["https://github.com/sgl-project/sglang/issues/9814", "https://github.com/sgl-project/sglang/pull/7341"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    seen, exempt = subject.symptoms(LinkSign.OWN_REQUEST_PROXIED), _either_case(subject, "no_proxy")
+def check(subject: Subject) -> Iterator[Problem]:
+    seen, exempt = subject.symptoms(OWN_REQUEST_PROXIED), _either_case(subject, "no_proxy")
     proxies = (_either_case(subject, name) for name in ("http_proxy", "all_proxy"))
     proxy = next((each for each in proxies if each and each.value), None)
     entries = [entry.strip() for entry in str(exempt.value).split(",")] if exempt else []
@@ -72,17 +104,19 @@ def check(subject: Subject) -> Iterator[Alarm]:
         return
     status, name = detail(seen, "status"), proxy.spelling if proxy else "http_proxy"
     needed = ",".join(dict.fromkeys([*missing, "localhost", "127.0.0.1", "0.0.0.0"]))
-    yield Alarm(
-        ERROR if seen else WARNING,
-        LIKELY if seen else POSSIBLE,
-        (f"A request to {target}" if target else "The server's warm-up request to itself")
+    yield Problem(
+        severity=ERROR if seen else WARNING,
+        certainty=LIKELY if seen else POSSIBLE,
+        title=(f"A request to {target}" if target else "The server's warm-up request to itself")
         + f" {'went' if seen else 'may go'} to the proxy in {name}"
         + f", which answered {status}" * bool(status),
-        (f"no_proxy does not list {listed(missing, 'or')}. " if proxy and missing else "")
+        explanation=(f"no_proxy does not list {listed(missing, 'or')}. " if proxy and missing else "")
         + "A proxy on another machine cannot reach this one's local addresses"
         + ("." if target else ", and the server stops when its warm-up fails."),
-        f"Have no_proxy include {needed} where it starts, or unset {name}. Downloads need only https_proxy.",
-        [*seen, proxy, exempt],
-        edits.change(exempt, ",".join([*missing, entries[0]])) if is_known and missing and any(entries[:1]) else None,
-        [each for each in subject.symptoms(Sign.ERROR) if seen and "warmup error" in each.evidence.text.lower()],
+        fix=f"Have no_proxy include {needed} where it starts, or unset {name}. Downloads need only https_proxy.",
+        evidence=[*seen, proxy, exempt],
+        patch=edits.change(exempt, ",".join([*missing, entries[0]]))
+        if is_known and missing and any(entries[:1])
+        else None,
+        folds=[each for each in subject.symptoms(Sign.ERROR) if seen and "warmup error" in each.evidence.text.lower()],
     )

@@ -6,7 +6,7 @@ The ranks that report the timeout are the ones that waited. The cause is on the 
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import last_resort
-from inspectors.diagnosis.rule import ERROR, POSSIBLE, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.topics.interconnect import LinkKey
 
 _TIMEOUT = "[Rank 1] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=5, OpType=ALLREDUCE)\n"
@@ -14,28 +14,33 @@ _TIMEOUT = "[Rank 1] Watchdog caught collective operation timeout: WorkNCCL(SeqN
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[_TIMEOUT, "[2025-01-01 10:00:00 TP0] Watchdog timeout (self.watchdog_timeout=300)"],
-    silent=["torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB\n" + _TIMEOUT],
+    examples=[
+        Example(_TIMEOUT, expect="An NCCL collective timed out: one rank hung or died"),
+        Example(
+            "[2025-01-01 10:00:00 TP0] Watchdog timeout (self.watchdog_timeout=300)",
+            expect="One step ran longer than the watchdog's timeout",
+        ),
+        Example("torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB\n" + _TIMEOUT, expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     seen = last_resort(subject, "stuck")
     if not seen or subject.facts.flag(LinkKey.CONNECTED) is False:
         return
     own = "watchdog_timeout" in seen[0].details["stuck"]
-    yield Alarm(
-        ERROR,
-        POSSIBLE,
-        "One step ran longer than the watchdog's timeout"
+    yield error(
+        certainty=POSSIBLE,
+        title="One step ran longer than the watchdog's timeout"
         if own
         else "An NCCL collective timed out: one rank hung or died",
-        "The first requests can take minutes while kernels are compiled. Later, it means that a GPU kernel or the "
-        "communication between ranks has hung."
+        explanation="The first requests can take minutes while kernels are compiled. Later, it means that a GPU kernel "
+        "or the communication between ranks has hung."
         if own
         else (
             "The other ranks waited for it until the watchdog stopped them. Broken peer-to-peer transfers do the same."
         ),
-        ("If it happens during warm-up, raise --watchdog-timeout. Otherwise look" if own else "Look")
+        fix=("If it happens during warm-up, raise --watchdog-timeout. Otherwise look" if own else "Look")
         + " for an earlier error on each rank and for Xid lines in dmesg. If there is none, turn custom all-reduce off "
         "and set NCCL_P2P_DISABLE=1; across nodes, check NCCL_SOCKET_IFNAME and NCCL_IB_HCA.",
-        seen,
+        evidence=seen,
     )

@@ -7,21 +7,33 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.cluster import variable
 from inspectors.diagnosis.context.failures import stopped_by
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.symptom import detail
-from inspectors.facts.topics.interconnect import LinkSign
+
+RAY_UNREACHABLE = Message(
+    "Could not find any running Ray instance",
+    "Failed to connect to GCS within",
+    "Unable to connect to GCS (ray head)",
+    Wording("Version mismatch: The cluster was started with", pattern="(?P<differs>Version)"),
+)
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "ConnectionError: Could not find any running Ray instance. Please specify the one to connect to",
-        "RuntimeError: Version mismatch: The cluster was started with:\n    Ray: 2.9.0\n",
+    examples=[
+        Example(
+            "ConnectionError: Could not find any running Ray instance. Please specify the one to connect to",
+            expect="No Ray cluster answers at the configured address",
+        ),
+        Example(
+            "RuntimeError: Version mismatch: The cluster was started with:\n    Ray: 2.9.0\n",
+            expect="This node's Ray or Python version differs from the cluster's",
+        ),
+        Example("INFO worker.py:1841 -- Started a local Ray instance.\nValueError: x\n", expect=None),
     ],
-    silent=["INFO worker.py:1841 -- Started a local Ray instance.\nValueError: x\n"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if not (seen := stopped_by(subject, LinkSign.RAY_UNREACHABLE)):
+def check(subject: Subject) -> Iterator[Problem]:
+    if not (seen := stopped_by(subject, RAY_UNREACHABLE)):
         return
     if detail(seen, "differs"):
         title = "This node's Ray or Python version differs from the cluster's"
@@ -36,4 +48,4 @@ def check(subject: Subject) -> Iterator[Alarm]:
             "that "
             "port open. On one machine, unset RAY_ADDRESS or use the multiprocessing backend."
         )
-    yield Alarm(ERROR, CERTAIN, title, why, fix, [*seen, variable(subject, "RAY_ADDRESS")])
+    yield error(title=title, explanation=why, fix=fix, evidence=[*seen, variable(subject, "RAY_ADDRESS")])

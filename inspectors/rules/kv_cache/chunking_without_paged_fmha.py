@@ -8,35 +8,66 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.examples.common import engine, pbtxt, trt_log
-from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    ERROR,
+    INFO,
+    LIKELY,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    rule,
+)
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
 from inspectors.runtimes.runtime import Trait
 
+CHUNKING_DISABLED = Message(
+    "Chunked context is not supported for this configuration", runtime="tensorrt-llm", sign=Sign.CHUNKING_DISABLED
+)
+CHUNKING_REFUSED = Message(
+    "Chunked context requires the engine to be built with paged FMHA",
+    "Chunked context requires context FMHA, paged kv_cache and",
+    runtime="tensorrt-llm",
+)
+
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        engine("0.12.0", paged_fmha=False) + pbtxt(enable_chunked_context=True),
-        trt_log("Chunked context requires the engine to be built with paged FMHA", level="ERROR"),
-        trt_log("Chunked context is not supported for this configuration and will be disabled.", level="WARNING"),
+    examples=[
+        Example(
+            engine("0.12.0", paged_fmha=False) + pbtxt(enable_chunked_context=True),
+            expect='Or set enable_chunked_context to "false"',
+        ),
+        Example(
+            trt_log("Chunked context requires the engine to be built with paged FMHA", level="ERROR"),
+            expect='Or set enable_chunked_prefill to "false"',
+        ),
+        Example(
+            trt_log("Chunked context is not supported for this configuration and will be disabled.", level="WARNING"),
+            expect="Chunked context was turned off, because the engine does not support it",
+        ),
+        Example(engine() + pbtxt(enable_chunked_context=True), expect=None),
+        Example(engine(paged_fmha=False) + pbtxt(), expect=None),
     ],
-    silent=[engine() + pbtxt(enable_chunked_context=True), engine(paged_fmha=False) + pbtxt()],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     chunking, fmha = subject.facts.stated(Key.CHUNKED_CONTEXT), subject.facts.get(Key.PAGED_FMHA)
-    refused, disabled = subject.symptoms(Sign.CHUNKING_REFUSED), subject.symptoms(Sign.CHUNKING_DISABLED)
+    refused, disabled = subject.symptoms(CHUNKING_REFUSED), subject.symptoms(Sign.CHUNKING_DISABLED)
     lacks_fmha = fmha and fmha.value is False
     if disabled and not (refused or lacks_fmha):
-        yield Alarm(
-            WARNING if chunking else INFO,
-            LIKELY,
-            "Chunked context was turned off, because the engine does not support it",
-            "It needs paged context FMHA, a KV cache and a model with no recurrent layers. Without it, a prompt longer "
-            "than max_num_tokens is refused.",
-            f"If the engine lacks those kernels, rebuild it with {subject.spell(Key.PAGED_FMHA)} enable.",
-            [*disabled, chunking],
+        yield Problem(
+            severity=WARNING if chunking else INFO,
+            certainty=LIKELY,
+            title="Chunked context was turned off, because the engine does not support it",
+            explanation="It needs paged context FMHA, a KV cache and a model with no recurrent layers. Without it, a "
+            "prompt longer than max_num_tokens is refused.",
+            fix=f"If the engine lacks those kernels, rebuild it with {subject.spell(Key.PAGED_FMHA)} enable.",
+            evidence=[*disabled, chunking],
         )
     if not (refused or (lacks_fmha and (disabled or (chunking and chunking.value)))):
         return
@@ -44,14 +75,14 @@ def check(subject: Subject) -> Iterator[Alarm]:
     effect = (
         "refuses to load the model" if stops else "turns chunking off" if disabled else "stops or turns chunking off"
     )
-    yield Alarm(
-        ERROR if stops else WARNING if chunking else INFO,
-        CERTAIN if refused or disabled else LIKELY,
-        "Chunked context is on, but the engine was built without paged context FMHA",
-        "Later chunks of a prompt can read the earlier ones only through those kernels, so "
+    yield Problem(
+        severity=ERROR if stops else WARNING if chunking else INFO,
+        certainty=CERTAIN if refused or disabled else LIKELY,
+        title="Chunked context is on, but the engine was built without paged context FMHA",
+        explanation="Later chunks of a prompt can read the earlier ones only through those kernels, so "
         f"{subject.runtime} {effect}.",
-        f"Rebuild the engine with {subject.spell(Key.PAGED_FMHA)} enable. Or set {subject.spell(Key.CHUNKED_CONTEXT)} "
-        'to "false", and keep prompts within max_num_tokens.',
-        [*refused, *disabled, chunking, fmha],
-        edits.change(subject.facts.get(Key.CHUNKED_CONTEXT, Standing.CONFIGURED), False) if stops else None,
+        fix=f"Rebuild the engine with {subject.spell(Key.PAGED_FMHA)} enable. Or set "
+        f'{subject.spell(Key.CHUNKED_CONTEXT)} to "false", and keep prompts within max_num_tokens.',
+        evidence=[*refused, *disabled, chunking, fmha],
+        patch=edits.change(subject.facts.get(Key.CHUNKED_CONTEXT, Standing.CONFIGURED), False) if stops else None,
     )

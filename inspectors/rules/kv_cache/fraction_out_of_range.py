@@ -10,44 +10,62 @@ from collections.abc import Iterator
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.fractions import meant_fraction
 from inspectors.diagnosis.examples.common import pbtxt
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
-from inspectors.runtimes.runtime import Trait
+from inspectors.facts.versions import Span
+
+FRACTION_REFUSED = Message(
+    # The refused fraction tells whose log this is, where one file starts several servers.
+    Wording(
+        "GPU memory utilization must be less than 1.0",
+        pattern=r"less than 1\.0(?:\. Got (?P<fraction>\d{1,9}(?:\.\d+)?))?",
+    ),
+    Wording("KV cache ratio must be less than 1.0", then="(?P<ratio>)", runtime="fastdeploy"),
+    Wording("freeGpuMemoryFraction < 1.F", runtime="tensorrt-llm"),
+    Wording("Invalid freeMemFraction", runtime="tensorrt-llm"),
+)
+FRACTION_MUST_BE_AT_MOST_ONE = {"fastdeploy": Span(), "vllm": Span()}
+FRACTION_MUST_BE_BELOW_ONE = {"tensorrt-llm": Span()}
 
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        "vllm serve org/model --gpu-memory-utilization 90",
-        pbtxt(kv_cache_free_gpu_mem_fraction=1.0),
-        pbtxt(kv_cache_free_gpu_mem_fraction="90%"),
-        "python -m fastdeploy.entrypoints.openai.api_server --model org/model --kv-cache-ratio 75",
+    examples=[
+        Example(
+            "vllm serve org/model --gpu-memory-utilization 90",
+            expect="--gpu-memory-utilization is read as 90, which is not between 0 and 1",
+        ),
+        Example(pbtxt(kv_cache_free_gpu_mem_fraction=1.0), expect="kv_cache_free_gpu_mem_fraction is read as 1"),
+        Example(pbtxt(kv_cache_free_gpu_mem_fraction="90%"), expect="kv_cache_free_gpu_mem_fraction is read as 90"),
+        Example(
+            "python -m fastdeploy.entrypoints.openai.api_server --model org/model --kv-cache-ratio 75",
+            expect="--kv-cache-ratio is read as 75, which is not between 0 and 1",
+        ),
+        Example(pbtxt(kv_cache_free_gpu_mem_fraction=0.95), expect=None),
+        Example("vllm serve org/model --gpu-memory-utilization 1.0", expect=None),
     ],
-    silent=[pbtxt(kv_cache_free_gpu_mem_fraction=0.95), "vllm serve org/model --gpu-memory-utilization 1.0"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for key, usual in ((Key.FRACTION, 0.9), (Key.PREFILL_RATIO, 0.75)):
         share, value = subject.facts.stated(key), subject.facts.number(key)
-        seen = subject.symptoms(Sign.FRACTION_REFUSED)
+        seen = subject.symptoms(FRACTION_REFUSED)
         refused = [each for each in seen if ("ratio" in each.details) == (key is Key.PREFILL_RATIO)]
-        below_one = subject.has(Trait.FRACTION_MUST_BE_BELOW_ONE)
+        below_one = subject.has(FRACTION_MUST_BE_BELOW_ONE)
         outside = share and value is not None and not 0 < value < 1 and (below_one or value != 1)
-        if not (refused or (outside and (below_one or subject.has(Trait.FRACTION_MUST_BE_AT_MOST_ONE)))):
+        if not (refused or (outside and (below_one or subject.has(FRACTION_MUST_BE_AT_MOST_ONE)))):
             continue
         setting, written = subject.spell(key), subject.facts.get(key, Standing.CONFIGURED)
         meant = meant_fraction(value, usual)
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            f"{setting} is read as {share}, which is not between 0 and 1"
+        yield error(
+            title=f"{setting} is read as {share}, which is not between 0 and 1"
             if outside
             else f"{setting} is not between 0 and 1",
-            f"It is a share, not a percentage or a size, and {subject.runtime} does not start with any other value.",
-            f"Set {setting} to a plain decimal below 1, such as {meant:g}.",
-            [*refused, share, written],
-            # A log may be older than the file, which may be mended already.
-            edits.change(written, meant) if outside and written and written.value == value else None,
+            explanation=f"It is a share, not a percentage or a size, and {subject.runtime} does not start with any "
+            "other value.",
+            fix=f"Set {setting} to a plain decimal below 1, such as {meant:g}.",
+            evidence=[*refused, share, written],
+            patch=edits.change(written, meant) if outside and written and written.value == value else None,
             folds=[s for s in subject.symptoms(Sign.PARAMETER_MISREAD) if s.details["key"] == key],
         )

@@ -11,16 +11,43 @@ from itertools import pairwise
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    ERROR,
+    LIKELY,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
-from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.containers import Container
 from inspectors.facts.topics.launch import ServerCommand
+from inspectors.facts.versions import Span
 from inspectors.readers.models.known_models import has_confirmed_context
 from inspectors.runtimes.releases import releases_of
-from inspectors.runtimes.runtime import Trait
+
+LENGTH_ABOVE_CONTEXT = Message(
+    Wording(
+        ") is greater than the derived context_length",
+        pattern=r"Error.*User-specified context_length \((?P<asked>\d{1,12})\) is greater than the derived "
+        r"context_length \((?P<derived>\d{1,12})",
+        runtime="sglang",
+    ),
+    Wording(
+        ") is greater than the derived max_model_len",
+        pattern=r"(?:[Ee]rror|ERROR).*User-specified max_model_len \((?P<asked>\d{1,12})\)(?: is greater than the "
+        r"derived max_model_len \(\w+=(?P<derived>\d{1,12}))?",
+        runtime="vllm",
+    ),
+)
+REFUSES_LENGTH_ABOVE_CONTEXT = {"sglang": Span(), "vllm": Span()}
 
 _SERVE = "vllm serve ./model --max-model-len 65536"
 _FROM_HUB = "vllm serve Qwen/Qwen3-32B --max-model-len 131072"
@@ -32,50 +59,60 @@ _YARN = {"rope_type": "yarn", "factor": 4.0, "original_max_position_embeddings":
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        model_config() + _SERVE,
-        model_config() + "VLLM_ALLOW_LONG_MAX_MODEL_LEN=1 " + _SERVE,
-        _FROM_HUB,
-        {"config.json": model_config(), "serve.yaml": "model: ./model\nmax-model-len: 65536\n"},
-        "ValueError: User-specified max_model_len (65536) is greater than the derived max_model_len "
-        "(max_position_embeddings=32768.0 or model_max_length=None in model's config.json).",
-        "ValueError: User-specified context_length (65536) is greater than the derived context_length (40960).",
-    ],
-    silent=[
-        model_config() + "vllm serve ./model --max-model-len 32K",
-        model_config(rope_scaling=_YARN) + "pip install vllm==0.19.0\n" + _SERVE,
-        model_config() + _SERVE + """ --hf-overrides '{"max_position_embeddings": 131072}'""",
-        model_config() + _SERVE + " --hf-overrides.max_position_embeddings 131072",
-        "vllm serve Qwen/Qwen2.5-7B-Instruct-1M --max-model-len 200000",
-        _FROM_HUB + " --revision my-yarn",
+    examples=[
+        Example(model_config() + _SERVE, expect="--max-model-len is 65,536, and the model's context is 32,768"),
+        Example(
+            model_config() + "VLLM_ALLOW_LONG_MAX_MODEL_LEN=1 " + _SERVE,
+            expect="--max-model-len is 65,536, and the model's context is 32,768",
+        ),
+        Example(_FROM_HUB, expect="--max-model-len is 131,072, and the model's context is 40,960"),
+        Example(
+            {"config.json": model_config(), "serve.yaml": "model: ./model\nmax-model-len: 65536\n"},
+            expect="max-model-len is 65,536, and the model's context is 32,768",
+        ),
+        Example(
+            "ValueError: User-specified max_model_len (65536) is greater than the derived max_model_len "
+            "(max_position_embeddings=32768.0 or model_max_length=None in model's config.json).",
+            expect="--max-model-len is 65,536, and the model's context is 32,768",
+        ),
+        Example(
+            "ValueError: User-specified context_length (65536) is greater than the derived context_length (40960).",
+            expect="--context-length is 65,536, and the model's context is 40,960",
+        ),
+        Example(model_config() + "vllm serve ./model --max-model-len 32K", expect=None),
+        Example(model_config(rope_scaling=_YARN) + "pip install vllm==0.19.0\n" + _SERVE, expect=None),
+        Example(model_config() + _SERVE + """ --hf-overrides '{"max_position_embeddings": 131072}'""", expect=None),
+        Example(model_config() + _SERVE + " --hf-overrides.max_position_embeddings 131072", expect=None),
+        Example("vllm serve Qwen/Qwen2.5-7B-Instruct-1M --max-model-len 200000", expect=None),
+        Example(_FROM_HUB + " --revision my-yarn", expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    facts, seen, job = subject.facts, subject.symptoms(Sign.LENGTH_ABOVE_CONTEXT), subject.job()
+def check(subject: Subject) -> Iterator[Problem]:
+    facts, seen, job = subject.facts, subject.symptoms(LENGTH_ABOVE_CONTEXT), subject.job()
     length, context = facts.get(Key.MAX_SEQ_LEN, Standing.CHOSEN, Standing.CONFIGURED), job.sizing.context(facts)
     # A name does not say which release of a model it is, and scaled RoPE is read differently by version.
     is_known = facts.stated(Key.CONTEXT) or (length and length.standing is Standing.CHOSEN) or _as_published(subject)
     is_sure = is_known and (facts.version or Key.ROPE_FACTOR not in facts)
     above = bool(is_sure and length and context and isinstance(length.value, int) and length.value > context)
-    if not (seen or (above and subject.has(Trait.REFUSES_LENGTH_ABOVE_CONTEXT))):
+    if not (seen or (above and subject.has(REFUSES_LENGTH_ABOVE_CONTEXT))):
         return
     setting, allowed = subject.spell(Key.MAX_SEQ_LEN), facts.flag(Key.ANY_LENGTH) and not seen
     asked = length.value if length and above else None
     if seen and "derived" in seen[0].details:
         asked, context = int(seen[0].details["asked"]), int(seen[0].details["derived"])
-    yield Alarm(
-        WARNING if allowed else ERROR,
-        CERTAIN if seen else LIKELY,
-        f"{setting} is {asked:,}, and the model's context is {context:,}"
+    yield Problem(
+        severity=WARNING if allowed else ERROR,
+        certainty=CERTAIN if seen else LIKELY,
+        title=f"{setting} is {asked:,}, and the model's context is {context:,}"
         if asked
         else f"{setting} is above the model's context",
-        "Longer sequences reach positions that the model has no encoding for, and give nonsense or a crash."
+        explanation="Longer sequences reach positions that the model has no encoding for, and give nonsense or a crash."
         if allowed
         else f"The model has no encoding for later positions, so {subject.runtime} refuses to start.",
-        f"Set {setting} to {f'{context:,}' if asked else 'the derived length'} or less. For more, the model's config "
-        "needs RoPE scaling (YaRN) and a larger max_position_embeddings.",
-        [*seen, length, facts.get(Key.CONTEXT)],
-        edits.change(length, context) if asked else None,
+        fix=f"Set {setting} to {f'{context:,}' if asked else 'the derived length'} or less. For more, the model's "
+        "config needs RoPE scaling (YaRN) and a larger max_position_embeddings.",
+        evidence=[*seen, length, facts.get(Key.CONTEXT)],
+        patch=edits.change(length, context) if asked else None,
     )
 
 

@@ -7,7 +7,7 @@ config is not judged this way: it does not say how the engine was quantised or s
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.common import engine, trt_log
-from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 
@@ -16,16 +16,22 @@ def _log(gib: float) -> str:
     return trt_log(f"[MemUsageChange] Allocated {gib} GiB for max tokens in paged KV cache (481792).")
 
 
-@rule(Scope.ENGINE, fires=[engine() + _log(12.87)], silent=[engine() + _log(25.73), "Qwen2-7B\n" + _log(12.87)])
-def check(subject: Subject) -> Iterator[Alarm]:
+@rule(
+    Scope.ENGINE,
+    examples=[
+        Example(engine() + _log(12.87), expect="The engine's config gives 57,344 KV bytes per token"),
+        Example(engine() + _log(25.73), expect=None),
+        Example("Qwen2-7B\n" + _log(12.87), expect=None),
+    ],
+)
+def check(subject: Subject) -> Iterator[Problem]:
     kv, heads = subject.engine and subject.engine.kv, subject.facts.get(Key.KV_HEADS, Standing.BUILT)
     if kv and heads and kv.contradicted_bytes_per_token:
-        yield Alarm(
-            WARNING,
-            LIKELY,
-            f"The engine's config gives {kv.contradicted_bytes_per_token:,} KV bytes per token, and the log about "
-            f"{kv.bytes_per_token:,}",
-            "They do not describe the same engine, so findings that compare the two may not apply.",
-            "Check which engine folder the server loads, and hand over that folder's config.json.",
-            [subject.facts.get(Key.POOL_BYTES), heads, subject.facts.get(Key.ENGINE_PATH)],
+        yield warning(
+            certainty=LIKELY,
+            title=f"The engine's config gives {kv.contradicted_bytes_per_token:,} KV bytes per token, and the log "
+            f"about {kv.bytes_per_token:,}",
+            explanation="They do not describe the same engine, so findings that compare the two may not apply.",
+            fix="Check which engine folder the server loads, and hand over that folder's config.json.",
+            evidence=[subject.facts.get(Key.POOL_BYTES), heads, subject.facts.get(Key.ENGINE_PATH)],
         )

@@ -6,42 +6,63 @@ Every running sequence adds a token to each step, so vLLM and FastDeploy refuse 
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.launch import LaunchSign
-from inspectors.runtimes.runtime import Trait
+from inspectors.facts.versions import Span
+
+STEP_BELOW_BATCH = Message(
+    Wording(
+        "should be larger than or equal to max_num_seqs: ",
+        pattern=r"max_num_batched_tokens: (?P<step>\d{1,12}) should be .{0,40}max_num_seqs: (?P<batch>\d{1,12})(?: \* "
+        r"tokens_per_seq: (?P<each>\d{1,4}))?",
+        runtime="fastdeploy",
+    ),
+    Wording(
+        ") must be greater than or equal to max_num_seqs",
+        pattern=r"max_num_batched_tokens \((?P<step>\d{1,12})\) must be greater than or equal to max_num_seqs "
+        r"\((?P<batch>\d{1,12})\)",
+        runtime="vllm",
+    ),
+    sign=LaunchSign.STEP_BELOW_BATCH,
+)
+STEP_MUST_HOLD_THE_BATCH = {"fastdeploy": Span(), "vllm": Span()}
 
 _SERVE = "vllm serve org/model --max-num-seqs 512 --max-num-batched-tokens "
 
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        _SERVE + "256",
-        "vllm serve org/model --port 1\n"
-        "ValueError: max_num_batched_tokens (128) must be greater than or equal to max_num_seqs (256).",
-        "AssertionError: max_num_batched_tokens: 64 should be larger than or equal to max_num_seqs: 128",
+    examples=[
+        Example(_SERVE + "256", expect="--max-num-batched-tokens is 256, below the 512 of --max-num-seqs"),
+        Example(
+            "vllm serve org/model --port 1\n"
+            "ValueError: max_num_batched_tokens (128) must be greater than or equal to max_num_seqs (256).",
+            expect="--max-num-batched-tokens is 128, below the 256 of --max-num-seqs",
+        ),
+        Example(
+            "AssertionError: max_num_batched_tokens: 64 should be larger than or equal to max_num_seqs: 128",
+            expect="--max-num-batched-tokens is 64, below the 128 of --max-num-seqs",
+        ),
+        Example(_SERVE + "512", expect=None),
     ],
-    silent=[_SERVE + "512"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     facts, seen = subject.facts, subject.symptoms(LaunchSign.STEP_BELOW_BATCH)
     keys = (Key.MAX_BATCHED_TOKENS, Key.MAX_BATCH_SIZE)
     written = [facts.get(key, Standing.CHOSEN, Standing.CONFIGURED) for key in keys]
     step, batch = (fact.value if fact and isinstance(fact.value, int) else 0 for fact in written)
     if seen:
         step, batch = int(seen[0].details["step"]), int(seen[0].details["batch"])
-    elif not (0 < step < batch and subject.has(Trait.STEP_MUST_HOLD_THE_BATCH)):
+    elif not (0 < step < batch and subject.has(STEP_MUST_HOLD_THE_BATCH)):
         return
     each = int(seen[0].details.get("each", 1)) if seen else 1
     tokens, sequences = map(subject.spell, keys)
-    yield Alarm(
-        ERROR,
-        CERTAIN,
-        f"{tokens} is {step:,}, below the {batch:,} of {sequences}" + f" times {each} tokens" * (each > 1),
-        f"Every running sequence adds a token to each step, so {subject.runtime} refuses to start.",
-        f"Raise {tokens} to {batch * each:,} or more, or lower {sequences}.",
-        [*seen, *written],
-        edits.change(written[0], batch * each),
+    yield error(
+        title=f"{tokens} is {step:,}, below the {batch:,} of {sequences}" + f" times {each} tokens" * (each > 1),
+        explanation=f"Every running sequence adds a token to each step, so {subject.runtime} refuses to start.",
+        fix=f"Raise {tokens} to {batch * each:,} or more, or lower {sequences}.",
+        evidence=[*seen, *written],
+        patch=edits.change(written[0], batch * each),
     )

@@ -11,11 +11,30 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.requests import edge_engine
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    POSSIBLE,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    error,
+    rule,
+)
+from inspectors.diagnosis.symptoms.general import CUDA_ILLEGAL_ACCESS
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.requests import RequestSign, RequestTrait
+from inspectors.facts.topics.requests import RequestSign
+from inspectors.facts.versions import Span
 from inspectors.runtimes.runtime import Trait
+
+SYSTEM_PROMPT_CACHE_REFUSED = Message("FP8 system-prompt cache is not implemented", runtime="edge-llm")
+SAVED_HEAD_SIZE_REFUSED = Message(
+    "Only headDim = 64 or 128 are supported", runtime="edge-llm", sign=RequestSign.SAVED_HEAD_SIZE_REFUSED
+)
+SAVING_FP8_PROMPT_REFUSED = {"edge-llm": Span("0.7", "0.11")}
+SAVES_ONLY_SMALL_HEADS = {"edge-llm": Span(before="0.7")}
 
 _REQUEST = '{"requests": [{"messages": [{"role": "system"}], "save_system_prompt_kv_cache": true}]}\n'
 _CRASH = "what(): CUDA runtime error in cudaStreamSynchronize(stream): an illegal memory access was encountered\n"
@@ -24,32 +43,34 @@ _FP8_ENGINE = '{"edgellm_version": "0.9.0", "kv_cache_dtype": "fp8"}\n'
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        _REQUEST + _CRASH,
-        _REQUEST + _FP8_ENGINE,
-        _REQUEST + edge_engine(head_dim=256),
-        "what(): saveKVCacheIntoTensor(): Only headDim = 64 or 128 are supported by the kernel, current headDim = 256",
-    ],
-    silent=[
-        _REQUEST,
-        _FP8_ENGINE,
-        _REQUEST + edge_engine("0.7.0", head_dim=256),
-        _REQUEST.replace("true", "false") + _CRASH,
+    examples=[
+        Example(_REQUEST + _CRASH, expect="The run crashed with an illegal memory access"),
+        Example(_REQUEST + _FP8_ENGINE, expect="save_system_prompt_kv_cache does not work with this engine's FP8 KV"),
+        Example(_REQUEST + edge_engine(head_dim=256), expect="this model's head size of 256"),
+        Example(
+            "what(): saveKVCacheIntoTensor(): Only headDim = 64 or 128 are supported by the kernel, current headDim = "
+            "256",
+            expect="this model's head size",
+        ),
+        Example(_REQUEST, expect=None),
+        Example(_FP8_ENGINE, expect=None),
+        Example(_REQUEST + edge_engine("0.7.0", head_dim=256), expect=None),
+        Example(_REQUEST.replace("true", "false") + _CRASH, expect=None),
     ],
     sources=["https://github.com/NVIDIA/TensorRT-Edge-LLM/issues/74"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     saves, cache = subject.facts.get(Key.SAVE_SYSTEM_PROMPT), subject.facts.stated(Key.KV_DTYPE)
-    refused = subject.symptoms(Sign.SYSTEM_PROMPT_CACHE_REFUSED)
-    crashes = subject.symptoms(Sign.CUDA_ILLEGAL_ACCESS) if saves else []
-    corrupts, refuses = subject.has(Trait.SAVING_FP8_PROMPT_CORRUPTS), subject.has(Trait.SAVING_FP8_PROMPT_REFUSED)
+    refused = subject.symptoms(SYSTEM_PROMPT_CACHE_REFUSED)
+    crashes = subject.symptoms(CUDA_ILLEGAL_ACCESS) if saves else []
+    corrupts, refuses = subject.has(Trait.SAVING_FP8_PROMPT_CORRUPTS), subject.has(SAVING_FP8_PROMPT_REFUSED)
     is_fp8 = cache is not None and cache.value == "fp8"
     flag = subject.spell(Key.SAVE_SYSTEM_PROMPT)
     fix = f"Remove {flag} from the requests; the only cost is that the system prompt is computed each time."
     unsupported, head = subject.symptoms(RequestSign.SAVED_HEAD_SIZE_REFUSED), subject.facts.stated(Key.HEAD_SIZE)
     odd_head = head if head and head.value not in (64, 128) else None
 
-    if unsupported or (saves and odd_head and subject.has(RequestTrait.SAVES_ONLY_SMALL_HEADS)):
+    if unsupported or (saves and odd_head and subject.has(SAVES_ONLY_SMALL_HEADS)):
         certainty, title = CERTAIN, f"{flag} does not work with this model's head size{f' of {head}' if head else ''}"
         explanation = "Up to 0.6.1 the kernel that saves the cache takes only a head_dim of 64 or 128."
         fix += " Release 0.7.0 adds 256 and 512."
@@ -83,13 +104,12 @@ def check(subject: Subject) -> Iterator[Alarm]:
     else:
         return
     edit = Edit(saves.evidence, r'(?<=kv_cache")(\s*:\s*)true', r"\1false") if saves else None
-    yield Alarm(
-        ERROR,
-        certainty,
-        title,
-        explanation,
-        fix,
-        [*unsupported, *refused, *crashes, saves, cache, odd_head],
-        edit,
-        crashes,
+    yield error(
+        certainty=certainty,
+        title=title,
+        explanation=explanation,
+        fix=fix,
+        evidence=[*unsupported, *refused, *crashes, saves, cache, odd_head],
+        patch=edit,
+        folds=crashes,
     )

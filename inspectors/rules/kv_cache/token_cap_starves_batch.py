@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.examples.common import engine, pbtxt, pool_log
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.units import ceil_div, format_bytes, format_share, plural
@@ -22,17 +22,28 @@ SHARE = 0.25
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        engine() + pbtxt(max_tokens_in_paged_kv_cache=8192, kv_cache_free_gpu_mem_fraction=0.9) + pool_log(28.59, 128),
-        engine() + pbtxt(max_tokens_in_paged_kv_cache=4096),
-    ],
-    silent=[
-        engine() + pbtxt(max_tokens_in_paged_kv_cache=65536),
-        engine() + pbtxt(max_tokens_in_paged_kv_cache=8192, kv_cache_free_gpu_mem_fraction=0.9) + pool_log(0.6, 128),
+    examples=[
+        Example(
+            engine()
+            + pbtxt(max_tokens_in_paged_kv_cache=8192, kv_cache_free_gpu_mem_fraction=0.9)
+            + pool_log(28.59, 128),
+            expect="max_tokens_in_paged_kv_cache caps the KV cache at 8,192 tokens (128",
+        ),
+        Example(
+            engine() + pbtxt(max_tokens_in_paged_kv_cache=4096),
+            expect="max_tokens_in_paged_kv_cache caps the KV cache at 4,096 tokens (64",
+        ),
+        Example(engine() + pbtxt(max_tokens_in_paged_kv_cache=65536), expect=None),
+        Example(
+            engine()
+            + pbtxt(max_tokens_in_paged_kv_cache=8192, kv_cache_free_gpu_mem_fraction=0.9)
+            + pool_log(0.6, 128),
+            expect=None,
+        ),
     ],
     sources=["https://github.com/QwenAudio/CosyVoice/issues/1599"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     facts, kv = subject.facts, subject.engine and subject.engine.kv
     cap, batch = facts.count(Key.MAX_KV_TOKENS), facts.count(Key.MAX_BATCH_SIZE)
     if not (kv and cap and batch and facts.stated(Key.MAX_BATCH_SIZE) and kv.sequence_length and kv.block_size):
@@ -54,12 +65,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
         )
     if kv.bytes_per_token:
         fix += f", which takes {format_bytes(needed * kv.bytes_per_token)}"
-    yield Alarm(
-        WARNING,
-        CERTAIN if kv.logged_blocks else LIKELY,
-        f"{setting} caps the KV cache at {cap:,} tokens ({plural(blocks, 'block')}) for a batch of {batch}",
-        explanation,
-        fix + ".",
-        [*facts.all(Key.MAX_KV_TOKENS), facts.get(Key.POOL_BLOCKS), facts.get(Key.MAX_BATCH_SIZE)],
-        edits.remove(facts.get(Key.MAX_KV_TOKENS, Standing.CONFIGURED)),
+    yield warning(
+        certainty=CERTAIN if kv.logged_blocks else LIKELY,
+        title=f"{setting} caps the KV cache at {cap:,} tokens ({plural(blocks, 'block')}) for a batch of {batch}",
+        explanation=explanation,
+        fix=fix + ".",
+        evidence=[*facts.all(Key.MAX_KV_TOKENS), facts.get(Key.POOL_BLOCKS), facts.get(Key.MAX_BATCH_SIZE)],
+        patch=edits.remove(facts.get(Key.MAX_KV_TOKENS, Standing.CONFIGURED)),
     )

@@ -10,31 +10,47 @@ gap is under 5%.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.common import engine, pbtxt, pool_log
-from inspectors.diagnosis.rule import INFO, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    INFO,
+    POSSIBLE,
+    WARNING,
+    Example,
+    Problem,
+    Scope,
+    Subject,
+    rule,
+)
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.units import format_bytes
-from inspectors.runtimes.runtime import Trait
+from inspectors.facts.versions import Span
+
+LOG_GIVES_THE_POOL_EXACTLY = {"tensorrt-llm": Span()}
 
 TOLERANCE = 0.05
 
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        engine() + pool_log(20.58, 664),
-        engine() + pbtxt(kv_cache_free_gpu_mem_fraction=0.9) + pool_log(28.59, 4182),
+    examples=[
+        Example(engine() + pool_log(20.58, 664), expect="The log shows 664 KV blocks where about 5,419 are expected"),
+        Example(
+            engine() + pbtxt(kv_cache_free_gpu_mem_fraction=0.9) + pool_log(28.59, 4182),
+            expect="The log shows 4,182 KV blocks where about 7,529 are expected",
+        ),
+        Example(engine() + pool_log(28.59, 7528), expect=None),
+        Example(engine() + pool_log(28.59, 4182), expect=None),
+        Example(pool_log(20.58, 664), expect=None),
     ],
-    silent=[engine() + pool_log(28.59, 7528), engine() + pool_log(28.59, 4182), pool_log(20.58, 664)],
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/2260"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     facts, kv = subject.facts, subject.engine and subject.engine.kv
     if not (kv and kv.candidates and kv.logged_blocks and kv.expected_blocks and kv.block_size and kv.bytes_per_token):
         return
     if abs(kv.logged_blocks / kv.expected_blocks - 1) < TOLERANCE:
         return
-    if not (subject.has(Trait.LOG_GIVES_THE_POOL_EXACTLY) and Key.STATE_KIND not in facts) or kv.spare_range:
+    if not (subject.has(LOG_GIVES_THE_POOL_EXACTLY) and Key.STATE_KIND not in facts) or kv.spare_range:
         return
 
     inputs = [fact for step in kv.steps for fact in step.inputs]
@@ -53,12 +69,18 @@ def check(subject: Subject) -> Iterator[Alarm]:
             f' The log line "Allocated … GiB for max tokens in paged KV cache" narrows it down: {pool} means a cap, '
             "a fraction or a starved rank, and any other size means another shape."
         )
-    yield Alarm(
-        WARNING if kv.logged_blocks < kv.expected_blocks else INFO,
-        POSSIBLE,
-        f"The log shows {kv.logged_blocks:,} KV blocks where about {kv.expected_blocks:,} are expected",
-        f"{memory} holds that many blocks of {kv.block_size} tokens, at {kv.bytes_per_token:,} bytes per token{note}. "
-        f"The inputs do not show why they differ. Any one of these would do it: {'; '.join(kv.candidates)}.",
-        fix,
-        [facts.get(Key.POOL_BLOCKS), facts.get(Key.FREE_MEMORY), facts.stated(Key.FRACTION), facts.get(Key.KV_HEADS)],
+    yield Problem(
+        severity=WARNING if kv.logged_blocks < kv.expected_blocks else INFO,
+        certainty=POSSIBLE,
+        title=f"The log shows {kv.logged_blocks:,} KV blocks where about {kv.expected_blocks:,} are expected",
+        explanation=f"{memory} holds that many blocks of {kv.block_size} tokens, at {kv.bytes_per_token:,} bytes per "
+        f"token{note}. The inputs do not show why they differ. Any one of these would do it: "
+        f"{'; '.join(kv.candidates)}.",
+        fix=fix,
+        evidence=[
+            facts.get(Key.POOL_BLOCKS),
+            facts.get(Key.FREE_MEMORY),
+            facts.stated(Key.FRACTION),
+            facts.get(Key.KV_HEADS),
+        ],
     )

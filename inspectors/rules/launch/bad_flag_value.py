@@ -15,14 +15,39 @@ from typing import NamedTuple
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.commands import of_the_engine, untried_flags, written
 from inspectors.diagnosis.edits import Edit
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.launch import LaunchSign, LaunchTrait, ServerCommand
+from inspectors.facts.topics.launch import LaunchSign, ServerCommand
 from inspectors.facts.topics.requests import RequestSign
+from inspectors.facts.versions import Span
 from inspectors.runtimes.releases import releases_of
 from inspectors.runtimes.spelling import closest_name
+
+VALUE_REFUSED = Message(
+    Wording("error: argument -", pattern=r"error: argument (?P<flag>-[\w/-]+): (?P<problem>.+)", generic=True),
+    Wording(
+        "Error: Invalid value for '-",
+        pattern=r"Invalid value for '(?P<flag>-[\w-]+)'[^:]{0,80}: (?P<problem>.+)",
+        generic=True,
+    ),
+    sign=LaunchSign.VALUE_REFUSED,
+)
+MODEL_MAY_COME_LAST = {"vllm": Span()}
+REFUSES_PAIRS_FOR_JSON = {"vllm": Span("0.10")}
+REFUSES_JSON_FOR_PAIRS = {"vllm": Span(before="0.8.4")}
 
 LONGEST_VALUE = 2000
 MOST_VALUES = 5
@@ -41,35 +66,84 @@ class _Fault(NamedTuple):
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "vllm serve org/model --enable-auto-tool-choice --tool-call-parser qwen25",
-        _SERVE + "--limit-mm-per-prompt image=2,video=0 --port 1",
-        _SERVE + "--dtype bf16",
-        _SERVE + "--kv-cache-dtype int8",
-        _SERVE + "--kv-cache-dtype float16",
-        _SERVE + "--trust-remote-code True",
-        _SERVE + "--enforce-eager=False --port 1",
-        _SERVE + """--hf-overrides "{'tie_word_embeddings': True}" """,
-        _SERVE + """--hf-overrides '{"a": 1,}' """,
-        {"go.sh": _SERVE + """--limit-mm-per-prompt {"image":2}\n"""},
-        """pip install vllm==0.7.3\nvllm serve org/model --limit-mm-per-prompt '{"image": 2}'""",
-        "python -m sglang.launch_server --model org/model --kv-cache-dtype fp8",
-        "vllm serve: error: argument --load-format: invalid choice: 'safetensor' (choose from 'auto', 'safetensors')",
-        "api_server.py: error: argument --tensor-parallel-size/-tp: expected one argument",
-        "api_server.py: error: argument --limit-mm-per-prompt: Value image=4 cannot be converted to <function loads>.",
-        "launch_server.py: error: argument --context-length: invalid int value: '32k'",
-        "Error: Invalid value for '--backend': 'torch' is not one of 'pytorch', 'trt'.",
-    ],
-    silent=[
-        "vllm serve org/model --tool-call-parser qwen3\nKeyError: 'invalid tool call parser: qwen3 (chose from { a })'",
-        "vllm serve org/model --tool-parser-plugin own.py --tool-call-parser qwen25",
-        _SERVE + """--limit-mm-per-prompt '{"image": 2}' --dtype bfloat16 --trust-remote-code""",
-        "pip install vllm==0.7.3\nvllm serve org/model --limit-mm-per-prompt image=2 --enable-chunked-prefill=False",
-        _SERVE + """--limit-mm-per-prompt {"image":2}""",
-        _SERVE + """--hf-overrides '{"a": ${A}}' --served-model-name {name}""",
+    examples=[
+        Example(
+            "vllm serve org/model --enable-auto-tool-choice --tool-call-parser qwen25",
+            expect="--tool-call-parser has no choice named qwen25",
+        ),
+        Example(
+            _SERVE + "--limit-mm-per-prompt image=2,video=0 --port 1",
+            expect="--limit-mm-per-prompt takes JSON in this release, not image=2,video=0",
+        ),
+        Example(_SERVE + "--dtype bf16", expect="--dtype has no choice named bf16"),
+        Example(_SERVE + "--kv-cache-dtype int8", expect="--kv-cache-dtype has no choice named int8"),
+        Example(
+            _SERVE + "--kv-cache-dtype float16", expect="--kv-cache-dtype has no choice named float16 in this release"
+        ),
+        Example(
+            _SERVE + "--trust-remote-code True",
+            expect="--trust-remote-code is a switch, and takes no value such as True",
+        ),
+        Example(
+            _SERVE + "--enforce-eager=False --port 1",
+            expect="--enforce-eager is a switch, and takes no value such as False",
+        ),
+        Example(
+            _SERVE + """--hf-overrides "{'tie_word_embeddings': True}" """,
+            expect="Write it as '{\"tie_word_embeddings\":true}'",
+        ),
+        Example(_SERVE + """--hf-overrides '{"a": 1,}' """, expect="Write it as '{\"a\":1}'"),
+        Example(
+            {"go.sh": _SERVE + """--limit-mm-per-prompt {"image":2}\n"""},
+            expect="--limit-mm-per-prompt is not valid JSON once the shell has taken its",
+        ),
+        Example(
+            """pip install vllm==0.7.3\nvllm serve org/model --limit-mm-per-prompt '{"image": 2}'""",
+            expect="--limit-mm-per-prompt takes KEY=*** in this release, not JSON",
+        ),
+        Example(
+            "python -m sglang.launch_server --model org/model --kv-cache-dtype fp8",
+            expect="--kv-cache-dtype has no choice named fp8",
+        ),
+        Example(
+            "vllm serve: error: argument --load-format: invalid choice: 'safetensor' (choose from 'auto', "
+            "'safetensors')",
+            expect="--load-format has no choice named safetensor in this release",
+        ),
+        Example(
+            "api_server.py: error: argument --tensor-parallel-size/-tp: expected one argument",
+            expect="--tensor-parallel-size has no value",
+        ),
+        Example(
+            "api_server.py: error: argument --limit-mm-per-prompt: Value image=4 cannot be converted to <function "
+            "loads>.",
+            expect="--limit-mm-per-prompt takes JSON in this release, not image=4",
+        ),
+        Example(
+            "launch_server.py: error: argument --context-length: invalid int value: '32k'",
+            expect="--context-length takes a number, not '32k'",
+        ),
+        Example(
+            "Error: Invalid value for '--backend': 'torch' is not one of 'pytorch', 'trt'.",
+            expect="--backend has no choice named torch in this release",
+        ),
+        Example(
+            "vllm serve org/model --tool-call-parser qwen3\nKeyError: 'invalid tool call parser: qwen3 (chose from { a "
+            "})'",
+            expect=None,
+        ),
+        Example("vllm serve org/model --tool-parser-plugin own.py --tool-call-parser qwen25", expect=None),
+        Example(_SERVE + """--limit-mm-per-prompt '{"image": 2}' --dtype bfloat16 --trust-remote-code""", expect=None),
+        Example(
+            "pip install vllm==0.7.3\nvllm serve org/model --limit-mm-per-prompt image=2 "
+            "--enable-chunked-prefill=False",
+            expect=None,
+        ),
+        Example(_SERVE + """--limit-mm-per-prompt {"image":2}""", expect=None),
+        Example(_SERVE + """--hf-overrides '{"a": ${A}}' --served-model-name {name}""", expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     subject = of_the_engine(subject)
     logged = subject.symptoms(LaunchSign.VALUE_REFUSED)[:MOST_VALUES]
     strays = [each for each in subject.symptoms(LaunchSign.FLAG_UNKNOWN) if each.details["words"].lower() in _STRAY]
@@ -78,23 +152,22 @@ def check(subject: Subject) -> Iterator[Alarm]:
         spelling = max(symptom.details["flag"].split("/"), key=lambda each: each.startswith("--"))
         setting = written(subject, spelling)
         known = faults.pop(setting.name, None) if setting else None
-        yield _alarm(subject, spelling, known[1] if known else _from_log(spelling, symptom), setting, [symptom])
+        yield _problem(subject, spelling, known[1] if known else _from_log(spelling, symptom), setting, [symptom])
     for flag, fault in list(faults.values())[:MOST_VALUES]:
-        yield _alarm(subject, flag.spelling, fault, flag, strays if flag.text.lower() in _TRUTHS else [])
+        yield _problem(subject, flag.spelling, fault, flag, strays if flag.text.lower() in _TRUTHS else [])
     if strays and not faults:
         fault = _Fault("takes no value", "Write the switch alone to turn it on, and leave it out to keep it off.")
-        yield _alarm(subject, f"A switch that is followed by{strays[0].details['words']}", fault, None, strays)
+        yield _problem(subject, f"A switch that is followed by{strays[0].details['words']}", fault, None, strays)
 
 
-def _alarm(subject: Subject, name: str, fault: _Fault, setting: Setting | None, seen: list[Symptom]) -> Alarm:
-    return Alarm(
-        ERROR,
-        CERTAIN if seen else LIKELY,
-        f"{name} {fault.problem}",
-        f"The value is invalid, so {subject.runtime} stops while it parses its arguments.",
-        fault.fix,
-        [*seen, setting],
-        fault.edit,
+def _problem(subject: Subject, name: str, fault: _Fault, setting: Setting | None, seen: list[Symptom]) -> Problem:
+    return error(
+        certainty=CERTAIN if seen else LIKELY,
+        title=f"{name} {fault.problem}",
+        explanation=f"The value is invalid, so {subject.runtime} stops while it parses its arguments.",
+        fix=fault.fix,
+        evidence=[*seen, setting],
+        patch=fault.edit,
     )
 
 
@@ -125,10 +198,10 @@ def _foresee(subject: Subject, flag: Setting) -> _Fault | None:
     if table.lacks_value(flag.name, value, subject.facts.version):
         return _Fault(f"has no choice named {value} in this release", "Leave the flag out, or upgrade: it came later.")
     if flag.name == "limit_mm_per_prompt":
-        if _PAIRS.fullmatch(value) and subject.has(LaunchTrait.REFUSES_PAIRS_FOR_JSON):
+        if _PAIRS.fullmatch(value) and subject.has(REFUSES_PAIRS_FOR_JSON):
             new = _pairs_as_json(value)
             return _Fault(f"takes JSON in this release, not {value}", f"Write it as {new}.", _replace(flag, new))
-        if value.startswith("{") and subject.has(LaunchTrait.REFUSES_JSON_FOR_PAIRS):
+        if value.startswith("{") and subject.has(REFUSES_JSON_FOR_PAIRS):
             new = ",".join(map("=".join, re.findall(r"(\w+)\W+(\d+)", value)))
             return _Fault("takes KEY=VALUE in this release, not JSON", f"Write it as {new}.", _replace(flag, new))
     return _switch_with_value(subject, flag) if value.lower() in _TRUTHS else _broken_json(flag, value)
@@ -138,7 +211,7 @@ def _switch_with_value(subject: Subject, flag: Setting) -> _Fault | None:
     switches, name = releases_of(subject.deployment.runtime).switches, "--" + flag.name.replace("_", "-")
     # Where no model comes first, a stray word may be taken for it.
     has_model = all(len(command.arguments) > 1 for command in subject.records(ServerCommand))
-    attached, is_strict = "=" in flag.evidence.text, has_model or not subject.has(LaunchTrait.MODEL_MAY_COME_LAST)
+    attached, is_strict = "=" in flag.evidence.text, has_model or not subject.has(MODEL_MAY_COME_LAST)
     if not (switches.always(name) or switches.has(name, subject.facts.version)) or not (attached or is_strict):
         return None
     problem = f"is a switch, and takes no value such as {flag.text}"

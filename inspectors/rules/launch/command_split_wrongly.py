@@ -9,13 +9,30 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.commands import of_the_engine, untried_flags, was_accepted
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
 from inspectors.facts.fact import Evidence
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.containers import Container
 from inspectors.facts.topics.launch import LaunchSign, ServerCommand
 from inspectors.runtimes.releases import releases_of
+
+FLAG_RUN_AS_COMMAND = Message(
+    Wording(": command not found", pattern=r"(?<![\w-])(?P<flag>--[a-z][\w-]+)\S{0,200}: command not"),
+    Wording("command not found: --", pattern=r"not found: (?P<flag>--[a-z][\w-]+)"),
+    sign=LaunchSign.FLAG_RUN_AS_COMMAND,
+)
 
 _DASHED = re.compile(r"(?<!\S)-?[\u2010-\u2015\u2212][-\u2010-\u2015]?([a-z]+[a-z_-]+)")
 _PROGRAM = re.compile(r"\s*(?:\S*/)?(?:vllm|serve|python3?|bash|sh|-m)(?:\s|$)")
@@ -29,41 +46,65 @@ _REFUSED = "api_server.py: error: unrecognized arguments:"
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        {"go.sh": "vllm serve org/model \\ \n  --port 8000\n"},
-        {"go.sh": "vllm serve org/model \\\n  --port 8000\n  --max-model-len 4096\n"},
-        {"go.sh": "vllm serve org/model \\\n  --port 8000 \\\n  # --enforce-eager \\\n  --max-model-len 4096\n"},
-        "vllm serve org/model --port 8000 \u2013max-model-len 4096\n",
-        'vllm serve org/model "--tensor-parallel-size 2"\n',
-        "go.sh: line 4: --max-model-len: command not found",
-        f"{_REFUSED} vllm serve org/model",
-        f"{_REFUSED}  ",
-        "vllm: error: unrecognized arguments: --tensor-parallel-size 2",
-    ],
-    silent=[
-        {"go.sh": "vllm serve org/model \\\n  --port 8000\n"},
-        {"go.sh": 'ARGS=(\n  vllm serve org/model\n  --port 8000\n)\n"${ARGS[@]}"\nvllm serve a/b --port 1\n'},
-        {"go.sh": "CMD=(vllm serve org/model\n  --port 8000)\nvllm serve a/b --port 1\n"},
-        {"go.sh": "cat > a.yaml <<EOF\ncommand: >\n  vllm serve org/model\n  --port 8000\nEOF\n"},
-        {"go.sh": "vllm serve org/model \\\n  --port 8000 `# a remark` \\\n  --seed 1\n"},
-        "vllm serve org/model\n  --port 8000\n",
-        "vllm serve org/model --port 8000 \u2014 and it works\n",
+    examples=[
+        Example(
+            {"go.sh": "vllm serve org/model \\ \n  --port 8000\n"},
+            expect="Line 1 has a space after its backslash, so the command ends there",
+        ),
+        Example(
+            {"go.sh": "vllm serve org/model \\\n  --port 8000\n  --max-model-len 4096\n"},
+            expect="Line 2 has no backslash at its end, so the command ends there",
+        ),
+        Example(
+            {"go.sh": "vllm serve org/model \\\n  --port 8000 \\\n  # --enforce-eager \\\n  --max-model-len 4096\n"},
+            expect="Line 3 holds a comment inside a continued command",
+        ),
+        Example(
+            "vllm serve org/model --port 8000 \u2013max-model-len 4096\n",
+            expect="–max-model-len begins with a typographic dash, not two hyphens",
+        ),
+        Example(
+            'vllm serve org/model "--tensor-parallel-size 2"\n',
+            expect="--tensor-parallel-size and its value are passed as one argument",
+        ),
+        Example(
+            "go.sh: line 4: --max-model-len: command not found", expect="The shell ran --max-model-len as a command"
+        ),
+        Example(
+            f"{_REFUSED} vllm serve org/model",
+            expect="The arguments repeat the program that the image's entry point already",
+        ),
+        Example(f"{_REFUSED}  ", expect="The server is given a blank argument or a stray backslash"),
+        Example(
+            "vllm: error: unrecognized arguments: --tensor-parallel-size 2",
+            expect="A flag and its value reach the server as one argument",
+        ),
+        Example({"go.sh": "vllm serve org/model \\\n  --port 8000\n"}, expect=None),
+        Example(
+            {"go.sh": 'ARGS=(\n  vllm serve org/model\n  --port 8000\n)\n"${ARGS[@]}"\nvllm serve a/b --port 1\n'},
+            expect=None,
+        ),
+        Example({"go.sh": "CMD=(vllm serve org/model\n  --port 8000)\nvllm serve a/b --port 1\n"}, expect=None),
+        Example({"go.sh": "cat > a.yaml <<EOF\ncommand: >\n  vllm serve org/model\n  --port 8000\nEOF\n"}, expect=None),
+        Example({"go.sh": "vllm serve org/model \\\n  --port 8000 `# a remark` \\\n  --seed 1\n"}, expect=None),
+        Example("vllm serve org/model\n  --port 8000\n", expect=None),
+        Example("vllm serve org/model --port 8000 \u2014 and it works\n", expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     subject = of_the_engine(subject)
     ran, strays = subject.symptoms(LaunchSign.FLAG_RUN_AS_COMMAND), list(_strays(subject))
-    alarms = list(_foreseen(subject, [*ran, *strays]))
-    yield from alarms[:3]
-    if ran and not alarms:
-        yield _alarm(
+    problems = list(_foreseen(subject, [*ran, *strays]))
+    yield from problems[:3]
+    if ran and not problems:
+        yield _problem(
             f"The shell ran {ran[0].details['flag']} as a command: the line before it is not continued",
             "End that line with a backslash, with no space or comment after it.",
             ran,
         )
     # Where the container's own list of arguments is at hand, its rules judge the items.
     is_listed = any(each.direct for each in subject.records(Container))
-    if strays and not alarms and not (is_listed and strays[0].details["words"].lstrip().startswith("--")):
+    if strays and not problems and not (is_listed and strays[0].details["words"].lstrip().startswith("--")):
         yield _from_log(strays)
 
 
@@ -78,20 +119,27 @@ def _strays(subject: Subject) -> Iterator[Symptom]:
             yield symptom
 
 
-def _alarm(
+def _problem(
     title: str, fix: str, seen: list[Symptom], at: Evidence | Symptom | None = None, edit: edits.Edit | None = None
-) -> Alarm:
+) -> Problem:
     explanation = "The server gets other arguments than were meant, and refuses them or starts without the rest."
-    return Alarm(ERROR, CERTAIN if seen else LIKELY, title, explanation, fix, [*seen, at], edit)
+    return error(
+        certainty=CERTAIN if seen else LIKELY,
+        title=title,
+        explanation=explanation,
+        fix=fix,
+        evidence=[*seen, at],
+        patch=edit,
+    )
 
 
-def _foreseen(subject: Subject, seen: list[Symptom]) -> Iterator[Alarm]:
+def _foreseen(subject: Subject, seen: list[Symptom]) -> Iterator[Problem]:
     if was_accepted(subject):
         return
     for symptom in subject.symptoms(LaunchSign.LINE_NOT_CONTINUED):
         at, (problem, fix) = symptom.evidence, _LINE_FAULTS[symptom.details["fault"]]
         edit = edits.Edit(at, r"[ \t]*\\?[ \t]*(?=\r?\n)", lambda found: " \\") if "#" not in at.text else None
-        yield _alarm(f"Line {at.line} {problem}, so the command ends there", fix, seen, symptom, edit)
+        yield _problem(f"Line {at.line} {problem}, so the command ends there", fix, seen, symptom, edit)
     flags = releases_of(subject.deployment.runtime).flags
     for command in subject.records(ServerCommand):
         for word, line in command.words:
@@ -99,16 +147,16 @@ def _foreseen(subject: Subject, seen: list[Symptom]) -> Iterator[Alarm]:
                 at = Evidence(command.evidence.source, line, word)
                 edit = edits.Edit(at, re.escape(found[0]), flag)
                 title = f"{found[0]} begins with a typographic dash, not two hyphens"
-                yield _alarm(title, f"Type it again as {flag}.", seen, at, edit)
+                yield _problem(title, f"Type it again as {flag}.", seen, at, edit)
     for setting in untried_flags(subject):
         name, space, _ = setting.spelling.partition(" ")
         if space and name in flags and "$" not in setting.evidence.text and setting.spelling.count(" ") == 1:
             title = f"{name} and its value are passed as one argument"
             edit = edits.Edit(setting.evidence, rf"{re.escape(name)} ", f"{name}=")
-            yield _alarm(title, "Join them with =, or make them two items.", seen, setting.evidence, edit)
+            yield _problem(title, "Join them with =, or make them two items.", seen, setting.evidence, edit)
 
 
-def _from_log(seen: list[Symptom]) -> Alarm:
+def _from_log(seen: list[Symptom]) -> Problem:
     words = seen[0].details["words"]
     shown = shorten(words.strip(), 80)
     if not words.strip(" \\"):
@@ -125,4 +173,4 @@ def _from_log(seen: list[Symptom]) -> Alarm:
     else:
         title = f"The server is given a stray argument that belongs to no flag: {shown}"
         fix = "Quote any value that holds a space. If this is the model, name it once, in the form that --help shows."
-    return _alarm(title, fix, seen)
+    return _problem(title, fix, seen)

@@ -6,27 +6,35 @@ FastDeploy does not take it from the model: with no flag it is 2,048 tokens, and
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, info, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.launch import LaunchTrait
+from inspectors.facts.versions import Span
+
+LENGTH_NOT_FROM_MODEL = {"fastdeploy": Span()}
 
 _START = model_config() + "python -m fastdeploy.entrypoints.openai.api_server --model m"
 
 
-@rule(Scope.ENGINE, fires=[_START], silent=[_START + " --max-model-len 8192", _START + " --config a.yaml"])
-def check(subject: Subject) -> Iterator[Alarm]:
+@rule(
+    Scope.ENGINE,
+    examples=[
+        Example(_START, expect="--max-model-len is not set"),
+        Example(_START + " --max-model-len 8192", expect=None),
+        Example(_START + " --config a.yaml", expect=None),
+    ],
+)
+def check(subject: Subject) -> Iterator[Problem]:
     length, launch = subject.facts.get(Key.MAX_SEQ_LEN), subject.facts.get(Key.SETTINGS_FILE)
     context = subject.facts.stated(Key.CONTEXT)
     is_default = launch and length and length.standing is Standing.DEFAULT
-    if is_default and context and subject.has(LaunchTrait.LENGTH_NOT_FROM_MODEL):
+    if is_default and context and subject.has(LENGTH_NOT_FROM_MODEL):
         setting = subject.spell(Key.MAX_SEQ_LEN)
-        yield Alarm(
-            INFO,
-            CERTAIN,
-            f"{setting} is not set, so a prompt and its answer are limited to {length}",
-            f"The default of {subject.runtime} does not follow the model's context of {context}. Longer prompts are "
-            "refused.",
-            f"Set {setting} to what your requests need, and {subject.spell(Key.MAX_BATCH_SIZE)} to your concurrency.",
-            [launch, context],
+        yield info(
+            title=f"{setting} is not set, so a prompt and its answer are limited to {length}",
+            explanation=f"The default of {subject.runtime} does not follow the model's context of {context}. Longer "
+            "prompts are refused.",
+            fix=f"Set {setting} to what your requests need, and {subject.spell(Key.MAX_BATCH_SIZE)} to your "
+            "concurrency.",
+            evidence=[launch, context],
         )

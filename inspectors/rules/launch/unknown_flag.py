@@ -14,14 +14,32 @@ from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.commands import errors_beside, of_the_engine, untried_flags, was_accepted, written
 from inspectors.diagnosis.context.flags import Verdict, explain, is_taken
 from inspectors.diagnosis.edits import Edit
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.launch import LaunchSign, LaunchTrait, OptionsFile, ServerCommand
+from inspectors.facts.topics.launch import LaunchSign, OptionsFile, ServerCommand
+from inspectors.facts.versions import Span
 from inspectors.runtimes import all_runtimes, get_runtime
 from inspectors.runtimes.releases import releases_of
+
+FLAG_AMBIGUOUS = Message(
+    Wording("error: ambiguous option: ", then=r"(?P<flag>[\w-]+)\S* could match (?P<matches>.+)"),
+    sign=LaunchSign.FLAG_AMBIGUOUS,
+)
+DROPS_UNKNOWN_OPTIONS = {"fastdeploy": Span()}
 
 MOST_FLAGS = 5
 
@@ -33,54 +51,92 @@ _TRT = "pip install tensorrt-llm==1.1.0\ntrtllm-serve org/model --extra_llm_api_
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _VLLM("0.19.0", "--disable-log-requests"),
-        _VLLM("0.6.3", "--reasoning-parser deepseek_r1"),
-        _VLLM("0.11.0", "--tensor-paralel-size 2"),
-        _SGLANG + "--max-model-len 8192",
-        _SGLANG + "--mem_fraction_static 0.8",
-        "pip install sglang==1.0.1\n" + _SGLANG + "--tp 8 --dp 8 --enable-dp-attention",
-        _FASTDEPLOY + "--load_choices default_v1",
-        {"go.sh": _VLLM("0.19.0", "--config a.yaml"), "a.yaml": "max-model-len: 4096\nswap-space: 8\n"},
-        {"go.sh": _TRT, "extra.yaml": "pytorch_backend_config:\n  print_iter_log: true\n"},
-        "trtllm-serve org/model --gpu-memory-utilization 0.8",
-        "vllm: error: unrecognized arguments: --task embed",
-        "api_server.py: error: unrecognized arguments: --no-such-thing",
-        "launch_server.py: error: ambiguous option: --cuda-graph could match --cuda-graph-max-bs, --cuda-graph-bs",
-        "Usage: trtllm-serve serve [OPTIONS] MODEL\nError: No such option: --tensor-parallel-size",
-        "TypeError: AsyncEngineArgs.__init__() got an unexpected keyword argument 'disable_log_requests'",
-        "ValueError: LLM got invalid argument: pytorch_backend_config",
-    ],
-    silent=[
-        _VLLM("0.8.5", "--disable-log-requests --no-enable-prefix-caching --max_model_len 4096 --gpu-memory-util 0.8"),
-        _VLLM("0.11.0", "--guided-decoding-backend xgrammar"),
-        _VLLM("0.99.0", "--brand-new --swap-space 4"),
-        _VLLM("0.11.0", "--from-a-plugin 1 --compilation-config.level 3 -O3"),
-        "vllm serve org/model --swap-space 4",
-        _SGLANG + "--tp 2 --mem-frac 0.8",
-        "pip install sglang==1.0.1\n" + _SGLANG + "--no-allow-private-media-hosts --no-mm-enable-dp-encoder",
-        "pip install sglang==0.4.3\npython -m sglang.launch_server --model org/model --tp 2",
-        _VLLM("0.19.0", "--swap-space 4") + "INFO:     Application startup complete.",
+    examples=[
+        Example(_VLLM("0.19.0", "--disable-log-requests"), expect="vLLM 0.19.0 has no flag --disable-log-requests"),
+        Example(_VLLM("0.6.3", "--reasoning-parser deepseek_r1"), expect="vLLM 0.6.3 has no flag --reasoning-parser"),
+        Example(_VLLM("0.11.0", "--tensor-paralel-size 2"), expect="vLLM 0.11.0 has no flag --tensor-paralel-size"),
+        Example(_SGLANG + "--max-model-len 8192", expect="SGLang has no flag --max-model-len"),
+        Example(_SGLANG + "--mem_fraction_static 0.8", expect="SGLang has no flag --mem_fraction_static"),
+        Example(
+            "pip install sglang==1.0.1\n" + _SGLANG + "--tp 8 --dp 8 --enable-dp-attention",
+            expect="SGLang 1.0.1 has no flag --enable-dp-attention",
+        ),
+        Example(_FASTDEPLOY + "--load_choices default_v1", expect="FastDeploy 2.3.0 has no flag --load_choices"),
+        Example(
+            {"go.sh": _VLLM("0.19.0", "--config a.yaml"), "a.yaml": "max-model-len: 4096\nswap-space: 8\n"},
+            expect="vLLM 0.19.0 has no option swap-space: it was removed after 0.17.0",
+        ),
+        Example(
+            {"go.sh": _TRT, "extra.yaml": "pytorch_backend_config:\n  print_iter_log: true\n"},
+            expect="TensorRT-LLM 1.1.0 has no option pytorch_backend_config",
+        ),
+        Example(
+            "trtllm-serve org/model --gpu-memory-utilization 0.8",
+            expect="TensorRT-LLM has no flag --gpu-memory-utilization",
+        ),
+        Example(
+            "vllm: error: unrecognized arguments: --task embed",
+            expect="vLLM has no flag --task: it was removed after 0.12.0",
+        ),
+        Example(
+            "api_server.py: error: unrecognized arguments: --no-such-thing",
+            expect="This release of the server has no flag --no-such-thing",
+        ),
+        Example(
+            "launch_server.py: error: ambiguous option: --cuda-graph could match --cuda-graph-max-bs, --cuda-graph-bs",
+            expect="SGLang has no flag --cuda-graph: it is the start of several flags",
+        ),
+        Example(
+            "Usage: trtllm-serve serve [OPTIONS] MODEL\nError: No such option: --tensor-parallel-size",
+            expect="TensorRT-LLM has no flag --tensor-parallel-size: it is a flag of vLLM",
+        ),
+        Example(
+            "TypeError: AsyncEngineArgs.__init__() got an unexpected keyword argument 'disable_log_requests'",
+            expect="vLLM has no option disable_log_requests: it was removed after 0.16.0",
+        ),
+        Example(
+            "ValueError: LLM got invalid argument: pytorch_backend_config",
+            expect="TensorRT-LLM has no option pytorch_backend_config",
+        ),
+        Example(
+            _VLLM(
+                "0.8.5", "--disable-log-requests --no-enable-prefix-caching --max_model_len 4096 --gpu-memory-util 0.8"
+            ),
+            expect=None,
+        ),
+        Example(_VLLM("0.11.0", "--guided-decoding-backend xgrammar"), expect=None),
+        Example(_VLLM("0.99.0", "--brand-new --swap-space 4"), expect=None),
+        Example(_VLLM("0.11.0", "--from-a-plugin 1 --compilation-config.level 3 -O3"), expect=None),
+        Example("vllm serve org/model --swap-space 4", expect=None),
+        Example(_SGLANG + "--tp 2 --mem-frac 0.8", expect=None),
+        Example(
+            "pip install sglang==1.0.1\n" + _SGLANG + "--no-allow-private-media-hosts --no-mm-enable-dp-encoder",
+            expect=None,
+        ),
+        Example("pip install sglang==0.4.3\npython -m sglang.launch_server --model org/model --tp 2", expect=None),
+        Example(_VLLM("0.19.0", "--swap-space 4") + "INFO:     Application startup complete.", expect=None),
     ],
     sources=["https://github.com/NVIDIA/TensorRT-LLM/pull/4890"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     subject = of_the_engine(subject)
     shown: dict[str, list[Symptom]] = {}
     for symptom in subject.symptoms(LaunchSign.FLAG_UNKNOWN, LaunchSign.KEYWORD_UNKNOWN, LaunchSign.FLAG_AMBIGUOUS):
         if symptom.logged or not was_accepted(subject):
             for name in _named(symptom):
                 shown.setdefault(name, []).append(symptom)
-    alarms = [alarm for name, seen in list(shown.items())[:MOST_FLAGS] if (alarm := _refused(subject, name, seen))]
+    problems = [
+        problem for name, seen in list(shown.items())[:MOST_FLAGS] if (problem := _refused(subject, name, seen))
+    ]
     covered = {name.lstrip("-").replace("-", "_") for name in shown}
     for setting, flag in _untried(subject):
-        if len(alarms) >= MOST_FLAGS:
+        if len(problems) >= MOST_FLAGS:
             break
         is_new = setting.name not in covered and not is_taken(subject, flag)
         if is_new and (verdict := explain(subject, flag, refused=False)):
             covered.add(setting.name)
-            alarms.append(_alarm(subject, setting.spelling, verdict, setting, []))
-    yield from alarms
+            problems.append(_problem(subject, setting.spelling, verdict, setting, []))
+    yield from problems
 
 
 def _named(symptom: Symptom) -> list[str]:
@@ -97,13 +153,13 @@ def _untried(subject: Subject) -> Iterator[tuple[Setting, str]]:
             yield flag, flag.spelling
     is_read = subject.settings.get("config", Origin.LAUNCH) or subject.deployment.kinds == {"options file"}
     has_table = any(releases_of(subject.deployment.runtime).flags)
-    if is_read and has_table and not subject.has(LaunchTrait.DROPS_UNKNOWN_OPTIONS) and not was_accepted(subject):
+    if is_read and has_table and not subject.has(DROPS_UNKNOWN_OPTIONS) and not was_accepted(subject):
         for entry in (entry for file in subject.records(OptionsFile) for entry in file.entries):
             if entry.value is not False:
                 yield entry, "--" + entry.name.replace("_", "-")
 
 
-def _refused(subject: Subject, name: str, seen: list[Symptom]) -> Alarm | None:
+def _refused(subject: Subject, name: str, seen: list[Symptom]) -> Problem | None:
     flag, table = (
         name if name.startswith("-") else "--" + name.replace("_", "-"),
         releases_of(subject.deployment.runtime),
@@ -115,8 +171,8 @@ def _refused(subject: Subject, name: str, seen: list[Symptom]) -> Alarm | None:
     else:
         judge = subject if name.startswith("-") else _owner(subject, flag)
         verdict = explain(judge, flag, refused=True) or Verdict("", "Remove it.")
-        return _alarm(judge, name, verdict, written(judge, name), seen)._replace(folds=errors_beside(subject, seen))
-    return _alarm(subject, name, verdict, written(subject, name), seen)
+        return _problem(judge, name, verdict, written(judge, name), seen)._replace(folds=errors_beside(subject, seen))
+    return _problem(subject, name, verdict, written(subject, name), seen)
 
 
 def _owner(subject: Subject, flag: str) -> Subject:
@@ -147,7 +203,7 @@ def _has_more_values(subject: Subject, flag: str) -> bool:
     return False
 
 
-def _alarm(subject: Subject, name: str, verdict: Verdict, setting: Setting | None, seen: list[Symptom]) -> Alarm:
+def _problem(subject: Subject, name: str, verdict: Verdict, setting: Setting | None, seen: list[Symptom]) -> Problem:
     edit: Edit | None = None
     fix, rename = verdict.fix, verdict.rename
     if rename and not name.startswith("-"):
@@ -159,14 +215,13 @@ def _alarm(subject: Subject, name: str, verdict: Verdict, setting: Setting | Non
     elif fix.startswith(("Remove it:", "Remove it.")) and not _has_more_values(subject, name):
         edit = edits.remove(setting)
     runtime = subject.runtime if subject.deployment.runtime else "This release of the server"
-    return Alarm(
-        ERROR,
-        CERTAIN if any(each.logged for each in seen) else LIKELY,
-        f"{runtime} has no {'flag' if name.startswith('-') else 'option'} {name}{verdict.reason}",
-        "An unrecognised argument stops the server before it loads the model. Flags change between releases, so an "
-        "upgrade or a moving image tag can break a command that used to work.",
-        fix,
-        [*seen, setting, subject.facts.version_fact],
-        edit,
-        errors_beside(subject, seen),
+    return error(
+        certainty=CERTAIN if any(each.logged for each in seen) else LIKELY,
+        title=f"{runtime} has no {'flag' if name.startswith('-') else 'option'} {name}{verdict.reason}",
+        explanation="An unrecognised argument stops the server before it loads the model. Flags change between "
+        "releases, so an upgrade or a moving image tag can break a command that used to work.",
+        fix=fix,
+        evidence=[*seen, setting, subject.facts.version_fact],
+        patch=edit,
+        folds=errors_beside(subject, seen),
     )

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.commands import errors_beside, of_the_engine, was_accepted
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.launch import LaunchSign
@@ -25,14 +25,20 @@ _REFUSAL = (
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _REFUSAL,
-        {"extra.yaml": "kv_cache_config:\n  reuse_blocks: 77\n", "serve.log": _REFUSAL},
-        {"extra.yaml": "kv_cache_config:\n  free_gpu_mem_fraction: 0.8\n"},
+    examples=[
+        Example(_REFUSAL, expect="The options hold a key, which KvCacheConfig does not have in this"),
+        Example(
+            {"extra.yaml": "kv_cache_config:\n  reuse_blocks: 77\n", "serve.log": _REFUSAL},
+            expect="The options hold kv_cache_config.reuse_blocks",
+        ),
+        Example(
+            {"extra.yaml": "kv_cache_config:\n  free_gpu_mem_fraction: 0.8\n"},
+            expect="The options hold free_gpu_mem_fraction under kv_cache_config",
+        ),
+        Example({"extra.yaml": "kv_cache_config:\n  enable_block_reuse: true\n  brand_new_key: 1\n"}, expect=None),
     ],
-    silent=[{"extra.yaml": "kv_cache_config:\n  enable_block_reuse: true\n  brand_new_key: 1\n"}],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     subject = of_the_engine(subject)
     seen = [each for each in subject.symptoms(LaunchSign.KEYWORD_UNKNOWN) if "value" in each.details]
     beside = errors_beside(subject, seen)
@@ -42,42 +48,40 @@ def check(subject: Subject) -> Iterator[Alarm]:
     # The log names no key, so it confirms the slips that have the values that it refused.
     confirming = seen if owner else []
     for slip in slips[:MOST_KEYS]:
-        alarm, explained = _slip(subject, slip, confirming)
+        problem, explained = _slip(subject, slip, confirming)
         seen = [each for each in seen if each not in explained]
-        yield alarm
+        yield problem
     if not (owner and seen):
         return
     value = seen[0].details["value"].strip("'").lower()
     matching = [each for each in subject.settings.of(Origin.LAUNCH) if each.text.lower() == value]
     entries = [each for each in matching if not each.spelling.startswith("-")]
     key = entries[0].name if len(entries) == 1 else "a key"
-    yield Alarm(
-        ERROR,
-        CERTAIN,
-        f"The options hold {key}, which {owner[1]} does not have in this release",
-        f"Extra inputs are not permitted, so {subject.runtime} stops. The log names the key on the line before.",
-        "Remove, rename or move that key in the YAML. From 1.0, CUDA graph settings go under cuda_graph_config, the "
-        "cache's type under kv_cache_config, and the MoE back end under moe_config.",
-        [*seen, entries[0] if len(entries) == 1 else None],
+    yield error(
+        title=f"The options hold {key}, which {owner[1]} does not have in this release",
+        explanation=f"Extra inputs are not permitted, so {subject.runtime} stops. The log names the key on the line "
+        "before.",
+        fix="Remove, rename or move that key in the YAML. From 1.0, CUDA graph settings go under cuda_graph_config, "
+        "the cache's type under kv_cache_config, and the MoE back end under moe_config.",
+        evidence=[*seen, entries[0] if len(entries) == 1 else None],
         folds=beside,
     )
 
 
-def _slip(subject: Subject, slip: Symptom, refusals: list[Symptom]) -> tuple[Alarm, list[Symptom]]:
+def _slip(subject: Subject, slip: Symptom, refusals: list[Symptom]) -> tuple[Problem, list[Symptom]]:
     key, meant = slip.details["key"], slip.details["meant"]
     entry = next((each for each in subject.settings.of(Origin.LAUNCH) if each.name == key), None)
     lines = [each for each in refusals if entry and each.details["value"].strip("'").lower() == entry.text.lower()]
     section, _, name = key.partition(".")
-    alarm = Alarm(
-        ERROR,
-        CERTAIN if lines else LIKELY,
-        f"The options hold {entry.spelling if entry else name} under {section}, which has no such key"
+    problem = error(
+        certainty=CERTAIN if lines else LIKELY,
+        title=f"The options hold {entry.spelling if entry else name} under {section}, which has no such key"
         if name
         else f"The options hold {key}, a misspelling of {meant}",
-        f"Extra inputs are not permitted, so {subject.runtime} stops before it loads the model.",
-        f"Rename it to {meant}.",
-        [*lines, slip],
-        edits.rename(entry, meant),
-        errors_beside(subject, lines),
+        explanation=f"Extra inputs are not permitted, so {subject.runtime} stops before it loads the model.",
+        fix=f"Rename it to {meant}.",
+        evidence=[*lines, slip],
+        patch=edits.rename(entry, meant),
+        folds=errors_beside(subject, lines),
     )
-    return alarm, lines
+    return problem, lines

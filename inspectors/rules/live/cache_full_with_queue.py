@@ -12,25 +12,32 @@ from collections.abc import Iterator
 from inspectors.calculators.tracks import load
 from inspectors.diagnosis.context.watch import is_starved, more_cache, watched
 from inspectors.diagnosis.examples.live import in_triton, serving
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.units import format_seconds, format_share
 
 
 @rule(
     Scope.SERVER,
-    fires=[
-        serving(kv_usage=0.98, waiting_requests=14),
-        serving(kv_usage=lambda t: 0.98 if t < 30 else 0.1, waiting_requests=lambda t: 14 * (t < 30)),
-        in_triton(kv_usage=0.99, waiting_requests=None),
-    ],
-    silent=[
-        serving(kv_usage=0.98),
-        serving(kv_usage=lambda t: 0.98 if t > 54 else 0.3, waiting_requests=14),
-        serving(0, kv_usage=0.98, waiting_requests=14),
-        in_triton(kv_usage=0.99, waiting_requests=None, iterations=900, success_count=50),
+    examples=[
+        Example(
+            serving(kv_usage=0.98, waiting_requests=14),
+            expect="The KV cache of llm has been 98% full for 60 s, with 14 waiting",
+        ),
+        Example(
+            serving(kv_usage=lambda t: 0.98 if t < 30 else 0.1, waiting_requests=lambda t: 14 * (t < 30)),
+            expect="It has passed: The KV cache of llm has been 98% full for 28 s",
+        ),
+        Example(
+            in_triton(kv_usage=0.99, waiting_requests=None),
+            expect="The KV cache of tensorrt_llm has been 99% full for 58 s",
+        ),
+        Example(serving(kv_usage=0.98), expect=None),
+        Example(serving(kv_usage=lambda t: 0.98 if t > 54 else 0.3, waiting_requests=14), expect=None),
+        Example(serving(0, kv_usage=0.98, waiting_requests=14), expect=None),
+        Example(in_triton(kv_usage=0.99, waiting_requests=None, iterations=900, success_count=50), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for each in watched(subject):
         if not (stretch := each.points.stretch(is_starved)):
             continue
@@ -44,13 +51,12 @@ def check(subject: Subject) -> Iterator[Alarm]:
             explanation += f"{(running + waiting) / running:.1f} times as much."
         if waiting and wait and each.model.gauges_lag is not None:
             explanation += f" Those that got through waited {format_seconds(wait)} on average."
-        yield Alarm(
-            WARNING,
-            CERTAIN if waiting else LIKELY,
-            f"The KV cache of {each.model.name} has been {usage} full for {lasted}, with {queue}",
-            explanation,
-            f"For now, send it less, or add a replica. {more_cache(each.subject)}.",
-            [each.quote(f"KV use {usage}, {queue}, in {len(stretch.readings)} readings over {lasted}")],
+        yield warning(
+            certainty=CERTAIN if waiting else LIKELY,
+            title=f"The KV cache of {each.model.name} has been {usage} full for {lasted}, with {queue}",
+            explanation=explanation,
+            fix=f"For now, send it less, or add a replica. {more_cache(each.subject)}.",
+            evidence=[each.quote(f"KV use {usage}, {queue}, in {len(stretch.readings)} readings over {lasted}")],
             about=each.model.name,
             ongoing=stretch.ongoing,
         )

@@ -8,26 +8,32 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.watch import boards, called, quote_gpu, same
 from inspectors.diagnosis.examples.live import machine
-from inspectors.diagnosis.rule import CERTAIN, ERROR, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import ERROR, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.facts.units import plural
 
 
 @rule(
     Scope.MACHINE,
-    fires=[machine({"ecc_uncorrected": 2}), machine({"ecc_uncorrected": lambda t: t // 20})],
-    silent=[machine({"ecc_uncorrected": 0, "ecc_corrected": 40})],
+    examples=[
+        Example(machine({"ecc_uncorrected": 2}), expect="GPU 0 has had 2 uncorrected ECC errors"),
+        Example(
+            machine({"ecc_uncorrected": lambda t: t // 20}), expect="GPU 0 has had 3 uncorrected ECC errors, and rising"
+        ),
+        Example(machine({"ecc_uncorrected": 0, "ecc_corrected": 40}), expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for gpu in boards(subject):
         if subject.host and (count := gpu.ecc_uncorrected):
             before = same(subject.host.window.recent[0], gpu).ecc_uncorrected
             rising = before is not None and before < count
-            yield Alarm(
-                ERROR if rising else WARNING,
-                CERTAIN,
-                f"{called(subject, gpu)} has had {plural(count, 'uncorrected ECC error')}" + ", and rising" * rising,
-                "A process that touches the damaged memory is ended, and the GPU needs a reset to set it aside.",
-                "Stop all that uses it, monitors too, and reset it or reboot. If errors recur, have it replaced.",
-                [quote_gpu(subject, gpu, f"{count:,} uncorrected errors since the driver was loaded")],
+            yield Problem(
+                severity=ERROR if rising else WARNING,
+                title=f"{called(subject, gpu)} has had {plural(count, 'uncorrected ECC error')}"
+                + ", and rising" * rising,
+                explanation="A process that touches the damaged memory is ended, and the GPU needs a reset to set it "
+                "aside.",
+                fix="Stop all that uses it, monitors too, and reset it or reboot. If errors recur, have it replaced.",
+                evidence=[quote_gpu(subject, gpu, f"{count:,} uncorrected errors since the driver was loaded")],
                 about=gpu.label,
             )

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.watch import called, gpus, quote_gpu
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.examples.live import machine, serving, together, worker
-from inspectors.diagnosis.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, info, rule
 from inspectors.facts.fact import Evidence
 from inspectors.facts.live.health import Use
 from inspectors.facts.units import format_bytes, format_coarse, format_share
@@ -20,18 +20,22 @@ _SIZED = serving(kv_max_blocks=28_000, kv_block_size=16)
 
 @rule(
     Scope.MACHINE,
-    fires=[
-        together(_SIZED, machine(), {"model/config.json": model_config(), "run.sh": "vllm serve ./model\n"}),
-        together(serving(), machine({}, {})),
-    ],
-    silent=[
-        machine(),
-        together(serving(kv_usage=None), machine()),
-        together(serving(kv_usage=0.98, waiting_requests=14), machine()),
-        together(serving(), machine({"processes": (worker(30),)})),
+    examples=[
+        Example(
+            together(_SIZED, machine(), {"model/config.json": model_config(), "run.sh": "vllm serve ./model\n"}),
+            expect="GPU 0 is 94% used, of which 44 GiB is idle KV cache: normal",
+        ),
+        Example(
+            together(serving(), machine({}, {})),
+            expect="GPU 0 is 94% used, and the KV cache that vLLM reserved is only 20% in",
+        ),
+        Example(machine(), expect=None),
+        Example(together(serving(kv_usage=None), machine()), expect=None),
+        Example(together(serving(kv_usage=0.98, waiting_requests=14), machine()), expect=None),
+        Example(together(serving(), machine({"processes": (worker(30),)})), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for tenant in subject.host.tenants if subject.host else ():
         health = tenant.health
         usage = health.main[1].kv_usage if health and health.state.healthy and health.main else None
@@ -52,14 +56,12 @@ def check(subject: Subject) -> Iterator[Alarm]:
         else:
             because = f"and the KV cache that {tenant.name} reserved is only {format_share(usage)} in use"
         alike = f" Its other {len(full) - 1} GPUs are alike." if len(full) > 2 else " Its other GPU is alike."
-        yield Alarm(
-            INFO,
-            CERTAIN,
-            f"{called(subject, use.gpu)} is {format_share(use.gpu.used_share or 0)} used, {because}: normal",
-            f"{tenant.name} takes its whole cache at start, so the GPU looks the same whether it is idle or "
-            f"overloaded.{alike * (len(full) > 1)}",
-            "Nothing. Alert on KV use and waiting requests, not on GPU memory.",
-            [
+        yield info(
+            title=f"{called(subject, use.gpu)} is {format_share(use.gpu.used_share or 0)} used, {because}: normal",
+            explanation=f"{tenant.name} takes its whole cache at start, so the GPU looks the same whether it is idle "
+            f"or overloaded.{alike * (len(full) > 1)}",
+            fix="Nothing. Alert on KV use and waiting requests, not on GPU memory.",
+            evidence=[
                 quote_gpu(
                     subject, use.gpu, f"{format_bytes(use.gpu.used_bytes)} of {format_bytes(use.gpu.total_bytes)}"
                 ),

@@ -16,7 +16,7 @@ from typing import Any
 
 from inspectors.diagnosis.context.watch import called, gpus, quote_gpu, same
 from inspectors.diagnosis.examples.live import machine, worker
-from inspectors.diagnosis.rule import INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import INFO, LIKELY, POSSIBLE, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.facts.live.readings import Gpu, GpuProcess, Machine
 from inspectors.facts.live.window import Window
 from inspectors.facts.units import MIB, format_bytes, format_seconds
@@ -66,15 +66,18 @@ def _holding(gib: Any) -> dict[str, Any]:
 
 @rule(
     Scope.MACHINE,
-    fires=[machine(_holding(lambda t: 70 + t / 500), seconds=600)],
-    silent=[
-        machine(_holding(lambda t: 70 + 3 * (t > 300)), seconds=600),
-        machine(_holding(lambda t: 70 + t % 100 / 50), seconds=600),
-        machine(_holding(lambda t: 70 + t / 500), seconds=60),
-        machine(_holding(lambda t: t / 2), seconds=140),
+    examples=[
+        Example(
+            machine(_holding(lambda t: 70 + t / 500), seconds=600),
+            expect="GPU 0 gains 122.88 MiB a minute, and at that rate is full in 73 min",
+        ),
+        Example(machine(_holding(lambda t: 70 + 3 * (t > 300)), seconds=600), expect=None),
+        Example(machine(_holding(lambda t: 70 + t % 100 / 50), seconds=600), expect=None),
+        Example(machine(_holding(lambda t: 70 + t / 500), seconds=60), expect=None),
+        Example(machine(_holding(lambda t: t / 2), seconds=140), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for gpu in (use.gpu for use in gpus(subject) if use.gpu.free_bytes is not None and not use.gpu.unified):
         assert subject.host
         window = subject.host.window
@@ -90,15 +93,16 @@ def check(subject: Subject) -> Iterator[Alarm]:
                 continue
             who = f"{grower.name or 'Process'} (pid {grower.pid})" if grower else None
             change = f"from {format_bytes(first.used_bytes)} to {format_bytes(gpu.used_bytes)}"
-            yield Alarm(
-                WARNING if left < SOON and seconds >= SHORTEST else INFO,
-                LIKELY if seconds >= WARM_UP - 5 else POSSIBLE,
-                f"{called(subject, gpu)} gains {format_bytes(slope * 60)} a minute, and at that rate is full in "
+            yield Problem(
+                severity=WARNING if left < SOON and seconds >= SHORTEST else INFO,
+                certainty=LIKELY if seconds >= WARM_UP - 5 else POSSIBLE,
+                title=f"{called(subject, gpu)} gains {format_bytes(slope * 60)} a minute, and at that rate is full in "
                 f"{format_seconds(max(left, 1))}",
-                f"Its use rose {change} in {format_seconds(seconds)}." + (f" {who} grew most." if who else ""),
-                "Plan a restart before then. PyTorch's allocator also grows as larger batches arrive, and then levels "
-                "off; a lower memory fraction leaves it room.",
-                [quote_gpu(subject, gpu, f"used memory {change} over {len(series)} readings")],
+                explanation=f"Its use rose {change} in {format_seconds(seconds)}."
+                + (f" {who} grew most." if who else ""),
+                fix="Plan a restart before then. PyTorch's allocator also grows as larger batches arrive, and then "
+                "levels off; a lower memory fraction leaves it room.",
+                evidence=[quote_gpu(subject, gpu, f"used memory {change} over {len(series)} readings")],
                 about=gpu.label,
             )
             break

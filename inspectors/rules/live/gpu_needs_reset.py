@@ -8,36 +8,38 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.watch import boards, called, quote_gpu
 from inspectors.diagnosis.examples.live import machine
-from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, info, rule
 from inspectors.facts.live.readings import GpuFault
 
 
 @rule(
     Scope.MACHINE,
-    fires=[machine({"faults": (GpuFault.NEEDS_RESET,)}), machine({"faults": (GpuFault.REPAIR_PENDING,)})],
-    silent=[machine(), machine({"faults": lambda t: (GpuFault.NEEDS_RESET,) * (t < 30)})],
+    examples=[
+        Example(machine({"faults": (GpuFault.NEEDS_RESET,)}), expect="GPU 0 cannot be used until it is reset"),
+        Example(
+            machine({"faults": (GpuFault.REPAIR_PENDING,)}), expect="GPU 0 has a memory repair that waits for a reset"
+        ),
+        Example(machine(), expect=None),
+        Example(machine({"faults": lambda t: (GpuFault.NEEDS_RESET,) * (t < 30)}), expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for gpu in boards(subject):
         # The number inside a container need not be the host's.
         how = f"all that uses it, monitors too, and run nvidia-smi -r -i {gpu.uuid or gpu.index} as root, or reboot."
         if GpuFault.NEEDS_RESET in gpu.faults:
-            yield Alarm(
-                ERROR,
-                CERTAIN,
-                f"{called(subject, gpu)} cannot be used until it is reset",
-                "The driver says so. Processes that use it fail or hang.",
-                f"Note the Xid lines in dmesg. Then stop {how}",
-                [quote_gpu(subject, gpu, GpuFault.NEEDS_RESET.value)],
+            yield error(
+                title=f"{called(subject, gpu)} cannot be used until it is reset",
+                explanation="The driver says so. Processes that use it fail or hang.",
+                fix=f"Note the Xid lines in dmesg. Then stop {how}",
+                evidence=[quote_gpu(subject, gpu, GpuFault.NEEDS_RESET.value)],
                 about=gpu.label,
             )
         elif GpuFault.REPAIR_PENDING in gpu.faults:
-            yield Alarm(
-                INFO,
-                CERTAIN,
-                f"{called(subject, gpu)} has a memory repair that waits for a reset",
-                "It has found damaged memory, and sets that aside for good at its next reset.",
-                f"When it can be spared, stop {how}",
-                [quote_gpu(subject, gpu, GpuFault.REPAIR_PENDING.value)],
+            yield info(
+                title=f"{called(subject, gpu)} has a memory repair that waits for a reset",
+                explanation="It has found damaged memory, and sets that aside for good at its next reset.",
+                fix=f"When it can be spared, stop {how}",
+                evidence=[quote_gpu(subject, gpu, GpuFault.REPAIR_PENDING.value)],
                 about=gpu.label,
             )

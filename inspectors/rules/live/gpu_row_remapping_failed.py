@@ -8,24 +8,27 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.watch import boards, called, quote_gpu
 from inspectors.diagnosis.examples.live import machine
-from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.live.readings import GpuFault
 
 
 @rule(
     Scope.MACHINE,
-    fires=[machine({"faults": (GpuFault.REMAP_FAILED,)})],
-    silent=[machine(), machine({"faults": (GpuFault.REPAIR_PENDING,)})],
+    examples=[
+        Example(
+            machine({"faults": (GpuFault.REMAP_FAILED,)}), expect="GPU 0 has damaged memory that it could not repair"
+        ),
+        Example(machine(), expect=None),
+        Example(machine({"faults": (GpuFault.REPAIR_PENDING,)}), expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for gpu in boards(subject):
         if GpuFault.REMAP_FAILED in gpu.faults:
-            yield Alarm(
-                WARNING,
-                CERTAIN,
-                f"{called(subject, gpu)} has damaged memory that it could not repair",
-                "A row could not be remapped to a spare one, so ECC errors can recur after a reset.",
-                "Move the work off it, and give its supplier the output of nvidia-smi -q -d ROW_REMAPPER.",
-                [quote_gpu(subject, gpu, GpuFault.REMAP_FAILED.value)],
+            yield warning(
+                title=f"{called(subject, gpu)} has damaged memory that it could not repair",
+                explanation="A row could not be remapped to a spare one, so ECC errors can recur after a reset.",
+                fix="Move the work off it, and give its supplier the output of nvidia-smi -q -d ROW_REMAPPER.",
+                evidence=[quote_gpu(subject, gpu, GpuFault.REMAP_FAILED.value)],
                 about=gpu.label,
             )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.watch import boards, called, quote_gpu, same
 from inspectors.diagnosis.examples.live import machine
-from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.live.readings import Gpu
 from inspectors.facts.units import format_seconds, listed
 
@@ -16,19 +16,17 @@ def _reasons(gpu: Gpu) -> list[str]:
     return [reason for reason in gpu.throttled or () if reason != "power cap"]
 
 
-def _judge(subject: Subject, gpu: Gpu) -> Iterator[Alarm]:
+def _judge(subject: Subject, gpu: Gpu) -> Iterator[Problem]:
     if not (subject.host and (stretch := subject.host.window.stretch(lambda then: _reasons(same(then, gpu))))):
         return
     gpu = same(stretch.last, gpu)
     reasons, heat = listed(_reasons(gpu)), f", at {gpu.temperature_c} °C" if gpu.temperature_c else ""
-    yield Alarm(
-        WARNING,
-        CERTAIN,
-        f"{called(subject, gpu)} has been slowed by {reasons} for {format_seconds(stretch.seconds)}{heat}",
-        "Tokens come more slowly, on every rank that works in step with it.",
-        f"Check its {'airflow and fans' if 'heat' in reasons else 'power supply, cables and cooling'}. "
+    yield warning(
+        title=f"{called(subject, gpu)} has been slowed by {reasons} for {format_seconds(stretch.seconds)}{heat}",
+        explanation="Tokens come more slowly, on every rank that works in step with it.",
+        fix=f"Check its {'airflow and fans' if 'heat' in reasons else 'power supply, cables and cooling'}. "
         "nvidia-smi -q -d PERFORMANCE shows the reasons.",
-        [quote_gpu(subject, gpu, f"throttled by {reasons}{heat}")],
+        evidence=[quote_gpu(subject, gpu, f"throttled by {reasons}{heat}")],
         about=gpu.label,
         ongoing=stretch.ongoing,
     )
@@ -36,9 +34,15 @@ def _judge(subject: Subject, gpu: Gpu) -> Iterator[Alarm]:
 
 @rule(
     Scope.MACHINE,
-    fires=[machine({"throttled": ("power cap", "heat"), "temperature_c": 88})],
-    silent=[machine({"throttled": ("power cap",)}), machine({"throttled": lambda t: ("heat",) * (t == 60)})],
+    examples=[
+        Example(
+            machine({"throttled": ("power cap", "heat"), "temperature_c": 88}),
+            expect="GPU 0 has been slowed by heat for 60 s, at 88 °C",
+        ),
+        Example(machine({"throttled": ("power cap",)}), expect=None),
+        Example(machine({"throttled": lambda t: ("heat",) * (t == 60)}), expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for gpu in boards(subject):
         yield from _judge(subject, gpu)

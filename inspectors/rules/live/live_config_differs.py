@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.common import pbtxt
 from inspectors.diagnosis.examples.live import in_triton, serving, together
-from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.fact import Evidence, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
@@ -42,30 +42,32 @@ def _parameters(subject: Subject, address: str) -> Iterator[Difference]:
 
 @rule(
     Scope.SERVER,
-    fires=[
-        together(serving(server={"settings": {"gpu_memory_utilization": "0.6"}}), _SCRIPT),
-        together(
-            in_triton(config=pbtxt(kv_cache_free_gpu_mem_fraction="0.5")),
-            {"tensorrt_llm/config.pbtxt": pbtxt(kv_cache_free_gpu_mem_fraction="0.9")},
+    examples=[
+        Example(
+            together(serving(server={"settings": {"gpu_memory_utilization": "0.6"}}), _SCRIPT),
+            expect="files: it runs with --gpu-memory-utilization at 0.6, not 0.9",
         ),
-    ],
-    silent=[
-        together(serving(server={"settings": {"gpu_memory_utilization": "0.90"}}), _SCRIPT),
-        together(serving(), _SCRIPT),
-        together(in_triton(config=pbtxt()), {"tensorrt_llm/config.pbtxt": pbtxt()}),
+        Example(
+            together(
+                in_triton(config=pbtxt(kv_cache_free_gpu_mem_fraction="0.5")),
+                {"tensorrt_llm/config.pbtxt": pbtxt(kv_cache_free_gpu_mem_fraction="0.9")},
+            ),
+            expect="files: it runs with kv_cache_free_gpu_mem_fraction of tensorrt_llm at",
+        ),
+        Example(together(serving(server={"settings": {"gpu_memory_utilization": "0.90"}}), _SCRIPT), expect=None),
+        Example(together(serving(), _SCRIPT), expect=None),
+        Example(together(in_triton(config=pbtxt()), {"tensorrt_llm/config.pbtxt": pbtxt()}), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     address = subject.server.latest.address if subject.server else ""
     if found := [*_flags(subject, address), *_parameters(subject, address)]:
         named = [f"{name} at {live}, not {written}" for name, live, written, *_ in found[:MOST_NAMED]]
         more = [f"{len(found) - MOST_NAMED} more"] if found[MOST_NAMED:] else []
-        yield Alarm(
-            WARNING,
-            CERTAIN,
-            f"The live server differs from its files: it runs with {listed(named + more)}",
-            "The files were changed after it started, it was started from another copy, or the runtime overruled "
-            "the setting. The next restart may change how it behaves.",
-            "Restart the server, or load the model again, to apply the files. Or correct them to what is running.",
-            [evidence for *_, live, written in found for evidence in (written, live)],
+        yield warning(
+            title=f"The live server differs from its files: it runs with {listed(named + more)}",
+            explanation="The files were changed after it started, it was started from another copy, or the runtime "
+            "overruled the setting. The next restart may change how it behaves.",
+            fix="Restart the server, or load the model again, to apply the files. Or correct them to what is running.",
+            evidence=[evidence for *_, live, written in found for evidence in (written, live)],
         )

@@ -7,7 +7,7 @@ shrinks when another process gets to the GPU first. Differences under 2% are usu
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.live import serving, together
-from inspectors.diagnosis.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import INFO, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 
@@ -19,10 +19,16 @@ _LOG = {
 
 @rule(
     Scope.SERVER,
-    fires=[together(serving(kv_max_tokens=64_000), _LOG)],
-    silent=[together(serving(kv_max_tokens=159_984), _LOG), together(serving(), _LOG)],
+    examples=[
+        Example(
+            together(serving(kv_max_tokens=64_000), _LOG),
+            expect="The live KV pool has 64,000 tokens, and the log shows 160,000 tokens",
+        ),
+        Example(together(serving(kv_max_tokens=159_984), _LOG), expect=None),
+        Example(together(serving(), _LOG), expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     address = subject.server.latest.address if subject.server else ""
     for engine in subject.deployment.engines:
         for key in (Key.POOL_BLOCKS, Key.POOL_TOKENS):
@@ -33,14 +39,13 @@ def check(subject: Subject) -> Iterator[Alarm]:
                 continue
             if abs(live.value - logged.value) > 0.02 * logged.value:
                 smaller = live.value < logged.value
-                yield Alarm(
-                    WARNING if smaller else INFO,
-                    CERTAIN,
-                    f"The live KV pool has {live}, and the log shows {logged}",
-                    "The log is from another start, or another server."
+                yield Problem(
+                    severity=WARNING if smaller else INFO,
+                    title=f"The live KV pool has {live}, and the log shows {logged}",
+                    explanation="The log is from another start, or another server."
                     + " This one had less memory, or other settings." * smaller,
-                    "Add the log of the running start." + " Check who else holds the GPU." * smaller,
-                    [live, logged],
+                    fix="Add the log of the running start." + " Check who else holds the GPU." * smaller,
+                    evidence=[live, logged],
                     about=engine.name,
                 )
             break

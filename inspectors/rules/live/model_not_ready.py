@@ -7,7 +7,7 @@ such reason, a model that stays loading, and an engine that was put to sleep.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.live import in_triton, serving
-from inspectors.diagnosis.rule import CERTAIN, ERROR, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule, warning
 from inspectors.facts.fact import Evidence
 from inspectors.facts.live.readings import Server
 from inspectors.facts.units import format_seconds, listed
@@ -23,40 +23,44 @@ def _unexplained(server: Server) -> bool:
 
 @rule(
     Scope.SERVER,
-    fires=[serving(server={"status": "not ready"}), in_triton(state="LOADING"), serving(state="ASLEEP")],
-    silent=[serving(), in_triton(state=lambda t: "LOADING" if t < 30 else "READY"), in_triton(state=None)],
+    examples=[
+        Example(
+            serving(server={"status": "not ready"}),
+            expect="http://localhost:8000 answers, and fails its own health check",
+        ),
+        Example(in_triton(state="LOADING"), expect="tensorrt_llm has been loading for 60 s"),
+        Example(serving(state="ASLEEP"), expect="llm is asleep"),
+        Example(serving(), expect=None),
+        Example(in_triton(state=lambda t: "LOADING" if t < 30 else "READY"), expect=None),
+        Example(in_triton(state=None), expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if not (window := subject.server):
         return
     now = window.latest
     if window.throughout(_unexplained):
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            f"{now.address} answers, and fails its own health check",
-            "Its engine has died, or has not finished starting. A load balancer that asks will send it nothing.",
-            "Add its log as a source for the cause. An engine that has died needs a restart.",
-            [Evidence(now.address, None, "not ready")],
+        yield error(
+            title=f"{now.address} answers, and fails its own health check",
+            explanation="Its engine has died, or has not finished starting. A load balancer that asks will send it "
+            "nothing.",
+            fix="Add its log as a source for the cause. An engine that has died needs a restart.",
+            evidence=[Evidence(now.address, None, "not ready")],
         )
     if names := _in_state(now, "ASLEEP"):
-        yield Alarm(
-            WARNING,
-            CERTAIN,
-            f"{listed(names)} is asleep",
-            "It has given up its GPU memory on request, and serves nothing until it is woken.",
-            "Wake it with POST /wake_up, once the GPU has room for it again.",
-            [Evidence(now.address, None, f"{listed(names)}: asleep")],
+        yield warning(
+            title=f"{listed(names)} is asleep",
+            explanation="It has given up its GPU memory on request, and serves nothing until it is woken.",
+            fix="Wake it with POST /wake_up, once the GPU has room for it again.",
+            evidence=[Evidence(now.address, None, f"{listed(names)}: asleep")],
             about="asleep",
         )
     loading = window.stretch(lambda server: _in_state(server, "LOADING"))
     if loading and (names := _in_state(now, "LOADING")):
-        yield Alarm(
-            WARNING,
-            CERTAIN,
-            f"{listed(names)} has been loading for {format_seconds(loading.seconds)}",
-            "Requests for a model that is not yet loaded fail. A large one can take many minutes.",
-            "Wait while its log moves. If the log has stopped, add it as a source.",
-            [Evidence(now.address, None, f"{listed(names)}: LOADING")],
+        yield warning(
+            title=f"{listed(names)} has been loading for {format_seconds(loading.seconds)}",
+            explanation="Requests for a model that is not yet loaded fail. A large one can take many minutes.",
+            fix="Wait while its log moves. If the log has stopped, add it as a source.",
+            evidence=[Evidence(now.address, None, f"{listed(names)}: LOADING")],
             about="loading",
         )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.watch import gpus, has_stayed, quote_gpu
 from inspectors.diagnosis.examples.live import machine
-from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.live.readings import GpuProcess
 from inspectors.facts.units import GIB, format_bytes, listed
 from inspectors.runtimes import get_runtime
@@ -17,10 +17,13 @@ _ORPHAN = GpuProcess(77, "VLLM::Worker_TP0", 70 * GIB, orphan_of="vllm")
 
 @rule(
     Scope.MACHINE,
-    fires=[machine({"processes": (_ORPHAN,)})],
-    silent=[machine(), machine({"processes": lambda t: (_ORPHAN,) * (t > 56)})],
+    examples=[
+        Example(machine({"processes": (_ORPHAN,)}), expect="A vLLM worker whose server has gone holds 70 GiB on GPU 0"),
+        Example(machine(), expect=None),
+        Example(machine({"processes": lambda t: (_ORPHAN,) * (t > 56)}), expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     found = [
         (use.gpu, process)
         for use in gpus(subject)
@@ -33,12 +36,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
     held = sum(process.used_bytes or 0 for _, process in found)
     runtimes = listed(sorted({get_runtime(process.orphan_of).title for _, process in found}))
     who = f"A {runtimes} worker whose server has gone holds" if len(pids) == 1 else None
-    yield Alarm(
-        WARNING,
-        LIKELY,
-        f"{who or f'{len(pids)} {runtimes} workers whose server has gone hold'} "
+    yield warning(
+        certainty=LIKELY,
+        title=f"{who or f'{len(pids)} {runtimes} workers whose server has gone hold'} "
         f"{format_bytes(held) if held else 'memory'} on {listed(list(dict.fromkeys(gpu.label for gpu, _ in found)))}",
-        "It serves nothing, and a new server will not find that memory free.",
-        f"End it with kill {' '.join(pids)}, and with kill -9 if it stays.",
-        [quote_gpu(subject, gpu, f"pid {p.pid} {p.name}, {format_bytes(p.used_bytes)}") for gpu, p in found],
+        explanation="It serves nothing, and a new server will not find that memory free.",
+        fix=f"End it with kill {' '.join(pids)}, and with kill -9 if it stays.",
+        evidence=[quote_gpu(subject, gpu, f"pid {p.pid} {p.name}, {format_bytes(p.used_bytes)}") for gpu, p in found],
     )

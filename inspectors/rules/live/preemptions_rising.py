@@ -10,21 +10,24 @@ from collections.abc import Iterator
 from inspectors.calculators.tracks import increase
 from inspectors.diagnosis.context.watch import more_cache, watched
 from inspectors.diagnosis.examples.live import in_triton, serving
-from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.keys import Key
 from inspectors.facts.units import format_seconds, plural
 
 
 @rule(
     Scope.SERVER,
-    fires=[serving(preemptions=lambda t: 40 + t // 10), in_triton(paused_requests=lambda t: t % 3)],
-    silent=[
-        serving(preemptions=40),
-        serving(200, preemptions=lambda t: min(t, 100)),
-        in_triton(paused_requests=1, iterations=900, success_count=50),
+    examples=[
+        Example(serving(preemptions=lambda t: 40 + t // 10), expect="llm had 6 preemptions in 60 s"),
+        Example(
+            in_triton(paused_requests=lambda t: t % 3), expect="tensorrt_llm paused running requests in the last 60 s"
+        ),
+        Example(serving(preemptions=40), expect=None),
+        Example(serving(200, preemptions=lambda t: min(t, 100)), expect=None),
+        Example(in_triton(paused_requests=1, iterations=900, success_count=50), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for each in watched(subject):
         points, name, span = each.points.recent, each.model.name, format_seconds(each.points.span)
         if count := increase(points, "preemptions"):
@@ -35,13 +38,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
             continue
         running = max(point.model.active_requests or 0 for point in points)
         lower = f" Or set {each.subject.spell(Key.MAX_BATCH_SIZE)} below {running:,}, so that requests wait instead."
-        yield Alarm(
-            WARNING,
-            CERTAIN,
-            title,
-            "The KV cache ran out while requests were generating. Each one that is evicted stops in mid-answer, and "
-            "its prompt is computed again.",
-            f"{more_cache(each.subject)}.{lower * (running > 1)}",
-            [each.quote(f"{seen} over {span}")],
+        yield warning(
+            title=title,
+            explanation="The KV cache ran out while requests were generating. Each one that is evicted stops in "
+            "mid-answer, and its prompt is computed again.",
+            fix=f"{more_cache(each.subject)}.{lower * (running > 1)}",
+            evidence=[each.quote(f"{seen} over {span}")],
             about=name,
         )

@@ -10,7 +10,17 @@ from collections.abc import Iterator
 from inspectors.calculators.tracks import Point
 from inspectors.diagnosis.context.watch import called, quote_gpu, same, watched
 from inspectors.diagnosis.examples.live import machine, serving, together, worker
-from inspectors.diagnosis.rule import INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    LIKELY,
+    POSSIBLE,
+    Example,
+    Problem,
+    Scope,
+    Subject,
+    info,
+    rule,
+    warning,
+)
 from inspectors.facts.keys import Key
 from inspectors.facts.live.health import Host, Tenant
 from inspectors.facts.live.readings import Gpu, Machine, RankLoad
@@ -31,19 +41,19 @@ def _pair(point: Point) -> tuple[RankLoad, RankLoad] | None:
     return (ranks[-1], ranks[0]) if requests(ranks[-1]) > 2 * requests(ranks[0]) else None
 
 
-def _queues(subject: Subject) -> Iterator[Alarm]:
+def _queues(subject: Subject) -> Iterator[Problem]:
     for each in watched(subject):
         if (stretch := each.points.stretch(_pair)) and (pair := _pair(stretch.last)):
             most, least = pair
-            yield Alarm(
-                WARNING,
-                LIKELY,
-                f"Rank {most.rank} of {each.model.name} has {most.waiting_requests:,} waiting, while rank "
+            yield warning(
+                certainty=LIKELY,
+                title=f"Rank {most.rank} of {each.model.name} has {most.waiting_requests:,} waiting, while rank "
                 f"{least.rank} runs only {least.active_requests:,}",
-                f"The data-parallel ranks have been this uneven for {format_seconds(stretch.seconds)}. A request "
-                "stays on the rank that it was given to.",
-                "Route by load rather than in turn or by session, and check that the idle rank gets requests at all.",
-                [
+                explanation=f"The data-parallel ranks have been this uneven for {format_seconds(stretch.seconds)}. A "
+                "request stays on the rank that it was given to.",
+                fix="Route by load rather than in turn or by session, and check that the idle rank gets requests at "
+                "all.",
+                evidence=[
                     each.quote(f"rank {r.rank}: {r.active_requests:,} running, {r.waiting_requests or 0:,} waiting")
                     for r in pair
                 ],
@@ -52,21 +62,21 @@ def _queues(subject: Subject) -> Iterator[Alarm]:
             )
 
 
-def _gpus(subject: Subject, host: Host, tenant: Tenant, ranks: list[Gpu]) -> Iterator[Alarm]:
+def _gpus(subject: Subject, host: Host, tenant: Tenant, ranks: list[Gpu]) -> Iterator[Problem]:
     def idle_one(reading: Machine) -> Gpu | None:
         now = [same(reading, gpu) for gpu in ranks]
         rest = [gpu for gpu in now if (gpu.utilization or 0) < 0.9]
         return rest[0] if len(rest) == 1 and rest[0].utilization is not None and rest[0].utilization < 0.05 else None
 
     if (stretch := host.window.stretch(idle_one)) and (idle := idle_one(stretch.last)):
-        yield Alarm(
-            WARNING,
-            LIKELY,
-            f"{called(subject, idle)} has idled for {format_seconds(stretch.seconds)} while the other ranks of "
+        yield warning(
+            certainty=LIKELY,
+            title=f"{called(subject, idle)} has idled for {format_seconds(stretch.seconds)} while the other ranks of "
             f"{tenant.name} are fully busy",
-            "Tensor-parallel ranks work in step. The busy ones are probably spinning in a collective, waiting for it.",
-            "Look for that rank's error in the log, save its stack with py-spy dump, and restart the server.",
-            [quote_gpu(subject, gpu, f"utilisation {format_share(gpu.utilization or 0)}") for gpu in ranks],
+            explanation="Tensor-parallel ranks work in step. The busy ones are probably spinning in a collective, "
+            "waiting for it.",
+            fix="Look for that rank's error in the log, save its stack with py-spy dump, and restart the server.",
+            evidence=[quote_gpu(subject, gpu, f"utilisation {format_share(gpu.utilization or 0)}") for gpu in ranks],
             about=tenant.name,
             ongoing=stretch.ongoing,
         )
@@ -75,33 +85,41 @@ def _gpus(subject: Subject, host: Host, tenant: Tenant, ranks: list[Gpu]) -> Ite
     )
     started = tenant.health and tenant.health.server.status == "ready"
     if started and low and most.total_bytes and high - low > most.total_bytes / 10:
-        yield Alarm(
-            INFO,
-            POSSIBLE,
-            f"{tenant.name} holds {format_bytes(high - low)} more on {called(subject, most)} than on {least.label}",
-            "Tensor-parallel ranks hold equal shares. An encoder, or the other ranks' CUDA contexts, can add to one, "
-            "and that one runs out of memory first.",
-            "If the fuller GPU is short of memory, lower the memory fraction, or move what is extra to another GPU.",
-            [quote_gpu(subject, gpu, format_bytes(size)) for size, gpu in ((high, most), (low, least))],
+        yield info(
+            certainty=POSSIBLE,
+            title=f"{tenant.name} holds {format_bytes(high - low)} more on {called(subject, most)} than on "
+            f"{least.label}",
+            explanation="Tensor-parallel ranks hold equal shares. An encoder, or the other ranks' CUDA contexts, can "
+            "add to one, and that one runs out of memory first.",
+            fix="If the fuller GPU is short of memory, lower the memory fraction, or move what is extra to another "
+            "GPU.",
+            evidence=[quote_gpu(subject, gpu, format_bytes(size)) for size, gpu in ((high, most), (low, least))],
             about=f"{tenant.name} memory",
         )
 
 
 @rule(
     Scope.SERVER | Scope.MACHINE,
-    fires=[
-        serving(ranks=(RankLoad("0", 0.97, 30, 12), RankLoad("1", 0.1, 3, 0))),
-        together(_TP2, machine({"utilization": 1.0}, {"utilization": 0.0})),
-        together(_TP2, machine({}, {"processes": (worker(60, 102),)})),
-    ],
-    silent=[
-        serving(ranks=(RankLoad("0", 0.97, 30, 12), RankLoad("1", 0.95, 28, 9))),
-        serving(ranks=(RankLoad("0", 0.1, 3, 0), RankLoad("1", 0, 0, 0))),
-        together(_TP2, machine({}, {})),
-        together(serving(), machine({"utilization": 1.0}, {"utilization": 0.0})),
+    examples=[
+        Example(
+            serving(ranks=(RankLoad("0", 0.97, 30, 12), RankLoad("1", 0.1, 3, 0))),
+            expect="Rank 0 of llm has 12 waiting, while rank 1 runs only 3",
+        ),
+        Example(
+            together(_TP2, machine({"utilization": 1.0}, {"utilization": 0.0})),
+            expect="GPU 1 has idled for 60 s while the other ranks of vLLM are fully busy",
+        ),
+        Example(
+            together(_TP2, machine({}, {"processes": (worker(60, 102),)})),
+            expect="vLLM holds 15 GiB more on GPU 0 than on GPU 1",
+        ),
+        Example(serving(ranks=(RankLoad("0", 0.97, 30, 12), RankLoad("1", 0.95, 28, 9))), expect=None),
+        Example(serving(ranks=(RankLoad("0", 0.1, 3, 0), RankLoad("1", 0, 0, 0))), expect=None),
+        Example(together(_TP2, machine({}, {})), expect=None),
+        Example(together(serving(), machine({"utilization": 1.0}, {"utilization": 0.0})), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from _queues(subject)
     if not ((host := subject.host) and host.current):
         return

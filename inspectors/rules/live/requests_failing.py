@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from inspectors.calculators.tracks import failures, increase
 from inspectors.diagnosis.context.watch import watched
 from inspectors.diagnosis.examples.live import in_triton, serving
-from inspectors.diagnosis.rule import CERTAIN, ERROR, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import ERROR, WARNING, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.live.readings import LiveModel
 from inspectors.facts.units import format_seconds
 
@@ -19,22 +19,25 @@ FEWEST = 3
 
 @rule(
     Scope.SERVER,
-    fires=[
-        serving(failure_count=lambda t: 2 * t),
-        serving(failure_count=lambda t: t // 10),
-        serving(rejected_count=lambda t: 5 * t),
-        serving(failure_count=lambda t: 200 if t > 30 else None),
-        in_triton(failure_count=lambda t: t, beside=[LiveModel("tensorrt_llm", "2", "READY", failure_count=0)]),
-    ],
-    silent=[
-        serving(failure_count=5000),
-        serving(failure_count=lambda t: int(t > 30)),
-        serving(rejected_count=lambda t: t // 10),
-        in_triton(failure_count=lambda t: t, cancelled_count=lambda t: t),
-        in_triton(failure_count=lambda t: t, cancelled_count=lambda t: None if t == 30 else t),
+    examples=[
+        Example(serving(failure_count=lambda t: 2 * t), expect="120 of 240 requests to llm failed in 60 s"),
+        Example(serving(failure_count=lambda t: t // 10), expect="6 of 126 requests to llm failed in 60 s"),
+        Example(serving(rejected_count=lambda t: 5 * t), expect="llm refused 300 of 420 requests in 60 s"),
+        Example(
+            serving(failure_count=lambda t: 200 if t > 30 else None), expect="200 of 320 requests to llm failed in 60 s"
+        ),
+        Example(
+            in_triton(failure_count=lambda t: t, beside=[LiveModel("tensorrt_llm", "2", "READY", failure_count=0)]),
+            expect="60 of 180 requests to tensorrt_llm failed in 60 s",
+        ),
+        Example(serving(failure_count=5000), expect=None),
+        Example(serving(failure_count=lambda t: int(t > 30)), expect=None),
+        Example(serving(rejected_count=lambda t: t // 10), expect=None),
+        Example(in_triton(failure_count=lambda t: t, cancelled_count=lambda t: t), expect=None),
+        Example(in_triton(failure_count=lambda t: t, cancelled_count=lambda t: None if t == 30 else t), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     models = list(watched(subject))
     failing = {each.model.name for each in models if failures(each.points.recent)}
     for each in models:
@@ -42,23 +45,21 @@ def check(subject: Subject) -> Iterator[Alarm]:
         failed, rejected = failures(points) or 0, increase(points, "rejected_count") or 0
         total = failed + (succeeded := increase(points, "success_count") or 0)
         if failed and failed >= total / 100 and failing.isdisjoint(each.model.steps):
-            yield Alarm(
-                ERROR if failed >= max(FEWEST, total / 4) else WARNING,
-                CERTAIN,
-                f"{failed:,} of {total:,} requests to {name} failed in {span}",
-                "The metrics count failures, and do not give their cause.",
-                "Add the server's log as a source: it has each failure's message, which the other rules can explain.",
-                [each.quote(f"failures rose by {failed:,} and successes by {succeeded:,} over {span}")],
+            yield Problem(
+                severity=ERROR if failed >= max(FEWEST, total / 4) else WARNING,
+                title=f"{failed:,} of {total:,} requests to {name} failed in {span}",
+                explanation="The metrics count failures, and do not give their cause.",
+                fix="Add the server's log as a source: it has each failure's message, which the other rules can "
+                "explain.",
+                evidence=[each.quote(f"failures rose by {failed:,} and successes by {succeeded:,} over {span}")],
                 about=name,
             )
         elif rejected >= max(FEWEST, total):
-            yield Alarm(
-                WARNING,
-                CERTAIN,
-                f"{name} refused {rejected:,} of {rejected + total:,} requests in {span}",
-                "They got a 4xx status. The usual causes are a prompt that is too long, a wrong model name and a "
-                "wrong API key.",
-                "Paste a client's error, or add the server's log, and correct the request.",
-                [each.quote(f"4xx answers rose by {rejected:,} and successes by {succeeded:,} over {span}")],
+            yield warning(
+                title=f"{name} refused {rejected:,} of {rejected + total:,} requests in {span}",
+                explanation="They got a 4xx status. The usual causes are a prompt that is too long, a wrong model name "
+                "and a wrong API key.",
+                fix="Paste a client's error, or add the server's log, and correct the request.",
+                evidence=[each.quote(f"4xx answers rose by {rejected:,} and successes by {succeeded:,} over {span}")],
                 about=name,
             )

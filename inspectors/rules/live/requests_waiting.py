@@ -11,7 +11,7 @@ from typing import Any
 from inspectors.calculators.tracks import Point, load
 from inspectors.diagnosis.context.watch import Watched, is_starved, more_cache, watched
 from inspectors.diagnosis.examples.live import in_triton, serving
-from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.keys import Key
 from inspectors.facts.units import format_seconds, format_share
 
@@ -52,22 +52,40 @@ def _cause(each: Watched, running: int | None) -> tuple[str, str]:
 
 @rule(
     Scope.SERVER,
-    fires=[
-        serving(waiting_requests=30, max_requests=8),
-        serving(waiting_requests=30, kv_usage=None),
-        in_triton(waiting_requests=30, kv_usage=0.6),
-        serving(600, waiting_requests=50, kv_usage=lambda t: 0.98 if t < 480 else 0.6),
-        serving(600, waiting_requests=lambda t: 50 * (t > 480 or t % 4 == 0)),
-        in_triton(**_PLAIN, pending_requests=30, queue_ns=lambda t: t * 8 * 10**9, compute_ns=lambda t: t * 10**9),
-    ],
-    silent=[
-        serving(waiting_requests=1),
-        serving(waiting_requests=lambda t: 30 * (t % 8 == 0)),
-        serving(waiting_requests=30, kv_usage=0.98),
-        in_triton(**_PLAIN, pending_requests=6, queue_ns=lambda t: t * 10**7, compute_ns=lambda t: t * 10**8),
+    examples=[
+        Example(
+            serving(waiting_requests=30, max_requests=8),
+            expect="Add a replica, or raise --max-num-seqs from 8, which takes a restart",
+        ),
+        Example(
+            serving(waiting_requests=30, kv_usage=None), expect="Add a replica. If 8 is its --max-num-seqs, raise that"
+        ),
+        Example(
+            in_triton(waiting_requests=30, kv_usage=0.6),
+            expect="Add a replica, or have clients ask for fewer max_tokens",
+        ),
+        Example(
+            serving(600, waiting_requests=50, kv_usage=lambda t: 0.98 if t < 480 else 0.6),
+            expect="llm has had a queue for 10 min, of 50 requests at last count",
+        ),
+        Example(
+            serving(600, waiting_requests=lambda t: 50 * (t > 480 or t % 4 == 0)),
+            expect="llm has had a queue for 4 min, of 50 requests at last count",
+        ),
+        Example(
+            in_triton(**_PLAIN, pending_requests=30, queue_ns=lambda t: t * 8 * 10**9, compute_ns=lambda t: t * 10**9),
+            expect="Raise the count of its instance_group",
+        ),
+        Example(serving(waiting_requests=1), expect=None),
+        Example(serving(waiting_requests=lambda t: 30 * (t % 8 == 0)), expect=None),
+        Example(serving(waiting_requests=30, kv_usage=0.98), expect=None),
+        Example(
+            in_triton(**_PLAIN, pending_requests=6, queue_ns=lambda t: t * 10**7, compute_ns=lambda t: t * 10**8),
+            expect=None,
+        ),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for each in watched(subject):
         stretch, model = each.points.stretch(_queues), each.model
         starved = each.points.stretch(is_starved)
@@ -89,13 +107,12 @@ def check(subject: Subject) -> Iterator[Alarm]:
         else:
             continue
         lasted = format_seconds(stretch.seconds)
-        yield Alarm(
-            WARNING,
-            LIKELY,
-            f"{model.name} has had a queue for {lasted}, of {waiting:,} requests at last count",
-            explanation,
-            fix,
-            [each.quote(f"{waiting:,} waiting, in {len(stretch.readings)} readings over {lasted}")],
+        yield warning(
+            certainty=LIKELY,
+            title=f"{model.name} has had a queue for {lasted}, of {waiting:,} requests at last count",
+            explanation=explanation,
+            fix=fix,
+            evidence=[each.quote(f"{waiting:,} waiting, in {len(stretch.readings)} readings over {lasted}")],
             about=model.name,
             ongoing=stretch.ongoing,
         )

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from inspectors.calculators.tracks import increase
 from inspectors.diagnosis.context.watch import watched
 from inspectors.diagnosis.examples.live import serving
-from inspectors.diagnosis.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, info, rule
 from inspectors.facts.keys import Key
 
 FEWEST_REQUESTS = 50
@@ -17,15 +17,18 @@ FEWEST_REQUESTS = 50
 
 @rule(
     Scope.SERVER,
-    fires=[serving(reuse_hits=0, reuse_queries=lambda t: 90_000 + 500 * t)],
-    silent=[
-        serving(reuse_hits=16, reuse_queries=lambda t: 90_000 + 500 * t),
-        serving(reuse_hits=0, reuse_queries=0),
-        serving(reuse_hits=0, reuse_queries=lambda t: 500 * t, success_count=lambda t: t // 10),
-        serving(reuse_queries=lambda t: 90_000 + 500 * t),
+    examples=[
+        Example(
+            serving(reuse_hits=0, reuse_queries=lambda t: 90_000 + 500 * t),
+            expect="KV cache reuse is on for llm, and none of 1,120 requests has hit it",
+        ),
+        Example(serving(reuse_hits=16, reuse_queries=lambda t: 90_000 + 500 * t), expect=None),
+        Example(serving(reuse_hits=0, reuse_queries=0), expect=None),
+        Example(serving(reuse_hits=0, reuse_queries=lambda t: 500 * t, success_count=lambda t: t // 10), expect=None),
+        Example(serving(reuse_queries=lambda t: 90_000 + 500 * t), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for each in watched(subject):
         model, setting = each.model, each.subject.facts.stated(Key.KV_REUSE)
         # SGLang counts every prompt as a query, with reuse on or off.
@@ -35,13 +38,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
         if not (is_on and busy and model.reuse_hits == 0):
             continue
         block = f"first {model.kv_block_size:,} tokens" if (model.kv_block_size or 0) > 1 else "beginning"
-        yield Alarm(
-            INFO,
-            CERTAIN,
-            f"KV cache reuse is on for {model.name}, and none of {model.success_count:,} requests has hit it",
-            f"No two prompts that the cache held at once shared their {block}.",
-            "If prompts share a system prompt or documents, put those first, and what changes after them. If they "
+        yield info(
+            title=f"KV cache reuse is on for {model.name}, and none of {model.success_count:,} requests has hit it",
+            explanation=f"No two prompts that the cache held at once shared their {block}.",
+            fix="If prompts share a system prompt or documents, put those first, and what changes after them. If they "
             "share nothing, nothing is wrong.",
-            [each.quote(f"0 reuse hits after {model.success_count:,} requests"), setting],
+            evidence=[each.quote(f"0 reuse hits after {model.success_count:,} requests"), setting],
             about=model.name,
         )

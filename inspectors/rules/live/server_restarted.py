@@ -10,7 +10,19 @@ from itertools import pairwise
 from inspectors.calculators.tracks import another_start
 from inspectors.diagnosis.context.watch import watched
 from inspectors.diagnosis.examples.live import BEGAN, in_triton, serving
-from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    ERROR,
+    LIKELY,
+    WARNING,
+    Example,
+    Problem,
+    Scope,
+    Subject,
+    info,
+    rule,
+    warning,
+)
 from inspectors.facts.fact import Evidence
 from inspectors.facts.units import format_clock, format_seconds, listed
 
@@ -19,17 +31,36 @@ LOOP = 3
 
 @rule(
     Scope.SERVER,
-    fires=[
-        serving(success_count=lambda t: 1000 + t if t < 30 else t - 30),
-        serving(server={"started": lambda t: BEGAN + (30 if t >= 30 else -500)}),
-        serving(server={"started": lambda t: None if t == 30 else BEGAN + (30 if t > 30 else -500)}),
-        serving(server={"started": lambda t: BEGAN - 500 * (1 + t % 4)}),
-        in_triton(success_count=lambda t: 9000 + t if t % 4 else 300 + t),
-        in_triton(success_count=lambda t: 900 if t < 20 else None if t < 40 else 0, iterations=None),
+    examples=[
+        Example(
+            serving(success_count=lambda t: 1000 + t if t < 30 else t - 30),
+            expect="http://localhost:8000 restarted 30 s ago",
+        ),
+        Example(
+            serving(server={"started": lambda t: BEGAN + (30 if t >= 30 else -500)}),
+            expect="http://localhost:8000 restarted 30 s ago",
+        ),
+        Example(
+            serving(server={"started": lambda t: None if t == 30 else BEGAN + (30 if t > 30 else -500)}),
+            expect="http://localhost:8000 restarted 28 s ago",
+        ),
+        Example(
+            serving(server={"started": lambda t: BEGAN - 500 * (1 + t % 4)}),
+            expect="http://localhost:8000 leads to several servers in turn",
+        ),
+        Example(
+            in_triton(success_count=lambda t: 9000 + t if t % 4 else 300 + t),
+            expect="http://localhost:8000 leads to several servers in turn",
+        ),
+        Example(
+            in_triton(success_count=lambda t: 900 if t < 20 else None if t < 40 else 0, iterations=None),
+            expect="http://localhost:8000 restarted 20 s ago",
+        ),
+        Example(serving(server={"started": lambda t: BEGAN - 500 + t % 2}), expect=None),
+        Example(serving(success_count=0), expect=None),
     ],
-    silent=[serving(server={"started": lambda t: BEGAN - 500 + t % 2}), serving(success_count=0)],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if not (window := subject.server):
         return
     answers, address = [each for each in window.readings if each.runtime], window.latest.address
@@ -43,13 +74,15 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if sum((after.started or 0) < (before.started or 0) for before, after in starts) > 1 or (
         never_down and not starts and len(most) >= LOOP
     ):
-        yield Alarm(
-            WARNING,
-            LIKELY,
-            f"{address} leads to several servers in turn",
-            "Its start time or its counters go back and forth, as behind a load balancer. Its rates mean nothing.",
-            "Name each server's own address, or use --prometheus.",
-            [Evidence(address, None, f"{max(len(starts), len(most))} such changes in {len(answers)} readings")],
+        yield warning(
+            certainty=LIKELY,
+            title=f"{address} leads to several servers in turn",
+            explanation="Its start time or its counters go back and forth, as behind a load balancer. Its rates mean "
+            "nothing.",
+            fix="Name each server's own address, or use --prometheus.",
+            evidence=[
+                Evidence(address, None, f"{max(len(starts), len(most))} such changes in {len(answers)} readings")
+            ],
         )
         return
     # One restart brings its models back one after another, so their falls are not added up.
@@ -64,18 +97,22 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if others_went_on and not starts:
         names = listed([own[0].model.name for own in falls if own])
         explanation = "Its counters began anew while the other models' went on."
-        yield Alarm(
-            INFO, LIKELY, f"{names} was loaded again {ago} ago", explanation, "Nothing, if that was meant.", evidence
+        yield info(
+            certainty=LIKELY,
+            title=f"{names} was loaded again {ago} ago",
+            explanation=explanation,
+            fix="Nothing, if that was meant.",
+            evidence=evidence,
         )
         return
-    yield Alarm(
-        ERROR if len(times) >= LOOP else WARNING,
-        CERTAIN if starts else LIKELY,
-        f"{address} restarted {ago} ago"
+    yield Problem(
+        severity=ERROR if len(times) >= LOOP else WARNING,
+        certainty=CERTAIN if starts else LIKELY,
+        title=f"{address} restarted {ago} ago"
         if len(times) == 1
         else f"{address} restarted {len(times)} times, last {ago} ago",
-        "Requests that were running were lost, and its cache began empty.",
-        "If nobody restarted it, check the log from before: docker://NAME and k8s://NAMESPACE/POD read it with the "
+        explanation="Requests that were running were lost, and its cache began empty.",
+        fix="If nobody restarted it, check the log from before: docker://NAME and k8s://NAMESPACE/POD read it with the "
         "exit state.",
-        evidence,
+        evidence=evidence,
     )

@@ -15,7 +15,7 @@ from typing import Any
 from inspectors.calculators.tracks import Point, increase
 from inspectors.diagnosis.context.watch import Watched, watched
 from inspectors.diagnosis.examples.live import Scene, in_triton, serving
-from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.facts.live.readings import LiveModel
 from inspectors.facts.units import format_seconds, plural
 
@@ -65,24 +65,34 @@ def _behind_a_step(finished: Callable[[int], int]) -> Scene:
 
 @rule(
     Scope.SERVER,
-    fires=[
-        serving(90, **_STILL),
-        serving(30, **_STILL, active_requests=0, waiting_requests=4),
-        in_triton(90, **_FROZEN, pending_requests=12),
-        serving(90, **_STILL, failure_count=lambda t: t // 10, cancelled_count=lambda t: t // 10),
-        _behind_a_step(lambda t: 900 + t // 10),
-    ],
-    silent=[
-        serving(90, **_STILL, active_requests=0),
-        serving(10, **_STILL),
-        serving(90, **_STILL, kv_usage=lambda t: t / 200),
-        serving(40, **_STILL, gauges_lag=35),
-        serving(90, success_count=900, generated_tokens=None),
-        in_triton(90, **_FROZEN, active_requests=1),
-        _behind_a_step(lambda t: 900 + (t > 10)),
+    examples=[
+        Example(serving(90, **_STILL), expect="llm has 8 requests and has made no progress for 90 s"),
+        Example(
+            serving(30, **_STILL, active_requests=0, waiting_requests=4),
+            expect="llm has 4 requests and has made no progress for 30 s",
+        ),
+        Example(
+            in_triton(90, **_FROZEN, pending_requests=12),
+            expect="tensorrt_llm has 12 requests and has made no progress for 90 s",
+        ),
+        Example(
+            serving(90, **_STILL, failure_count=lambda t: t // 10, cancelled_count=lambda t: t // 10),
+            expect="llm has 8 requests and has made no progress for 90 s",
+        ),
+        Example(
+            _behind_a_step(lambda t: 900 + t // 10),
+            expect="tensorrt_llm has 9 requests and has made no progress for 80 s",
+        ),
+        Example(serving(90, **_STILL, active_requests=0), expect=None),
+        Example(serving(10, **_STILL), expect=None),
+        Example(serving(90, **_STILL, kv_usage=lambda t: t / 200), expect=None),
+        Example(serving(40, **_STILL, gauges_lag=35), expect=None),
+        Example(serving(90, success_count=900, generated_tokens=None), expect=None),
+        Example(in_triton(90, **_FROZEN, active_requests=1), expect=None),
+        Example(_behind_a_step(lambda t: 900 + (t > 10)), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     models = list(watched(subject))
     for each in models:
         model, still = each.model, _still(each.points.readings)
@@ -96,14 +106,16 @@ def check(subject: Subject) -> Iterator[Alarm]:
         if not work or len(still) < 3 or (seconds := now - work[1]) < _patience(each):
             continue
         sure, lasted = bool(busy) and seconds >= SURE + (model.gauges_lag or 0), format_seconds(seconds)
-        yield Alarm(
-            ERROR if sure else WARNING,
-            LIKELY if sure else POSSIBLE,
-            f"{model.name} has {plural(work[0], 'request')} and has made no progress for {lasted}",
-            "Its metrics still answer, and none of them moves. A rank that has died or hangs in a collective does "
+        yield Problem(
+            severity=ERROR if sure else WARNING,
+            certainty=LIKELY if sure else POSSIBLE,
+            title=f"{model.name} has {plural(work[0], 'request')} and has made no progress for {lasted}",
+            explanation="Its metrics still answer, and none of them moves. A rank that has died or hangs in a collective does "
             "this" + ("." if sure else ", and for a short while so does a very long prompt."),
-            "Look for NCCL or CUDA errors in the log and for Xid lines in dmesg. Save each worker's stack with "
+            fix="Look for NCCL or CUDA errors in the log and for Xid lines in dmesg. Save each worker's stack with "
             "py-spy dump, then restart the server.",
-            [each.quote(f"every counter is unchanged in {len(still)} readings, with work waiting for {lasted}")],
+            evidence=[
+                each.quote(f"every counter is unchanged in {len(still)} readings, with work waiting for {lasted}")
+            ],
             about=model.name,
         )

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.watch import gpus, has_stayed, quote_gpu
 from inspectors.diagnosis.examples.live import machine, worker
-from inspectors.diagnosis.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import INFO, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.facts.live.health import State
 from inspectors.facts.live.readings import GpuProcess
 from inspectors.facts.units import GIB, format_bytes
@@ -18,15 +18,18 @@ _NOTEBOOK = GpuProcess(77, "python ipykernel_launcher", 19 * GIB)
 
 @rule(
     Scope.MACHINE,
-    fires=[machine({"processes": (worker(60.5), _NOTEBOOK)})],
-    silent=[
-        machine({}, {"processes": (_NOTEBOOK,)}),
-        machine({"processes": (worker(60), GpuProcess(77, "Xorg", GIB // 4))}),
-        machine({"processes": (worker(60), GpuProcess(77, None, 19 * GIB))}),
-        machine({"processes": lambda t: (worker(60), _NOTEBOOK)[: 1 + (t > 56)]}),
+    examples=[
+        Example(
+            machine({"processes": (worker(60.5), _NOTEBOOK)}),
+            expect="python ipykernel_launcher (pid 77) holds 19 GiB of GPU 0, beside vLLM",
+        ),
+        Example(machine({}, {"processes": (_NOTEBOOK,)}), expect=None),
+        Example(machine({"processes": (worker(60), GpuProcess(77, "Xorg", GIB // 4))}), expect=None),
+        Example(machine({"processes": (worker(60), GpuProcess(77, None, 19 * GIB))}), expect=None),
+        Example(machine({"processes": lambda t: (worker(60), _NOTEBOOK)[: 1 + (t > 56)]}), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for use in gpus(subject):
         gpu = use.gpu
         if not (tenant := next((each for each in use.tenants if gpu.identity in each.held), None)):
@@ -36,15 +39,16 @@ def check(subject: Subject) -> Iterator[Alarm]:
         for process in use.others:
             large = (process.used_bytes or 0) >= GIB
             if large and process.name and not process.orphan_of and has_stayed(subject, gpu, process):
-                yield Alarm(
-                    WARNING if short or tight else INFO,
-                    CERTAIN,
-                    f"{process.name} (pid {process.pid}) holds {format_bytes(process.used_bytes)} of {gpu.label}, "
-                    f"beside {tenant.name}",
-                    "That memory is lost to the server's KV cache, and the two share the GPU's time."
+                yield Problem(
+                    severity=WARNING if short or tight else INFO,
+                    title=f"{process.name} (pid {process.pid}) holds {format_bytes(process.used_bytes)} of "
+                    f"{gpu.label}, beside {tenant.name}",
+                    explanation="That memory is lost to the server's KV cache, and the two share the GPU's time."
                     + f" Only {format_bytes(gpu.free_bytes)} is free." * tight,
-                    "If it is not meant to be there, stop it or move it to another GPU. The server takes the freed "
+                    fix="If it is not meant to be there, stop it or move it to another GPU. The server takes the freed "
                     "memory only at its next start.",
-                    [quote_gpu(subject, gpu, f"pid {process.pid} {process.name}, {format_bytes(process.used_bytes)}")],
+                    evidence=[
+                        quote_gpu(subject, gpu, f"pid {process.pid} {process.name}, {format_bytes(process.used_bytes)}")
+                    ],
                     about=f"{gpu.label} pid {process.pid}",
                 )

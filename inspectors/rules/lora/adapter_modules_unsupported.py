@@ -6,24 +6,31 @@ that the model's class supports.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.context.breaches import problems
 from inspectors.diagnosis.examples.features import adapter, built, sglang
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraSign
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        built(plugins={"lora_plugin": "auto"}, lora_config={"lora_target_modules": ["attn_q"]})
-        + adapter(target_modules=["q_proj", "o_proj"]),
-        "ValueError: While loading /a, expected target modules in ['q_proj'] but received ['lm_head'].",
-        sglang("--enable-lora"),
-    ],
-    silent=[
-        built(plugins={"lora_plugin": "auto"}, lora_config={"lora_target_modules": ["attn_q"]}) + adapter(),
-        sglang("--enable-lora --max-lora-rank 64 --lora-target-modules all"),
+    examples=[
+        Example(
+            built(plugins={"lora_plugin": "auto"}, lora_config={"lora_target_modules": ["attn_q"]})
+            + adapter(target_modules=["q_proj", "o_proj"]),
+            expect="The adapter has weights for attn_dense",
+        ),
+        Example(
+            "ValueError: While loading /a, expected target modules in ['q_proj'] but received ['lm_head'].",
+            expect="The adapter's target_modules include layers that vLLM cannot adapt in",
+        ),
+        Example(sglang("--enable-lora"), expect="LoRA is enabled with no adapters"),
+        Example(
+            built(plugins={"lora_plugin": "auto"}, lora_config={"lora_target_modules": ["attn_q"]}) + adapter(),
+            expect=None,
+        ),
+        Example(sglang("--enable-lora --max-lora-rank 64 --lora-target-modules all"), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    return alarms(subject, LoraSign.MODULES)
+def check(subject: Subject) -> Iterator[Problem]:
+    return problems(subject, LoraSign.MODULES)

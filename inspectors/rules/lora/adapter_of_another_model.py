@@ -8,10 +8,17 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.setup import Setup, whole
 from inspectors.diagnosis.examples.features import adapter, failed, vllm
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
-from inspectors.facts.topics.lora import LoraNotice, LoraSign
+
+# a traceback's frame: the adapter's weights were being copied into their slots
+COPYING = Message(", in set_lora", fails=False)
+SHAPE = Message(
+    Wording("lora_weights has to few values for ", runtime="tensorrt-llm"),
+    Wording("Expected layerId to be in the range [0, numModelLayers)", runtime="tensorrt-llm"),
+    Wording("LoRA buffer shape ", then=r".{0,80} does not match weight shape \w"),
+)
 
 _ADAPTER = adapter(base_model_name_or_path="Qwen/Qwen2.5-7B-Instruct")
 _FRAME = 'vllm serve org/model\n  File "/x/vllm/lora/layers.py", line 1, in set_lora\n'
@@ -19,21 +26,28 @@ _FRAME = 'vllm serve org/model\n  File "/x/vllm/lora/layers.py", line 1, in set_
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        _ADAPTER + vllm("--enable-lora", model="Qwen/Qwen2.5-14B-Instruct"),
-        _FRAME + "RuntimeError: The size of tensor a (5120) must match the size of tensor b (3584) at dimension 1",
-        failed("lora_weights has to few values for attn_k"),
-    ],
-    silent=[
-        _ADAPTER + vllm("--enable-lora", model="Qwen/Qwen2.5-7B-Instruct-AWQ"),
-        _ADAPTER + vllm("--enable-lora"),
-        _FRAME + "RuntimeError: something else",
+    examples=[
+        Example(
+            _ADAPTER + vllm("--enable-lora", model="Qwen/Qwen2.5-14B-Instruct"),
+            expect="The adapter is for Qwen/Qwen2.5-7B-Instruct, of hidden size 3584",
+        ),
+        Example(
+            _FRAME + "RuntimeError: The size of tensor a (5120) must match the size of tensor b (3584) at dimension 1",
+            expect="The LoRA adapter's weights do not have the shapes of the served model",
+        ),
+        Example(
+            failed("lora_weights has to few values for attn_k"),
+            expect="The LoRA adapter's weights do not have the shapes of the served model",
+        ),
+        Example(_ADAPTER + vllm("--enable-lora", model="Qwen/Qwen2.5-7B-Instruct-AWQ"), expect=None),
+        Example(_ADAPTER + vllm("--enable-lora"), expect=None),
+        Example(_FRAME + "RuntimeError: something else", expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     assert subject.engine
-    setup, seen = Setup(subject.deployment, subject.engine), subject.symptoms(LoraSign.SHAPE)
-    if subject.symptoms(LoraNotice.COPYING):
+    setup, seen = Setup(subject.deployment, subject.engine), subject.symptoms(SHAPE)
+    if subject.symptoms(COPYING):
         seen += [each for each in subject.deployment.symptoms if "must match the size of" in each.evidence.text]
     served = subject.facts.get(Key.HIDDEN_SIZE)
     sizes = (
@@ -44,16 +58,15 @@ def check(subject: Subject) -> Iterator[Alarm]:
     base, size = next((pair for pair in sizes if whole(served) and whole(pair[1]) != whole(served)), (None, None))
     if not (seen or base):
         return
-    yield Alarm(
-        ERROR,
-        LIKELY,
-        f"The adapter is for {shorten(base.text, 100)}, of hidden size {whole(size)}, and the served model's is "
+    yield error(
+        certainty=LIKELY,
+        title=f"The adapter is for {shorten(base.text, 100)}, of hidden size {whole(size)}, and the served model's is "
         f"{whole(served)}"
         if base
         else "The LoRA adapter's weights do not have the shapes of the served model",
-        "An adapter fits only the base model that it was trained on, with the same widths and vocabulary.",
-        "Serve the model that base_model_name_or_path names in adapter_config.json. If that is the one served, or "
+        explanation="An adapter fits only the base model that it was trained on, with the same widths and vocabulary.",
+        fix="Serve the model that base_model_name_or_path names in adapter_config.json. If that is the one served, or "
         "training added tokens, merge the adapter into it and serve the merged model.",
-        [*seen, base.evidence if base else None, served if base else None],
+        evidence=[*seen, base.evidence if base else None, served if base else None],
         folds=seen,
     )

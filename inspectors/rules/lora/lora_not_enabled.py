@@ -5,25 +5,28 @@ vLLM needs `--enable-lora` beside `--lora-modules`. A TensorRT-LLM or Edge-LLM e
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.context.breaches import problems
 from inspectors.diagnosis.examples.features import built, chat, request, sglang, vllm
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraSign
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        vllm("--lora-modules a=/adapters/a"),
-        "ValueError: Got lora_request LoRARequest(lora_name='a') but LoRA is not enabled!",
-        sglang("") + chat(lora_path="a"),
-        built(plugins={"lora_plugin": None}) + request(lora_task_id=0),
-    ],
-    silent=[
-        vllm("--enable-lora --lora-modules a=/adapters/a"),
-        vllm("--config more.yaml --lora-modules a=/adapters/a"),
-        sglang("--lora-paths a=/adapters/a") + chat(lora_path="a"),
+    examples=[
+        Example(vllm("--lora-modules a=/adapters/a"), expect="LoRA adapters are given, but LoRA is not enabled"),
+        Example(
+            "ValueError: Got lora_request LoRARequest(lora_name='a') but LoRA is not enabled!",
+            expect="LoRA adapters are given, but LoRA is not enabled",
+        ),
+        Example(sglang("") + chat(lora_path="a"), expect="A LoRA adapter is requested, but LoRA is not enabled"),
+        Example(
+            built(plugins={"lora_plugin": None}) + request(lora_task_id=0), expect="The request uses a LoRA adapter"
+        ),
+        Example(vllm("--enable-lora --lora-modules a=/adapters/a"), expect=None),
+        Example(vllm("--config more.yaml --lora-modules a=/adapters/a"), expect=None),
+        Example(sglang("--lora-paths a=/adapters/a") + chat(lora_path="a"), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    return alarms(subject, LoraSign.OFF)
+def check(subject: Subject) -> Iterator[Problem]:
+    return problems(subject, LoraSign.OFF)

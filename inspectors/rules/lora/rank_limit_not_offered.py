@@ -7,23 +7,51 @@ adapter's rank: any larger one works.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.features import vllm
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.lora import LoraKey, LoraSign
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
+from inspectors.facts.topics.lora import LoraKey
 from inspectors.facts.units import listed
 from inspectors.runtimes.common.restrictions import PYDANTIC_HEADING
+
+LIMIT_REFUSED = Message(
+    Wording(") must be one of", pattern=r"max_lora_rank \((?P<limit>-?\d{1,20})\) must be one of"),
+    Wording("--max-lora-rank: invalid choice: ", pattern=r"invalid choice: '?(?P<limit>\d{1,9})"),
+    Wording("256, 320 or 512 [type=literal_error, input_value=", then=r"(?P<limit>-?\d{1,20})"),
+    runtime="vllm",
+)
 
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        vllm("--enable-lora --max-lora-rank 48"),
-        vllm("--enable-lora --max-lora-rank 128", "0.4.2"),
-        "ValueError: max_lora_rank (4) must be one of (8, 16, 32, 64).",
+    examples=[
+        Example(
+            vllm("--enable-lora --max-lora-rank 48"),
+            expect="--max-lora-rank is 48, which is not one of the values that vLLM",
+        ),
+        Example(
+            vllm("--enable-lora --max-lora-rank 128", "0.4.2"),
+            expect="--max-lora-rank is 128, which is not one of the values that vLLM",
+        ),
+        Example(
+            "ValueError: max_lora_rank (4) must be one of (8, 16, 32, 64).",
+            expect="--max-lora-rank is 4, which is not one of the values that vLLM takes",
+        ),
+        Example(vllm("--enable-lora --max-lora-rank 128"), expect=None),
+        Example(vllm("--max-lora-rank 48", "0.8.5"), expect=None),
     ],
-    silent=[vllm("--enable-lora --max-lora-rank 128"), vllm("--max-lora-rank 48", "0.8.5")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    facts, seen = subject.facts, subject.symptoms(LoraSign.LIMIT_REFUSED)
+def check(subject: Subject) -> Iterator[Problem]:
+    facts, seen = subject.facts, subject.symptoms(LIMIT_REFUSED)
     offered, given = facts.counts(LoraKey.RANKS), facts.stated(LoraKey.MAX_RANK)
     limit = int(seen[0].details["limit"]) if seen else facts.count(LoraKey.MAX_RANK)
     if not limit or not (seen or (given and offered and facts.flag(LoraKey.ON) and limit not in offered)):
@@ -31,16 +59,15 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if limit in offered:  # an older release than the one that was assumed
         offered = tuple(each for each in offered if each < limit)
     setting, value = subject.spell(LoraKey.MAX_RANK), next((each for each in offered if each > limit), None)
-    yield Alarm(
-        ERROR,
-        CERTAIN if seen else LIKELY,
-        f"{setting} is {limit}, which is not one of the values that {subject.runtime} takes",
-        "It refuses to start with it. The limit need not equal the adapter's rank: any larger one works.",
-        f"Set {setting} to {value}."
+    yield error(
+        certainty=CERTAIN if seen else LIKELY,
+        title=f"{setting} is {limit}, which is not one of the values that {subject.runtime} takes",
+        explanation="It refuses to start with it. The limit need not equal the adapter's rank: any larger one works.",
+        fix=f"Set {setting} to {value}."
         if value
         else f"Set {setting} to {listed([*map(str, offered)], 'or') if offered else 'a listed value'}. For an adapter "
         "of a larger rank, upgrade, or merge it into the base model.",
-        [*seen, given],
-        subject.set(LoraKey.MAX_RANK, value) if value and given else None,
+        evidence=[*seen, given],
+        patch=subject.set(LoraKey.MAX_RANK, value) if value and given else None,
         folds=[each for each in subject.deployment.symptoms if seen and PYDANTIC_HEADING in each.evidence.text],
     )

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.memory.hardware import gpu_memory, is_unified
 from inspectors.diagnosis.examples.memory import gpus
-from inspectors.diagnosis.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryTrait
 
@@ -18,19 +18,22 @@ _SPARK = gpus(name="NVIDIA GB10", total_mib=122570)
 
 @rule(
     Scope.ENGINE,
-    fires=[{"go.sh": _LAUNCH, "gpus.txt": _SPARK}],
-    silent=[{"go.sh": _LAUNCH, "gpus.txt": gpus()}, {"go.sh": _LAUNCH.replace("35", "30"), "gpus.txt": _SPARK}],
+    examples=[
+        Example({"go.sh": _LAUNCH, "gpus.txt": _SPARK}, expect="With no memory fraction set"),
+        Example({"go.sh": _LAUNCH, "gpus.txt": gpus()}, expect=None),
+        Example({"go.sh": _LAUNCH.replace("35", "30"), "gpus.txt": _SPARK}, expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     facts, keys = subject.facts, (Key.FRACTION, Key.FORCED_BYTES, Key.FORCED_BLOCKS)
     unset = Key.SETTINGS_FILE in facts and not facts.unknown(*keys) and not any(map(facts.stated, keys))
     if unset and subject.has(MemoryTrait.GROWS_INTO_FREE_MEMORY) and is_unified(subject):
-        yield Alarm(
-            WARNING,
-            POSSIBLE,
-            "With no memory fraction set, the KV cache takes nearly all the RAM that this GPU shares with the system",
-            "Little is left for other programs, so the machine may swap, freeze or kill the server.",
-            f"Set {subject.spell(Key.FRACTION)} to 0.7, or as low as the model and the load allow.",
-            [gpu_memory(subject)],
-            subject.set(Key.FRACTION, 0.7),
+        yield warning(
+            certainty=POSSIBLE,
+            title="With no memory fraction set, the KV cache takes nearly all the RAM that this GPU shares with the "
+            "system",
+            explanation="Little is left for other programs, so the machine may swap, freeze or kill the server.",
+            fix=f"Set {subject.spell(Key.FRACTION)} to 0.7, or as low as the model and the load allow.",
+            evidence=[gpu_memory(subject)],
+            patch=subject.set(Key.FRACTION, 0.7),
         )

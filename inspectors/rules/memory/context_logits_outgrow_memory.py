@@ -11,9 +11,9 @@ from inspectors.diagnosis.context.memory.budget import with_value
 from inspectors.diagnosis.context.memory.hardware import gpu_memory
 from inspectors.diagnosis.context.memory.logits import kept_logits
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, rule, warning
+from inspectors.diagnosis.symptoms.general import OUT_OF_GPU_MEMORY
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign
 from inspectors.facts.units import GIB, format_bytes
 
 _BUILD = "trtllm-build --checkpoint_dir ckpt --max_input_len 4096 --gather_context_logits --max_batch_size "
@@ -21,22 +21,27 @@ _BUILD = "trtllm-build --checkpoint_dir ckpt --max_input_len 4096 --gather_conte
 
 @rule(
     Scope.ENGINE,
-    fires=[{"build.sh": _BUILD + "256", "config.json": model_config()}],
-    silent=[{"build.sh": _BUILD + "8", "config.json": model_config()}],
+    examples=[
+        Example(
+            {"build.sh": _BUILD + "256", "config.json": model_config()},
+            expect="Context logits for a batch of 256 can take 125 GiB of GPU memory",
+        ),
+        Example({"build.sh": _BUILD + "8", "config.json": model_config()}, expect=None),
+    ],
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/3636"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     logits, batch, gpu = kept_logits(subject), subject.facts.count(Key.MAX_BATCH_SIZE), gpu_memory(subject)
-    if not (logits and batch) or subject.symptoms(Sign.OUT_OF_GPU_MEMORY):
+    if not (logits and batch) or subject.symptoms(OUT_OF_GPU_MEMORY):
         return
     if logits.each * batch > (gpu.value if gpu and isinstance(gpu.value, int) else 80 * GIB):
-        yield Alarm(
-            WARNING,
-            POSSIBLE,
-            f"Context logits for a batch of {batch:,} can take {format_bytes(logits.each * batch)} of GPU memory",
-            f"{logits.sentence} They must fit in what the KV cache leaves, so it may run out of memory under load.",
-            f"Lower {with_value(subject, Key.MAX_BATCH_SIZE)} or {with_value(subject, Key.FRACTION)}. If no client "
+        yield warning(
+            certainty=POSSIBLE,
+            title=f"Context logits for a batch of {batch:,} can take {format_bytes(logits.each * batch)} of GPU memory",
+            explanation=f"{logits.sentence} They must fit in what the KV cache leaves, so it may run out of memory "
+            "under load.",
+            fix=f"Lower {with_value(subject, Key.MAX_BATCH_SIZE)} or {with_value(subject, Key.FRACTION)}. If no client "
             "needs "
             "them, rebuild without --gather_context_logits and --gather_all_token_logits.",
-            [logits.setting, subject.facts.stated(Key.MAX_BATCH_SIZE), gpu],
+            evidence=[logits.setting, subject.facts.stated(Key.MAX_BATCH_SIZE), gpu],
         )

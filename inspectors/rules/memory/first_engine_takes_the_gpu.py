@@ -8,7 +8,7 @@ is a repository that sets no fraction at all.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.common import pbtxt
-from inspectors.diagnosis.rule import INFO, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import INFO, POSSIBLE, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.units import listed
@@ -22,8 +22,15 @@ def _pair(gpu: int = 0, cap: str = "") -> dict[str, str]:
     return {"repo/tensorrt_llm/config.pbtxt": first, "repo/b/config.pbtxt": other.replace('"tensorrt_llm"', '"b"')}
 
 
-@rule(Scope.DEPLOYMENT, fires=[_pair()], silent=[_pair(gpu=1), _pair(cap="65536")])
-def check(subject: Subject) -> Iterator[Alarm]:
+@rule(
+    Scope.DEPLOYMENT,
+    examples=[
+        Example(_pair(), expect="tensorrt_llm and b each size their KV cache from what is free on GPU 0"),
+        Example(_pair(gpu=1), expect=None),
+        Example(_pair(cap="65536"), expect=None),
+    ],
+)
+def check(subject: Subject) -> Iterator[Problem]:
     by_gpu: dict[str, list[Subject]] = {}
     for engine in subject.deployment.engines:
         facts, ids = engine.facts, engine.settings.all("gpu_device_ids", Origin.PARAMETER)
@@ -38,13 +45,14 @@ def check(subject: Subject) -> Iterator[Alarm]:
             by_gpu.setdefault(own.split(",")[0].strip() or "0", []).append(subject._replace(engine=engine))
     for gpu, group in by_gpu.items():
         if len(group) > 1 and any(each.facts.stated(Key.FRACTION) for each in group):
-            yield Alarm(
-                INFO if subject.started else WARNING,
-                POSSIBLE,
-                f"{listed([str(each.engine and each.engine.name) for each in group[:4]])} each size their KV cache "
-                f"from what is free on GPU {gpu}",
-                "The first to load takes most of the memory, so a later one gets a tiny cache or runs out of memory.",
-                f"Set {subject.spell(Key.MAX_KV_TOKENS)} on each, or lower {subject.spell(Key.FRACTION)} to about "
+            yield Problem(
+                severity=INFO if subject.started else WARNING,
+                certainty=POSSIBLE,
+                title=f"{listed([str(each.engine and each.engine.name) for each in group[:4]])} each size their KV "
+                f"cache from what is free on GPU {gpu}",
+                explanation="The first to load takes most of the memory, so a later one gets a tiny cache or runs out "
+                "of memory.",
+                fix=f"Set {subject.spell(Key.MAX_KV_TOKENS)} on each, or lower {subject.spell(Key.FRACTION)} to about "
                 f"{0.8 / len(group):.1g}. Or give each its own gpu_device_ids.",
-                [each.facts.stated(Key.FRACTION) or each.facts.get(Key.ENGINE_PATH) for each in group],
+                evidence=[each.facts.stated(Key.FRACTION) or each.facts.get(Key.ENGINE_PATH) for each in group],
             )

@@ -14,43 +14,65 @@ from inspectors.diagnosis.context.memory.hardware import gpu_memory
 from inspectors.diagnosis.context.memory.refusal import refusal
 from inspectors.diagnosis.context.memory.weights import weights_per_gpu
 from inspectors.diagnosis.examples.memory import share_not_free
-from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    ERROR,
+    INFO,
+    LIKELY,
+    POSSIBLE,
+    WARNING,
+    Example,
+    Problem,
+    Scope,
+    Subject,
+    error,
+    rule,
+)
+from inspectors.diagnosis.symptoms.general import NO_MEMORY_FOR_POOL, OUT_OF_GPU_MEMORY, POOL_TOO_SMALL
+from inspectors.diagnosis.symptoms.memory import SHARE_NOT_FREE
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.memory import MemorySign, MemoryTrait
 from inspectors.facts.units import GIB, format_bytes
+from inspectors.facts.versions import Span
+
+SHARE_MUST_BE_FREE = {"vllm": Span("0.9.1", "0.34")}
+NEEDS_HEADROOM = {"fastdeploy": Span(), "sglang": Span(), "tensorrt-llm": Span(), "vllm": Span(before="0.34")}
 
 _VLLM = "vllm serve org/model --gpu-memory-utilization "
 
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        share_not_free(21.6, 0.99),
-        f"pip install vllm==0.11.0\n{_VLLM}1.0",
-        _VLLM + "0.99",
-        "python -m sglang.launch_server --model-path org/model --mem-fraction-static 0.98",
+    examples=[
+        Example(share_not_free(21.6, 0.99), expect="--gpu-memory-utilization of 0.99 asks for 21.82 GiB"),
+        Example(
+            f"pip install vllm==0.11.0\n{_VLLM}1.0",
+            expect="--gpu-memory-utilization of 1 leaves almost nothing for CUDA graphs",
+        ),
+        Example(_VLLM + "0.99", expect="--gpu-memory-utilization of 0.99 leaves almost nothing for CUDA"),
+        Example(
+            "python -m sglang.launch_server --model-path org/model --mem-fraction-static 0.98",
+            expect="--mem-fraction-static of 0.98 leaves almost nothing for CUDA graphs",
+        ),
+        Example(_VLLM + "0.95", expect=None),
+        Example(f"pip install vllm==0.35.0\n{_VLLM}1.0", expect=None),
+        Example(share_not_free(9.5), expect=None),
     ],
-    silent=[_VLLM + "0.95", f"pip install vllm==0.35.0\n{_VLLM}1.0", share_not_free(9.5)],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    facts, name, seen = subject.facts, subject.spell(Key.FRACTION), subject.symptoms(MemorySign.SHARE_NOT_FREE)
+def check(subject: Subject) -> Iterator[Problem]:
+    facts, name, seen = subject.facts, subject.spell(Key.FRACTION), subject.symptoms(SHARE_NOT_FREE)
     fraction, share = facts.stated(Key.FRACTION), facts.number(Key.FRACTION)
     if (figures := refusal(subject)) and not figures.held_by_others:
         lower = min(hundredths(figures.free / figures.total - 0.03), 0.95)
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            f"{name} of {figures.share:g} asks for {format_bytes(figures.share * figures.total)}, and only "
+        yield error(
+            title=f"{name} of {figures.share:g} asks for {format_bytes(figures.share * figures.total)}, and only "
             f"{format_bytes(figures.free)} of the GPU is free",
-            f"The CUDA context, and any desktop or other process, take the rest. {subject.runtime} does not start "
-            "unless its whole share is free.",
-            f"Lower {name} to {lower:g}, or free the GPU of other processes.",
-            [*seen, fraction],
-            subject.set(Key.FRACTION, lower),
+            explanation=f"The CUDA context, and any desktop or other process, take the rest. {subject.runtime} does "
+            "not start unless its whole share is free.",
+            fix=f"Lower {name} to {lower:g}, or free the GPU of other processes.",
+            evidence=[*seen, fraction],
+            patch=subject.set(Key.FRACTION, lower),
         )
-    decided = seen or subject.symptoms(Sign.OUT_OF_GPU_MEMORY, Sign.NO_MEMORY_FOR_POOL, Sign.POOL_TOO_SMALL)
-    if decided or not (fraction and share) or subject.has(MemoryTrait.NEEDS_HEADROOM) is False:
+    decided = seen or subject.symptoms(OUT_OF_GPU_MEMORY, NO_MEMORY_FOR_POOL, POOL_TOO_SMALL)
+    if decided or not (fraction and share) or subject.has(NEEDS_HEADROOM) is False:
         return
     if any(key in facts for key in (Key.FORCED_BYTES, Key.FORCED_BLOCKS, Key.MAX_KV_TOKENS)):
         return
@@ -64,7 +86,7 @@ def check(subject: Subject) -> Iterator[Alarm]:
         return
 
     started, lower = subject.started, 0.85 if all_outside else 0.9
-    refused = share > 0.995 and subject.has(MemoryTrait.SHARE_MUST_BE_FREE) and not started
+    refused = share > 0.995 and subject.has(SHARE_MUST_BE_FREE) and not started
     left = (
         f"only {format_bytes((1 - share) * total)}"
         if total and share < 1 and covers_weights(subject)
@@ -72,19 +94,19 @@ def check(subject: Subject) -> Iterator[Alarm]:
     )
     tight = covers_weights(subject) and load and total and load.bytes + 2 * GIB > lower * total
     is_guess = share < 0.99 and not total
-    yield Alarm(
-        INFO if started or is_guess else ERROR if refused else WARNING,
-        LIKELY if refused else POSSIBLE,
-        f"{name} of {share:g} leaves {left} for CUDA graphs and peaks under load",
-        f"The CUDA context already takes part of the GPU, so that share is never free, and {subject.runtime} refuses "
-        "to start."
+    yield Problem(
+        severity=INFO if started or is_guess else ERROR if refused else WARNING,
+        certainty=LIKELY if refused else POSSIBLE,
+        title=f"{name} of {share:g} leaves {left} for CUDA graphs and peaks under load",
+        explanation="The CUDA context already takes part of the GPU, so that share is never free, and "
+        f"{subject.runtime} refuses to start."
         if refused
         else (
             "They must fit outside the fraction, so the GPU may run out of memory at graph capture or on a long prompt."
         ),
-        "The weights leave little choice: quantise them or use more GPUs, and then lower it."
+        fix="The weights leave little choice: quantise them or use more GPUs, and then lower it."
         if tight
         else f"Lower {name} to {lower:g}. The KV cache is then a little smaller.",
-        [fraction, gpu],
-        None if tight else subject.set(Key.FRACTION, lower),
+        evidence=[fraction, gpu],
+        patch=None if tight else subject.set(Key.FRACTION, lower),
     )

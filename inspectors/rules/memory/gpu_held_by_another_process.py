@@ -19,13 +19,35 @@ from inspectors.diagnosis.context.memory.refusal import refusal
 from inspectors.diagnosis.context.memory.sharing import counts_others, neighbours
 from inspectors.diagnosis.context.memory.weights import weights_per_gpu
 from inspectors.diagnosis.examples.memory import gpus, sglang_log, share_not_free
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    ERROR,
+    LIKELY,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+    warning,
+)
+from inspectors.diagnosis.symptoms.general import NO_MEMORY_FOR_POOL, POOL_TOO_SMALL
+from inspectors.diagnosis.symptoms.memory import SHARE_NOT_FREE
 from inspectors.facts.deployment import Outcome
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.host import ListedGpu
-from inspectors.facts.topics.memory import MemorySign, MemoryTrait
+from inspectors.facts.topics.memory import MemoryTrait
 from inspectors.facts.units import GIB, format_bytes
+
+RANKS_UNBALANCED = Message(
+    Wording(
+        "The memory capacity is unbalanced. Some GPUs may be occupied",
+        then=r"(?:.{0,60}?_memory=(?P<least>\d+\.\d+), local_gpu_memory=(?P<most>\d+\.\d+))?",
+    ),
+    runtime="sglang",
+)
 
 _FREE_IT = "Stop that process (nvidia-smi names it), or pick a free GPU with CUDA_VISIBLE_DEVICES."
 _LAUNCH = "vllm serve org/model --gpu-memory-utilization 0.9"
@@ -33,24 +55,27 @@ _LAUNCH = "vllm serve org/model --gpu-memory-utilization 0.9"
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        share_not_free(9.5),
-        sglang_log("ValueError: The memory capacity is unbalanced. Some GPUs may be occupied by other processes."),
-        {"go.sh": _LAUNCH, "gpus.txt": gpus(6000)},
-    ],
-    silent=[
-        share_not_free(21.6, 0.99),
-        {"go.sh": _LAUNCH, "gpus.txt": gpus(21000)},
-        {"go.sh": f"CUDA_VISIBLE_DEVICES=1 {_LAUNCH}", "gpus.txt": gpus(6000, 0)},
+    examples=[
+        Example(share_not_free(9.5), expect="Other processes hold 12.54 GiB of the GPU's 22.04 GiB"),
+        Example(
+            sglang_log("ValueError: The memory capacity is unbalanced. Some GPUs may be occupied by other processes."),
+            expect="Another process occupies one of the server's GPUs",
+        ),
+        Example(
+            {"go.sh": _LAUNCH, "gpus.txt": gpus(6000)}, expect="Another process holds 5.86 GiB of the GPU's 22.49 GiB"
+        ),
+        Example(share_not_free(21.6, 0.99), expect=None),
+        Example({"go.sh": _LAUNCH, "gpus.txt": gpus(21000)}, expect=None),
+        Example({"go.sh": f"CUDA_VISIBLE_DEVICES=1 {_LAUNCH}", "gpus.txt": gpus(6000, 0)}, expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     gpu = busiest(subject)
-    if subject.symptoms(MemorySign.SHARE_NOT_FREE):
+    if subject.symptoms(SHARE_NOT_FREE):
         yield from _refused(subject, gpu)
-    elif subject.symptoms(MemorySign.RANKS_UNBALANCED):
+    elif subject.symptoms(RANKS_UNBALANCED):
         yield _unbalanced(subject, gpu)
-    elif gpu and not is_settled(subject) and not subject.symptoms(Sign.NO_MEMORY_FOR_POOL, Sign.POOL_TOO_SMALL):
+    elif gpu and not is_settled(subject) and not subject.symptoms(NO_MEMORY_FOR_POOL, POOL_TOO_SMALL):
         yield from _before_launch(subject, gpu)
 
 
@@ -62,8 +87,8 @@ def _sharing(subject: Subject, free: float, total: float) -> tuple[str, float | 
     return f" To share the GPU, lower {subject.spell(Key.FRACTION)} to {most:g} or less.", most
 
 
-def _refused(subject: Subject, gpu: ListedGpu | None) -> Iterator[Alarm]:
-    seen, figures = subject.symptoms(MemorySign.SHARE_NOT_FREE), refusal(subject)
+def _refused(subject: Subject, gpu: ListedGpu | None) -> Iterator[Problem]:
+    seen, figures = subject.symptoms(SHARE_NOT_FREE), refusal(subject)
     if figures and not figures.held_by_others:
         return
     title, most = "Another process holds part of the GPU, so the server's share is not free", None
@@ -78,38 +103,39 @@ def _refused(subject: Subject, gpu: ListedGpu | None) -> Iterator[Alarm]:
     who = " Another server among the inputs uses the same GPU." if peers else name_holders(holders(subject, gpu))
     if is_unified(subject):
         who += " This GPU shares the system's RAM, so programs and the page cache count too."
-    yield Alarm(
-        ERROR,
-        CERTAIN,
-        title,
-        f"The fraction is a share of the whole GPU, and {subject.runtime} does not start unless all of it is free."
-        + (who or " The holder is often another server, or a worker left by an earlier run."),
-        _FREE_IT + sharing,
-        [*seen, gpu and gpu.evidence, *(peer.evidence for peer in peers[:1]), subject.facts.stated(Key.FRACTION)],
-        patch(subject, Key.FRACTION, most),
+    yield error(
+        title=title,
+        explanation=f"The fraction is a share of the whole GPU, and {subject.runtime} does not start unless all of it "
+        "is free." + (who or " The holder is often another server, or a worker left by an earlier run."),
+        fix=_FREE_IT + sharing,
+        evidence=[
+            *seen,
+            gpu and gpu.evidence,
+            *(peer.evidence for peer in peers[:1]),
+            subject.facts.stated(Key.FRACTION),
+        ],
+        patch=patch(subject, Key.FRACTION, most),
     )
 
 
-def _unbalanced(subject: Subject, gpu: ListedGpu | None) -> Alarm:
-    seen = subject.symptoms(MemorySign.RANKS_UNBALANCED)
+def _unbalanced(subject: Subject, gpu: ListedGpu | None) -> Problem:
+    seen = subject.symptoms(RANKS_UNBALANCED)
     details = next((each.details for each in seen if "least" in each.details), None)
     figures = (
         f": one has {float(details['least']):.1f} GiB free, another {float(details['most']):.1f} GiB" if details else ""
     )
     raised = any("Error" in each.evidence.text for each in seen) and not all(each.survived for each in seen)
-    return Alarm(
-        ERROR if raised or subject.deployment.outcome is Outcome.FAILED else WARNING,
-        CERTAIN,
-        f"Another process occupies one of the server's GPUs, so their free memory is unbalanced{figures}",
-        f"Every rank gets the KV cache of the fullest GPU, and {subject.runtime} objects when they differ by over a "
-        "tenth. "
-        f"GPUs of different sizes do the same.{name_holders(holders(subject, gpu))}",
-        _FREE_IT.replace("a free GPU", "free GPUs of one size"),
-        [*seen, gpu and gpu.evidence],
+    return Problem(
+        severity=ERROR if raised or subject.deployment.outcome is Outcome.FAILED else WARNING,
+        title=f"Another process occupies one of the server's GPUs, so their free memory is unbalanced{figures}",
+        explanation=f"Every rank gets the KV cache of the fullest GPU, and {subject.runtime} objects when they differ "
+        f"by over a tenth. GPUs of different sizes do the same.{name_holders(holders(subject, gpu))}",
+        fix=_FREE_IT.replace("a free GPU", "free GPUs of one size"),
+        evidence=[*seen, gpu and gpu.evidence],
     )
 
 
-def _before_launch(subject: Subject, gpu: ListedGpu) -> Iterator[Alarm]:
+def _before_launch(subject: Subject, gpu: ListedGpu) -> Iterator[Problem]:
     facts, used, total, processes = subject.facts, gpu.used_bytes or 0, gpu.total_bytes, holders(subject, gpu)
     if not total or Key.SETTINGS_FILE not in facts or "log" in subject.deployment.kinds or subject.deployment.peers:
         return
@@ -129,12 +155,11 @@ def _before_launch(subject: Subject, gpu: ListedGpu) -> Iterator[Alarm]:
     else:
         return
     sharing, most = _sharing(subject, free, total) if must_be_free else ("", None)
-    yield Alarm(
-        WARNING,
-        LIKELY,
-        f"Another process holds {format_bytes(used)} of the GPU's {format_bytes(total)}",
-        effect + name_holders(processes),
-        _FREE_IT + sharing,
-        [gpu.evidence, *(each.evidence for each in processes[:1]), facts.stated(Key.FRACTION)],
-        patch(subject, Key.FRACTION, most),
+    yield warning(
+        certainty=LIKELY,
+        title=f"Another process holds {format_bytes(used)} of the GPU's {format_bytes(total)}",
+        explanation=effect + name_holders(processes),
+        fix=_FREE_IT + sharing,
+        evidence=[gpu.evidence, *(each.evidence for each in processes[:1]), facts.stated(Key.FRACTION)],
+        patch=patch(subject, Key.FRACTION, most),
     )

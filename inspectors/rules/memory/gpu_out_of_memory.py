@@ -26,11 +26,177 @@ from inspectors.diagnosis.context.memory.remedy import RAN_OUT, Failure, Remedy
 from inspectors.diagnosis.context.memory.weights import weights_per_gpu
 from inspectors.diagnosis.examples.common import pool_log, triton_log, trt_log
 from inspectors.diagnosis.examples.memory import frames, sglang_log, torch_failure, vllm_log
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
+from inspectors.diagnosis.symptoms.general import OUT_OF_GPU_MEMORY
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign, Symptom
-from inspectors.facts.topics.memory import MemoryKey, MemoryNotice, MemorySign, MemoryTrait, Phase
+from inspectors.facts.symptom import Symptom
+from inspectors.facts.topics.memory import MemoryKey, MemoryTrait, Phase
 from inspectors.facts.units import GIB, format_bytes
+
+FURTHER_INSTANCE = Message(
+    Wording(
+        "TRITONBACKEND_ModelInstanceInitialize: ",
+        pattern=r"Initialize: (?P<model>[\w.-]{1,200}?)_0_(?P<instance>[1-9]\d{0,3}) \(GPU",
+        generic=True,
+    ),
+    runtime="triton",
+    fails=False,
+)
+WAKING = Message(
+    Wording(", in wake_up", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in wake_up\b", generic=True),
+    Wording("): wake_up", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): wake_up\b", generic=True),
+    Wording(
+        ", in resume_memory_occupation",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in resume_memory_occupation\b",
+        generic=True,
+    ),
+    Wording(
+        "): resume_memory_occupation",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): resume_memory_occupation\b",
+        generic=True,
+    ),
+    sign=Phase.WAKING,
+)
+BUILDING = Message(
+    Wording(
+        ", in build_engine", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in build_engine\b", generic=True
+    ),
+    Wording("): build_engine", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): build_engine\b", generic=True),
+    Wording(
+        ", in build_rank_engine",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in build_rank_engine\b",
+        generic=True,
+    ),
+    Wording(
+        "): build_rank_engine",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): build_rank_engine\b",
+        generic=True,
+    ),
+    Wording(
+        ", in build_and_save", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in build_and_save\b", generic=True
+    ),
+    Wording(
+        "): build_and_save", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): build_and_save\b", generic=True
+    ),
+    sign=Phase.BUILDING,
+)
+WEIGHTS = Message(
+    Wording("following component could not be created: Model", runtime="tensorrt-llm"),
+    Wording("following component could not be created: Draft model", runtime="tensorrt-llm"),
+    Wording(", in load_model", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in load_model\b", generic=True),
+    Wording("): load_model", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): load_model\b", generic=True),
+    Wording(
+        ", in create_weights", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in create_weights\b", generic=True
+    ),
+    Wording(
+        "): create_weights", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): create_weights\b", generic=True
+    ),
+    Wording(
+        ", in load_weights", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in load_weights\b", generic=True
+    ),
+    Wording("): load_weights", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): load_weights\b", generic=True),
+    Wording(
+        ", in _initialize_model",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in _initialize_model\b",
+        generic=True,
+    ),
+    Wording(
+        "): _initialize_model",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): _initialize_model\b",
+        generic=True,
+    ),
+    Wording(
+        ", in initialize_model",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in initialize_model\b",
+        generic=True,
+    ),
+    Wording(
+        "): initialize_model",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): initialize_model\b",
+        generic=True,
+    ),
+    sign=Phase.WEIGHTS,
+)
+SERVING = Message(
+    Wording("::forwardAsync(", pattern=r"\d +0x[0-9a-f]+ tensorrt_llm::", runtime="tensorrt-llm", generic=True),
+    Wording("::executeContext(", pattern=r"\d +0x[0-9a-f]+ tensorrt_llm::", runtime="tensorrt-llm", generic=True),
+    Wording("Dumping input data for V1 LLM engine", runtime="vllm", generic=True),
+    Wording(
+        ", in run_busy_loop", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in run_busy_loop\b", generic=True
+    ),
+    Wording(
+        "): run_busy_loop", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): run_busy_loop\b", generic=True
+    ),
+    Wording(
+        ", in run_engine_loop",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in run_engine_loop\b",
+        generic=True,
+    ),
+    Wording(
+        "): run_engine_loop", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): run_engine_loop\b", generic=True
+    ),
+    Wording(", in _run_engine", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in _run_engine\b", generic=True),
+    Wording("): _run_engine", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): _run_engine\b", generic=True),
+    Wording(", in step_async", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in step_async\b", generic=True),
+    Wording("): step_async", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): step_async\b", generic=True),
+    Wording(
+        ", in step_with_batch_queue",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in step_with_batch_queue\b",
+        generic=True,
+    ),
+    Wording(
+        "): step_with_batch_queue",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): step_with_batch_queue\b",
+        generic=True,
+    ),
+    Wording(
+        ", in event_loop_overlap",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in event_loop_overlap\b",
+        generic=True,
+    ),
+    Wording(
+        "): event_loop_overlap",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): event_loop_overlap\b",
+        generic=True,
+    ),
+    Wording(
+        ", in event_loop_normal",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in event_loop_normal\b",
+        generic=True,
+    ),
+    Wording(
+        "): event_loop_normal",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): event_loop_normal\b",
+        generic=True,
+    ),
+    Wording(
+        ", in forward_batch_generation",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in forward_batch_generation\b",
+        generic=True,
+    ),
+    Wording(
+        "): forward_batch_generation",
+        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): forward_batch_generation\b",
+        generic=True,
+    ),
+    sign=Phase.SERVING,
+)
+# nearly always for want of memory, which the message does not say
+LIBRARY_COULD_NOT_START = Message(
+    Wording("CUBLAS_STATUS_NOT_INITIALIZED when calling `cublasCreate", generic=True),
+    Wording("NVML_SUCCESS == r INTERNAL ASSERT", generic=True),
+)
 
 _OOM = trt_log("CUDA runtime error in ::cudaMalloc(ptr, n): out of memory", level="ERROR")
 _NEAR = 12
@@ -39,19 +205,37 @@ _NEAR = 12
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _OOM,
-        pool_log(28.59, 7528) + _OOM,
-        vllm_log() + frames("load_model") + torch_failure(),
-        vllm_log() + frames("load_model") + torch_failure(own_gib=4),
-        sglang_log("Capture cuda graph begin.") + torch_failure(),
-        "Out of memory error on GPU 0. Cannot allocate 1.500000GB memory on GPU 0, 79.0GB memory has been allocated",
-        triton_log("failed to load 'ocr' version 1: Failed to allocate memory for requested buffer of size 268435456"),
-        "RuntimeError: CUDA error: CUBLAS_STATUS_NOT_INITIALIZED when calling `cublasCreate(handle)`",
-    ],
-    silent=[
-        pool_log(28.59, 7528),
-        "ray.exceptions.OutOfMemoryError: Task was killed due to the node running low on memory.",
+    examples=[
+        Example(_OOM, expect="them or use more GPUs (--tp_size). If later"),
+        Example(pool_log(28.59, 7528) + _OOM, expect="The GPU ran out of memory after the KV cache was sized"),
+        Example(
+            vllm_log() + frames("load_model") + torch_failure(), expect="The GPU ran out of memory loading the model"
+        ),
+        Example(
+            vllm_log() + frames("load_model") + torch_failure(own_gib=4),
+            expect="The GPU ran out of memory because other processes hold 17.94 GiB of",
+        ),
+        Example(
+            sglang_log("Capture cuda graph begin.") + torch_failure(),
+            expect="The GPU ran out of memory capturing CUDA graphs",
+        ),
+        Example(
+            "Out of memory error on GPU 0. Cannot allocate 1.500000GB memory on GPU 0, 79.0GB memory has been "
+            "allocated",
+            expect="them or use more GPUs (the tensor parallel setting). If later",
+        ),
+        Example(
+            triton_log(
+                "failed to load 'ocr' version 1: Failed to allocate memory for requested buffer of size 268435456"
+            ),
+            expect="The GPU ran out of memory for the models in the repository",
+        ),
+        Example(
+            "RuntimeError: CUDA error: CUBLAS_STATUS_NOT_INITIALIZED when calling `cublasCreate(handle)`",
+            expect="them or use more GPUs (the tensor parallel setting). If later",
+        ),
+        Example(pool_log(28.59, 7528), expect=None),
+        Example("ray.exceptions.OutOfMemoryError: Task was killed due to the node running low on memory.", expect=None),
     ],
     sources=[
         "https://github.com/vllm-project/vllm/issues/5907",
@@ -59,9 +243,9 @@ _NEAR = 12
         "https://github.com/triton-inference-server/tensorrtllm_backend/issues/281",
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     # TensorRT's builder runs out of memory on single candidate kernels, and goes on.
-    signs = (Sign.OUT_OF_GPU_MEMORY, MemorySign.LIBRARY_COULD_NOT_START)
+    signs = (OUT_OF_GPU_MEMORY, LIBRARY_COULD_NOT_START)
     if not (seen := [symptom for symptom in subject.symptoms(*signs) if not symptom.survived]):
         return
     subject = _with_its_engine(subject, seen[0])
@@ -84,16 +268,15 @@ def check(subject: Subject) -> Iterator[Alarm]:
     fragments = (
         f" {format_bytes(figures.idle)} is lost to fragmentation: try PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True."
     )
-    sure = any(symptom.sign is Sign.OUT_OF_GPU_MEMORY for symptom in seen)
+    sure = any(symptom.sign is OUT_OF_GPU_MEMORY for symptom in seen)
     doubt = " The library does not give its reason, which is nearly always this." * (not sure)
-    yield Alarm(
-        ERROR,
-        CERTAIN if sure else LIKELY,
-        remedy.title,
-        remedy.explanation + figures.sentence + doubt,
-        remedy.fix + fragments * figures.fragmented,
-        [*seen, when.evidence, *remedy.evidence],
-        remedy.edit,
+    yield error(
+        certainty=CERTAIN if sure else LIKELY,
+        title=remedy.title,
+        explanation=remedy.explanation + figures.sentence + doubt,
+        fix=remedy.fix + fragments * figures.fragmented,
+        evidence=[*seen, when.evidence, *remedy.evidence],
+        patch=remedy.edit,
         folds=[symptom for symptom in subject.deployment.symptoms if _reports_it_too(symptom, seen[0])],
     )
 
@@ -136,9 +319,7 @@ def _crowded(failure: Failure) -> Remedy:
 def _instances(subject: Subject, failure: Symptom) -> Remedy | None:
     """A model server loads a whole copy of a model for each instance."""
     model = failure.details.get("model")
-    further = [
-        each for each in subject.symptoms(MemoryNotice.FURTHER_INSTANCE) if model in (None, each.details["model"])
-    ]
+    further = [each for each in subject.symptoms(FURTHER_INSTANCE) if model in (None, each.details["model"])]
     if not model and subject.engine:
         further = [each for each in further if each.details["model"] == subject.engine.name]
     if not (last := max(further, key=lambda each: int(each.details["instance"]), default=None)):

@@ -6,26 +6,30 @@ vLLM sizes its KV cache from the free memory before and after a trial run, and s
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.memory import vllm_log
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.memory import MemorySign
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, error, rule
+
+CHANGED_WHILE_PROFILING = Message("Error in memory profiling.", runtime="vllm")
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        vllm_log("AssertionError: Error in memory profiling. Initial free memory 9.1 GiB, current free memory 12 GiB")
+    examples=[
+        Example(
+            vllm_log(
+                "AssertionError: Error in memory profiling. Initial free memory 9.1 GiB, current free memory 12 GiB"
+            ),
+            expect="Another process on the same GPU released memory during the server's",
+        ),
+        Example(vllm_log("Memory profiling takes 1.20 seconds"), expect=None),
     ],
-    silent=[vllm_log("Memory profiling takes 1.20 seconds")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if seen := subject.symptoms(MemorySign.CHANGED_WHILE_PROFILING):
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            "Another process on the same GPU released memory during the server's memory profiling",
-            f"{subject.runtime} compares the free memory before and after a trial run. A server that starts or stops "
-            "beside it, or an earlier engine that is still being cleaned up, spoils the measurement.",
-            "Start the instances one at a time, each after the last is ready, and wait for an old one to exit. Or give "
-            "this one a GPU of its own with CUDA_VISIBLE_DEVICES.",
-            seen,
+def check(subject: Subject) -> Iterator[Problem]:
+    if seen := subject.symptoms(CHANGED_WHILE_PROFILING):
+        yield error(
+            title="Another process on the same GPU released memory during the server's memory profiling",
+            explanation=f"{subject.runtime} compares the free memory before and after a trial run. A server that "
+            "starts or stops beside it, or an earlier engine that is still being cleaned up, spoils the measurement.",
+            fix="Start the instances one at a time, each after the last is ready, and wait for an old one to exit. Or "
+            "give this one a GPU of its own with CUDA_VISIBLE_DEVICES.",
+            evidence=seen,
         )

@@ -12,9 +12,20 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.memory.budget import HIGHEST_FRACTION, hundredths, is_built, is_settled, patch
 from inspectors.diagnosis.context.memory.hardware import sized
 from inspectors.diagnosis.examples.memory import gpus, sglang_log, vllm_log
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    ERROR,
+    LIKELY,
+    POSSIBLE,
+    WARNING,
+    Example,
+    Problem,
+    Scope,
+    Subject,
+    error,
+    rule,
+)
+from inspectors.diagnosis.symptoms.general import NO_MEMORY_FOR_POOL
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign
 from inspectors.facts.units import format_bytes
 
 USELESS_POOL = 2048
@@ -25,27 +36,43 @@ _LAUNCH = "vllm serve Qwen/Qwen3-8B --max-model-len 2048 --gpu-memory-utilizatio
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        ("kv", "Llama-3.1-70B", "--runtime", "vllm", "--gpu", "H100"),
-        ("kv", "Llama-3.1-8B", "--runtime", "sglang", "--gpu", "H100", "--fraction", "0.1"),
-        {"go.sh": _LAUNCH, "gpus.txt": gpus()},
-        _NONE,
-        vllm_log("Available KV cache memory: -1.20 GiB", _NONE),
-        sglang_log("RuntimeError: Not enough memory. Please try to increase --mem-fraction-static."),
-        "ValueError: The total number of blocks cannot be less than zero.",
-    ],
-    silent=[
-        ("kv", "Llama-3.1-70B", "--runtime", "vllm", "--gpu", "H100", "--tp", "4"),
-        {"go.sh": _LAUNCH.replace("0.5", "0.9"), "gpus.txt": gpus(21000)},
+    examples=[
+        Example(
+            ("kv", "Llama-3.1-70B", "--runtime", "vllm", "--gpu", "H100"),
+            expect="131.42 GiB of weights and about 4.59 GiB of overheads leave nothing",
+        ),
+        Example(
+            ("kv", "Llama-3.1-8B", "--runtime", "sglang", "--gpu", "H100", "--fraction", "0.1"),
+            expect="A fraction of 0.1 does not cover 14.96 GiB of weights and about 3.40",
+        ),
+        Example(
+            {"go.sh": _LAUNCH, "gpus.txt": gpus()},
+            expect="A fraction of 0.5 does not cover 15.26 GiB of weights and about 2.21",
+        ),
+        Example(_NONE, expect="memory for the KV cache"),
+        Example(vllm_log("Available KV cache memory: -1.20 GiB", _NONE), expect="memory for the KV cache"),
+        Example(
+            sglang_log("RuntimeError: Not enough memory. Please try to increase --mem-fraction-static."),
+            expect="memory for the KV cache within --mem-fraction-static 0.9",
+        ),
+        Example("ValueError: The total number of blocks cannot be less than zero.", expect="memory for the KV cache"),
+        Example(("kv", "Llama-3.1-70B", "--runtime", "vllm", "--gpu", "H100", "--tp", "4"), expect=None),
+        Example({"go.sh": _LAUNCH.replace("0.5", "0.9"), "gpus.txt": gpus(21000)}, expect=None),
     ],
     sources=["https://github.com/vllm-project/vllm/issues/17979"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if seen := subject.symptoms(Sign.NO_MEMORY_FOR_POOL):
+def check(subject: Subject) -> Iterator[Problem]:
+    if seen := subject.symptoms(NO_MEMORY_FOR_POOL):
         from inspectors.diagnosis.context.memory.shortfall import explain  # the calculators' commands never get here
 
         remedy = explain(subject, seen)
-        yield Alarm(ERROR, CERTAIN, *remedy[:3], [*seen, *remedy.evidence], remedy.edit)
+        yield error(
+            title=remedy.title,
+            explanation=remedy.explanation,
+            fix=remedy.fix,
+            evidence=[*seen, *remedy.evidence],
+            patch=remedy.edit,
+        )
         return
     subject, kv, gpu = sized(subject)
     if not (kv and kv.blocks == 0 and kv.spare_range and kv.blocks_range and kv.total_bytes) or is_settled(subject):
@@ -73,13 +100,13 @@ def check(subject: Subject) -> Iterator[Alarm]:
         fix = f"Raise {subject.spell(Key.FRACTION)} above {1 - free / total:.2f}; all above that is KV cache."
         enough = max(0.9, hundredths(1 - free / total + 0.03, up=True))
         edit = patch(subject, Key.FRACTION, enough) if enough <= HIGHEST_FRACTION else None
-    yield Alarm(
-        ERROR if sure else WARNING,
-        LIKELY if sure else POSSIBLE,
-        title,
-        f"The cache gets only what the model leaves of its share. Without one, {subject.runtime} runs out of memory or "
-        "refuses to start.",
-        fix,
-        [*facts.in_effect(Key.ENGINE_BYTES, Key.GPU_NAME, Key.TOTAL_MEMORY), facts.stated(Key.FRACTION)],
-        edit,
+    yield Problem(
+        severity=ERROR if sure else WARNING,
+        certainty=LIKELY if sure else POSSIBLE,
+        title=title,
+        explanation=f"The cache gets only what the model leaves of its share. Without one, {subject.runtime} runs out "
+        "of memory or refuses to start.",
+        fix=fix,
+        evidence=[*facts.in_effect(Key.ENGINE_BYTES, Key.GPU_NAME, Key.TOTAL_MEMORY), facts.stated(Key.FRACTION)],
+        patch=edit,
     )

@@ -8,9 +8,72 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.memory.budget import with_value
 from inspectors.diagnosis.examples.memory import sglang_log
-from inspectors.diagnosis.rule import INFO, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    LIKELY,
+    POSSIBLE,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    info,
+    rule,
+    warning,
+)
+from inspectors.diagnosis.symptoms.memory import PREEMPTED, QUEUE_BEHIND_FULL_POOL
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.memory import MemoryKey, MemoryNotice
+from inspectors.facts.topics.memory import MemoryKey
+
+QUEUE_BESIDE_IDLE_POOL = Message(
+    Wording(
+        "#queue-req: 1",
+        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
+        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
+    ),
+    Wording(
+        "#queue-req: 2",
+        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
+        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
+    ),
+    Wording(
+        "#queue-req: 3",
+        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
+        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
+    ),
+    Wording(
+        "#queue-req: 4",
+        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
+        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
+    ),
+    Wording(
+        "#queue-req: 5",
+        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
+        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
+    ),
+    Wording(
+        "#queue-req: 6",
+        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
+        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
+    ),
+    Wording(
+        "#queue-req: 7",
+        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
+        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
+    ),
+    Wording(
+        "#queue-req: 8",
+        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
+        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
+    ),
+    Wording(
+        "#queue-req: 9",
+        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
+        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
+    ),
+    runtime="sglang",
+    fails=False,
+)
 
 STANDING = 8
 _DECODE = "Decode batch. #running-req: 16, #token: 900, token usage: {}, gen throughput (token/s): 90, #queue-req: {}"
@@ -23,27 +86,38 @@ def _log(usage: str, waiting: int, times: int = STANDING) -> str:
 
 @rule(
     Scope.ENGINE,
-    fires=[_log("0.31", 40), _LAUNCH + _log("0.31", 40)],
-    silent=[_log("0.31", 0), _log("0.85", 40), _log("0.31", 40, times=3), _log("0.31", 40) + _log("0.99", 40)],
+    examples=[
+        Example(_log("0.31", 40), expect="Raise --max-running-requests if it is the limit"),
+        Example(_LAUNCH + _log("0.31", 40), expect="Raise --max-running-requests (now 16) for more throughput"),
+        Example(_log("0.31", 0), expect=None),
+        Example(_log("0.85", 40), expect=None),
+        Example(_log("0.31", 40, times=3), expect=None),
+        Example(_log("0.31", 40) + _log("0.99", 40), expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    seen = subject.symptoms(MemoryNotice.QUEUE_BESIDE_IDLE_POOL)
-    if len(seen) < STANDING or subject.symptoms(MemoryNotice.PREEMPTED, MemoryNotice.QUEUE_BEHIND_FULL_POOL):
+def check(subject: Subject) -> Iterator[Problem]:
+    seen = subject.symptoms(QUEUE_BESIDE_IDLE_POOL)
+    if len(seen) < STANDING or subject.symptoms(PREEMPTED, QUEUE_BEHIND_FULL_POOL):
         return
     last, limit = seen[-1].details, subject.facts.stated(Key.MAX_BATCH_SIZE)
     title = f"{last['waiting']} requests wait while the KV cache is only {float(last['usage']):.0%} full"
     batch = with_value(subject, Key.MAX_BATCH_SIZE)
     if limit and int(last["running"]) == subject.facts.count(Key.MAX_BATCH_SIZE):
         fix = f"Raise {batch} for more throughput. Each answer then comes a little more slowly."
-        yield Alarm(INFO, LIKELY, title, f"{last['running']} run, which is the limit that is set.", fix, [*seen, limit])
+        yield info(
+            certainty=LIKELY,
+            title=title,
+            explanation=f"{last['running']} run, which is the limit that is set.",
+            fix=fix,
+            evidence=[*seen, limit],
+        )
         return
-    yield Alarm(
-        WARNING,
-        POSSIBLE,
-        title,
-        f"Only {last['running']} run. Either that is the limit on running requests, or the scheduler keeps room for "
-        "each request's whole max_tokens.",
-        f"Raise {batch} if it is the limit. Otherwise lower {with_value(subject, MemoryKey.ADMISSION)} to 0.3, which "
-        "risks retractions, or have clients ask for a realistic max_tokens.",
-        [*seen, limit],
+    yield warning(
+        certainty=POSSIBLE,
+        title=title,
+        explanation=f"Only {last['running']} run. Either that is the limit on running requests, or the scheduler keeps "
+        "room for each request's whole max_tokens.",
+        fix=f"Raise {batch} if it is the limit. Otherwise lower {with_value(subject, MemoryKey.ADMISSION)} to 0.3, "
+        "which risks retractions, or have clients ask for a realistic max_tokens.",
+        evidence=[*seen, limit],
     )

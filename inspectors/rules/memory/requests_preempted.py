@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.memory.budget import with_value
 from inspectors.diagnosis.context.memory.load import more_cache, pool_size
 from inspectors.diagnosis.examples.memory import sglang_log, vllm_log
-from inspectors.diagnosis.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import INFO, WARNING, Example, Problem, Scope, Subject, rule
+from inspectors.diagnosis.symptoms.memory import PREEMPTED, QUEUE_BEHIND_FULL_POOL
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.memory import MemoryKey, MemoryNotice
+from inspectors.facts.topics.memory import MemoryKey
 
 OFTEN = 3
 _STATS = "Engine 000: Running: 12 reqs, Waiting: 40 reqs, GPU KV cache usage: "
@@ -20,17 +21,32 @@ _STATS = "Engine 000: Running: 12 reqs, Waiting: 40 reqs, GPU KV cache usage: "
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        vllm_log("Sequence group 3 is preempted by PreemptionMode.RECOMPUTE mode. total_num_cumulative_preemption=51"),
-        vllm_log("Engine 000: Running: 12 reqs, Waiting: 3 reqs, Preemptions: 7, GPU KV cache usage: 99.1%"),
-        vllm_log(*[_STATS + "99.4%"] * 3),
-        sglang_log("KV cache pool is full. Retract requests. #retracted_reqs: 4, #new_token_ratio: 0.3 -> 0.9"),
-        "INFO Preemption is triggered! Preempted request id: 17",
+    examples=[
+        Example(
+            vllm_log(
+                "Sequence group 3 is preempted by PreemptionMode.RECOMPUTE mode. total_num_cumulative_preemption=51"
+            ),
+            expect="recomputed, at least 51 times",
+        ),
+        Example(
+            vllm_log("Engine 000: Running: 12 reqs, Waiting: 3 reqs, Preemptions: 7, GPU KV cache usage: 99.1%"),
+            expect="recomputed, at least 7 times",
+        ),
+        Example(
+            vllm_log(*[_STATS + "99.4%"] * 3),
+            expect="The KV cache is full under load: 40 requests wait while only 12 run",
+        ),
+        Example(
+            sglang_log("KV cache pool is full. Retract requests. #retracted_reqs: 4, #new_token_ratio: 0.3 -> 0.9"),
+            expect="recomputed, at least 4 times",
+        ),
+        Example("INFO Preemption is triggered! Preempted request id: 17", expect="preempted and recomputed"),
+        Example(vllm_log(*[_STATS + "41.0%"] * 3), expect=None),
+        Example(vllm_log(_STATS + "99.4%"), expect=None),
     ],
-    silent=[vllm_log(*[_STATS + "41.0%"] * 3), vllm_log(_STATS + "99.4%")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    seen, full = subject.symptoms(MemoryNotice.PREEMPTED), subject.symptoms(MemoryNotice.QUEUE_BEHIND_FULL_POOL)
+def check(subject: Subject) -> Iterator[Problem]:
+    seen, full = subject.symptoms(PREEMPTED), subject.symptoms(QUEUE_BEHIND_FULL_POOL)
     if not seen and sum(each.count for each in full) < OFTEN:
         return
     counted = sum(int(each.details.get("now", "1")[:9]) + each.count - 1 for each in seen)
@@ -47,11 +63,10 @@ def check(subject: Subject) -> Iterator[Alarm]:
     fewer = f"lower {with_value(subject, Key.MAX_BATCH_SIZE)} to run fewer at once"
     if seen and subject.can_spell(MemoryKey.ADMISSION):
         fewer += f", or raise {with_value(subject, MemoryKey.ADMISSION)}"
-    yield Alarm(
-        WARNING if often else INFO,
-        CERTAIN,
-        f"The KV cache{pool_size(subject)} is full under load: {title}",
-        explanation,
-        f"{more_cache(subject)} Or {fewer if seen else 'send shorter requests, or add a replica'}.",
-        [*seen, *full, subject.facts.get(Key.POOL_TOKENS) or subject.facts.get(Key.POOL_BLOCKS)],
+    yield Problem(
+        severity=WARNING if often else INFO,
+        title=f"The KV cache{pool_size(subject)} is full under load: {title}",
+        explanation=explanation,
+        fix=f"{more_cache(subject)} Or {fewer if seen else 'send shorter requests, or add a replica'}.",
+        evidence=[*seen, *full, subject.facts.get(Key.POOL_TOKENS) or subject.facts.get(Key.POOL_BLOCKS)],
     )

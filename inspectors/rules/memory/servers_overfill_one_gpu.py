@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.fractions import is_out_of_range, meant_fraction
 from inspectors.diagnosis.context.memory.budget import hundredths, patch
 from inspectors.diagnosis.context.memory.sharing import Neighbour, counts_others, launch_line, neighbours
-from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.containers import Background
 from inspectors.facts.topics.memory import MemoryTrait
@@ -43,23 +43,27 @@ _CONTAINERS = "".join(
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        _pair(_SHARE + "0.7", _SHARE + "0.5"),
-        _pair(),
-        {"guide.md": _pair()},
-        {"run.sh": _CONTAINERS},
-        _pair(_SHARE + "0.3", _SHARE + "0.3", before="pip install vllm==0.8.5\n"),
-    ],
-    silent=[
-        _pair(gpu=1),
-        _pair(_SHARE + "0.45", _SHARE + "0.45"),
-        _pair(_SHARE + "45", _SHARE + "0.45"),
-        _pair().replace("8002", "8001"),
-        {"guide.md": _CONTAINERS},
+    examples=[
+        Example(
+            _pair(_SHARE + "0.7", _SHARE + "0.5"),
+            expect="2 servers share GPU 0, and their memory fractions add up to 1.2",
+        ),
+        Example(_pair(), expect="2 servers share GPU 0, and their memory fractions add up to 1.8"),
+        Example({"guide.md": _pair()}, expect="2 servers share GPU 0, and their memory fractions add up to 1.8"),
+        Example({"run.sh": _CONTAINERS}, expect="2 servers share GPU 0, and their memory fractions add up to 1.8"),
+        Example(
+            _pair(_SHARE + "0.3", _SHARE + "0.3", before="pip install vllm==0.8.5\n"),
+            expect="2 servers share GPU 0, and the first server's share of 0.3 is counted",
+        ),
+        Example(_pair(gpu=1), expect=None),
+        Example(_pair(_SHARE + "0.45", _SHARE + "0.45"), expect=None),
+        Example(_pair(_SHARE + "45", _SHARE + "0.45"), expect=None),
+        Example(_pair().replace("8002", "8001"), expect=None),
+        Example({"guide.md": _CONTAINERS}, expect=None),
     ],
     sources=["https://github.com/vllm-project/vllm/issues/17979", "https://github.com/vllm-project/vllm/issues/10451"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     others = neighbours(subject)
     before = [each for each in others if each.earlier]
     if any(_has_bad_fraction(each.subject) for each in before):
@@ -78,7 +82,7 @@ def _share(subject: Subject) -> float:
     return meant_fraction(written, USUAL) if written is None or is_out_of_range(written) else written
 
 
-def _judge(subject: Subject, before: list[Neighbour]) -> Iterator[Alarm]:
+def _judge(subject: Subject, before: list[Neighbour]) -> Iterator[Problem]:
     facts = subject.facts
     failed = any(each.sign.fails and each.logged for each in subject.deployment.symptoms)
     if not before or failed or subject.started or not subject.can_spell(Key.FRACTION):
@@ -100,16 +104,16 @@ def _judge(subject: Subject, before: list[Neighbour]) -> Iterator[Alarm]:
     if counts_others(subject):
         if share <= (held := max(shares[:-1])) and held < 0.85:
             both = min(hundredths(held + share), 0.95)
-            yield Alarm(
-                ERROR,
-                LIKELY,
-                f"{servers}, and the first server's share of {held:g} is counted against the next one's {name} of "
-                f"{share:g}",
-                f"{subject.runtime} takes everything in use on the GPU out of its own share, so no memory is left for "
-                f"the second server's KV cache.{counted}",
-                f"Raise the later server's {name} to {both:g}, to cover both, and start it once the first is ready.",
-                evidence,
-                None if bad else patch(subject, Key.FRACTION, both),
+            yield error(
+                certainty=LIKELY,
+                title=f"{servers}, and the first server's share of {held:g} is counted against the next one's {name} "
+                f"of {share:g}",
+                explanation=f"{subject.runtime} takes everything in use on the GPU out of its own share, so no memory "
+                f"is left for the second server's KV cache.{counted}",
+                fix=f"Raise the later server's {name} to {both:g}, to cover both, and start it once the first is "
+                "ready.",
+                evidence=evidence,
+                patch=None if bad else patch(subject, Key.FRACTION, both),
             )
         if held < 0.85:
             return
@@ -128,13 +132,13 @@ def _judge(subject: Subject, before: list[Neighbour]) -> Iterator[Alarm]:
             "CUDA_VISIBLE_DEVICES."
         )
     lowered = [patch(each, Key.FRACTION, value) for each, value in zip(group, scaled, strict=True)] if usable else []
-    yield Alarm(
-        ERROR if sure else WARNING,
-        LIKELY if sure else POSSIBLE,
-        f"{servers}, and their memory fractions add up to {sum(shares):g}",
-        "Each takes its share at start-up, whatever its model needs, and the default is about 0.9. The later one finds "
-        f"too little free, and refuses to start or runs out of memory.{counted}",
-        fix,
-        evidence,
-        lowered if whole and not bad else None,
+    yield Problem(
+        severity=ERROR if sure else WARNING,
+        certainty=LIKELY if sure else POSSIBLE,
+        title=f"{servers}, and their memory fractions add up to {sum(shares):g}",
+        explanation="Each takes its share at start-up, whatever its model needs, and the default is about 0.9. The "
+        f"later one finds too little free, and refuses to start or runs out of memory.{counted}",
+        fix=fix,
+        evidence=evidence,
+        patch=lowered if whole and not bad else None,
     )

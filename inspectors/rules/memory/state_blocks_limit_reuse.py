@@ -6,10 +6,12 @@ vLLM grows the block until one page holds a recurrent layer's state, and reuses 
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.memory import vllm_log
-from inspectors.diagnosis.rule import CERTAIN, INFO, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, info, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.memory import MemoryTrait
+from inspectors.facts.versions import Span
+
+REUSES_WHOLE_STATE_BLOCKS = {"vllm": Span("0.15")}
 
 LARGE = 256
 _LAUNCH = "vllm serve org/model --enable-prefix-caching\n"
@@ -18,17 +20,22 @@ _GROWN = vllm_log(
 )
 
 
-@rule(Scope.ENGINE, fires=[_LAUNCH + _GROWN], silent=[_LAUNCH.replace("--enable", "--no-enable") + _GROWN])
-def check(subject: Subject) -> Iterator[Alarm]:
+@rule(
+    Scope.ENGINE,
+    examples=[
+        Example(_LAUNCH + _GROWN, expect="Prefix caching hits only on shared prefixes of 784 tokens or more"),
+        Example(_LAUNCH.replace("--enable", "--no-enable") + _GROWN, expect=None),
+    ],
+)
+def check(subject: Subject) -> Iterator[Problem]:
     block, reuse = subject.facts.get(Key.BLOCK_SIZE, Standing.OBSERVED), subject.facts.stated(Key.KV_REUSE)
-    if not (block and reuse and reuse.value and subject.has(MemoryTrait.REUSES_WHOLE_STATE_BLOCKS)):
+    if not (block and reuse and reuse.value and subject.has(REUSES_WHOLE_STATE_BLOCKS)):
         return
     if (subject.facts.count(Key.BLOCK_SIZE) or 0) > LARGE:
-        yield Alarm(
-            INFO,
-            CERTAIN,
-            f"Prefix caching hits only on shared prefixes of {block} or more",
-            "One block must be large enough for a recurrent layer's state, and only whole blocks are reused.",
-            "Nothing is wrong. Expect a hit rate near zero where the prompts share less than that.",
-            [block, reuse],
+        yield info(
+            title=f"Prefix caching hits only on shared prefixes of {block} or more",
+            explanation="One block must be large enough for a recurrent layer's state, and only whole blocks are "
+            "reused.",
+            fix="Nothing is wrong. Expect a hit rate near zero where the prompts share less than that.",
+            evidence=[block, reuse],
         )

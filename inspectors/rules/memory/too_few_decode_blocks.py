@@ -7,9 +7,11 @@ output. The rule fires when the logged or forced pool leaves a full batch under 
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.memory.budget import with_value
-from inspectors.diagnosis.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.memory import MemoryTrait
+from inspectors.facts.versions import Span
+
+RESERVES_DECODE_BLOCKS = {"fastdeploy": Span(before="2.2")}
 
 SHORT_OUTPUT = 256
 _LAUNCH = (
@@ -18,11 +20,18 @@ _LAUNCH = (
 )
 
 
-@rule(Scope.ENGINE, fires=[_LAUNCH + "0.95"], silent=[_LAUNCH + "0.5", _LAUNCH.replace("=0", "=1") + "0.95"])
-def check(subject: Subject) -> Iterator[Alarm]:
+@rule(
+    Scope.ENGINE,
+    examples=[
+        Example(_LAUNCH + "0.95", expect="A full batch of 128 has KV blocks for only 50 generated tokens a"),
+        Example(_LAUNCH + "0.5", expect=None),
+        Example(_LAUNCH.replace("=0", "=1") + "0.95", expect=None),
+    ],
+)
+def check(subject: Subject) -> Iterator[Problem]:
     facts, pool = subject.facts, subject.facts.stated(Key.POOL_BLOCKS) or subject.facts.stated(Key.FORCED_BLOCKS)
     ratio, batch, block = facts.number(Key.PREFILL_RATIO), facts.count(Key.MAX_BATCH_SIZE), facts.count(Key.BLOCK_SIZE)
-    old = not facts.flag(Key.V1) if facts.stated(Key.V1) else subject.has(MemoryTrait.RESERVES_DECODE_BLOCKS)
+    old = not facts.flag(Key.V1) if facts.stated(Key.V1) else subject.has(RESERVES_DECODE_BLOCKS)
     if (
         not (old and pool and ratio and batch and block)
         or ratio > 1
@@ -30,12 +39,12 @@ def check(subject: Subject) -> Iterator[Alarm]:
     ):
         return
     if (each := int((facts.count(pool.key) or 0) * (1 - ratio) * block / batch)) < SHORT_OUTPUT:
-        yield Alarm(
-            WARNING,
-            POSSIBLE,
-            f"A full batch of {batch} has KV blocks for only {each} generated tokens a sequence",
-            f"Prompts get {ratio:g} of the {pool}. When the rest run out, requests are paused and recomputed.",
-            f"Lower {with_value(subject, Key.PREFILL_RATIO)} to input ÷ (input + output) of a usual request, or lower "
-            f"{subject.spell(Key.MAX_BATCH_SIZE)}.",
-            [pool, facts.stated(Key.PREFILL_RATIO), facts.stated(Key.MAX_BATCH_SIZE)],
+        yield warning(
+            certainty=POSSIBLE,
+            title=f"A full batch of {batch} has KV blocks for only {each} generated tokens a sequence",
+            explanation=f"Prompts get {ratio:g} of the {pool}. When the rest run out, requests are paused and "
+            "recomputed.",
+            fix=f"Lower {with_value(subject, Key.PREFILL_RATIO)} to input ÷ (input + output) of a usual request, or "
+            f"lower {subject.spell(Key.MAX_BATCH_SIZE)}.",
+            evidence=[pool, facts.stated(Key.PREFILL_RATIO), facts.stated(Key.MAX_BATCH_SIZE)],
         )

@@ -8,25 +8,56 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.memory.budget import patch, with_value
 from inspectors.diagnosis.examples.memory import sglang_log, vllm_log
-from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    ERROR,
+    INFO,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.memory import MemoryNotice, MemorySign
+
+BATCH_CAPPED_BY_STATE = Message(
+    Wording("max_running_requests is capped to ", then=r"(?P<slots>\d+) by the mamba"), runtime="sglang", fails=False
+)
+TOO_FEW_STATE_SLOTS = Message(
+    Wording("state cache is too small to serve any requests", runtime="sglang"),
+    Wording(
+        " exceeds available Mamba cache blocks (",
+        pattern=r"\((?P<batch>\d+)\) exceeds available Mamba cache blocks \((?P<slots>\d+)\)",
+        runtime="vllm",
+    ),
+)
 
 FEW = 16
 
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        vllm_log("ValueError: max_num_seqs (1024) exceeds available Mamba cache blocks (345).", version="0.20.0"),
-        sglang_log("max_running_requests is capped to 9 by the mamba state cache (max_mamba_cache_size=45)"),
-        sglang_log("RuntimeError: Hybrid (mamba/linear-attention) state cache is too small to serve any requests."),
+    examples=[
+        Example(
+            vllm_log("ValueError: max_num_seqs (1024) exceeds available Mamba cache blocks (345).", version="0.20.0"),
+            expect="--max-num-seqs is 1024, and the Mamba state cache has slots for only",
+        ),
+        Example(
+            sglang_log("max_running_requests is capped to 9 by the mamba state cache (max_mamba_cache_size=45)"),
+            expect="The Mamba state cache limits the server to 9 running requests",
+        ),
+        Example(
+            sglang_log("RuntimeError: Hybrid (mamba/linear-attention) state cache is too small to serve any requests."),
+            expect="The Mamba state cache is too small for even one request",
+        ),
+        Example(sglang_log("Mamba Cache is allocated. max_mamba_cache_size: 45"), expect=None),
     ],
-    silent=[sglang_log("Mamba Cache is allocated. max_mamba_cache_size: 45")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    stopped = subject.symptoms(MemorySign.TOO_FEW_STATE_SLOTS)
-    if not (seen := stopped or subject.symptoms(MemoryNotice.BATCH_CAPPED_BY_STATE)):
+def check(subject: Subject) -> Iterator[Problem]:
+    stopped = subject.symptoms(TOO_FEW_STATE_SLOTS)
+    if not (seen := stopped or subject.symptoms(BATCH_CAPPED_BY_STATE)):
         return
     details, name = seen[0].details, subject.spell(Key.MAX_BATCH_SIZE)
     slots = int(details.get("slots", "0")[:12])
@@ -46,13 +77,12 @@ def check(subject: Subject) -> Iterator[Alarm]:
     else:
         title = "The Mamba state cache is too small for even one request"
     asked = subject.facts.stated(Key.MAX_BATCH_SIZE)
-    yield Alarm(
-        ERROR if stopped else WARNING if asked or slots < FEW else INFO,
-        CERTAIN,
-        title,
-        "Each running sequence of a hybrid model needs a slot for its recurrent state, taken from the KV cache's "
-        "memory.",
-        fix,
-        [*seen, asked],
-        patch(subject, Key.MAX_BATCH_SIZE, slots) if "batch" in details and slots else None,
+    yield Problem(
+        severity=ERROR if stopped else WARNING if asked or slots < FEW else INFO,
+        title=title,
+        explanation="Each running sequence of a hybrid model needs a slot for its recurrent state, taken from the KV "
+        "cache's memory.",
+        fix=fix,
+        evidence=[*seen, asked],
+        patch=patch(subject, Key.MAX_BATCH_SIZE, slots) if "batch" in details and slots else None,
     )

@@ -9,29 +9,40 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.examples.memory import sglang_log, vllm_log
-from inspectors.diagnosis.rule import CERTAIN, INFO, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import INFO, WARNING, Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.general import POOL_TOO_SMALL
+from inspectors.diagnosis.symptoms.memory import PREEMPTED
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.memory import MemoryNotice
+
+ONE_POOL = Message(
+    Wording("Disable hybrid SWA memory for ", runtime="sglang"),
+    Wording("Hybrid KV cache manager is disabled for this hybrid model", runtime="vllm"),
+    Wording("Turning off hybrid kv cache manager because ", then=r"`?(?P<cause>--[\w-]+)?", runtime="vllm"),
+    fails=False,
+)
 
 _FLAG = " --max-model-len 32768 --disable-hybrid-kv-cache-manager"
 
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        "vllm serve google/gemma-3-27b-it" + _FLAG,
-        vllm_log("Hybrid KV cache manager is disabled for this hybrid model, This means we do not enable any"),
-        sglang_log("Disable hybrid SWA memory for Gemma3ForCausalLM as it is not yet supported."),
-    ],
-    silent=[
-        "vllm serve Qwen/Qwen3-8B" + _FLAG,
-        vllm_log("Turning off hybrid kv cache manager because `--kv-transfer-config`"),
+    examples=[
+        Example("vllm serve google/gemma-3-27b-it" + _FLAG, expect="52 of the model's 62 layers have a sliding window"),
+        Example(
+            vllm_log("Hybrid KV cache manager is disabled for this hybrid model, This means we do not enable any"),
+            expect="Allow for it with a shorter --max-model-len, or try a newer release",
+        ),
+        Example(
+            sglang_log("Disable hybrid SWA memory for Gemma3ForCausalLM as it is not yet supported."),
+            expect="Allow for it with a shorter --context-length, or try a newer release",
+        ),
+        Example("vllm serve Qwen/Qwen3-8B" + _FLAG, expect=None),
+        Example(vllm_log("Turning off hybrid kv cache manager because `--kv-transfer-config`"), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    facts, seen = subject.facts, subject.symptoms(MemoryNotice.ONE_POOL)
+def check(subject: Subject) -> Iterator[Problem]:
+    facts, seen = subject.facts, subject.symptoms(ONE_POOL)
     mixers, flag = facts.text(Key.MIXERS) or "", facts.get(Key.ONE_POOL, Standing.CONFIGURED)
     windowed, flag = mixers.count("S") + mixers.count("C"), flag if flag and flag.value else None
     mixed = windowed and "F" in mixers
@@ -45,18 +56,18 @@ def check(subject: Subject) -> Iterator[Alarm]:
         fix = f"{cause} turns it off: use a connector that supports the hybrid cache, or do without."
     else:
         fix = f"Allow for it with a shorter {subject.spell(Key.MAX_SEQ_LEN)}, or try a newer release."
-    hurts = subject.symptoms(Sign.POOL_TOO_SMALL, MemoryNotice.PREEMPTED)
+    hurts = subject.symptoms(POOL_TOO_SMALL, PREEMPTED)
     layers = (
         f"{windowed} of the model's {len(mixers)} layers have a sliding window, and are"
         if mixed
         else "Sliding-window layers are"
     )
-    yield Alarm(
-        WARNING if flag or hurts else INFO,
-        CERTAIN,
-        f"{layers} cached at full length",
-        "The hybrid KV cache manager is off, so tokens outside the window are kept and fewer long sequences fit.",
-        fix,
-        [*seen, flag],
-        edits.remove(flag),
+    yield Problem(
+        severity=WARNING if flag or hurts else INFO,
+        title=f"{layers} cached at full length",
+        explanation="The hybrid KV cache manager is off, so tokens outside the window are kept and fewer long "
+        "sequences fit.",
+        fix=fix,
+        evidence=[*seen, flag],
+        patch=edits.remove(flag),
     )

@@ -8,22 +8,29 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_files import detail, fatal
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.model_files import FileSign
+
+ARCHITECTURE_NOT_INSPECTED = Message(
+    Wording(" failed to be inspected", pattern=r"\['(?P<name>\w+).{0,200} failed to be inspected", generic=True)
+)
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "TypeError: something is amiss\nValueError: Model architectures ['LlamaForCausalLM'] failed to be inspected."
+    examples=[
+        Example(
+            "TypeError: something is amiss\nValueError: Model architectures ['LlamaForCausalLM'] failed to be "
+            "inspected.",
+            expect="The model code for LlamaForCausalLM fails on import: TypeError",
+        ),
+        Example("vllm serve org/model --port 8000", expect=None),
     ],
-    silent=["vllm serve org/model --port 8000"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    if not (seen := fatal(subject, FileSign.ARCHITECTURE_NOT_INSPECTED)):
+    if not (seen := fatal(subject, ARCHITECTURE_NOT_INSPECTED)):
         return
     earlier = [
         each for each in subject.deployment.symptoms[: subject.deployment.symptoms.index(seen[0])] if each.sign.fails
@@ -32,13 +39,12 @@ def check(subject: Subject) -> Iterator[Alarm]:
     errors = [] if is_explained else [each for each in earlier if each.sign is Sign.ERROR]
     causes = [each for each in errors if not re.search(r"CalledProcessError|raised in subprocess", each.evidence.text)]
     why = f": {shorten(causes[-1].details['message'], 160)}" if causes else ""
-    yield Alarm(
-        ERROR,
-        CERTAIN,
-        f"The model code for {detail(seen, 'name')} fails on import{why}",
-        "The architecture is supported. A package that its code imports is missing, or is an incompatible version.",
-        "Install the runtime afresh in a clean environment, or use its own image, so that torch, transformers, numpy "
-        "and flash-attn are the versions that it was built for.",
-        [*causes[-1:], *seen],
+    yield error(
+        title=f"The model code for {detail(seen, 'name')} fails on import{why}",
+        explanation="The architecture is supported. A package that its code imports is missing, or is an incompatible "
+        "version.",
+        fix="Install the runtime afresh in a clean environment, or use its own image, so that torch, transformers, "
+        "numpy and flash-attn are the versions that it was built for.",
+        evidence=[*causes[-1:], *seen],
         folds=errors,
     )

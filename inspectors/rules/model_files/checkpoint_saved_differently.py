@@ -6,10 +6,10 @@ of these are mended by editing one file.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.context.breaches import problems
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.examples.features import vllm
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.model_files import FileSign
 
 _NEWER = model_config(quantization_config={"config_groups": {"group_0": {"weights": {"zp_dtype": None}}}})
@@ -17,15 +17,21 @@ _NEWER = model_config(quantization_config={"config_groups": {"group_0": {"weight
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "ValueError: size must contain 'shortest_edge' and 'longest_edge' keys.",
-        "ValidationError: 2 validation errors for VllmConfig\nscale_dtype\n"
-        "  Extra inputs are not permitted [type=extra_forbidden, input_value=None, input_type=NoneType]",
-        _NEWER + vllm("", "0.12.0"),
-    ],
-    silent=[
-        _NEWER + vllm("", "0.17.0"),
-        model_config() + vllm("", "0.12.0"),
+    examples=[
+        Example(
+            "ValueError: size must contain 'shortest_edge' and 'longest_edge' keys.",
+            expect="size in the model's preprocessor_config.json has keys that this",
+        ),
+        Example(
+            "ValidationError: 2 validation errors for VllmConfig\nscale_dtype\n"
+            "  Extra inputs are not permitted [type=extra_forbidden, input_value=None, input_type=NoneType]",
+            expect="The checkpoint's quantization_config has scale_dtype and zp_dtype",
+        ),
+        Example(
+            _NEWER + vllm("", "0.12.0"), expect="The checkpoint's quantization_config has scale_dtype and zp_dtype"
+        ),
+        Example(_NEWER + vllm("", "0.17.0"), expect=None),
+        Example(model_config() + vllm("", "0.12.0"), expect=None),
     ],
     sources=[
         "https://github.com/vllm-project/llm-compressor/issues/2234",
@@ -34,5 +40,5 @@ _NEWER = model_config(quantization_config={"config_groups": {"group_0": {"weight
         "https://github.com/ml-explore/mlx-lm/issues/661",
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    return alarms(subject, FileSign.SAVED_DIFFERENTLY)
+def check(subject: Subject) -> Iterator[Problem]:
+    return problems(subject, FileSign.SAVED_DIFFERENTLY)

@@ -6,29 +6,40 @@ An embedding or reward model cannot generate, and a generative model pools only 
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_files import detail, fatal
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.model_files import FileSign
+
+RUNNER_REFUSED = Message(
+    Wording("This model does not support `--runner ", then=r"(?P<runner>\w+)"),
+    Wording("Embedding models do not support `--runner ", then=r"(?P<runner>\w+)"),
+    Wording("This model does not support the '", then=r"(?P<runner>\w+)' task"),
+    runtime="vllm",
+)
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "Value error, This model does not support `--runner generate`.",
-        "ValueError: This model does not support the 'embedding' task. Supported tasks: {'generate'}",
+    examples=[
+        Example(
+            "Value error, This model does not support `--runner generate`.",
+            expect="The model does not support the generate task that it is started for",
+        ),
+        Example(
+            "ValueError: This model does not support the 'embedding' task. Supported tasks: {'generate'}",
+            expect="The model does not support the embedding task that it is started for",
+        ),
+        Example("vllm serve org/model --runner pooling", expect=None),
     ],
-    silent=["vllm serve org/model --runner pooling"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    if seen := fatal(subject, FileSign.RUNNER_REFUSED):
+    if seen := fatal(subject, RUNNER_REFUSED):
         task = detail(seen, "runner")
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            f"The model does not support the {task} task that it is started for",
-            "The architecture in its config.json decides whether it generates text or gives embeddings and scores.",
-            "Remove --runner or --task, so that it is chosen from the model. "
+        yield error(
+            title=f"The model does not support the {task} task that it is started for",
+            explanation="The architecture in its config.json decides whether it generates text or gives embeddings and "
+            "scores.",
+            fix="Remove --runner or --task, so that it is chosen from the model. "
             + ("For chat, serve a generative model." if task == "generate" else "Or adapt it with --convert embed."),
-            [*seen, subject.settings.get("runner task", Origin.LAUNCH)],
+            evidence=[*seen, subject.settings.get("runner task", Origin.LAUNCH)],
         )

@@ -9,26 +9,65 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_files import detail, fatal, has_loaded, wrapped
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
+from inspectors.diagnosis.symptoms.model_files import TEXT_FILE_DAMAGED
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
-from inspectors.facts.topics.model_files import FileSign
+
+WEIGHTS_DAMAGED = Message(
+    Wording("Error while deserializing header", then=r": ?(?P<why_not>[\w ,]{1,80})", generic=True),
+    Wording("PytorchStreamReader failed reading zip archive", generic=True),
+    Wording("invalid load key, 'v'", then="(?P<pointer>)", generic=True),
+    Wording("Unsupported operand 118", then="(?P<pointer>)", generic=True),
+    Wording(
+        "cloned a repository without having git-lfs",
+        pattern=r"Error: .{0,20}cloned a repository without having git\-lfs(?P<pointer>)",
+        generic=True,
+    ),
+    Wording("Consistency check failed: file should be of size", generic=True),
+)
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "safetensors_rust.SafetensorError: Error while deserializing header: HeaderTooLarge",
-        "SafetensorError: Error while deserializing header: incomplete metadata, file not fully covered",
-        "_pickle.UnpicklingError: invalid load key, 'v'.",
-        "OSError: It looks like the config file at '/models/llama/config.json' is not a valid JSON file.",
-        "Exception: expected value at line 1 column 1",
+    examples=[
+        Example(
+            "safetensors_rust.SafetensorError: Error while deserializing header: HeaderTooLarge",
+            expect="A weights file is a Git LFS pointer or is corrupt",
+        ),
+        Example(
+            "SafetensorError: Error while deserializing header: incomplete metadata, file not fully covered",
+            expect="A weights file is truncated or corrupt",
+        ),
+        Example(
+            "_pickle.UnpicklingError: invalid load key, 'v'.",
+            expect="A weights file is a Git LFS pointer or is corrupt",
+        ),
+        Example(
+            "OSError: It looks like the config file at '/models/llama/config.json' is not a valid JSON file.",
+            expect="/models/llama/config.json is corrupt, empty or a Git LFS pointer",
+        ),
+        Example(
+            "Exception: expected value at line 1 column 1",
+            expect="A tokenizer file is corrupt, empty or a Git LFS pointer",
+        ),
+        Example(model_config() + "vllm serve ./model --port 8000", expect=None),
     ],
-    silent=[model_config() + "vllm serve ./model --port 8000"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    weights, texts = fatal(subject, FileSign.WEIGHTS_DAMAGED), fatal(subject, FileSign.TEXT_FILE_DAMAGED)
+    weights, texts = fatal(subject, WEIGHTS_DAMAGED), fatal(subject, TEXT_FILE_DAMAGED)
     faults = [] if has_loaded(subject) else subject.facts.all(Key.WEIGHT_FAULT)
     if not (seen := weights + texts) and not faults:
         return
@@ -42,14 +81,13 @@ def check(subject: Subject) -> Iterator[Alarm]:
         title = "A weights file is a Git LFS pointer or is corrupt: it does not hold the weights"
     else:
         title = "A weights file is truncated or corrupt, as after an incomplete download"
-    yield Alarm(
-        ERROR,
-        CERTAIN if seen else LIKELY,
-        title,
-        "The loader cannot parse it. A clone made without Git LFS has pointers of about 130 bytes, and an interrupted "
-        "download or a full disk leaves a short file.",
-        "Compare the files' sizes with the repository's, and download the bad ones again (`hf download "
+    yield error(
+        certainty=CERTAIN if seen else LIKELY,
+        title=title,
+        explanation="The loader cannot parse it. A clone made without Git LFS has pointers of about 130 bytes, and an "
+        "interrupted download or a full disk leaves a short file.",
+        fix="Compare the files' sizes with the repository's, and download the bad ones again (`hf download "
         "--force-download`). In a clone, install Git LFS and run `git lfs pull`.",
-        [*seen, *faults[:3]],
+        evidence=[*seen, *faults[:3]],
         folds=wrapped(subject, seen),
     )

@@ -9,35 +9,52 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.model_files import fatal, has_loaded, named_model, wrapped
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.model_files import (
+    FILE_MISSING,
+    MODEL_NOT_FOUND,
+    MODEL_TYPE_MISSING,
+    NO_SUCH_PATH,
+    TEXT_FILE_DAMAGED,
+)
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
-from inspectors.facts.topics.model_files import FileSign, FileTrait
+from inspectors.facts.topics.model_files import FileTrait
 
 _REFUSALS = (
-    FileSign.FILE_MISSING,
-    FileSign.MODEL_NOT_FOUND,
-    FileSign.MODEL_TYPE_MISSING,
-    FileSign.NO_SUCH_PATH,
-    FileSign.TEXT_FILE_DAMAGED,
+    FILE_MISSING,
+    MODEL_NOT_FOUND,
+    MODEL_TYPE_MISSING,
+    NO_SUCH_PATH,
+    TEXT_FILE_DAMAGED,
 )
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "vllm serve /hf/hub/models--org--model --port 8000",
-        "vllm serve /models/llama/model.safetensors --port 8000",
-        "python -m sglang.launch_server --model-path https://huggingface.co/org/model",
-        "vllm serve org/model-GGUF --port 8000\nValueError: No supported config format found in org/model-GGUF",
-    ],
-    silent=[
-        "vllm serve /hf/hub/models--org--model/snapshots/0a1b2c --port 8000",
-        "vllm serve org/model-GGUF:Q4_K_M --port 8000",
-        "vllm serve ./model.gguf --port 8000",
+    examples=[
+        Example(
+            "vllm serve /hf/hub/models--org--model --port 8000",
+            expect="The model /hf/hub/models--org--model is a Hub cache folder",
+        ),
+        Example(
+            "vllm serve /models/llama/model.safetensors --port 8000",
+            expect="The model /models/llama/model.safetensors is one file",
+        ),
+        Example(
+            "python -m sglang.launch_server --model-path https://huggingface.co/org/model",
+            expect="The model https://huggingface.co/org/model is a web address",
+        ),
+        Example(
+            "vllm serve org/model-GGUF --port 8000\nValueError: No supported config format found in org/model-GGUF",
+            expect="The model org/model-GGUF is a repository of GGUF files",
+        ),
+        Example("vllm serve /hf/hub/models--org--model/snapshots/0a1b2c --port 8000", expect=None),
+        Example("vllm serve org/model-GGUF:Q4_K_M --port 8000", expect=None),
+        Example("vllm serve ./model.gguf --port 8000", expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
     model = named_model(subject)
     if not model or has_loaded(subject) or not subject.has(FileTrait.LOADS_BY_HUB_ID):
@@ -58,13 +75,14 @@ def check(subject: Subject) -> Iterator[Alarm]:
     else:
         return
     seen = fatal(subject, *_REFUSALS)
-    yield Alarm(
-        ERROR,
-        CERTAIN if seen else LIKELY,
-        f"The model {shorten(path, 140)} is {what}",
-        "The loader wants a repository id, or the folder that directly holds config.json and the weights.",
-        shorten(fix, 400),
-        [*seen, model],
-        edits.Edit(model.evidence, re.escape(str(model.value)), lambda found: better, lines=3) if better else None,
-        [*seen, *wrapped(subject, seen)],
+    yield error(
+        certainty=CERTAIN if seen else LIKELY,
+        title=f"The model {shorten(path, 140)} is {what}",
+        explanation="The loader wants a repository id, or the folder that directly holds config.json and the weights.",
+        fix=shorten(fix, 400),
+        evidence=[*seen, model],
+        patch=edits.Edit(model.evidence, re.escape(str(model.value)), lambda found: better, lines=3)
+        if better
+        else None,
+        folds=[*seen, *wrapped(subject, seen)],
     )

@@ -7,29 +7,36 @@ usual reason is a path of the host, or a volume that is mounted somewhere else.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_files import detail, is_outlived, named_model, wrapped
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.model_files import NO_SUCH_PATH
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.model_files import FileSign
 
 _FORM = "HFValidationError: Repo id must be in the form 'repo_name' or 'namespace/repo_name': '/models/llama'.\n"
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _FORM + "OSError: Can't load the configuration of '/models/llama'.",
-        "OSError: Incorrect path_or_model_id: '/data/tokenizer'. Please provide either the path to a local folder",
-        "HFValidationError: Repo id must use alphanumeric chars or '-', '_', '.', max length is 96: ''.",
-    ],
-    silent=[
-        _FORM + "Loading safetensors checkpoint shards: 100% Completed | 4/4\n",
-        "ERROR Error retrieving safetensors: " + _FORM,
+    examples=[
+        Example(
+            _FORM + "OSError: Can't load the configuration of '/models/llama'.",
+            expect="The local path /models/llama does not exist where the server runs",
+        ),
+        Example(
+            "OSError: Incorrect path_or_model_id: '/data/tokenizer'. Please provide either the path to a local folder",
+            expect="The local path /data/tokenizer does not exist where the server runs",
+        ),
+        Example(
+            "HFValidationError: Repo id must use alphanumeric chars or '-', '_', '.', max length is 96: ''.",
+            expect="The model's or tokenizer's path is empty",
+        ),
+        Example(_FORM + "Loading safetensors checkpoint shards: 100% Completed | 4/4\n", expect=None),
+        Example("ERROR Error retrieving safetensors: " + _FORM, expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    seen = [each for each in subject.symptoms(FileSign.NO_SUCH_PATH) if not is_outlived(subject, each)]
+    seen = [each for each in subject.symptoms(NO_SUCH_PATH) if not is_outlived(subject, each)]
     if not seen:
         return
     path = shorten(detail(seen, "path") or "", 160)
@@ -48,12 +55,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
             "Give a folder, or an id such as organisation/name.",
         )
     paths = [each for each in subject.settings if path and each.value == path and each.origin is not Origin.LOGGED]
-    yield Alarm(
-        ERROR,
-        CERTAIN,
-        title,
-        "The loader looks for a local directory first. It found none, and the name is no valid repository id either.",
-        fix,
-        [*seen, *paths[:2], None if paths else named_model(subject)],
+    yield error(
+        title=title,
+        explanation="The loader looks for a local directory first. It found none, and the name is no valid repository "
+        "id either.",
+        fix=fix,
+        evidence=[*seen, *paths[:2], None if paths else named_model(subject)],
         folds=wrapped(subject, seen),
     )

@@ -7,30 +7,37 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_files import detail, fatal, raised_at, wrapped
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.model_files import ARCHITECTURE_UNKNOWN, MODEL_TYPE_UNKNOWN
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.host import Package
-from inspectors.facts.topics.model_files import FileNotice, FileSign
 from inspectors.runtimes.releases import releases_of
+
+LOOKING_UP_MODEL_TYPE = Message('CONFIG_MAPPING[config_dict["model_type"]]', fails=False)
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "KeyError: 'qwen3'\nValueError: The checkpoint you are trying to load has model type `qwen3` but Transformers "
-        "does "
-        "not recognize this architecture.",
-        """    config_class = CONFIG_MAPPING[config_dict["model_type"]]\nKeyError: 'mistral'""",
+    examples=[
+        Example(
+            "KeyError: 'qwen3'\nValueError: The checkpoint you are trying to load has model type `qwen3` but "
+            "Transformers does not recognize this architecture.",
+            expect="Transformers is too old to recognise the model type qwen3",
+        ),
+        Example(
+            """    config_class = CONFIG_MAPPING[config_dict["model_type"]]\nKeyError: 'mistral'""",
+            expect="Transformers is too old to recognise the model type mistral",
+        ),
+        Example(model_config(model_type="qwen3") + "vllm serve ./model --port 8000", expect=None),
     ],
-    silent=[model_config(model_type="qwen3") + "vllm serve ./model --port 8000"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
     # Old releases raise only a KeyError, which names the type.
-    bare = raised_at(subject, FileNotice.LOOKING_UP_MODEL_TYPE, "KeyError: '")
-    if not (seen := fatal(subject, FileSign.MODEL_TYPE_UNKNOWN) or bare):
+    bare = raised_at(subject, LOOKING_UP_MODEL_TYPE, "KeyError: '")
+    if not (seen := fatal(subject, MODEL_TYPE_UNKNOWN) or bare):
         return
     kind = detail(seen, "kind") or shorten(bare[0].evidence.text.partition("KeyError: '")[2].partition("'")[0], 80)
     saved = subject.settings.get("transformers_version", Origin.MODEL)
@@ -38,14 +45,13 @@ def check(subject: Subject) -> Iterator[Alarm]:
     architecture = subject.facts.text(Key.ARCHITECTURE) or ""
     first = releases_of(subject.deployment.runtime).architectures.absence(architecture, subject.facts.version).first
     target = first if first and subject.facts.version else "a release that lists this model"
-    yield Alarm(
-        ERROR,
-        CERTAIN,
-        f"Transformers{f' {installed.version}' if installed else ''} is too old to recognise the model type {kind}",
-        f"The model's architecture is newer than the Transformers version that is installed with {subject.runtime}."
-        + (f" Its config was saved by {saved.text}." if saved else ""),
-        f"Upgrade the runtime or its image to {target}, which brings a newer Transformers. If the runtime already "
+    yield error(
+        title=f"Transformers{f' {installed.version}' if installed else ''} is too old to recognise the model type "
+        f"{kind}",
+        explanation="The model's architecture is newer than the Transformers version that is installed with "
+        f"{subject.runtime}." + (f" Its config was saved by {saved.text}." if saved else ""),
+        fix=f"Upgrade the runtime or its image to {target}, which brings a newer Transformers. If the runtime already "
         "supports the architecture, `pip install -U transformers` is enough.",
-        [*seen, saved, installed.evidence if installed else None, subject.facts.version_fact],
-        folds=[*bare[:1], *wrapped(subject, seen), *subject.symptoms(FileSign.ARCHITECTURE_UNKNOWN)],
+        evidence=[*seen, saved, installed.evidence if installed else None, subject.facts.version_fact],
+        folds=[*bare[:1], *wrapped(subject, seen), *subject.symptoms(ARCHITECTURE_UNKNOWN)],
     )

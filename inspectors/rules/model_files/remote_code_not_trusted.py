@@ -8,11 +8,39 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_files import fatal, has_loaded, named_model, wrapped
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
+from inspectors.diagnosis.symptoms.model_files import TOKENIZER_CLASS_UNKNOWN
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.model_files import FileSign, FileTrait
+from inspectors.facts.topics.model_files import FileTrait
 from inspectors.runtimes.releases import releases_of
+
+REMOTE_CODE_REFUSED = Message(
+    Wording(
+        " custom code which must be executed",
+        pattern="[Ee]rror.{0,400} custom code which must be executed",
+        generic=True,
+    ),
+    Wording(
+        "requires you to execute ",
+        pattern=r"[Ee]rror.{0,400}requires you to execute (?:the \w+ file|custom code)",
+        generic=True,
+    ),
+    Wording("Failed to load the model config. If the model is a custom", generic=True),
+    Wording("Failed to load the tokenizer. If the tokenizer is a custom", generic=True),
+    Wording("Please pass the argument `trust_remote_code=True` to allow", generic=True),
+)
 
 _OWN_CODE = (
     *("chatglm", "baichuan", "qwen", "internlm", "internlm2", "internlm3", "internvl_chat", "minicpmv", "minicpmo"),
@@ -23,22 +51,36 @@ _INTERNLM = model_config(model_type="internlm2", auto_map={"AutoConfig": "config
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _INTERNLM + "vllm serve ./model --port 8000",
-        "ValueError: The repository org/model contains custom code which must be executed to correctly load the model.",
-        "ValueError: Loading org/model requires you to execute the configuration file in that repo on your local "
-        "machine.",
-        "ValueError: Tokenizer class QWenTokenizer does not exist or is not currently imported.\n"
-        "RuntimeError: Failed to load the tokenizer. If the tokenizer is a custom tokenizer not yet available",
-    ],
-    silent=[
-        _INTERNLM + "vllm serve ./model --trust-remote-code",
-        model_config(model_type="phi3", auto_map={"AutoConfig": "a.B"}) + "vllm serve ./model --port 8000",
+    examples=[
+        Example(
+            _INTERNLM + "vllm serve ./model --port 8000",
+            expect="The model has custom code of its own, and trust_remote_code is not set",
+        ),
+        Example(
+            "ValueError: The repository org/model contains custom code which must be executed to correctly load the "
+            "model.",
+            expect="The model has custom code of its own, and trust_remote_code is not set",
+        ),
+        Example(
+            "ValueError: Loading org/model requires you to execute the configuration file in that repo on your local "
+            "machine.",
+            expect="The model has custom code of its own, and trust_remote_code is not set",
+        ),
+        Example(
+            "ValueError: Tokenizer class QWenTokenizer does not exist or is not currently imported.\n"
+            "RuntimeError: Failed to load the tokenizer. If the tokenizer is a custom tokenizer not yet available",
+            expect="The model has custom code of its own, and trust_remote_code is not set",
+        ),
+        Example(_INTERNLM + "vllm serve ./model --trust-remote-code", expect=None),
+        Example(
+            model_config(model_type="phi3", auto_map={"AutoConfig": "a.B"}) + "vllm serve ./model --port 8000",
+            expect=None,
+        ),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    seen, facts = fatal(subject, FileSign.REMOTE_CODE_REFUSED), subject.facts
+    seen, facts = fatal(subject, REMOTE_CODE_REFUSED), subject.facts
     kind, own = (subject.settings.get(name, Origin.MODEL) for name in ("model_type", "auto_map.AutoConfig"))
     trusted = subject.settings.get("trust_remote_code", Origin.LAUNCH, Origin.LOGGED)
     is_launched = facts.get(Key.SETTINGS_FILE) and named_model(subject) and subject.has(FileTrait.LOADS_BY_HUB_ID)
@@ -48,14 +90,14 @@ def check(subject: Subject) -> Iterator[Alarm]:
     dashed = "--trust-remote-code"
     flag = dashed if dashed in releases_of(subject.deployment.runtime).flags else "--trust_remote_code"
     flag = flag if subject.deployment.runtime else dashed
-    yield Alarm(
-        ERROR,
-        CERTAIN if seen else LIKELY,
-        "The model has custom code of its own, and trust_remote_code is not set",
-        "Its config, tokenizer or processor is defined by Python files in its repository, which are not run unasked.",
-        f"Read those files, since they run with the server's rights, and add {flag} (in Python or JSON, "
+    yield error(
+        certainty=CERTAIN if seen else LIKELY,
+        title="The model has custom code of its own, and trust_remote_code is not set",
+        explanation="Its config, tokenizer or processor is defined by Python files in its repository, which are not "
+        "run unasked.",
+        fix=f"Read those files, since they run with the server's rights, and add {flag} (in Python or JSON, "
         "trust_remote_code set to true).",
-        [*seen, own, named_model(subject)],
-        None if trusted else subject.add(flag),
-        [*wrapped(subject, seen), *subject.symptoms(FileSign.TOKENIZER_CLASS_UNKNOWN)] if seen else (),
+        evidence=[*seen, own, named_model(subject)],
+        patch=None if trusted else subject.add(flag),
+        folds=[*wrapped(subject, seen), *subject.symptoms(TOKENIZER_CLASS_UNKNOWN)] if seen else (),
     )

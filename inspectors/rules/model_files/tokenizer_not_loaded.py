@@ -6,22 +6,28 @@ Fine-tuning and quantisation tools often leave the tokenizer's files out. Some m
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_files import detail, fatal, model_name, wrapped
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.model_files import FileSign
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.model_files import TOKENIZER_CLASS_UNKNOWN, TOKENIZER_MISSING
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "ValueError: Tokenizer class BaichuanTokenizer does not exist or is not currently imported.",
-        "OSError: Can't load tokenizer for '/models/tuned'. If you were trying to load it from the Hub",
+    examples=[
+        Example(
+            "ValueError: Tokenizer class BaichuanTokenizer does not exist or is not currently imported.",
+            expect="The installed transformers has no tokenizer class BaichuanTokenizer",
+        ),
+        Example(
+            "OSError: Can't load tokenizer for '/models/tuned'. If you were trying to load it from the Hub",
+            expect="The tokenizer's files are missing from /models/tuned",
+        ),
+        Example("vllm serve org/model --tokenizer org/base", expect=None),
     ],
-    silent=["vllm serve org/model --tokenizer org/base"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    unknown = fatal(subject, FileSign.TOKENIZER_CLASS_UNKNOWN)
-    if not (seen := unknown or fatal(subject, FileSign.TOKENIZER_MISSING)):
+    unknown = fatal(subject, TOKENIZER_CLASS_UNKNOWN)
+    if not (seen := unknown or fatal(subject, TOKENIZER_MISSING)):
         return
     name = detail(seen, "name")
     if not unknown:
@@ -39,12 +45,10 @@ def check(subject: Subject) -> Iterator[Alarm]:
             "If the class is the model's own code, set trust_remote_code where the tokenizer is loaded. If it is "
             "newer than the installed transformers, upgrade that."
         )
-    yield Alarm(
-        ERROR,
-        CERTAIN,
-        title,
-        "The server cannot start without the model's tokenizer.",
-        fix,
-        seen,
+    yield error(
+        title=title,
+        explanation="The server cannot start without the model's tokenizer.",
+        fix=fix,
+        evidence=seen,
         folds=wrapped(subject, seen),
     )

@@ -8,11 +8,16 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_files import BITSANDBYTES_TENSORS, detail, fatal, wrapped
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.symptoms.model_files import WEIGHT_NAME_UNKNOWN
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.topics.model_files import FileSign
 from inspectors.facts.topics.parallelism import ParallelSign
+
+WEIGHTS_NOT_LOADED = Message(
+    Wording("weights were not initialized from checkpoint: ", then=r"\{'(?P<weight>[\w.]{1,200})", generic=True)
+)
 
 _QUANTISED = (
     "The checkpoint is quantised in other layers, or by another method, than this release expects from its "
@@ -69,26 +74,53 @@ _OF_SHAPES = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "KeyError: 'layers.35.mlp.gate.g_idx'",
-        "KeyError: 'layers.0.attention.wk.weight'",
-        "KeyError: 'layers.0.mlp.down_proj.base_layer.weight'",
-        "KeyError: 'embed_tokens.weight'",
-        "AssertionError: Variable Shape not match, Variable [ linear_3.w_0 ] need tensor with shape [96, 64] but load "
-        "set tensor with shape [80, 64]",
-        "AssertionError: Shape mismatch: param [96, 64] vs loaded_weight [80, 64]",
-        "ValueError: There is no module or parameter named 'language_model' in Gemma3ForCausalLM",
-        "ValueError: Following weights were not initialized from checkpoint: {'model.layers.30.mlp.up_proj.weight'}",
-        "    assert loaded_weight.shape[output_dim] == self.org_vocab_size\nAssertionError",
-        "    assert param_data.shape == loaded_weight.shape\nAssertionError",
+    examples=[
+        Example(
+            "KeyError: 'layers.35.mlp.gate.g_idx'",
+            expect="The checkpoint's weight layers.35.mlp.gate.g_idx does not match any",
+        ),
+        Example(
+            "KeyError: 'layers.0.attention.wk.weight'",
+            expect="The checkpoint's weight layers.0.attention.wk.weight does not match",
+        ),
+        Example(
+            "KeyError: 'layers.0.mlp.down_proj.base_layer.weight'",
+            expect="The checkpoint's weight layers.0.mlp.down_proj.base_layer.weight does",
+        ),
+        Example(
+            "KeyError: 'embed_tokens.weight'", expect="The checkpoint's weight embed_tokens.weight does not match any"
+        ),
+        Example(
+            "AssertionError: Variable Shape not match, Variable [ linear_3.w_0 ] need tensor with shape [96, 64] but "
+            "load set tensor with shape [80, 64]",
+            expect="not match config.json (linear_3.w_0)",
+        ),
+        Example(
+            "AssertionError: Shape mismatch: param [96, 64] vs loaded_weight [80, 64]", expect="not match config.json"
+        ),
+        Example(
+            "ValueError: There is no module or parameter named 'language_model' in Gemma3ForCausalLM",
+            expect="The checkpoint's weight language_model does not match any parameter",
+        ),
+        Example(
+            "ValueError: Following weights were not initialized from checkpoint: "
+            "{'model.layers.30.mlp.up_proj.weight'}",
+            expect="The checkpoint lacks weights that the model needs",
+        ),
+        Example(
+            "    assert loaded_weight.shape[output_dim] == self.org_vocab_size\nAssertionError",
+            expect="not match config.json (org_vocab_size)",
+        ),
+        Example("    assert param_data.shape == loaded_weight.shape\nAssertionError", expect="not match config.json"),
+        Example("KeyError: 'choices'", expect=None),
+        Example("KeyError: 'layers.0.mlp.down_proj.weight.absmax'", expect=None),
     ],
-    silent=["KeyError: 'choices'", "KeyError: 'layers.0.mlp.down_proj.weight.absmax'"],
     sources=["https://github.com/vllm-project/vllm/issues/4989", "https://github.com/vllm-project/vllm/issues/25029"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    unknown = fatal(subject, FileSign.WEIGHT_NAME_UNKNOWN)
-    seen = unknown or fatal(subject, FileSign.WEIGHTS_NOT_LOADED, FileSign.WEIGHT_SHAPE_DIFFERS)
+    unknown = fatal(subject, WEIGHT_NAME_UNKNOWN)
+    seen = unknown or fatal(subject, WEIGHTS_NOT_LOADED, FileSign.WEIGHT_SHAPE_DIFFERS)
     weight = shorten(detail(seen, "weight") or "", 120)
     if not seen or re.search(BITSANDBYTES_TENSORS, weight):
         return
@@ -96,19 +128,18 @@ def check(subject: Subject) -> Iterator[Alarm]:
         return
     if unknown:
         title = f"The checkpoint's weight {weight} does not match any parameter of the model"
-    elif seen[0].sign is FileSign.WEIGHTS_NOT_LOADED:
+    elif seen[0].sign is WEIGHTS_NOT_LOADED:
         title = f"The checkpoint lacks weights that the model needs, such as {weight}"
     else:
         title = f"A weight's shape in the checkpoint does not match config.json{f' ({weight})' * bool(weight)}"
     is_shape = seen[0].sign is FileSign.WEIGHT_SHAPE_DIFFERS
     kinds = _OF_SHAPES if is_shape else _OF_NAMES if unknown else _OF_ABSENT
     why, fix = next(advice for pattern, advice in kinds.items() if re.search(pattern, weight))
-    yield Alarm(
-        ERROR,
-        LIKELY,
-        title,
-        why,
-        fix,
-        [*seen, subject.facts.stated(Key.QUANTIZATION)],
+    yield error(
+        certainty=LIKELY,
+        title=title,
+        explanation=why,
+        fix=fix,
+        evidence=[*seen, subject.facts.stated(Key.QUANTIZATION)],
         folds=[*wrapped(subject, seen), *subject.symptoms(FileSign.WEIGHT_SHAPE_DIFFERS)],
     )

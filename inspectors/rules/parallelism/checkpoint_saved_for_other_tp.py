@@ -8,7 +8,7 @@ the loader cannot split, and are published once for each size.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.gpu_faults import fault
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.model_files import FileSign
 from inspectors.facts.topics.parallelism import ParallelSign
@@ -24,24 +24,33 @@ _NO_FILES = (
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _SERVE.format(_ERNIE.format("W4A8C8-TP4"), 8),
-        _SERVE.format(_ERNIE.format("2Bits-TP2"), 4),
-        _SERVE.format(_ERNIE.format("2Bits"), 4),
-        _SERVE.format("/models/packed", 4) + _SHAPES,
-        _NO_FILES.format(2),
-        _NO_FILES.format(0),
-    ],
-    silent=[
-        _SERVE.format(_ERNIE.format("W4A8C8-TP4"), 8) + "ValueError: Your model only supports loading with tp4",
-        _SERVE.format(_ERNIE.format("W4A8C8-TP4"), 4),
-        _SERVE.format(_ERNIE.format("2Bits"), 1),
-        _SERVE.format(_ERNIE.format("2Bits-TP2"), "$TP"),
-        _SERVE.format("/models/packed", 2) + _SHAPES,
+    examples=[
+        Example(
+            _SERVE.format(_ERNIE.format("W4A8C8-TP4"), 8), expect="The checkpoint was saved for tensor-parallel size 4"
+        ),
+        Example(
+            _SERVE.format(_ERNIE.format("2Bits-TP2"), 4), expect="The checkpoint was saved for tensor-parallel size 2"
+        ),
+        Example(
+            _SERVE.format(_ERNIE.format("2Bits"), 4), expect="weights fit. Or use the checkpoint made for your size"
+        ),
+        Example(
+            _SERVE.format("/models/packed", 4) + _SHAPES, expect="weights fit. Or use a checkpoint made for your size"
+        ),
+        Example(_NO_FILES.format(2), expect="The checkpoint has no pre-split files for rank 2"),
+        Example(_NO_FILES.format(0), expect="The checkpoint has no pre-split files for rank 0"),
+        Example(
+            _SERVE.format(_ERNIE.format("W4A8C8-TP4"), 8) + "ValueError: Your model only supports loading with tp4",
+            expect=None,
+        ),
+        Example(_SERVE.format(_ERNIE.format("W4A8C8-TP4"), 4), expect=None),
+        Example(_SERVE.format(_ERNIE.format("2Bits"), 1), expect=None),
+        Example(_SERVE.format(_ERNIE.format("2Bits-TP2"), "$TP"), expect=None),
+        Example(_SERVE.format("/models/packed", 2) + _SHAPES, expect=None),
     ],
     sources=["https://github.com/PaddlePaddle/FastDeploy/issues/2678"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if not (found := fault(subject, ParallelSign.SAVED_FOR_OTHER_TP)):
         return
     subject, saved, siblings = found.subject, found.detail("saved"), found.detail("siblings")
@@ -66,4 +75,13 @@ def check(subject: Subject) -> Iterator[Alarm]:
         )
     shapes = subject.symptoms(FileSign.WEIGHT_SHAPE_DIFFERS)
     edit = subject.set(Key.TP, saved) if saved not in ("", "1") else None
-    yield Alarm(*found.grade, title, why, fix, [*shapes, *found.seen, tp], edit, found.lead_up)
+    yield Problem(
+        severity=found.severity,
+        certainty=found.certainty,
+        title=title,
+        explanation=why,
+        fix=fix,
+        evidence=[*shapes, *found.seen, tp],
+        patch=edit,
+        folds=found.lead_up,
+    )

@@ -9,11 +9,31 @@ from collections.abc import Iterator
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.parallel_sizes import logged, problem_with
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.results.sharding import Obstacle
-from inspectors.facts.topics.parallelism import ParallelSign
+
+EXPERTS_DO_NOT_DIVIDE = Message(
+    Wording(
+        " % self.moe_ep_size == 0",
+        pattern=r"assert (?:num_experts|\(num_experts - \w+\)) % self\.moe_ep_size == 0",
+        runtime="sglang",
+    ),
+    "does not support non-divisible EP",
+)
+NO_EXPERTS = Message("Number of experts in the model must be greater than 0", runtime="vllm")
 
 _MOE = model_config(num_experts=60, moe_intermediate_size=1408)
 _RECIPES = """For trtllm-serve, a dense model:
@@ -33,38 +53,48 @@ moe_expert_parallel_size: 4
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        _RECIPES.replace("mistralai/Mixtral-8x7B-v0.1", "meta-llama/Llama-3.1-8B"),
-        _MOE + "python -m sglang.launch_server --model ./m --tp 8 --ep 8",
-        model_config() + "vllm serve ./m -tp 2 --enable-expert-parallel",
-        "Value error, Number of experts in the model must be greater than 0 when expert parallelism is enabled.",
-        "python -m sglang.launch_server --model a/b --tp 6 --ep 6\n    assert num_experts % self.moe_ep_size == 0\n"
-        "AssertionError",
-    ],
-    silent=[
-        _RECIPES,
-        _RECIPES.replace("mistralai/Mixtral-8x7B-v0.1", "org/own-moe"),
-        _MOE + "vllm serve ./m -tp 8 -ep",
-        _MOE + "python -m sglang.launch_server --model ./m --tp 8 --ep 4",
+    examples=[
+        Example(
+            _RECIPES.replace("mistralai/Mixtral-8x7B-v0.1", "meta-llama/Llama-3.1-8B"),
+            expect="Remove moe_expert_parallel_size",
+        ),
+        Example(
+            _MOE + "python -m sglang.launch_server --model ./m --tp 8 --ep 8", expect="60 experts do not divide by EP 8"
+        ),
+        Example(
+            model_config() + "vllm serve ./m -tp 2 --enable-expert-parallel", expect="Remove --enable-expert-parallel"
+        ),
+        Example(
+            "Value error, Number of experts in the model must be greater than 0 when expert parallelism is enabled.",
+            expect="The model is dense, and has no experts",
+        ),
+        Example(
+            "python -m sglang.launch_server --model a/b --tp 6 --ep 6\n    assert num_experts % self.moe_ep_size == 0\n"
+            "AssertionError",
+            expect="The experts do not divide by the expert-parallel size",
+        ),
+        Example(_RECIPES, expect=None),
+        Example(_RECIPES.replace("mistralai/Mixtral-8x7B-v0.1", "org/own-moe"), expect=None),
+        Example(_MOE + "vllm serve ./m -tp 8 -ep", expect=None),
+        Example(_MOE + "python -m sglang.launch_server --model ./m --tp 8 --ep 4", expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    problem, dense = problem_with(subject, Obstacle.EXPERTS), subject.symptoms(ParallelSign.NO_EXPERTS)
-    seen, bare = logged(subject, ParallelSign.EXPERTS_DO_NOT_DIVIDE)
+def check(subject: Subject) -> Iterator[Problem]:
+    problem, dense = problem_with(subject, Obstacle.EXPERTS), subject.symptoms(NO_EXPERTS)
+    seen, bare = logged(subject, EXPERTS_DO_NOT_DIVIDE)
     if not (problem or seen or dense):
         return
     facts, experts = subject.facts, subject.facts.count(Key.EXPERTS)
     key = Key.EP_ON if facts.flag(Key.EP_ON) or (dense and subject.can_spell(Key.EP_ON)) else Key.EP
     has_experts = bool(experts or seen)
     told = "The experts do not divide by the expert-parallel size" if seen else "The model is dense, and has no experts"
-    yield Alarm(
-        ERROR,
-        CERTAIN if seen or dense or facts.stated(Key.LAYERS) else LIKELY,
-        problem or told,
-        "With expert parallelism each GPU holds whole experts, and at least one.",
-        f"Remove {subject.spell(key)}"
+    yield error(
+        certainty=CERTAIN if seen or dense or facts.stated(Key.LAYERS) else LIKELY,
+        title=problem or told,
+        explanation="With expert parallelism each GPU holds whole experts, and at least one.",
+        fix=f"Remove {subject.spell(key)}"
         + (f", or use a number of GPUs that divides {experts or 'the number of experts'}." if has_experts else "."),
-        [*seen, *dense, facts.stated(Key.EP), facts.stated(Key.EP_ON), facts.get(Key.EXPERTS)],
-        None if has_experts else edits.remove(facts.get(key, Standing.CONFIGURED)),
-        bare,
+        evidence=[*seen, *dense, facts.stated(Key.EP), facts.stated(Key.EP_ON), facts.get(Key.EXPERTS)],
+        patch=None if has_experts else edits.remove(facts.get(key, Standing.CONFIGURED)),
+        folds=bare,
     )

@@ -8,13 +8,19 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.parallel_sizes import works_with
 from inspectors.diagnosis.examples.common import engine
-from inspectors.diagnosis.rule import CERTAIN, INFO, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, info, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.units import format_bytes, format_share, plural
 
 
-@rule(Scope.ENGINE, fires=[engine(heads=32, kv_heads=2, tp=4)], silent=[engine(heads=32, kv_heads=4, tp=4)])
-def check(subject: Subject) -> Iterator[Alarm]:
+@rule(
+    Scope.ENGINE,
+    examples=[
+        Example(engine(heads=32, kv_heads=2, tp=4), expect="Each KV head is held by 2 GPUs: 2 KV heads at TP 4"),
+        Example(engine(heads=32, kv_heads=4, tp=4), expect=None),
+    ],
+)
+def check(subject: Subject) -> Iterator[Problem]:
     layout, tp = subject.engine and subject.engine.sharding, subject.facts.stated(Key.TP)
     if not (layout and tp and layout.kv_copies and layout.kv_copies > 1):
         return
@@ -27,14 +33,13 @@ def check(subject: Subject) -> Iterator[Alarm]:
     elif subject.can_spell(Key.ATTENTION_DP_ON) and layout.experts and subject.facts.text(Key.BACKEND) != "engine":
         fix += f" Or give each GPU its own requests, with {subject.spell(Key.ATTENTION_DP_ON)}."
     wasted = f" That is {format_bytes(layout.wasted_bytes)} over all GPUs." if layout.wasted_bytes else ""
-    yield Alarm(
-        INFO,
-        CERTAIN if subject.facts.stated(Key.KV_HEADS) else LIKELY,
-        f"The latent KV cache is held by {copies} GPUs: TP does not split it"
+    yield info(
+        certainty=CERTAIN if subject.facts.stated(Key.KV_HEADS) else LIKELY,
+        title=f"The latent KV cache is held by {copies} GPUs: TP does not split it"
         if is_latent
         else f"Each KV head is held by {copies} GPUs: {plural(layout.kv_heads, 'KV head')} at TP {layout.tp}",
-        f"{'A latent' if is_latent else 'A KV head'} is never split, so "
+        explanation=f"{'A latent' if is_latent else 'A KV head'} is never split, so "
         f"{format_share(layout.wasted_share or 1 - 1 / copies)} of the KV memory holds copies.{wasted}",
-        fix,
-        [tp, subject.facts.get(Key.KV_HEADS)],
+        fix=fix,
+        evidence=[tp, subject.facts.get(Key.KV_HEADS)],
     )

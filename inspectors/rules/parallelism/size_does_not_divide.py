@@ -7,9 +7,9 @@ large one is the width of an MLP, or the padded vocabulary.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.parallel_sizes import valid_tp_sizes
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.parallelism import SIZE_DOES_NOT_DIVIDE
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.parallelism import ParallelSign
 from inspectors.facts.units import divisors, listed
 
 MOST_HEADS = 256
@@ -17,14 +17,20 @@ MOST_HEADS = 256
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "vllm serve a/b -tp 3\nAssertionError: 16 is not divisible by 3",
-        "AssertionError: 32000 is not divisible by 6",
+    examples=[
+        Example(
+            "vllm serve a/b -tp 3\nAssertionError: 16 is not divisible by 3",
+            expect="A dimension of 16 is not divisible by the tensor-parallel size of 3",
+        ),
+        Example(
+            "AssertionError: 32000 is not divisible by 6",
+            expect="A dimension of 32,000 is not divisible by the tensor-parallel size of",
+        ),
+        Example("vllm serve a/b -tp 3", expect=None),
     ],
-    silent=["vllm serve a/b -tp 3"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    if not (seen := subject.symptoms(ParallelSign.SIZE_DOES_NOT_DIVIDE)):
+def check(subject: Subject) -> Iterator[Problem]:
+    if not (seen := subject.symptoms(SIZE_DOES_NOT_DIVIDE)):
         return
     subject = subject._replace(engine=next(iter(subject.deployment.engines), None))
     number, divisor = int(seen[0].details["number"]), int(seen[0].details["divisor"])
@@ -33,12 +39,10 @@ def check(subject: Subject) -> Iterator[Alarm]:
     what = (
         "a count of heads, perhaps a vision encoder's" if number <= MOST_HEADS else "a layer's width or the vocabulary"
     )
-    yield Alarm(
-        ERROR,
-        CERTAIN,
-        f"A dimension of {number:,} is not divisible by the tensor-parallel size of {divisor}",
-        f"Each GPU takes an equal share of it. A number of this size is {what}.",
-        f"Set {subject.spell(Key.TP)} to {listed(sizes, 'or')}, and use pipeline stages or more servers for other "
+    yield error(
+        title=f"A dimension of {number:,} is not divisible by the tensor-parallel size of {divisor}",
+        explanation=f"Each GPU takes an equal share of it. A number of this size is {what}.",
+        fix=f"Set {subject.spell(Key.TP)} to {listed(sizes, 'or')}, and use pipeline stages or more servers for other "
         "GPUs.",
-        [*seen, subject.facts.stated(Key.TP)],
+        evidence=[*seen, subject.facts.stated(Key.TP)],
     )

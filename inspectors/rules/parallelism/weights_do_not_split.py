@@ -12,13 +12,56 @@ from inspectors.calculators.layout_checks import untiled_width
 from inspectors.diagnosis.context.layout_choice import choose_tp
 from inspectors.diagnosis.context.parallel_sizes import problem_with, valid_tp_sizes, works_with
 from inspectors.diagnosis.examples.common import model_config, trt_log
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    ERROR,
+    LIKELY,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.results.sharding import Obstacle
-from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.precision import PrecisionKey, PrecisionTrait
+from inspectors.facts.topics.precision import PrecisionKey
 from inspectors.facts.units import divisors, listed
+from inspectors.facts.versions import Span
+
+WEIGHTS_DO_NOT_SPLIT = Message(
+    Wording(
+        "The number of rows must be a multiple of ",
+        then=r"(?P<step>\d{1,5}) but the number of rows is (?P<width>\d{1,9})",
+        runtime="tensorrt-llm",
+    ),
+    Wording("Number of bytes for rows and cols must be a multiple of 32", runtime="tensorrt-llm"),
+    Wording("k must be multiple of threadblockK", runtime="tensorrt-llm"),
+    Wording("num_rows % rows_per_tile", runtime="tensorrt-llm"),
+    Wording("The input size is not aligned with the quantized weight shape", runtime="vllm"),
+    Wording("is not divisible by weight quantization block_", runtime="vllm"),
+    Wording(
+        " is not divisible by ",
+        pattern=r"_partition = (?P<width>\d{1,9}) is not divisible by +(?:min_thread_[kn]|group_size) = "
+        r"(?P<step>\d{1,5})",
+    ),
+    Wording(
+        " not divisible by tile_n_size",
+        pattern=r"size_n = (?P<width>\d{1,9}),? is not divisible by tile_n_size = (?P<step>\d{1,5})",
+    ),
+    Wording(
+        " is not divisible by weight quantization block_",
+        pattern=r"= (?P<width>\d{1,9}) is not divisible by weight quantization block_[kn] = (?P<step>\d{1,5})",
+    ),
+    "put size is not aligned with the quantized weight shape",
+    "size_k must divisible by BLOCK_SIZE_K",
+    "Error: Invalid thread config: ",
+    "Weight shape is not divisible for block size",
+)
+LEAVES_SHARDS_UNPADDED = {"tensorrt-llm": Span(before="0.13")}
 
 _AWQ = model_config(intermediate_size=29568, quantization_config={"quant_method": "awq", "bits": 4, "group_size": 128})
 _FP8 = model_config(
@@ -47,36 +90,49 @@ def _tiles(subject: Subject) -> tuple[str, list[str]] | None:
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        _AWQ + "vllm serve ./model -tp 2",
-        _FP8 + "pip install vllm==0.19.0\nvllm serve ./model -tp 8",
-        "pip install tensorrt_llm==0.10.0\n" + _WEIGHT_ONLY + "--tp_size 8",
-        model_config(intermediate_size=29568) + "python quantize.py --model_dir m --qformat int4_awq --tp_size 2",
-        trt_log("The number of rows must be a multiple of 64 but the number of rows is 3424.", level="ERROR"),
-        "vllm serve a/b -tp 4\nValueError: Weight input_size_per_partition = 7392 is not divisible by min_thread_k = "
-        "128.",
-    ],
-    silent=[
-        _WEIGHT_ONLY + "--tp_size 4",
-        "pip install tensorrt_llm==0.16.0\n" + _WEIGHT_ONLY + "--tp_size 8",
-        _AWQ + "vllm serve ./model -pp 2",
-        _FP8 + "pip install vllm==0.29.0\nvllm serve ./model -tp 8",
-        _FP8 + "python -m sglang.launch_server --model ./model --tp 8 --moe-a2a-backend deepep",
-        _FP8 + "vllm serve ./model -tp 8 --enable-expert-parallel",
-        "vllm serve Qwen/Qwen2.5-72B-Instruct-AWQ -tp 2 --quantization awq",
+    examples=[
+        Example(_AWQ + "vllm serve ./model -tp 2", expect="An MLP is 29,568 wide, so each of 2 GPUs gets 14,784"),
+        Example(
+            _FP8 + "pip install vllm==0.19.0\nvllm serve ./model -tp 8",
+            expect="An expert is 1,536 wide, so each of 8 GPUs gets 192",
+        ),
+        Example(
+            "pip install tensorrt_llm==0.10.0\n" + _WEIGHT_ONLY + "--tp_size 8",
+            expect="The MLP's intermediate size is 11,008, so each of 8 GPUs gets 1,376",
+        ),
+        Example(
+            model_config(intermediate_size=29568) + "python quantize.py --model_dir m --qformat int4_awq --tp_size 2",
+            expect="The MLP's intermediate size is 29,568, so each of 2 GPUs gets 14,784",
+        ),
+        Example(
+            trt_log("The number of rows must be a multiple of 64 but the number of rows is 3424.", level="ERROR"),
+            expect="A quantised layer's shard is 3,424 wide, and must be a multiple of 64",
+        ),
+        Example(
+            "vllm serve a/b -tp 4\nValueError: Weight input_size_per_partition = 7392 is not divisible by min_thread_k "
+            "= 128.",
+            expect="A quantised layer's shard is 7,392 wide, and must be a multiple of 128",
+        ),
+        Example(_WEIGHT_ONLY + "--tp_size 4", expect=None),
+        Example("pip install tensorrt_llm==0.16.0\n" + _WEIGHT_ONLY + "--tp_size 8", expect=None),
+        Example(_AWQ + "vllm serve ./model -pp 2", expect=None),
+        Example(_FP8 + "pip install vllm==0.29.0\nvllm serve ./model -tp 8", expect=None),
+        Example(_FP8 + "python -m sglang.launch_server --model ./model --tp 8 --moe-a2a-backend deepep", expect=None),
+        Example(_FP8 + "vllm serve ./model -tp 8 --enable-expert-parallel", expect=None),
+        Example("vllm serve Qwen/Qwen2.5-72B-Instruct-AWQ -tp 2 --quantization awq", expect=None),
     ],
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/729"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     facts, seen, problem = (
         subject.facts,
-        subject.symptoms(Sign.WEIGHTS_DO_NOT_SPLIT),
+        subject.symptoms(WEIGHTS_DO_NOT_SPLIT),
         problem_with(subject, Obstacle.WEIGHTS),
     )
     sizes, is_sure = valid_tp_sizes(subject) if problem else [], bool(seen or problem)
     title = problem
     if not problem and (tiles := _tiles(subject)):
-        unpadded = subject.has(PrecisionTrait.LEAVES_SHARDS_UNPADDED)
+        unpadded = subject.has(LEAVES_SHARDS_UNPADDED)
         if seen or (unpadded is not False and subject.deployment.outcome != "started"):
             (title, sizes), is_sure = tiles, bool(seen or unpadded)
     if not (seen or title):
@@ -89,16 +145,16 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if problem and facts.count(Key.EXPERTS) and works_with(subject, {Key.EP: group}):
         switch = subject.spell(Key.EP_ON) if subject.can_spell(Key.EP_ON) else f"{subject.spell(Key.EP)} {group}"
         fix = f"Place the experts whole, with {switch}. Or s{fix[1:]}"
-    yield Alarm(
-        ERROR if is_sure else WARNING,
-        CERTAIN if seen else LIKELY,
-        title or "A quantised layer does not split at this tensor-parallel size",
-        f"Every GPU's shard must hold whole columns, and whole groups of quantised weights, or {subject.runtime} stops "
-        "while it loads them.",
-        "Use a checkpoint with a smaller group size or padded widths, or another quantisation."
+    yield Problem(
+        severity=ERROR if is_sure else WARNING,
+        certainty=CERTAIN if seen else LIKELY,
+        title=title or "A quantised layer does not split at this tensor-parallel size",
+        explanation="Every GPU's shard must hold whole columns, and whole groups of quantised weights, or "
+        f"{subject.runtime} stops while it loads them.",
+        fix="Use a checkpoint with a smaller group size or padded widths, or another quantisation."
         if facts.count(Key.TP) == 1 and (facts.stated(Key.TP) or Key.SETTINGS_FILE in facts)
         else f"{fix}, and use pipeline parallelism or more servers for further GPUs.",
-        [
+        evidence=[
             *seen,
             facts.stated(Key.TP),
             *facts.in_effect(Key.QUANTIZATION, Key.GROUP_SIZE, Key.EXPERT_SIZE, Key.MLP_SIZE),

@@ -5,10 +5,10 @@ A folder can be missed before launch only where its path leads into the reposito
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.breaches import alarms
+from inspectors.diagnosis.context.breaches import problems
 from inspectors.diagnosis.examples.features import python_model, served
 from inspectors.diagnosis.examples.repository import refusal
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.parameters import ParameterSign
 
 _REPOSITORY = {
@@ -21,11 +21,14 @@ _REPOSITORY = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _REPOSITORY,
-        refusal("Internal: KeyError: 'tokenizer_type'\\n\\nAt:\\n  /repo/preprocessing/1/model.py(58): initialize"),
+    examples=[
+        Example(_REPOSITORY, expect="tokenizer_dir is /repo/preprocessing/1/tokenizer"),
+        Example(
+            refusal("Internal: KeyError: 'tokenizer_type'\\n\\nAt:\\n  /repo/preprocessing/1/model.py(58): initialize"),
+            expect="The config of preprocessing or postprocessing lacks a parameter that",
+        ),
+        Example(_REPOSITORY | {"repo/preprocessing/1/tokenizer/tokenizer.json": "{}"}, expect=None),
     ],
-    silent=[_REPOSITORY | {"repo/preprocessing/1/tokenizer/tokenizer.json": "{}"}],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    return alarms(subject, ParameterSign.TOKENIZER_PATH)
+def check(subject: Subject) -> Iterator[Problem]:
+    return problems(subject, ParameterSign.TOKENIZER_PATH)

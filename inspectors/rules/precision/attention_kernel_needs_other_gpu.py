@@ -10,11 +10,55 @@ from typing import NamedTuple
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.gpu_faults import fault, on
 from inspectors.diagnosis.examples.common import model_config, trt_log
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign
 from inspectors.facts.vocabulary import AnyKey, AnySign
+
+NO_FLASH_ATTENTION = Message(
+    "FlashAttention only supports Ampere GPUs or newer",
+    "Flash attention currently only supported",
+    sign=PrecisionSign.NO_FLASH_ATTENTION,
+)
+NO_FLASH_ATTENTION_3 = Message(
+    "FlashAttention v3 Backend requires SM",
+    "full_cuda_graph is only supported with FA3",
+    "flash_attn at sgl-kernel is only supported on sm90",
+    sign=PrecisionSign.NO_FLASH_ATTENTION_3,
+)
+NO_SINKS = Message(
+    "Error: Sinks are only supported in FlashAttention 3",
+    "FlashInfer backend currently does not support attention sinks",
+    sign=PrecisionSign.NO_SINKS,
+)
+NO_LATENT_KERNEL = Message(
+    Wording(" is only supported on Hopper", pattern=r"Error\b.{0,200}FlashMLA[\w ]{0,10} is only supported on Hopper"),
+    sign=PrecisionSign.NO_LATENT_KERNEL,
+)
+NO_DEEP_GEMM = Message(
+    Wording("): Unsupported architecture", pattern="(?i:deep_?gemm|csrc/apis).{0,200}Unsupported arch"),
+    sign=PrecisionSign.NO_DEEP_GEMM,
+)
+NO_CHOSEN_KERNEL = Message(
+    Wording("Error: TRTLLM M", pattern="(?P<method>TRTLLM M[LH]A) backend[a-z ]{0,20} is only supported on"),
+    runtime="sglang",
+    sign=PrecisionSign.NO_CHOSEN_KERNEL,
+)
+NO_FUSED_ATTENTION = Message(
+    Wording(
+        "Assertion failed: Unsupported architecture",
+        pattern="Unsupported architecture.{0,300}(?:fmhaRunner|FusedMultiHead)",
+    ),
+    "Assertion failed: FMHA kernels are not found",
+    runtime="tensorrt-llm",
+    sign=PrecisionSign.NO_FUSED_ATTENTION,
+)
+NO_PAGED_ATTENTION = Message(
+    "Context FMHA is not supported on Volta", runtime="tensorrt-llm", sign=PrecisionSign.NO_PAGED_ATTENTION
+)
+NO_FP8_ATTENTION = Message("FP8 FMHA cannot be enabled", runtime="tensorrt-llm", sign=PrecisionSign.NO_FP8_ATTENTION)
+NO_XFORMERS = Message("Error: No operator found for `memory_efficient_attention", sign=PrecisionSign.NO_XFORMERS)
 
 
 class _Kernel(NamedTuple):
@@ -92,43 +136,80 @@ _BUILD, _SGLANG = "trtllm-build --checkpoint_dir c ", "python -m sglang.launch_s
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        on("Tesla V100-SXM2-32GB") + _BUILD + "--use_paged_context_fmha enable",
-        on("Tesla T4") + _BUILD + "--context_fmha enable",
-        on("NVIDIA L40") + "pip install tensorrt_llm==0.11.0\n" + _BUILD + "--use_fp8_context_fmha enable",
-        on("NVIDIA B200") + _SGLANG + "fa3",
-        on("NVIDIA H200") + _SGLANG + "trtllm_mla",
-        on("Tesla T4") + "pip install vllm==0.19.0\nvllm serve ./m --attention-backend FLASH_ATTN",
-        on("NVIDIA A800")
-        + model_config(kv_lora_rank=512, qk_rope_head_dim=64, index_head_dim=128, index_n_heads=64)
-        + "pip install vllm==0.19.0\nvllm serve ./m -tp 8",
-        "RuntimeError: FlashAttention only supports Ampere GPUs or newer.",
-        "NotImplementedError: No operator found for `memory_efficient_attention_forward` with inputs:",
-        "AssertionError: Sinks are only supported in FlashAttention 3",
-        "RuntimeError: Assertion error (csrc/apis/attention.hpp:211): Unsupported architecture",
-        trt_log("Assertion failed: Unsupported architecture (kernels/fmhaRunner.cpp:87)", level="ERROR"),
-        trt_log("Assertion failed: FP8 FMHA cannot be enabled on pre-Hopper Arch.", level="ERROR"),
-    ],
-    silent=[
-        on("NVIDIA A10") + _BUILD + "--use_paged_context_fmha enable",
-        on("Tesla T4") + _BUILD + "--context_fmha disable",
-        on("NVIDIA H200") + _SGLANG + "fa3",
+    examples=[
+        Example(
+            on("Tesla V100-SXM2-32GB") + _BUILD + "--use_paged_context_fmha enable",
+            expect="Paged context FMHA does not run on the Tesla V100-SXM2-32GB (Volta",
+        ),
+        Example(
+            on("Tesla T4") + _BUILD + "--context_fmha enable",
+            expect="Context FMHA (fused attention) does not run on the Tesla T4 (Turing",
+        ),
+        Example(
+            on("NVIDIA L40") + "pip install tensorrt_llm==0.11.0\n" + _BUILD + "--use_fp8_context_fmha enable",
+            expect="FP8 context FMHA does not run on the NVIDIA L40 (Ada",
+        ),
+        Example(
+            on("NVIDIA B200") + _SGLANG + "fa3", expect="FlashAttention 3 does not run on the NVIDIA B200 (Blackwell"
+        ),
+        Example(
+            on("NVIDIA H200") + _SGLANG + "trtllm_mla",
+            expect="The trtllm_mla attention back end does not run on the NVIDIA H200",
+        ),
+        Example(
+            on("Tesla T4") + "pip install vllm==0.19.0\nvllm serve ./m --attention-backend FLASH_ATTN",
+            expect="FlashAttention does not run on the Tesla T4 (Turing",
+        ),
+        Example(
+            on("NVIDIA A800")
+            + model_config(kv_lora_rank=512, qk_rope_head_dim=64, index_head_dim=128, index_n_heads=64)
+            + "pip install vllm==0.19.0\nvllm serve ./m -tp 8",
+            expect="FlashMLA does not run on the NVIDIA A800 (Ampere",
+        ),
+        Example(
+            "RuntimeError: FlashAttention only supports Ampere GPUs or newer.",
+            expect="FlashAttention does not run on this GPU",
+        ),
+        Example(
+            "NotImplementedError: No operator found for `memory_efficient_attention_forward` with inputs:",
+            expect="xFormers attention does not run on this GPU",
+        ),
+        Example(
+            "AssertionError: Sinks are only supported in FlashAttention 3",
+            expect="Attention with sinks does not run on this GPU",
+        ),
+        Example(
+            "RuntimeError: Assertion error (csrc/apis/attention.hpp:211): Unsupported architecture",
+            expect="DeepGEMM does not run on this GPU",
+        ),
+        Example(
+            trt_log("Assertion failed: Unsupported architecture (kernels/fmhaRunner.cpp:87)", level="ERROR"),
+            expect="Context FMHA (fused attention) does not run on this GPU",
+        ),
+        Example(
+            trt_log("Assertion failed: FP8 FMHA cannot be enabled on pre-Hopper Arch.", level="ERROR"),
+            expect="FP8 context FMHA does not run on this GPU",
+        ),
+        Example(on("NVIDIA A10") + _BUILD + "--use_paged_context_fmha enable", expect=None),
+        Example(on("Tesla T4") + _BUILD + "--context_fmha disable", expect=None),
+        Example(on("NVIDIA H200") + _SGLANG + "fa3", expect=None),
     ],
     sources=[f"https://github.com/NVIDIA/TensorRT-LLM/issues/{number}" for number in (320, 1671, 1864, 2855)],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for sign, kernel in _KERNELS.items():
         if not (found := fault(subject, sign)):
             continue
         own = found.subject
         written = own.facts.get(kernel.key, Standing.CONFIGURED, Standing.REQUESTED)
         takes_value = written and written.evidence.text.endswith("enable")
-        yield Alarm(
-            *found.grade,
-            f"{kernel.name.format(method=found.detail('method'))} does not run on {found.gpu}",
-            kernel.needs,
-            kernel.fix.format(setting=own.spell(kernel.key)),
-            [*found.evidence, written],
-            edits.change(written, "disable") if takes_value else edits.remove(written),
-            found.lead_up,
+        yield Problem(
+            severity=found.severity,
+            certainty=found.certainty,
+            title=f"{kernel.name.format(method=found.detail('method'))} does not run on {found.gpu}",
+            explanation=kernel.needs,
+            fix=kernel.fix.format(setting=own.spell(kernel.key)),
+            evidence=[*found.evidence, written],
+            patch=edits.change(written, "disable") if takes_value else edits.remove(written),
+            folds=found.lead_up,
         )

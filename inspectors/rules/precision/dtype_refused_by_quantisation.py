@@ -9,9 +9,32 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.dtypes import overflows_float16, quantisation_flag
 from inspectors.diagnosis.context.gpu_faults import fault
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    ERROR,
+    LIKELY,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign, PrecisionTrait
+from inspectors.facts.versions import Span
+
+DTYPE_REFUSED = Message(
+    Wording(
+        " is not supported for quantization method ",
+        pattern=r"torch\.(?P<asked>\w+) is not supported for quantization method (?P<method>[\w+ -]{1,40}?)\. "
+        r"Supported dtypes: \[torch\.(?P<wanted>\w+)",
+    ),
+    sign=PrecisionSign.DTYPE_REFUSED,
+)
+PLAIN_INT4_NEEDS_FLOAT16 = {"sglang": Span(before="0.5.6"), "vllm": Span(before="0.22")}
 
 _AWQ = model_config(quantization_config={"quant_method": "awq", "bits": 4, "group_size": 128})
 _SERVE = "pip install vllm==0.10.2\nvllm serve ./model "
@@ -19,23 +42,31 @@ _SERVE = "pip install vllm==0.10.2\nvllm serve ./model "
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _AWQ + _SERVE + "--quantization awq",
-        model_config(quantization_config={"quant_method": "mxfp4"}) + _SERVE + "--dtype half",
-        "ValueError: torch.bfloat16 is not supported for quantization method gptq. Supported dtypes: [torch.float16]",
-    ],
-    silent=[
-        _AWQ + _SERVE + "--port 80",
-        _AWQ + _SERVE + "--quantization awq --dtype half",
-        _AWQ + _SERVE + "-q awq_marlin",
+    examples=[
+        Example(
+            _AWQ + _SERVE + "--quantization awq",
+            expect="is bfloat16, and the awq quantisation kernels take only float16",
+        ),
+        Example(
+            model_config(quantization_config={"quant_method": "mxfp4"}) + _SERVE + "--dtype half",
+            expect="The data type is float16, and the mxfp4 quantisation kernels take",
+        ),
+        Example(
+            "ValueError: torch.bfloat16 is not supported for quantization method gptq. Supported dtypes: "
+            "[torch.float16]",
+            expect="is bfloat16, and the gptq quantisation kernels take only float16",
+        ),
+        Example(_AWQ + _SERVE + "--port 80", expect=None),
+        Example(_AWQ + _SERVE + "--quantization awq --dtype half", expect=None),
+        Example(_AWQ + _SERVE + "-q awq_marlin", expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     found, engines = fault(subject, PrecisionSign.DTYPE_REFUSED), subject.deployment.engines
     subject = subject._replace(engine=engines[0] if len(engines) == 1 else None)
     facts, dtype = subject.facts, subject.facts.stated(Key.DTYPE)
     flag, method = quantisation_flag(facts)
-    asked, sure = str(dtype), subject.has(PrecisionTrait.PLAIN_INT4_NEEDS_FLOAT16)
+    asked, sure = str(dtype), subject.has(PLAIN_INT4_NEEDS_FLOAT16)
     if found:
         method, asked, wanted, sure = found.detail("method"), found.detail("asked"), found.detail("wanted"), True
     elif subject.started or not subject.has(PrecisionTrait.FLAG_MUST_MATCH_CHECKPOINT):
@@ -53,13 +84,13 @@ def check(subject: Subject) -> Iterator[Alarm]:
         if method in ("awq", "gptq")
         else ""
     )
-    yield Alarm(
-        ERROR if sure else WARNING,
-        CERTAIN if sure else LIKELY,
-        f"The data type is {asked}, and the {method} quantisation kernels take only {wanted}",
-        f"With no {subject.spell(Key.DTYPE)}, the type is the one in the model's config."
+    yield Problem(
+        severity=ERROR if sure else WARNING,
+        certainty=CERTAIN if sure else LIKELY,
+        title=f"The data type is {asked}, and the {method} quantisation kernels take only {wanted}",
+        explanation=f"With no {subject.spell(Key.DTYPE)}, the type is the one in the model's config."
         + " Recent releases lift this limit; the inputs do not give the release." * (not sure),
-        f"Set {subject.spell(Key.DTYPE)} to {wanted}.{marlin}",
-        [*(found.seen if found else ()), flag, dtype],
-        None if wanted == "float16" and overflows_float16(facts) else subject.set(Key.DTYPE, wanted),
+        fix=f"Set {subject.spell(Key.DTYPE)} to {wanted}.{marlin}",
+        evidence=[*(found.seen if found else ()), flag, dtype],
+        patch=None if wanted == "float16" and overflows_float16(facts) else subject.set(Key.DTYPE, wanted),
     )

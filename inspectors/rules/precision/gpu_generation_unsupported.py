@@ -9,11 +9,31 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.gpu_faults import capability_in, fault, generation, on
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import ERROR, LIKELY, Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.environment import SYMBOL_MISSING_MESSAGE
+from inspectors.diagnosis.symptoms.host import NO_KERNEL_IMAGE
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.environment import EnvSign
-from inspectors.facts.topics.host import HostSign
 from inspectors.facts.topics.precision import PrecisionSign
+
+GPU_TOO_OLD = Message(
+    Wording("SGLang only supports sm75 and above", pattern="sm(?P<least>75)", runtime="sglang"),
+    Wording(
+        "VLLM_USE_V1=1 is not supported with Compute Capability < ",
+        pattern=r"(?P<setting>VLLM_USE_V1)=1 is not supported with Compute Capability < (?P<least>\d\.\d)",
+        runtime="vllm",
+    ),
+    Wording("Target GPU SM ", then=r"(?P<has>[3-7]\d) is not supported by this TensorRT"),
+    Wording(
+        " which is too old to be supported by the triton GPU compiler",
+        pattern=r"Found (?P<gpu>.{1,60}?) which is too old(?:.*?Capability >= (?P<least>\d\.\d).*?capability "
+        r"(?P<has>\d\.\d))?",
+    ),
+    Wording("FlashInfer requires GPUs with sm75 or higher", pattern="sm(?P<least>75)"),
+    sign=PrecisionSign.GPU_TOO_OLD,
+)
+GPU_TOO_NEW = Message(
+    Wording("Target GPU SM ", then=r"(?P<has>1\d\d) is not supported by this TensorRT"), sign=PrecisionSign.GPU_TOO_NEW
+)
 
 _V100, _BUILD = on("Tesla V100-SXM2-32GB"), "\ntrtllm-build --checkpoint_dir c"
 _FASTDEPLOY = "\npython -m fastdeploy.entrypoints.openai.api_server --model m\n"
@@ -23,38 +43,63 @@ _OF_A_LIBRARY = r"_ZNK?(?:3c10|2at|5torch|6paddle|3phi|6common|St)|(?!_Z)"
 
 def _kernels_not_loaded(subject: Subject) -> list[Symptom]:
     """A build for an old GPU leaves kernels out. A symbol that another library should supply is another fault."""
-    symbols = subject.symptoms(EnvSign.SYMBOL_MISSING)
+    symbols = subject.symptoms(SYMBOL_MISSING_MESSAGE)
     own = [each for each in symbols if not re.match(_OF_A_LIBRARY, each.details.get("symbol", ""))]
-    return [each for each in (*own, *subject.symptoms(HostSign.NO_KERNEL_IMAGE)) if not each.survived]
+    return [each for each in (*own, *subject.symptoms(NO_KERNEL_IMAGE)) if not each.survived]
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _V100 + "pip install tensorrt_llm==0.16.0" + _BUILD,
-        on("NVIDIA GeForce RTX 5090") + "pip install tensorrt_llm==0.16.0" + _BUILD,
-        _V100 + "python -m sglang.launch_server --model m",
-        on("Tesla P40") + "vllm serve ./m --port 80",
-        _V100 + "python -m fastdeploy.entrypoints.openai.api_server --model m",
-        on("NVIDIA GeForce RTX 5090") + "python -m fastdeploy.entrypoints.openai.api_server --model m",
-        "我的显卡是2080ti，启动失败" + _FASTDEPLOY + _UNDEFINED,
-        "We have 2xT4." + _FASTDEPLOY + _UNDEFINED,
-        "On a P40:\nvllm serve ./m --port 80\nRuntimeError: CUDA error: no kernel image is available for execution",
-        "RuntimeError: SGLang only supports sm75 and above.",
-        "NotImplementedError: VLLM_USE_V1=1 is not supported with Compute Capability < 8.0.",
-        "[TRT] [E] Error Code 9: API Usage Error (Target GPU SM 70 is not supported by this TensorRT release.)",
-    ],
-    silent=[
-        "It ran on a V100, and now fails on an A100." + _FASTDEPLOY + _UNDEFINED,
-        "Our old V100 is gone." + _FASTDEPLOY,
-        on("NVIDIA A100-SXM4-80GB") + "Our old V100 is gone." + _FASTDEPLOY + _UNDEFINED,
-        _V100 + "pip install tensorrt_llm==0.12.0" + _BUILD,
-        _V100 + _BUILD,
-        _V100 + "vllm serve ./m --port 80",
+    examples=[
+        Example(_V100 + "pip install tensorrt_llm==0.16.0" + _BUILD, expect="is not supported by TensorRT-LLM 0.16.0"),
+        Example(
+            on("NVIDIA GeForce RTX 5090") + "pip install tensorrt_llm==0.16.0" + _BUILD,
+            expect="is not supported by TensorRT-LLM 0.16.0",
+        ),
+        Example(_V100 + "python -m sglang.launch_server --model m", expect="is not supported by SGLang"),
+        Example(
+            on("Tesla P40") + "vllm serve ./m --port 80",
+            expect="The Tesla P40 (Pascal, compute capability 6.1) is not supported by",
+        ),
+        Example(
+            _V100 + "python -m fastdeploy.entrypoints.openai.api_server --model m",
+            expect="is not supported by FastDeploy",
+        ),
+        Example(
+            on("NVIDIA GeForce RTX 5090") + "python -m fastdeploy.entrypoints.openai.api_server --model m",
+            expect="is not supported by FastDeploy",
+        ),
+        Example(
+            "我的显卡是2080ti，启动失败" + _FASTDEPLOY + _UNDEFINED,
+            expect="The RTX 2080TI (Turing, compute capability 7.5) is not supported by",
+        ),
+        Example(
+            "We have 2xT4." + _FASTDEPLOY + _UNDEFINED,
+            expect="The T4 (Turing, compute capability 7.5) is not supported by FastDeploy",
+        ),
+        Example(
+            "On a P40:\nvllm serve ./m --port 80\nRuntimeError: CUDA error: no kernel image is available for execution",
+            expect="The P40 (Pascal, compute capability 6.1) is not supported by vLLM",
+        ),
+        Example("RuntimeError: SGLang only supports sm75 and above.", expect="This GPU is not supported by SGLang"),
+        Example(
+            "NotImplementedError: VLLM_USE_V1=1 is not supported with Compute Capability < 8.0.",
+            expect="This GPU is not supported by VLLM_USE_V1=1",
+        ),
+        Example(
+            "[TRT] [E] Error Code 9: API Usage Error (Target GPU SM 70 is not supported by this TensorRT release.)",
+            expect="This GPU (Volta, compute capability 7.0) is not supported by the",
+        ),
+        Example("It ran on a V100, and now fails on an A100." + _FASTDEPLOY + _UNDEFINED, expect=None),
+        Example("Our old V100 is gone." + _FASTDEPLOY, expect=None),
+        Example(on("NVIDIA A100-SXM4-80GB") + "Our old V100 is gone." + _FASTDEPLOY + _UNDEFINED, expect=None),
+        Example(_V100 + "pip install tensorrt_llm==0.12.0" + _BUILD, expect=None),
+        Example(_V100 + _BUILD, expect=None),
+        Example(_V100 + "vllm serve ./m --port 80", expect=None),
     ],
     sources=["https://docs.nvidia.com/deeplearning/tensorrt/latest/getting-started/release-notes-10/10.4.0.html"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if not (found := fault(subject, PrecisionSign.GPU_TOO_OLD, PrecisionSign.GPU_TOO_NEW)):
         return
     least, since, before = capability_in(found.detail("least")), found.detail("since"), found.detail("before")
@@ -76,13 +121,13 @@ def check(subject: Subject) -> Iterator[Alarm]:
     else:
         fix = f"Move to a GPU with {needs}, or to a runtime that still supports this one."
     kernels = _kernels_not_loaded(subject) if found.sign is PrecisionSign.GPU_TOO_OLD else []
-    severity, certainty = (ERROR, LIKELY) if kernels and found.doubted else found.grade
-    yield Alarm(
-        severity,
-        certainty,
-        f"{found.gpu[0].upper()}{found.gpu[1:]} is not supported by {what}",
-        why,
-        fix,
-        [*kernels, *found.evidence, found.subject.facts.version_fact],
+    severity, certainty = (ERROR, LIKELY) if kernels and found.doubted else (found.severity, found.certainty)
+    yield Problem(
+        severity=severity,
+        certainty=certainty,
+        title=f"{found.gpu[0].upper()}{found.gpu[1:]} is not supported by {what}",
+        explanation=why,
+        fix=fix,
+        evidence=[*kernels, *found.evidence, found.subject.facts.version_fact],
         folds=[*found.lead_up, *kernels],
     )

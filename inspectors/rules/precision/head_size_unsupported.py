@@ -6,22 +6,51 @@ Kernels are compiled for a list of head sizes. Vision encoders often have others
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.gpu_faults import fault
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign
+
+HEAD_SIZE_REFUSED = Message(
+    Wording(
+        "Cannot implement AttentionPlugin configuration. SM: ", then=r"\d+, HeadSize: (?P<size>\d+)", runtime="edge-llm"
+    ),
+    Wording(
+        " is not supported by MMHA",
+        pattern=r"Head size (?P<size>\d+) is not supported by (?P<kernel>MMHA)",
+        runtime="tensorrt-llm",
+    ),
+    Wording(
+        "Head size ",
+        then=r"(?P<size>\d+) is not supported by (?P<kernel>\w+)(?:\. Supported head sizes are: \[(?P<sizes>[\d, "
+        r"]{1,100})\])?",
+    ),
+    Wording("Unsupported head size: ", then=r"(?P<size>\d+)"),
+    "This flash attention build does not support headdim not being a multiple of 32",
+    "FlashAttention forward only supports head dimension at most",
+    sign=PrecisionSign.HEAD_SIZE_REFUSED,
+)
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "vllm serve a/b --port 80\nValueError: Head size 100 is not supported by PagedAttention. Supported head sizes "
-        "are: [64, 80, 96].",
-        "[TensorRT-LLM][ERROR] Assertion failed: Head size 100 is not supported by MMHA.",
-        "[10:00:00.000] [ERROR] [a.cpp:1:f] Cannot implement AttentionPlugin configuration. SM: 87, HeadSize: 80",
+    examples=[
+        Example(
+            "vllm serve a/b --port 80\nValueError: Head size 100 is not supported by PagedAttention. Supported head "
+            "sizes are: [64, 80, 96].",
+            expect="PagedAttention does not support the model's head size of 100",
+        ),
+        Example(
+            "[TensorRT-LLM][ERROR] Assertion failed: Head size 100 is not supported by MMHA.",
+            expect="MMHA does not support the model's head size of 100",
+        ),
+        Example(
+            "[10:00:00.000] [ERROR] [a.cpp:1:f] Cannot implement AttentionPlugin configuration. SM: 87, HeadSize: 80",
+            expect="The attention kernel does not support the model's head size of 80",
+        ),
+        Example("vllm serve a/b --port 80\nINFO Cannot use FlashAttention-2 backend for head size 80.", expect=None),
     ],
-    silent=["vllm serve a/b --port 80\nINFO Cannot use FlashAttention-2 backend for head size 80."],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if not (found := fault(subject, PrecisionSign.HEAD_SIZE_REFUSED)):
         return
     subject, size, sizes = found.subject, found.detail("size"), found.detail("sizes")
@@ -31,11 +60,15 @@ def check(subject: Subject) -> Iterator[Alarm]:
         if subject.can_spell(PrecisionKey.ATTENTION_KERNEL)
         else "Upgrade"
     )
-    yield Alarm(
-        *found.grade,
-        f"{found.detail('kernel') or 'The attention kernel'} does not support the model's head size"
+    yield Problem(
+        severity=found.severity,
+        certainty=found.certainty,
+        title=f"{found.detail('kernel') or 'The attention kernel'} does not support the model's head size"
         + (f" of {size}" if size else ""),
-        f"It is compiled for these sizes only: {sizes}." if sizes else "It is compiled for a fixed list of sizes.",
-        f"{switch} to a release with a kernel for this size. The head size is part of the weights, and cannot be set.",
-        [*found.seen, subject.facts.stated(Key.HEAD_SIZE)],
+        explanation=f"It is compiled for these sizes only: {sizes}."
+        if sizes
+        else "It is compiled for a fixed list of sizes.",
+        fix=f"{switch} to a release with a kernel for this size. The head size is part of the weights, and cannot be "
+        "set.",
+        evidence=[*found.seen, subject.facts.stated(Key.HEAD_SIZE)],
     )

@@ -8,10 +8,20 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.gpu_faults import fault
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign
+
+NO_ATTENTION_BACKEND = Message(
+    Wording("No valid attention backend found for ", then=r"\w+ with (?P<asked>.{0,700}?)\. Reasons: (?P<reasons>.*)"),
+    Wording(
+        "Selected backend ",
+        then=r"(?:\w+\.)?(?P<kernel>\w+) is not valid for this configuration\. Reason: (?P<reasons>.*)",
+    ),
+    runtime="vllm",
+    sign=PrecisionSign.NO_ATTENTION_BACKEND,
+)
 
 _SETTINGS = {"kv_cache_dtype": Key.KV_DTYPE, "block_size": Key.BLOCK_SIZE, "dtype": Key.DTYPE}
 _NONE = "ValueError: No valid attention backend found for cuda with "
@@ -19,16 +29,25 @@ _NONE = "ValueError: No valid attention backend found for cuda with "
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _NONE + "head_size: 128, block_size: 8. Reasons: {FLASH_ATTN: [block_size not supported]}.",
-        _NONE + "Config(use_sparse=True). Reasons: {FLASHMLA_SPARSE: [compute capability not supported]}.",
-        "ValueError: Selected backend AttentionBackendEnum.FLASH_ATTN is not valid for this configuration. Reason: "
-        "['kv_cache_dtype not supported']",
+    examples=[
+        Example(
+            _NONE + "head_size: 128, block_size: 8. Reasons: {FLASH_ATTN: [block_size not supported]}.",
+            expect="No attention back end supports this block size on this GPU",
+        ),
+        Example(
+            _NONE + "Config(use_sparse=True). Reasons: {FLASHMLA_SPARSE: [compute capability not supported]}.",
+            expect="The model's sparse attention has no back end for this GPU",
+        ),
+        Example(
+            "ValueError: Selected backend AttentionBackendEnum.FLASH_ATTN is not valid for this configuration. Reason: "
+            "['kv_cache_dtype not supported']",
+            expect="The chosen attention back end, FLASH_ATTN",
+        ),
+        Example("vllm serve a/b --block-size 32", expect=None),
     ],
-    silent=["vllm serve a/b --block-size 32"],
     sources=["https://github.com/vllm-project/vllm/issues/40851"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if not (found := fault(subject, PrecisionSign.NO_ATTENTION_BACKEND)):
         return
     subject, kernel, asked = found.subject, found.detail("kernel"), found.detail("asked")
@@ -51,4 +70,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
     else:
         title = f"No attention back end supports this model on {found.gpu}"
         fix = "Upgrade to a release with a kernel for this model and GPU, or use a newer GPU."
-    yield Alarm(*found.grade, title, why, fix, [*found.evidence, written])
+    yield Problem(
+        severity=found.severity,
+        certainty=found.certainty,
+        title=title,
+        explanation=why,
+        fix=fix,
+        evidence=[*found.evidence, written],
+    )

@@ -9,8 +9,16 @@ from collections.abc import Iterator
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.dtypes import quantisation_flag
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign, PrecisionTrait
+
+METHOD_CONTRADICTED = Message(
+    Wording(
+        "Quantization method specified in the model config (",
+        pattern=r"config \((?P<own>[\w-]{0,40})\) does not match.{0,90}?argument \((?P<method>[\w-]{1,40})\)",
+    ),
+    sign=PrecisionSign.METHOD_CONTRADICTED,
+)
 
 _DISTINCT = {"awq", "gptq", "fp8", "compressed-tensors", "bitsandbytes"}
 """Methods that never stand in for each other. Others, such as `moe_wna16`, load several kinds of checkpoint."""
@@ -19,15 +27,22 @@ _GPTQ = model_config(quantization_config={"quant_method": "gptq", "bits": 4, "gr
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        _GPTQ + "vllm serve ./model --quantization awq --port 80",
-        "python -m sglang.launch_server --model m --quantization fp8\nValueError: Quantization method specified in the "
-        "model config (compressed-tensors) does not match the quantization method specified in the `quantization` "
-        "argument (fp8).",
+    examples=[
+        Example(
+            _GPTQ + "vllm serve ./model --quantization awq --port 80",
+            expect="--quantization is awq, and the checkpoint is quantised with gptq",
+        ),
+        Example(
+            "python -m sglang.launch_server --model m --quantization fp8\nValueError: Quantization method specified in "
+            "the model config (compressed-tensors) does not match the quantization method specified in the "
+            "`quantization` argument (fp8).",
+            expect="--quantization is fp8, and the checkpoint is quantised with",
+        ),
+        Example(_GPTQ + "vllm serve ./model -q gptq_marlin", expect=None),
+        Example(_GPTQ + "vllm serve ./model -q moe_wna16", expect=None),
     ],
-    silent=[_GPTQ + "vllm serve ./model -q gptq_marlin", _GPTQ + "vllm serve ./model -q moe_wna16"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     seen, own = subject.symptoms(PrecisionSign.METHOD_CONTRADICTED), subject.facts.get(PrecisionKey.CHECKPOINT_METHOD)
     flag, method = quantisation_flag(subject.facts)
     both = {method.removesuffix("_marlin"), str(own).lower()}
@@ -36,12 +51,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
         return
     method, stored = (seen[0].details["method"], seen[0].details["own"]) if seen else (method, str(own))
     setting = flag.name if flag and flag.name else "--quantization"
-    yield Alarm(
-        ERROR,
-        CERTAIN,
-        f"{setting} is {method}, and the checkpoint is quantised with {stored or 'another method'}",
-        "The flag says how to read the weights, and cannot convert them. The checkpoint's name is no guide.",
-        f"Remove {setting}: the method is read from the model's config.json.",
-        [*seen, flag, own],
-        edits.remove(flag),
+    yield error(
+        title=f"{setting} is {method}, and the checkpoint is quantised with {stored or 'another method'}",
+        explanation="The flag says how to read the weights, and cannot convert them. The checkpoint's name is no "
+        "guide.",
+        fix=f"Remove {setting}: the method is read from the model's config.json.",
+        evidence=[*seen, flag, own],
+        patch=edits.remove(flag),
     )

@@ -6,26 +6,34 @@ Without the flag, vLLM and SGLang choose Marlin whenever the GPU and the checkpo
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.dtypes import quantisation_flag
-from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.precision import PrecisionNotice
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule, warning
+
+SLOW_KERNEL_FORCED = Message(
+    Wording("_marlin, however you specified quantization=", pattern="quantization=(?P<method>awq|gptq) explicitly"),
+    fails=False,
+)
 
 _SERVE = "vllm serve a/b --quantization awq\n"
 
 
 @rule(
     Scope.ENGINE,
-    fires=[_SERVE + "INFO The model can run with awq_marlin, however you specified quantization=awq explicitly"],
-    silent=[_SERVE],
+    examples=[
+        Example(
+            _SERVE + "INFO The model can run with awq_marlin, however you specified quantization=awq explicitly",
+            expect="--quantization awq forces the slow AWQ kernels, where Marlin would run",
+        ),
+        Example(_SERVE, expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     failed = any(symptom.sign.fails and not symptom.survived for symptom in subject.deployment.symptoms)
-    if (seen := subject.symptoms(PrecisionNotice.SLOW_KERNEL_FORCED)) and not failed:
+    if (seen := subject.symptoms(SLOW_KERNEL_FORCED)) and not failed:
         method = seen[0].details["method"]
-        yield Alarm(
-            WARNING,
-            CERTAIN,
-            f"--quantization {method} forces the slow {method.upper()} kernels, where Marlin would run",
-            "The Marlin kernels read the same checkpoint, and give more throughput, most of all in large batches.",
-            f"Remove --quantization, or set it to {method}_marlin.",
-            [*seen, quantisation_flag(subject.facts)[0]],
+        yield warning(
+            title=f"--quantization {method} forces the slow {method.upper()} kernels, where Marlin would run",
+            explanation="The Marlin kernels read the same checkpoint, and give more throughput, most of all in large "
+            "batches.",
+            fix=f"Remove --quantization, or set it to {method}_marlin.",
+            evidence=[*seen, quantisation_flag(subject.facts)[0]],
         )

@@ -9,10 +9,16 @@ from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.common import pbtxt
 from inspectors.diagnosis.examples.repository import refusal
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.repository import ConfigSign
 from inspectors.facts.vocabulary import AnySign
+
+CPU_SWITCH_INVALID = Message(
+    Wording("Incorrect value for FORCE_CPU_ONLY_INPUT_TENSORS: ", then="'?(?P<written>[^']*)"),
+    runtime="triton",
+    sign=ConfigSign.CPU_SWITCH_INVALID,
+)
 
 
 def _respell(symptom: Symptom) -> edits.Edit | None:
@@ -34,11 +40,17 @@ _ADVICE: dict[AnySign, Advice] = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        pbtxt("python", FORCE_CPU_ONLY_INPUT_TENSORS="false"),
-        refusal("Unsupported: Incorrect value for FORCE_CPU_ONLY_INPUT_TENSORS: No'"),
+    examples=[
+        Example(
+            pbtxt("python", FORCE_CPU_ONLY_INPUT_TENSORS="false"),
+            expect='FORCE_CPU_ONLY_INPUT_TENSORS is "false" in tensorrt_llm',
+        ),
+        Example(
+            refusal("Unsupported: Incorrect value for FORCE_CPU_ONLY_INPUT_TENSORS: No'"),
+            expect='FORCE_CPU_ONLY_INPUT_TENSORS is "No" in ranker',
+        ),
+        Example(pbtxt("python", FORCE_CPU_ONLY_INPUT_TENSORS="no"), expect=None),
     ],
-    silent=[pbtxt("python", FORCE_CPU_ONLY_INPUT_TENSORS="no")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE)

@@ -8,10 +8,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from inspectors.diagnosis.examples.repository import client_error, refusal
-from inspectors.diagnosis.rule import CERTAIN, ERROR, POSSIBLE, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import POSSIBLE, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign, Symptom
-from inspectors.facts.topics.repository import PythonNotice
+
+# where in a model.py an exception was raised
+FRAME = Message(
+    Wording("/model.py(", pattern=r"^[\s|]*(?P<file>/\S{1,200}/model\.py)\((?P<line>\d+)\): \w", generic=True),
+    runtime="triton",
+    fails=False,
+)
 
 _HINTS = {
     r"No such file or directory: \\?'(?!/)": "Relative paths start at the server's working folder: build them from "
@@ -30,7 +36,7 @@ def _place(raised: Symptom, frames: list[Symptom]) -> dict[str, str]:
     return raised.details if "file" in raised.details else next((frame.details for frame in below), {})
 
 
-def _raised(symptoms: list[Symptom], frames: list[Symptom]) -> Alarm:
+def _raised(symptoms: list[Symptom], frames: list[Symptom]) -> Problem:
     first, at = symptoms[0].details, _place(symptoms[0], frames)
     name = next((f"'{shorten(s.details['model'], 80)}'" for s in symptoms if "model" in s.details), "a model")
     quoted = next((each for each in symptoms if "model" in each.details), symptoms[0])
@@ -43,47 +49,55 @@ def _raised(symptoms: list[Symptom], frames: list[Symptom]) -> Alarm:
             "samples on that release's branch (rYY.MM), not on main."
         )
     hints = [hint for pattern, hint in _HINTS.items() if re.search(pattern, first["raised"])]
-    return Alarm(
-        ERROR,
-        CERTAIN,
-        f"The Python code of {name} raised {shorten(first['raised'], 200)}",
-        "It happened while the model was loading, so the model is unavailable."
+    return error(
+        title=f"The Python code of {name} raised {shorten(first['raised'], 200)}",
+        explanation="It happened while the model was loading, so the model is unavailable."
         if "loading" in first
         else "It happened in execute(), which fails every request of that batch.",
-        " ".join([fix, *hints]),
-        [without_frames, quoted],
+        fix=" ".join([fix, *hints]),
+        evidence=[without_frames, quoted],
         folds=[each for each in symptoms if each is not quoted],
     )
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        refusal("Internal: KeyError: 'threshold'\\n\\nAt:\\n  /models/ranker/1/model.py(12): initialize\\n"),
-        "| ranker | 1       | UNAVAILABLE: Internal: KeyError: 'threshold' |",
-        client_error(
-            "Failed to process the request(s) for model instance 'ranker_0', message: Stub process is not healthy."
+    examples=[
+        Example(
+            refusal("Internal: KeyError: 'threshold'\\n\\nAt:\\n  /models/ranker/1/model.py(12): initialize\\n"),
+            expect="value that it uses, at line 12 of /models/ranker/1/model.py",
         ),
+        Example(
+            "| ranker | 1       | UNAVAILABLE: Internal: KeyError: 'threshold' |",
+            expect="value that it uses, at the line that the log names",
+        ),
+        Example(
+            client_error(
+                "Failed to process the request(s) for model instance 'ranker_0', message: Stub process is not healthy."
+            ),
+            expect="The process that runs a Python model, its stub, has died",
+        ),
+        Example(refusal("Internal: ModuleNotFoundError: No module named 'scipy'"), expect=None),
+        Example(refusal("Internal: the moon is full"), expect=None),
     ],
-    silent=[refusal("Internal: ModuleNotFoundError: No module named 'scipy'"), refusal("Internal: the moon is full")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     symptoms = [symptom for symptom in subject.deployment.symptoms if symptom.logged and symptom.sign.fails]
     if any(symptom.sign not in (Sign.ERROR, Sign.FOLLOW_ON) or "${" in symptom.evidence.text for symptom in symptoms):
         return
     raised = [symptom for symptom in symptoms if "raised" in symptom.details]
     # The table of models repeats an error, and may cut it short.
     if raised := [symptom for symptom in raised if symptom.sign is Sign.ERROR] or raised:
-        frames = subject.symptoms(PythonNotice.FRAME)
+        frames = subject.symptoms(FRAME)
         for exception in list(dict.fromkeys(each.details["raised"] for each in raised))[:3]:
             yield _raised([each for each in raised if each.details["raised"] == exception], frames)
     elif died := [symptom for symptom in symptoms if "stub" in symptom.details]:
-        yield Alarm(
-            ERROR,
-            POSSIBLE,
-            "The process that runs a Python model, its stub, has died",
-            "It raised no exception: it was killed for lack of memory or shared memory, or a native library crashed.",
-            "Look for an OOM kill in dmesg, and raise the container's memory limit and --shm-size (1g or more). "
+        yield error(
+            certainty=POSSIBLE,
+            title="The process that runs a Python model, its stub, has died",
+            explanation="It raised no exception: it was killed for lack of memory or shared memory, or a native "
+            "library crashed.",
+            fix="Look for an OOM kill in dmesg, and raise the container's memory limit and --shm-size (1g or more). "
             'On releases of 2024 or before, also install "numpy<2". faulthandler.enable() in model.py shows a crash.',
-            died,
+            evidence=died,
         )

@@ -9,10 +9,31 @@ from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.repository import config
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.repository import ConfigSign
 from inspectors.facts.vocabulary import AnySign
+
+BATCH_NEGATIVE = Message("'max_batch_size' must be non-negative", runtime="triton", sign=ConfigSign.BATCH_NEGATIVE)
+PREFERRED_BATCH = Message(
+    "size must be <= max batch size for ",
+    "batching preferred size must be positive",
+    runtime="triton",
+    sign=ConfigSign.PREFERRED_BATCH,
+)
+PRIORITY_LEVEL = Message(
+    Wording("default priority level must be in range [1, ", then=r"(?P<most>\d+)"),
+    runtime="triton",
+    sign=ConfigSign.PRIORITY_LEVEL,
+)
+CACHE_UNSUPPORTED = Message(
+    Wording(
+        "Response Cache does not currently support model ",
+        then=r"""(?P<model>[^\s',\"]{1,200}) with '?(?P<feature>decoupled|sequence batching)""",
+    ),
+    runtime="triton",
+    sign=ConfigSign.CACHE_UNSUPPORTED,
+)
 
 
 def _drop_preferred(symptom: Symptom) -> edits.Edit:
@@ -53,14 +74,26 @@ _ADVICE: dict[AnySign, Advice] = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        config(extra="dynamic_batching {\n  preferred_batch_size: [ 4, 16 ]\n}"),
-        config(extra="dynamic_batching { priority_levels: 2 }"),
-        config(batch=-1),
-        config(extra="response_cache { enable: true }\nmodel_transaction_policy { decoupled: true }"),
-        triton_log("dynamic batching preferred size must be <= max batch size for ranker"),
+    examples=[
+        Example(
+            config(extra="dynamic_batching {\n  preferred_batch_size: [ 4, 16 ]\n}"),
+            expect="ranker has a preferred_batch_size of 16",
+        ),
+        Example(
+            config(extra="dynamic_batching { priority_levels: 2 }"),
+            expect="ranker has 2 priority levels, and no default_priority_level among them",
+        ),
+        Example(config(batch=-1), expect="ranker has a negative max_batch_size"),
+        Example(
+            config(extra="response_cache { enable: true }\nmodel_transaction_policy { decoupled: true }"),
+            expect="ranker has the response cache on, which decoupled models cannot use",
+        ),
+        Example(
+            triton_log("dynamic batching preferred size must be <= max batch size for ranker"),
+            expect="The model has a preferred_batch_size outside its max_batch_size",
+        ),
+        Example(config(extra="dynamic_batching { preferred_batch_size: [ 4, 8 ] }"), expect=None),
     ],
-    silent=[config(extra="dynamic_batching { preferred_batch_size: [ 4, 8 ] }")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE)

@@ -8,12 +8,44 @@ from collections.abc import Iterator
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.repository import config, refusal
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.containers import ContainerKey
 from inspectors.facts.topics.repository import ConfigSign
 from inspectors.facts.vocabulary import AnySign
 from inspectors.runtimes.topic import foretold
+
+GPUS_IN_CPU_GROUP = Message(
+    Wording(
+        " but specifies one or more GPUs",
+        pattern=r"""(?:of model (?P<model>[^\s',\"]{1,200}) )?has kind (?P<group_kind>\w+) but specifies one or more GPUs""",
+    ),
+    runtime="triton",
+    sign=ConfigSign.GPUS_IN_CPU_GROUP,
+)
+GROUP_WITHOUT_GPU = Message(
+    Wording(
+        "has kind KIND_GPU but ",
+        pattern=r"""(?:of model (?P<model>[^\s',\"]{1,200}) )?has kind KIND_GPU but (?:no GPUs are|server does not)""",
+    ),
+    runtime="triton",
+)
+GROUP_GPU_ABSENT = Message(
+    Wording(
+        "specifies invalid or unsupported gpu id ",
+        pattern=r"""(?:of model (?P<model>[^\s',\"]{1,200}) )?specifies invalid or unsupported gpu id (?:of )?(?P<asked>\d+)(?:.{0,120} are: (?P<present>\d[\d, ]*))?""",
+    ),
+    runtime="triton",
+)
+GROUP_NEEDS_GPU = Message(
+    "TensorRT backend supports only GPU device",
+    "must be KIND_GPU and must specify at least one GPU id",
+    runtime="triton",
+    sign=ConfigSign.GROUP_NEEDS_GPU,
+)
+PROFILE_UNSUPPORTED = Message(
+    "profile field which is only supported for TensorRT", runtime="triton", sign=ConfigSign.PROFILE_UNSUPPORTED
+)
 
 
 def _on_gpu_zero(symptom: Symptom) -> edits.Edit:
@@ -21,13 +53,13 @@ def _on_gpu_zero(symptom: Symptom) -> edits.Edit:
 
 
 _ADVICE: dict[AnySign, Advice] = {
-    ConfigSign.GROUP_WITHOUT_GPU: Advice(
+    GROUP_WITHOUT_GPU: Advice(
         "{model} has a KIND_GPU instance group, but the server sees no GPU",
         "Its container was given none, or the driver is absent or too old for the image, or the GPU is.",
         "Start the container with --gpus all, and check that nvidia-smi works in it. To run on the CPU, set kind: "
         "KIND_CPU in instance_group.",
     ),
-    ConfigSign.GROUP_GPU_ABSENT: Advice(
+    GROUP_GPU_ABSENT: Advice(
         (
             "The instance group of {model} names GPU {asked}, but the server sees only GPU {present}",
             "The instance group of {model} names GPU {asked}, which the server does not see",
@@ -69,9 +101,9 @@ def _unmet(subject: Subject) -> Iterator[Symptom]:
             details = {"model": model.name or ""}
             if beyond := [gpu for gpu in gpus if gpu >= (count or 0)]:
                 details |= {"present": ", ".join(map(str, range(min(count, 16))))} if count else {}
-                yield foretold(ConfigSign.GROUP_GPU_ABSENT, evidence, asked=str(beyond[0]), **details)
+                yield foretold(GROUP_GPU_ABSENT, evidence, asked=str(beyond[0]), **details)
             elif not count:
-                yield foretold(ConfigSign.GROUP_WITHOUT_GPU, evidence, **details)
+                yield foretold(GROUP_WITHOUT_GPU, evidence, **details)
 
 
 def _on(devices: str, gpus: str) -> dict[str, str]:
@@ -81,15 +113,25 @@ def _on(devices: str, gpus: str) -> dict[str, str]:
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _on("2", gpus="2"),
-        config(extra="instance_group { kind: KIND_CPU gpus: [ 0 ] }"),
-        config(extra="instance_group { kind: KIND_CPU }", backend="tensorrt"),
-        refusal(
-            "Invalid argument: instance group ranker_0 of model ranker has kind KIND_GPU but no GPUs are available"
+    examples=[
+        Example(_on("2", gpus="2"), expect="The instance group of ranker names GPU 2"),
+        Example(
+            config(extra="instance_group { kind: KIND_CPU gpus: [ 0 ] }"),
+            expect="An instance group of ranker is KIND_CPU but lists gpus",
         ),
+        Example(
+            config(extra="instance_group { kind: KIND_CPU }", backend="tensorrt"),
+            expect="ranker is a TensorRT engine, but its instance group is on the CPU",
+        ),
+        Example(
+            refusal(
+                "Invalid argument: instance group ranker_0 of model ranker has kind KIND_GPU but no GPUs are available"
+            ),
+            expect="ranker has a KIND_GPU instance group, but the server sees no GPU",
+        ),
+        Example(_on("2,3", gpus="1"), expect=None),
+        Example(config(extra="instance_group { kind: KIND_GPU gpus: [ 7 ] }"), expect=None),
     ],
-    silent=[_on("2,3", gpus="1"), config(extra="instance_group { kind: KIND_GPU gpus: [ 7 ] }")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE, among=[*subject.symptoms(*_ADVICE), *_unmet(subject)])

@@ -7,9 +7,54 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.repository import config, refusal, tensor
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.topics.repository import ConfigSign
 from inspectors.facts.vocabulary import AnySign
+
+TENSOR_INCOMPLETE = Message(
+    Wording(
+        "must specify 'name'",
+        pattern=r"model (?:in|out)put (?:'(?P<tensor>[^']{1,200})' )?must specify '(?P<field>\w+)'",
+    ),
+    Wording(
+        "must specify 'data_type'",
+        pattern=r"model (?:in|out)put (?:'(?P<tensor>[^']{1,200})' )?must specify '(?P<field>\w+)'",
+    ),
+    Wording(
+        "must specify 'dims'",
+        pattern=r"model (?:in|out)put (?:'(?P<tensor>[^']{1,200})' )?must specify '(?P<field>\w+)'",
+    ),
+    runtime="triton",
+    sign=ConfigSign.TENSOR_INCOMPLETE,
+)
+DIMENSION_INVALID = Message(
+    Wording(
+        " must be integer >= 1, or ",
+        pattern="(?:model (?:in|out)put (?:'(?P<tensor>[^']{1,200})' )?(?:reshape )?)?dimensions? must be integer >= "
+        "1, or ",
+    ),
+    runtime="triton",
+    sign=ConfigSign.DIMENSION_INVALID,
+)
+RESHAPE_INVALID = Message(
+    Wording(
+        " for dims and reshape",
+        pattern="(?:model (?:in|out)put (?:'(?P<tensor>[^']{1,200})' )?has different [a-z -]{1,40})? for dims and "
+        "reshape",
+    ),
+    runtime="triton",
+    sign=ConfigSign.RESHAPE_INVALID,
+)
+SCALAR_UNBATCHED = Message(
+    Wording(
+        "cannot have empty reshape for non-batching model",
+        pattern="(?:model (?:in|out)put (?:'(?P<tensor>[^']{1,200})' )?)?cannot have empty reshape for non-batching "
+        "model",
+    ),
+    runtime="triton",
+    sign=ConfigSign.SCALAR_UNBATCHED,
+)
+FORMAT_NEEDS_THREE = Message("NHWC/NCHW require 3 dims", runtime="triton", sign=ConfigSign.FORMAT_NEEDS_THREE)
 
 _REFUSED = "Triton checks every tensor, and does not load the model."
 _ADVICE: dict[AnySign, Advice] = {
@@ -51,18 +96,28 @@ _ADVICE: dict[AnySign, Advice] = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        config(takes='{ name: "X" dims: [ 4 ] }'),
-        config(takes=tensor("X", dims="0")),
-        config(takes=tensor("X", extra="reshape { shape: [ 2, 3 ] }")),
-        config(takes=tensor("X", dims="1, 3, 8, 8", extra="format: FORMAT_NCHW")),
-        refusal("Invalid argument: model input cannot have empty reshape for non-batching model for ranker"),
-    ],
-    silent=[
-        config(takes='{ name: "X" }', backend="onnxruntime"),
-        config(takes=tensor("X", dims="-1, 4", extra="reshape { shape: [ -1, 2, 2 ] }")),
-        config(takes=tensor("X", dims="1", extra="reshape { shape: [ ] }")),
+    examples=[
+        Example(config(takes='{ name: "X" dims: [ 4 ] }'), expect="In the config of ranker, X has no data_type"),
+        Example(
+            config(takes=tensor("X", dims="0")),
+            expect="In the config of ranker, X has a dimension that is neither positive",
+        ),
+        Example(
+            config(takes=tensor("X", extra="reshape { shape: [ 2, 3 ] }")),
+            expect="In the config of ranker, X has dims [4]",
+        ),
+        Example(
+            config(takes=tensor("X", dims="1, 3, 8, 8", extra="format: FORMAT_NCHW")),
+            expect="An input of ranker has an image format, but not 3 dims",
+        ),
+        Example(
+            refusal("Invalid argument: model input cannot have empty reshape for non-batching model for ranker"),
+            expect="In ranker, a tensor is a scalar",
+        ),
+        Example(config(takes='{ name: "X" }', backend="onnxruntime"), expect=None),
+        Example(config(takes=tensor("X", dims="-1, 4", extra="reshape { shape: [ -1, 2, 2 ] }")), expect=None),
+        Example(config(takes=tensor("X", dims="1", extra="reshape { shape: [ ] }")), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE)

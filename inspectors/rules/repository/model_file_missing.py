@@ -9,9 +9,25 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.repository import config, refusal
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.topics.repository import LayoutSign
 from inspectors.facts.vocabulary import AnySign
+
+FILE_MISSING = Message(
+    Wording("' for model instance '", pattern="unable to find '(?P<path>[^']{1,400})' for model instance '"),
+    Wording("Python model file not found in '", then="(?P<path>[^']+)'"),
+    Wording("model.py does not exist in the model repository path: ", then=r"""(?P<path>[^\s',\"]{1,200})"""),
+    Wording(
+        "onnx runtime error 3: Load model from ",
+        pattern=r"""Load model from (?P<path>[^\s',\"]{1,200}) failed.{0,500}File doesn't exist""",
+    ),
+    Wording(
+        "failed to open/read file '",
+        pattern=r"""read file '(?P<path>[^\s',\"]{1,200}/\d+/[^\s',\"]{1,200})': No such""",
+    ),
+    runtime="triton",
+    sign=LayoutSign.FILE_MISSING,
+)
 
 _ADVICE: dict[AnySign, Advice] = {
     LayoutSign.FILE_MISSING: Advice(
@@ -29,15 +45,27 @@ _ADVICE: dict[AnySign, Advice] = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        config(backend="onnxruntime") | {"models/ranker/1/ranker.onnx": ""},
-        refusal("Unavailable: unable to find '/models/ranker/1/model.plan' for model instance 'ranker_0'"),
-        triton_log("Failed to preinitialize Python stub: Python model file not found in '/models/ranker/1/model.py'"),
-    ],
-    silent=[
-        config(backend="onnxruntime") | {"models/ranker/1/labels.txt": "cat"},
-        config(extra='default_model_filename: "a.onnx"', backend="onnxruntime") | {"models/ranker/1/a.onnx": ""},
+    examples=[
+        Example(
+            config(backend="onnxruntime") | {"models/ranker/1/ranker.onnx": ""},
+            expect="ranker has no 1/model.onnx, though it has 1/ranker.onnx",
+        ),
+        Example(
+            refusal("Unavailable: unable to find '/models/ranker/1/model.plan' for model instance 'ranker_0'"),
+            expect="Triton finds no model file at /models/ranker/1/model.plan",
+        ),
+        Example(
+            triton_log(
+                "Failed to preinitialize Python stub: Python model file not found in '/models/ranker/1/model.py'"
+            ),
+            expect="Triton finds no model file at /models/ranker/1/model.py",
+        ),
+        Example(config(backend="onnxruntime") | {"models/ranker/1/labels.txt": "cat"}, expect=None),
+        Example(
+            config(extra='default_model_filename: "a.onnx"', backend="onnxruntime") | {"models/ranker/1/a.onnx": ""},
+            expect=None,
+        ),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE)

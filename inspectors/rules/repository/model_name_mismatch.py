@@ -10,9 +10,19 @@ from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.advice import Advice, advise
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.repository import config
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.topics.repository import ConfigSign
 from inspectors.facts.vocabulary import AnySign
+
+NAME_NOT_FOLDER = Message(
+    Wording(
+        "directory name must equal model name",
+        pattern="(?:directory name '(?P<model>[^']{1,200})' for model '(?P<written>[^']{1,200})', )?directory name "
+        "must equal model name",
+    ),
+    runtime="triton",
+    sign=ConfigSign.NAME_NOT_FOLDER,
+)
 
 _ADVICE: dict[AnySign, Advice] = {
     ConfigSign.NAME_NOT_FOLDER: Advice(
@@ -32,11 +42,15 @@ _COPY = {"models/draft/config.pbtxt": config()["models/ranker/config.pbtxt"]}
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        config() | _COPY,
-        triton_log("unexpected directory name 'draft' for model 'ranker', directory name must equal model name"),
+    examples=[
+        Example(config() | _COPY, expect='The config in the folder draft has the name "ranker"'),
+        Example(
+            triton_log("unexpected directory name 'draft' for model 'ranker', directory name must equal model name"),
+            expect='The config in the folder draft has the name "ranker"',
+        ),
+        Example(config(), expect=None),
+        Example(_COPY, expect=None),
     ],
-    silent=[config(), _COPY],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE)

@@ -5,7 +5,7 @@ A model that was unloaded on purpose, or never loaded, is not reported.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.rule import CERTAIN, ERROR, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.live.readings import LiveModel, Server
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign
@@ -17,15 +17,19 @@ def _server(reason: str) -> Server:
     )
 
 
-@rule(Scope.DEPLOYMENT, fires=[_server("Internal: engine file not found")], silent=[_server("unloaded")])
-def check(subject: Subject) -> Iterator[Alarm]:
+@rule(
+    Scope.DEPLOYMENT,
+    examples=[
+        Example(_server("Internal: engine file not found"), expect="llm did not load: Internal: engine file not found"),
+        Example(_server("unloaded"), expect=None),
+    ],
+)
+def check(subject: Subject) -> Iterator[Problem]:
     for symptom in subject.symptoms(Sign.MODEL_UNAVAILABLE):
-        yield Alarm(
-            ERROR,
-            CERTAIN,
-            f"{symptom.details['model']} did not load: {shorten(symptom.details['reason'], 200)}",
-            "Requests for it fail, and with strict readiness the whole server reports not ready.",
-            "Correct what the reason names, then load the model again or restart the server. The log has the "
+        yield error(
+            title=f"{symptom.details['model']} did not load: {shorten(symptom.details['reason'], 200)}",
+            explanation="Requests for it fail, and with strict readiness the whole server reports not ready.",
+            fix="Correct what the reason names, then load the model again or restart the server. The log has the "
             "lines before it.",
-            [symptom],
+            evidence=[symptom],
         )

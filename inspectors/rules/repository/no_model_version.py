@@ -9,10 +9,20 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.advice import Advice, advise, not_a_model
 from inspectors.diagnosis.examples.common import pbtxt, triton_log
 from inspectors.diagnosis.examples.repository import config, ensemble
-from inspectors.diagnosis.rule import WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import WARNING, Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.repository import LayoutSign
 from inspectors.facts.vocabulary import AnySign
+
+VERSION_NOT_PRESENT = Message(
+    Wording(
+        ", but the version directory is not present",
+        pattern=r"version (?P<asked>\d+) is specified for model '(?P<model>[^']{1,200})', but the version directory is "
+        r"not present",
+    ),
+    runtime="triton",
+    sign=LayoutSign.VERSION_NOT_PRESENT,
+)
 
 _ADVICE: dict[AnySign, Advice] = {
     LayoutSign.VERSION_NOT_PRESENT: Advice(
@@ -43,22 +53,34 @@ _ADVICE: dict[AnySign, Advice] = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        triton_log("at least one version must be available under the version policy of model 'ensemble'"),
-        config() | {"models/ranker/model.py": ""},
-        config() | {"models/ranker/v1/model.py": ""},
-        config() | ensemble() | {"models/ranker/1/model.py": ""},
-        config(extra="version_policy { specific { versions: [ 2 ] } }") | {"models/ranker/1/model.py": ""},
+    examples=[
+        Example(
+            triton_log("at least one version must be available under the version policy of model 'ensemble'"),
+            expect="ensemble has no version folder that Triton can load",
+        ),
+        Example(
+            config() | {"models/ranker/model.py": ""}, expect="Create the folder ranker/1 and move model.py into it"
+        ),
+        Example(config() | {"models/ranker/v1/model.py": ""}, expect="Rename ranker/v1 to ranker/1"),
+        Example(
+            config() | ensemble() | {"models/ranker/1/model.py": ""},
+            expect="chain has no version folder that Triton can load",
+        ),
+        Example(
+            config(extra="version_policy { specific { versions: [ 2 ] } }") | {"models/ranker/1/model.py": ""},
+            expect="The version_policy of ranker asks for version 2",
+        ),
+        Example(pbtxt(), expect=None),
+        Example(config() | ensemble(), expect=None),
     ],
-    silent=[pbtxt(), config() | ensemble()],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     empty = [symptom for symptom in subject.symptoms(Sign.NO_MODEL_VERSION) if not not_a_model(symptom)]
     absent = subject.symptoms(LayoutSign.VERSION_NOT_PRESENT)
     by_policy = {symptom.details["model"] for symptom in absent}
     caused = [symptom for symptom in empty if symptom.details.get("model") in by_policy]
-    for alarm in advise(subject, _ADVICE, among=absent):
+    for problem in advise(subject, _ADVICE, among=absent):
         # The policy's other versions are served.
         partly = not caused and all(symptom.logged for symptom in absent)
-        yield alarm._replace(severity=WARNING) if partly else alarm._replace(evidence=[*alarm.evidence, *caused])
+        yield problem._replace(severity=WARNING) if partly else problem._replace(evidence=[*problem.evidence, *caused])
     yield from advise(subject, _ADVICE, among=[symptom for symptom in empty if symptom not in caused])

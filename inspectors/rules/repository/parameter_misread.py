@@ -8,7 +8,7 @@ the parameter "is not specified".
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.common import pbtxt
-from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
@@ -18,10 +18,15 @@ from inspectors.facts.values import Unit
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[pbtxt(max_tokens_in_paged_kv_cache="100,000"), pbtxt(enable_kv_cache_reuse="no")],
-    silent=[pbtxt(max_tokens_in_paged_kv_cache="100000", enable_kv_cache_reuse="False", max_beam_width="")],
+    examples=[
+        Example(pbtxt(max_tokens_in_paged_kv_cache="100,000"), expect='max_tokens_in_paged_kv_cache is "100,000"'),
+        Example(pbtxt(enable_kv_cache_reuse="no"), expect='enable_kv_cache_reuse is "no", which the backend ignores'),
+        Example(
+            pbtxt(max_tokens_in_paged_kv_cache="100000", enable_kv_cache_reuse="False", max_beam_width=""), expect=None
+        ),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for symptom in subject.symptoms(Sign.PARAMETER_MISREAD):
         key, written, read_as = Key(symptom.details["key"]), symptom.details["written"], symptom.details["read_as"]
         if key is Key.FRACTION and read_as and not 0 < float(read_as) < 1:
@@ -29,13 +34,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
         setting = subject.spell(key)
         defaults = (engine.facts.get(key, Standing.DEFAULT) for engine in subject.deployment.engines)
         default = next((f", which is {fact}" for fact in defaults if fact), "")
-        yield Alarm(
-            WARNING,
-            CERTAIN,
-            f'{setting} is "{shorten(written, 60)}", which the backend '
+        yield warning(
+            title=f'{setting} is "{shorten(written, 60)}", which the backend '
             + (f"reads as {read_as}" if read_as else "ignores"),
-            "It gives no error for that" + ("." if read_as else f", and uses its default{default}."),
-            f"Write {setting} as "
+            explanation="It gives no error for that" + ("." if read_as else f", and uses its default{default}."),
+            fix=f"Write {setting} as "
             + ('"true" or "false".' if key.unit is Unit.FLAG else "plain digits, with no unit or separator."),
-            [symptom],
+            evidence=[symptom],
         )

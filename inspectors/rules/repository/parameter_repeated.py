@@ -7,7 +7,7 @@ placeholder is not reported.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.common import pbtxt
-from inspectors.diagnosis.rule import CERTAIN, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.topics.repository import ConfigNotice
 
 
@@ -17,17 +17,18 @@ def _twice(first: str) -> str:
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[_twice("exact")],
-    silent=[_twice("fast"), _twice("${mode}")],
+    examples=[
+        Example(_twice("exact"), expect='mode is set twice in tensorrt_llm, and "fast" replaces "exact"'),
+        Example(_twice("fast"), expect=None),
+        Example(_twice("${mode}"), expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for symptom in subject.symptoms(ConfigNotice.PARAMETER_REPEATED)[:1]:
         key, first, last = (symptom.details[name] for name in ("key", "first", "last"))
-        yield Alarm(
-            WARNING,
-            CERTAIN,
-            f'{key} is set twice in {symptom.details["model"] or "a config"}, and "{last}" replaces "{first}"',
-            "The last entry for a key counts, and Triton gives no warning.",
-            f"Delete the entry for {key} that you do not want.",
-            [symptom],
+        yield warning(
+            title=f'{key} is set twice in {symptom.details["model"] or "a config"}, and "{last}" replaces "{first}"',
+            explanation="The last entry for a key counts, and Triton gives no warning.",
+            fix=f"Delete the entry for {key} that you do not want.",
+            evidence=[symptom],
         )

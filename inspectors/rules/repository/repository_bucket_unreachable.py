@@ -6,12 +6,18 @@ It says the same for wrong credentials, a wrong region and a host that it cannot
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.advice import Advice, advise
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
-from inspectors.facts.topics.repository import LayoutSign
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.vocabulary import AnySign
 
+BUCKET_UNREACHABLE = Message(
+    Wording("Unable to create S3 filesystem client", then=r"""(?:.{0,120}(?P<problem>curlCode: [^'\"]{1,80}))?"""),
+    "Unable to create GCS client",
+    "Could not get MetaData for bucket with name",
+    runtime="triton",
+)
+
 _ADVICE: dict[AnySign, Advice] = {
-    LayoutSign.BUCKET_UNREACHABLE: Advice(
+    BUCKET_UNREACHABLE: Advice(
         (
             "Triton cannot reach the host of the repository's bucket: {problem}",
             "Triton cannot open the bucket that holds the model repository",
@@ -30,16 +36,22 @@ _ADVICE: dict[AnySign, Advice] = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "error: creating server: Internal - Unable to create S3 filesystem client. Check account credentials.",
-        "Unable to create S3 filesystem client. Check account credentials. Message: 'curlCode: 28, Timeout was "
-        "reached'",
+    examples=[
+        Example(
+            "error: creating server: Internal - Unable to create S3 filesystem client. Check account credentials.",
+            expect="Triton cannot open the bucket that holds the model repository",
+        ),
+        Example(
+            "Unable to create S3 filesystem client. Check account credentials. Message: 'curlCode: 28, Timeout was "
+            "reached'",
+            expect="Triton cannot reach the host of the repository's bucket: curlCode: 28",
+        ),
+        Example("tritonserver --model-repository=s3://models/production", expect=None),
     ],
-    silent=["tritonserver --model-repository=s3://models/production"],
     sources=[
         "https://github.com/triton-inference-server/server/issues/6851",
         "https://github.com/triton-inference-server/server/issues/2493",
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     yield from advise(subject, _ADVICE)

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.advice import Advice, advise, not_a_model
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.repository import config
-from inspectors.diagnosis.rule import CERTAIN, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, Example, Problem, Scope, Subject, rule
+from inspectors.diagnosis.symptoms.repository import CONFIG_MISSING, NO_BACKEND
 from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.repository import ConfigSign, LayoutSign
+from inspectors.facts.topics.repository import LayoutSign
 from inspectors.facts.vocabulary import AnySign
 from inspectors.runtimes.topic import foretold
 
@@ -27,19 +28,23 @@ _CHECKPOINT = {"models/.ipynb_checkpoints/notes.txt": "notes"}
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        config() | _CHECKPOINT,
-        triton_log("at least one version must be available under the version policy of model '.ipynb_checkpoints'"),
-    ],
-    silent=[
-        config()
-        | _CHECKPOINT
-        | {"go.sh": "tritonserver --model-repository models --model-control-mode explicit --load-model ranker"}
+    examples=[
+        Example(config() | _CHECKPOINT, expect="Triton takes the stray folder .ipynb_checkpoints in the repository"),
+        Example(
+            triton_log("at least one version must be available under the version policy of model '.ipynb_checkpoints'"),
+            expect="Triton takes the stray folder .ipynb_checkpoints in the repository",
+        ),
+        Example(
+            config()
+            | _CHECKPOINT
+            | {"go.sh": "tritonserver --model-repository models --model-control-mode explicit --load-model ranker"},
+            expect=None,
+        ),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    complaints = subject.symptoms(Sign.NO_MODEL_VERSION, ConfigSign.NO_BACKEND, LayoutSign.CONFIG_MISSING)
+def check(subject: Subject) -> Iterator[Problem]:
+    complaints = subject.symptoms(Sign.NO_MODEL_VERSION, NO_BACKEND, CONFIG_MISSING)
     seen = [symptom for symptom in complaints if not_a_model(symptom) == "stray"]
     named = [foretold(LayoutSign.STRAY_FOLDER, s.evidence, folder=s.details["model"]) for s in seen]
-    for alarm in advise(subject, _ADVICE, among=named + subject.symptoms(*_ADVICE), at_load=not seen):
-        yield alarm._replace(certainty=CERTAIN, evidence=[*seen, *alarm.evidence]) if seen else alarm
+    for problem in advise(subject, _ADVICE, among=named + subject.symptoms(*_ADVICE), at_load=not seen):
+        yield problem._replace(certainty=CERTAIN, evidence=[*seen, *problem.evidence]) if seen else problem

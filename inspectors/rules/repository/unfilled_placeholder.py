@@ -9,9 +9,18 @@ from collections.abc import Iterator
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.advice import after_unread_configs
 from inspectors.diagnosis.examples.common import pbtxt
-from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import ERROR, INFO, Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.general import CONFIG_UNREADABLE
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.units import listed
+
+PLACEHOLDER = Message(
+    Wording("unable to find backend library for backend '", then=r"(?P<placeholder>\$\{\w+\})'"),
+    Wording("libtriton_${", pattern=r"libtriton_(?P<placeholder>\$\{\w+\})\.so"),
+    Wording("unable to find '", then=r"(?P<placeholder>\$\{\w+\})/model\.py'"),
+    runtime="triton",
+    sign=Sign.PLACEHOLDER,
+)
 
 _FILL = "python fill_template.py -i repo/{}/config.pbtxt engine_dir:/e"
 _QUEUE = "dynamic_batching { default_queue_policy { max_queue_size: ${max_queue_size} } }"
@@ -28,24 +37,39 @@ def _filled(subject: Subject) -> set[tuple[str | None, str]]:
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        pbtxt(extra="max_batch_size: ${triton_max_batch_size}"),
-        pbtxt("${triton_backend}", gpt_model_type="inflight_fused_batching"),
-        pbtxt(gpt_model_path="${engine_dir}"),
-        pbtxt(gpt_model_path="${engine_dir}") + _FILL.format("draft"),
-        {"models/ranker/config.pbtxt": 'name: "ranker"\nbackend: "python"\nmax_batch_size: {{ batch }}\n'},
-        pbtxt("python", tokenizer_dir="${tokenizer_dir}") + "\nValueError: no such tokenizer: '${tokenizer_dir}'",
-    ],
-    silent=[
-        pbtxt(gpt_model_path="${engine_dir}", encoder_model_path="/engines/encoder"),
-        pbtxt(max_tokens_in_paged_kv_cache="${max_tokens_in_paged_kv_cache}"),
-        pbtxt(gpt_model_path="${engine_dir}") + _FILL.format("tensorrt_llm"),
-        pbtxt(gpt_model_path="${engine_dir}") + _FILL.format("${model}"),
-        pbtxt(gpt_model_path="${engine_dir}", extra=_QUEUE) + _FILL.format("tensorrt_llm"),
-        pbtxt(extra="max_batch_size: {{ .Values.batch }}"),
+    examples=[
+        Example(
+            pbtxt(extra="max_batch_size: ${triton_max_batch_size}"),
+            expect="The config of tensorrt_llm still has ${triton_max_batch_size} unfilled",
+        ),
+        Example(
+            pbtxt("${triton_backend}", gpt_model_type="inflight_fused_batching"),
+            expect="The config of tensorrt_llm still has ${triton_backend} unfilled",
+        ),
+        Example(
+            pbtxt(gpt_model_path="${engine_dir}"), expect="The config of tensorrt_llm still has ${engine_dir} unfilled"
+        ),
+        Example(
+            pbtxt(gpt_model_path="${engine_dir}") + _FILL.format("draft"),
+            expect="The config of tensorrt_llm still has ${engine_dir} unfilled",
+        ),
+        Example(
+            {"models/ranker/config.pbtxt": 'name: "ranker"\nbackend: "python"\nmax_batch_size: {{ batch }}\n'},
+            expect="The config of ranker still has {{ batch }} unfilled",
+        ),
+        Example(
+            pbtxt("python", tokenizer_dir="${tokenizer_dir}") + "\nValueError: no such tokenizer: '${tokenizer_dir}'",
+            expect="The config of tensorrt_llm still has ${tokenizer_dir} unfilled",
+        ),
+        Example(pbtxt(gpt_model_path="${engine_dir}", encoder_model_path="/engines/encoder"), expect=None),
+        Example(pbtxt(max_tokens_in_paged_kv_cache="${max_tokens_in_paged_kv_cache}"), expect=None),
+        Example(pbtxt(gpt_model_path="${engine_dir}") + _FILL.format("tensorrt_llm"), expect=None),
+        Example(pbtxt(gpt_model_path="${engine_dir}") + _FILL.format("${model}"), expect=None),
+        Example(pbtxt(gpt_model_path="${engine_dir}", extra=_QUEUE) + _FILL.format("tensorrt_llm"), expect=None),
+        Example(pbtxt(extra="max_batch_size: {{ .Values.batch }}"), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     found = subject.symptoms(Sign.PLACEHOLDER)
     logged = [symptom for symptom in found if symptom.logged]
     by_model: dict[str, list[Symptom]] = {}
@@ -54,9 +78,7 @@ def check(subject: Subject) -> Iterator[Alarm]:
         name = symptom.details["placeholder"]
         if not symptom.logged and not {(symptom.details["model"], name), (None, name)} & filled:
             by_model.setdefault(symptom.details["model"], []).append(symptom)
-    parse_errors = [
-        s for s in subject.symptoms(Sign.CONFIG_UNREADABLE) if s.details["problem"].rstrip('"').endswith("$")
-    ]
+    parse_errors = [s for s in subject.symptoms(CONFIG_UNREADABLE) if s.details["problem"].rstrip('"').endswith("$")]
     # Templates are often filled in by the start script, after the copy that was handed over.
     started = subject.started and not logged and not parse_errors
 
@@ -71,15 +93,15 @@ def check(subject: Subject) -> Iterator[Alarm]:
         shown = listed([*sorted(names)[:4], *([f"{len(names) - 4} more"] if len(names) > 4 else [])])
         hint = ' The backend is "tensorrtllm".' if "${triton_backend}" in names else ""
         only_backend = bool(own) and names == {"${triton_backend}"} and not started
-        yield Alarm(
-            INFO if started else ERROR,
-            CERTAIN,
-            f"{f'The config of {model}' if model else 'A config.pbtxt'} still has {shown or 'a placeholder'} unfilled",
-            "The server started, so it runs on a filled-in copy; its real values are unknown."
+        yield Problem(
+            severity=INFO if started else ERROR,
+            title=f"{f'The config of {model}' if model else 'A config.pbtxt'} still has {shown or 'a placeholder'} "
+            "unfilled",
+            explanation="The server started, so it runs on a filled-in copy; its real values are unknown."
             if started
             else "A value is required there, so the model does not load from this template.",
-            f"Fill it in by hand, or with tools/fill_template.py -i.{hint}",
-            [*confirming, *own],
-            edit=edits.Edit(own[0].evidence, r"\$\{triton_backend\}", "tensorrtllm") if only_backend else None,
+            fix=f"Fill it in by hand, or with tools/fill_template.py -i.{hint}",
+            evidence=[*confirming, *own],
+            patch=edits.Edit(own[0].evidence, r"\$\{triton_backend\}", "tensorrtllm") if only_backend else None,
             folds=[] if started else [*parse_errors, *after_unread_configs(subject)],
         )

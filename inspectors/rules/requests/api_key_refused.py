@@ -8,9 +8,29 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.requests.asking import calls, weight
 from inspectors.diagnosis.examples.requests import chat, curl, serve
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.requests import RequestNotice, RequestSign, RequestTrait
+from inspectors.facts.topics.requests import RequestSign
+from inspectors.facts.versions import Span
+
+UNAUTHORISED = Message(Wording('" 401 Unauthorized', pattern=r'"POST /v1/\S+ HTTP/[\d.]+" 401'), fails=False)
+KEY_REFUSED = Message(
+    Wording("Unauthorized", pattern=r"""\{\s?['"]error['"]: ?['"]Unauthorized"""),
+    "AuthenticationError: Error code: 401",
+    sign=RequestSign.KEY_REFUSED,
+)
+CHECKS_API_KEY = {"sglang": Span(), "vllm": Span()}
 
 _KEYED = serve("--api-key right")
 _ADDRESS = "localhost:8000/v1/chat/completions"
@@ -18,23 +38,29 @@ _ADDRESS = "localhost:8000/v1/chat/completions"
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        '{"error":"Unauthorized"}',
-        'INFO:     127.0.0.1:5000 - "POST /v1/chat/completions HTTP/1.1" 401 Unauthorized',
-        _KEYED + curl(_ADDRESS, chat()),
-        _KEYED + curl(_ADDRESS, chat(), '-H "Authorization: Bearer wrong"'),
-    ],
-    silent=[
-        serve() + curl(_ADDRESS, chat()),
-        _KEYED + curl(_ADDRESS, chat(), '-H "Authorization: Bearer right"'),
-        _KEYED + curl(_ADDRESS, chat(), '-H "Authorization: Bearer $KEY"'),
+    examples=[
+        Example('{"error":"Unauthorized"}', expect="The request has no valid API key"),
+        Example(
+            'INFO:     127.0.0.1:5000 - "POST /v1/chat/completions HTTP/1.1" 401 Unauthorized',
+            expect="The request has no valid API key",
+        ),
+        Example(
+            _KEYED + curl(_ADDRESS, chat()), expect="The request has no API key, so it is refused with 401 Unauthorized"
+        ),
+        Example(
+            _KEYED + curl(_ADDRESS, chat(), '-H "Authorization: Bearer wrong"'),
+            expect="The request has another API key than the server's",
+        ),
+        Example(serve() + curl(_ADDRESS, chat()), expect=None),
+        Example(_KEYED + curl(_ADDRESS, chat(), '-H "Authorization: Bearer right"'), expect=None),
+        Example(_KEYED + curl(_ADDRESS, chat(), '-H "Authorization: Bearer $KEY"'), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    refused, logged = subject.symptoms(RequestSign.KEY_REFUSED), subject.symptoms(RequestNotice.UNAUTHORISED)
+def check(subject: Subject) -> Iterator[Problem]:
+    refused, logged = subject.symptoms(RequestSign.KEY_REFUSED), subject.symptoms(UNAUTHORISED)
     key = subject.settings.get("api_key", Origin.LAUNCH) or subject.settings.get("VLLM_API_KEY", Origin.ENVIRONMENT)
     call = None
-    if key and key.value and subject.has(RequestTrait.CHECKS_API_KEY):
+    if key and key.value and subject.has(CHECKS_API_KEY):
         accepted = (None, hash(key.value))
         wrong = (each for each in calls(subject) if each.key not in accepted and not (key.unresolved and each.key))
         call = next(wrong, None)
@@ -42,11 +68,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
         return
     how = "another API key than the server's" if call and call.key else "no API key" if call else "no valid API key"
     setting = key.spelling if key else "--api-key or VLLM_API_KEY"
-    yield Alarm(
-        weight(subject, refused) if refused or call else WARNING,
-        CERTAIN if refused or logged else LIKELY,
-        f"The request has {how}, so it is refused with 401 Unauthorized",
-        f"A server that was given {setting} checks every request for that key.",
-        "Send the header `Authorization: Bearer KEY`, or set api_key in the OpenAI client to the server's key.",
-        [*refused, *logged, call.evidence if call else None, key._replace(value=None) if key else None],
+    yield Problem(
+        severity=weight(subject, refused) if refused or call else WARNING,
+        certainty=CERTAIN if refused or logged else LIKELY,
+        title=f"The request has {how}, so it is refused with 401 Unauthorized",
+        explanation=f"A server that was given {setting} checks every request for that key.",
+        fix="Send the header `Authorization: Bearer KEY`, or set api_key in the OpenAI client to the server's key.",
+        evidence=[*refused, *logged, call.evidence if call else None, key._replace(value=None) if key else None],
     )

@@ -8,9 +8,30 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.requests.asking import flag, requests, tokenizers, weight
 from inspectors.diagnosis.examples.requests import chat, serve, tokenizer
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.topics.requests import Api, RequestKey, RequestSign
+
+ROLES_REFUSED = Message(
+    Wording("roles must alternate", pattern=r"\A(?!.*raise_exception\().*?(?P<alternate>roles must alternate)"),
+    Wording("System role not supported", pattern=r"\A(?!.*raise_exception\().*?(?P<system>System role not supported)"),
+    Wording(
+        "Only user and assistant roles are supported",
+        pattern=r"\A(?!.*raise_exception\().*?(?P<system>Only user and assistant roles are supported)",
+    ),
+    Wording(
+        "System message must be at the beginning",
+        pattern=r"\A(?!.*raise_exception\().*?(?P<first>System message must be at the beginning)",
+    ),
+    Wording(
+        "No user query found in messages",
+        pattern=r"\A(?!.*raise_exception\().*?(?P<user>No user query found in messages)",
+    ),
+    Wording("Unexpected message role", pattern=r"\A(?!.*raise_exception\().*?(?P<unknown>Unexpected message role)"),
+    Wording("Expected last role User or Tool", pattern="(?P<last>Expected last role)"),
+    Wording("Unexpected role '", then=r"(?P<role>\w+)' after role '(?P<after>\w+)'"),
+    sign=RequestSign.ROLES_REFUSED,
+)
 
 _RAISES = "{{ raise_exception('System role not supported') }}{{ raise_exception('Conversation roles must alternate') }}"
 _CAUSES = {
@@ -30,20 +51,33 @@ _CAUSES = {
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "jinja2.exceptions.TemplateError: Conversation roles must alternate user/assistant/user/assistant/...",
-        '{"object":"error","message":"System role not supported","type":"BadRequestError","code":400}',
-        "ValueError: Unexpected role 'user' after role 'tool'",
-        serve() + tokenizer(template=_RAISES) + chat("system", "user"),
-        serve() + tokenizer(template=_RAISES) + chat("user", "user"),
-    ],
-    silent=[
-        serve() + tokenizer(template=_RAISES) + chat("user", "assistant", "user"),
-        serve() + tokenizer() + chat("system", "user", "user"),
-        serve("--chat-template own.jinja") + tokenizer(template=_RAISES) + chat("system", "user"),
+    examples=[
+        Example(
+            "jinja2.exceptions.TemplateError: Conversation roles must alternate user/assistant/user/assistant/...",
+            expect="The model's chat template needs the user and assistant roles to",
+        ),
+        Example(
+            '{"object":"error","message":"System role not supported","type":"BadRequestError","code":400}',
+            expect="The model's chat template takes no system message",
+        ),
+        Example(
+            "ValueError: Unexpected role 'user' after role 'tool'",
+            expect="The model's chat template does not take these roles in this order",
+        ),
+        Example(
+            serve() + tokenizer(template=_RAISES) + chat("system", "user"),
+            expect="The model's chat template takes no system message",
+        ),
+        Example(
+            serve() + tokenizer(template=_RAISES) + chat("user", "user"),
+            expect="The model's chat template needs the user and assistant roles to",
+        ),
+        Example(serve() + tokenizer(template=_RAISES) + chat("user", "assistant", "user"), expect=None),
+        Example(serve() + tokenizer() + chat("system", "user", "user"), expect=None),
+        Example(serve("--chat-template own.jinja") + tokenizer(template=_RAISES) + chat("system", "user"), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     seen, found = subject.symptoms(RequestSign.ROLES_REFUSED), tokenizers(subject)
     template = found[0].template if found and RequestKey.TEMPLATE not in subject.facts else None
     faults = ((each, _fault(template or "", each.roles)) for each in requests(subject) if each.api is Api.CHAT)
@@ -53,14 +87,14 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if not cause:
         return
     roles = f" This request has {shorten(', '.join(sent.roles), 100)}." if sent else ""
-    yield Alarm(
-        weight(subject, seen),
-        CERTAIN if seen else LIKELY,
-        f"The model's chat template {_CAUSES[cause][0]}",
-        f"The template raises the error itself while it formats the messages.{roles}",
-        f"{_CAUSES[cause][1]} Or give {flag(subject, RequestKey.TEMPLATE, '--chat-template')} a copy of the template "
-        "that allows it, though the model was not trained on such turns.",
-        [*seen, sent.evidence if sent else None, found[0].template_evidence if sent else None],
+    yield Problem(
+        severity=weight(subject, seen),
+        certainty=CERTAIN if seen else LIKELY,
+        title=f"The model's chat template {_CAUSES[cause][0]}",
+        explanation=f"The template raises the error itself while it formats the messages.{roles}",
+        fix=f"{_CAUSES[cause][1]} Or give {flag(subject, RequestKey.TEMPLATE, '--chat-template')} a copy of the "
+        "template that allows it, though the model was not trained on such turns.",
+        evidence=[*seen, sent.evidence if sent else None, found[0].template_evidence if sent else None],
     )
 
 

@@ -16,30 +16,44 @@ from inspectors.diagnosis.context.requests.asking import (
     weight,
 )
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, chat, line, serve, tokenizer
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.requests import Api, Reply, RequestKey, RequestSign, RequestTrait
+from inspectors.facts.topics.requests import Api, Reply, RequestKey, RequestSign
+from inspectors.facts.versions import Span
+
+NO_CHAT_TEMPLATE = Message(
+    "tokenizer.chat_template is not set",
+    "default chat template is no longer allowed",
+    sign=RequestSign.NO_CHAT_TEMPLATE,
+)
+HAS_DEFAULT_TEMPLATE = {"vllm": Span(before="0.5.5")}
 
 _BARE = tokenizer(template=None)
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "ValueError: As of transformers v4.44, default chat template is no longer allowed, so you must provide a chat "
-        "template if the tokenizer does not define one.\n" + serve(),
-        LAUNCH_SGLANG + "ValueError: Cannot use chat template functions because tokenizer.chat_template is not set",
-        serve() + _BARE + chat(),
-    ],
-    silent=[
-        serve() + tokenizer() + chat(),
-        serve() + _BARE + line(prompt="Once", max_tokens=9),
-        serve("--chat-template chatml.jinja") + _BARE + chat(),
-        serve() + tokenizer(template=None, extra_special_tokens={}) + chat(),
+    examples=[
+        Example(
+            "ValueError: As of transformers v4.44, default chat template is no longer allowed, so you must provide a "
+            "chat template if the tokenizer does not define one.\n" + serve(),
+            expect="Chat requests fail because the model's tokenizer has no chat template",
+        ),
+        Example(
+            LAUNCH_SGLANG + "ValueError: Cannot use chat template functions because tokenizer.chat_template is not set",
+            expect="Chat requests fail because the model's tokenizer has no chat template",
+        ),
+        Example(
+            serve() + _BARE + chat(), expect="Chat requests fail because the model's tokenizer has no chat template"
+        ),
+        Example(serve() + tokenizer() + chat(), expect=None),
+        Example(serve() + _BARE + line(prompt="Once", max_tokens=9), expect=None),
+        Example(serve("--chat-template chatml.jinja") + _BARE + chat(), expect=None),
+        Example(serve() + tokenizer(template=None, extra_special_tokens={}) + chat(), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
     seen, found = subject.symptoms(RequestSign.NO_CHAT_TEMPLATE), tokenizers(subject)
     bare = next((each for each in found if each.template == ""), None) if found and not found[0].template else None
@@ -49,7 +63,7 @@ def check(subject: Subject) -> Iterator[Alarm]:
         and sent
         and not bare.may_have_template_file
         and is_unset(subject, RequestKey.TEMPLATE)
-        and not subject.has(RequestTrait.HAS_DEFAULT_TEMPLATE)
+        and not subject.has(HAS_DEFAULT_TEMPLATE)
         and not subject.facts.count(Key.ENCODER_PARAMETERS)
         and not subject.settings.get("tokenizer tokenizer_path tokenizer_mode", Origin.LAUNCH)
         and not any(reply.api is Api.CHAT for reply in subject.records(Reply))
@@ -61,13 +75,13 @@ def check(subject: Subject) -> Iterator[Alarm]:
         explanation += "This model may keep it in chat_template.jinja, which a copy or an old Transformers can miss."
     else:
         explanation += "A base model usually ships none."
-    yield Alarm(
-        weight(subject, seen),
-        CERTAIN if seen else LIKELY,
-        "Chat requests fail because the model's tokenizer has no chat template",
-        explanation,
-        f"Start the server with {flag(subject, RequestKey.TEMPLATE, '--chat-template')} and the model's Jinja file, or "
-        "add chat_template to its tokenizer_config.json. For a base model, serve the instruct release instead, or send "
-        "plain prompts to /v1/completions.",
-        [*seen, bare.evidence if bare else None, sent.evidence if sent else None],
+    yield Problem(
+        severity=weight(subject, seen),
+        certainty=CERTAIN if seen else LIKELY,
+        title="Chat requests fail because the model's tokenizer has no chat template",
+        explanation=explanation,
+        fix=f"Start the server with {flag(subject, RequestKey.TEMPLATE, '--chat-template')} and the model's Jinja "
+        "file, or add chat_template to its tokenizer_config.json. For a base model, serve the instruct release "
+        "instead, or send plain prompts to /v1/completions.",
+        evidence=[*seen, bare.evidence if bare else None, sent.evidence if sent else None],
     )

@@ -9,22 +9,42 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.requests.asking import number, weight
 from inspectors.diagnosis.examples.requests import pictures, serve
-from inspectors.diagnosis.rule import LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import RequestSign
+
+PLACEHOLDERS_DIFFER = Message(
+    Wording(" multimodal tokens to ", pattern=r"(?P<tokens>\d+) multimodal tokens to (?P<places>\d+) placeholders"),
+    Wording(
+        "Expected there to be ",
+        then=r"(?P<items>\d+) prompt \w+ corresponding to \d+ \w+ items, but (?:instead|only) found (?P<found>\d+)",
+    ),
+    "Failed to apply prompt replacement for mm_items[",
+    runtime="vllm",
+    sign=RequestSign.PLACEHOLDERS_DIFFER,
+)
 
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        "ValueError: Attempted to assign 7 x 256 = 1792 multimodal tokens to 506 placeholders",
-        "ValueError: Attempted to assign 702 = 702 multimodal tokens to 703 placeholders",
-        "RuntimeError: Expected there to be 1 prompt updates corresponding to 1 image items, but instead found 0",
+    examples=[
+        Example(
+            "ValueError: Attempted to assign 7 x 256 = 1792 multimodal tokens to 506 placeholders",
+            expect="The images give 1,792 tokens",
+        ),
+        Example(
+            "ValueError: Attempted to assign 702 = 702 multimodal tokens to 703 placeholders",
+            expect="The images give 702 tokens",
+        ),
+        Example(
+            "RuntimeError: Expected there to be 1 prompt updates corresponding to 1 image items, but instead found 0",
+            expect="The prompt lacks the model's placeholder token for an image",
+        ),
+        Example(serve() + pictures(1), expect=None),
     ],
-    silent=[serve() + pictures(1)],
     sources=["https://github.com/vllm-project/vllm/issues/7996", "https://github.com/vllm-project/vllm/issues/15764"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if not (seen := subject.symptoms(RequestSign.PLACEHOLDERS_DIFFER)):
         return
     tokens, places = number(seen[0], "tokens"), number(seen[0], "places")
@@ -47,4 +67,6 @@ def check(subject: Subject) -> Iterator[Alarm]:
             "The text has a stray placeholder token, or the processor and the server count tokens differently."
         )
         fix = "Remove placeholder tokens from the text, and upgrade the server and Transformers together."
-    yield Alarm(weight(subject, seen), LIKELY, title, explanation, fix, seen)
+    yield Problem(
+        severity=weight(subject, seen), certainty=LIKELY, title=title, explanation=explanation, fix=fix, evidence=seen
+    )

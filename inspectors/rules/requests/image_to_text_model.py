@@ -10,10 +10,16 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.requests.asking import openai_requests, weight
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.examples.requests import chat, pictures, serve
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import RequestSign
+
+NOT_MULTIMODAL = Message(
+    Wording(" is not a multimodal model", pattern=r"(?<!\}) is not a multimodal model"),
+    runtime="vllm",
+    sign=RequestSign.NOT_MULTIMODAL,
+)
 
 _TEXT_TYPES = (
     "llama",
@@ -33,10 +39,17 @@ _TEXT = model_config(model_type="qwen2", architectures=["Qwen2ForCausalLM"])
 
 @rule(
     Scope.ENGINE,
-    fires=["ValueError: org/model is not a multimodal model", serve() + _TEXT + pictures(1)],
-    silent=[serve() + _TEXT + chat(), serve() + model_config(model_type="qwen2_vl") + pictures(1)],
+    examples=[
+        Example(
+            "ValueError: org/model is not a multimodal model",
+            expect="A request has image or audio input, and the model reads only text",
+        ),
+        Example(serve() + _TEXT + pictures(1), expect="A request has image input, and the model reads only text"),
+        Example(serve() + _TEXT + chat(), expect=None),
+        Example(serve() + model_config(model_type="qwen2_vl") + pictures(1), expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     seen, family = subject.symptoms(RequestSign.NOT_MULTIMODAL), subject.facts.stated(Key.MODEL_TYPE)
     item = next((each for request in openai_requests(subject) for each in request.media), None)
     # A vision model's config names its language model's type in a section of its own.
@@ -47,11 +60,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
         and not any(re.match("vis|audio|mm_|image", each.name) for each in subject.settings.of(Origin.MODEL))
     )
     if seen or (item and is_text):
-        yield Alarm(
-            weight(subject, seen),
-            CERTAIN if seen else LIKELY,
-            f"A request has {item.kind if item else 'image or audio'} input, and the model reads only text",
-            "The model that is loaded is not multimodal: it has no encoder for that input.",
-            "Serve the vision or audio release of the model (often named VL or Vision), or send only text.",
-            [*seen, item.evidence if item else None, family],
+        yield Problem(
+            severity=weight(subject, seen),
+            certainty=CERTAIN if seen else LIKELY,
+            title=f"A request has {item.kind if item else 'image or audio'} input, and the model reads only text",
+            explanation="The model that is loaded is not multimodal: it has no encoder for that input.",
+            fix="Serve the vision or audio release of the model (often named VL or Vision), or send only text.",
+            evidence=[*seen, item.evidence if item else None, family],
         )

@@ -9,11 +9,31 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.requests.asking import number, requests
 from inspectors.diagnosis.examples.requests import edge_engine, edge_requests, line
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+    warning,
+)
+from inspectors.diagnosis.symptoms.general import PROMPT_TOO_LONG
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
-from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.requests import Api, RequestKey, RequestSign
+
+IMAGES_ABOVE_ENGINE = Message(
+    Wording(
+        " of VIT engine",
+        pattern=r"(?P<size>\d+) exceeds the limitation, max(?:HW)? = (?P<limit>\d+)(?:, min = (?P<least>\d+))?",
+    ),
+    runtime="edge-llm",
+    sign=RequestSign.IMAGES_ABOVE_ENGINE,
+)
 
 _VISION = line(builder_config={"max_image_tokens": 1024, "max_image_tokens_per_image": 512})
 _IMAGE = {"type": "image", "image": "a.png"}
@@ -21,15 +41,22 @@ _IMAGE = {"type": "image", "image": "a.png"}
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        "[ERROR] QwenViTRunner::preprocess() failed: totalSeqLength 6000 exceeds the limitation, max = 4096, min = 16 "
-        "of VIT engine.",
-        _VISION + edge_requests(content=[_IMAGE] * 3),
-        _VISION + edge_engine(),
+    examples=[
+        Example(
+            "[ERROR] QwenViTRunner::preprocess() failed: totalSeqLength 6000 exceeds the limitation, max = 4096, min = "
+            "16 of VIT engine.",
+            expect="The images of a batch need more image tokens than the vision engine",
+        ),
+        Example(
+            _VISION + edge_requests(content=[_IMAGE] * 3),
+            expect="3 images in a batch can need 1,536 tokens, and the engine takes 1,024",
+        ),
+        Example(_VISION + edge_engine(), expect="One image can take 512 tokens, and the longest input is 64"),
+        Example(_VISION + edge_requests(3, content=[_IMAGE] * 2), expect=None),
+        Example(_VISION.replace("512", "32") + edge_engine(), expect=None),
     ],
-    silent=[_VISION + edge_requests(3, content=[_IMAGE] * 2), _VISION.replace("512", "32") + edge_engine()],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     facts, seen = subject.facts, subject.symptoms(RequestSign.IMAGES_ABOVE_ENGINE)
     total, each = facts.count(RequestKey.IMAGE_TOKENS), facts.count(RequestKey.TOKENS_PER_IMAGE)
     built = facts.in_effect(RequestKey.IMAGE_TOKENS, RequestKey.TOKENS_PER_IMAGE)
@@ -46,25 +73,29 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if seen and (number(seen[0], "size") or 0) < (number(seen[0], "least") or 0):
         title = "An image is smaller than the vision engine was built for"
         explanation = "The engine has a least number of image tokens, as well as a most."
-        yield Alarm(
-            ERROR, CERTAIN, title, explanation, "Send a larger image, or rebuild with a lower --minImageTokens.", seen
+        yield error(
+            title=title,
+            explanation=explanation,
+            fix="Send a larger image, or rebuild with a lower --minImageTokens.",
+            evidence=seen,
         )
     elif seen:
         title = "The images of a batch need more image tokens than the vision engine was built for"
-        yield Alarm(ERROR, CERTAIN, title, explanation, fix, [*seen, *built])
+        yield error(title=title, explanation=explanation, fix=fix, evidence=[*seen, *built])
     elif total and each and len(images) * each > total:
         title = (
             f"{len(images)} images in a batch can need {len(images) * each:,} tokens, and the engine takes {total:,}"
         )
         explanation += f" Each large image takes {each:,}; small ones take fewer, and may fit."
-        yield Alarm(WARNING, LIKELY, title, explanation, fix, [images[-1].evidence, *built])
-    elif each and longest and each >= longest and not subject.symptoms(Sign.PROMPT_TOO_LONG):
-        yield Alarm(
-            WARNING,
-            LIKELY,
-            f"One image can take {each:,} tokens, and the longest input is {longest:,}",
-            "An image's tokens count as input, so a request with a large image is refused.",
-            f"Rebuild with {subject.spell(Key.MAX_INPUT_LEN)} above {each:,} plus the text, or with a lower "
+        yield warning(
+            certainty=LIKELY, title=title, explanation=explanation, fix=fix, evidence=[images[-1].evidence, *built]
+        )
+    elif each and longest and each >= longest and not subject.symptoms(PROMPT_TOO_LONG):
+        yield warning(
+            certainty=LIKELY,
+            title=f"One image can take {each:,} tokens, and the longest input is {longest:,}",
+            explanation="An image's tokens count as input, so a request with a large image is refused.",
+            fix=f"Rebuild with {subject.spell(Key.MAX_INPUT_LEN)} above {each:,} plus the text, or with a lower "
             f"{per_image}.",
-            [*built, facts.get(Key.MAX_INPUT_LEN)],
+            evidence=[*built, facts.get(Key.MAX_INPUT_LEN)],
         )

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.requests.asking import fewest_tokens, requests
 from inspectors.diagnosis.context.requests.lengths import is_unchunked, longer_steps
 from inspectors.diagnosis.examples.common import pbtxt
-from inspectors.diagnosis.rule import INFO, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import INFO, POSSIBLE, WARNING, Example, Problem, Scope, Subject, rule
+from inspectors.diagnosis.symptoms.general import PROMPT_TOO_LONG
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign
 
 _SERVE = "trtllm-serve org/model --backend pytorch --max_seq_len 32768"
 _BUILD = "pip install tensorrt_llm==0.16.0\ntrtllm-build --checkpoint_dir c --max_num_tokens 4096 --max_input_len "
@@ -21,26 +21,34 @@ _BUILD = "pip install tensorrt_llm==0.16.0\ntrtllm-build --checkpoint_dir c --ma
 
 @rule(
     Scope.ENGINE,
-    fires=[_SERVE, _BUILD + "16000 --max_seq_len 16384\n" + pbtxt(enable_chunked_context="false")],
-    silent=[_SERVE + " --enable_chunked_prefill", _SERVE + " --max_num_tokens 32768", _SERVE + " --config more.yaml"],
+    examples=[
+        Example(_SERVE, expect="Prompts over 8,192 tokens will be refused"),
+        Example(
+            _BUILD + "16000 --max_seq_len 16384\n" + pbtxt(enable_chunked_context="false"),
+            expect="Prompts over 4,096 tokens will be refused",
+        ),
+        Example(_SERVE + " --enable_chunked_prefill", expect=None),
+        Example(_SERVE + " --max_num_tokens 32768", expect=None),
+        Example(_SERVE + " --config more.yaml", expect=None),
+    ],
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/9277"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     facts = subject.facts
     length, step = facts.stated(Key.MAX_SEQ_LEN), facts.get(Key.MAX_BATCHED_TOKENS)
     longest, most = facts.count(Key.MAX_SEQ_LEN) or 0, facts.count(Key.MAX_BATCHED_TOKENS)
     if not (length and step and most and most < longest - 1 and is_unchunked(subject)):
         return
-    if subject.symptoms(Sign.PROMPT_TOO_LONG) or any(fewest_tokens(each) > most for each in requests(subject)):
+    if subject.symptoms(PROMPT_TOO_LONG) or any(fewest_tokens(each) > most for each in requests(subject)):
         return
     meant = facts.stated(Key.MAX_INPUT_LEN) if (facts.count(Key.MAX_INPUT_LEN) or 0) > most else None
     overlooked = not step.standing.stated and length.standing is Standing.CONFIGURED and longest >= 2 * most
     name = subject.spell(Key.MAX_BATCHED_TOKENS)
-    yield Alarm(
-        WARNING if meant or overlooked else INFO,
-        POSSIBLE,
-        f"Prompts over {most:,} tokens will be refused, although the longest sequence is {longest:,}",
-        f"Chunked context is off, so a prompt must fit in one step, and {name} is {most:,}.",
-        f"{longer_steps(subject, longest)} Nothing is needed if prompts stay shorter.",
-        [length, step, meant, facts.stated(Key.CHUNKED_CONTEXT)],
+    yield Problem(
+        severity=WARNING if meant or overlooked else INFO,
+        certainty=POSSIBLE,
+        title=f"Prompts over {most:,} tokens will be refused, although the longest sequence is {longest:,}",
+        explanation=f"Chunked context is off, so a prompt must fit in one step, and {name} is {most:,}.",
+        fix=f"{longer_steps(subject, longest)} Nothing is needed if prompts stay shorter.",
+        evidence=[length, step, meant, facts.stated(Key.CHUNKED_CONTEXT)],
     )

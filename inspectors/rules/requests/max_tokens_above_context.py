@@ -12,10 +12,15 @@ from inspectors.diagnosis.context.requests.asking import OUTPUT_LIMITS, fewest_t
 from inspectors.diagnosis.context.requests.lengths import longer_context, served_length
 from inspectors.diagnosis.examples.common import trt_log
 from inspectors.diagnosis.examples.requests import chat, serve
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api, RequestSign, RequestTrait
+from inspectors.facts.versions import Span
+
+# so the limit on the output is judged alone, without the prompt
+SHORTENS_OUTPUT_TO_FIT = {"fastdeploy": Span(), "vllm": Span("0.32")}
+REFUSES_OUTPUT_OF_WHOLE_CONTEXT = {"fastdeploy": Span()}
 
 _CLAMPED = (Api.GENERATE, Api.LIBRARY)
 _PREFIX = "This model's maximum context length is 4096 tokens. However, you requested "
@@ -23,31 +28,57 @@ _PREFIX = "This model's maximum context length is 4096 tokens. However, you requ
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        _PREFIX + "4120 tokens (24 in the messages, 4096 in the completion). Please reduce the length",
-        _PREFIX + "4000 output tokens and your prompt contains at least 97 input tokens, for a total of",
-        _PREFIX + "4000 output tokens and your prompt contains 90000 characters (more than",
-        "ValueError: 'max_tokens' or 'max_completion_tokens' is too large: 8000. This model's maximum context length "
-        "is 8192 tokens and your request has 900 input tokens (8000 > 8192 - 900).",
-        "You passed 97 input tokens and requested 4000 output tokens. However, the model's context length is only 4096",
-        "Requested token count exceeds the model's maximum context length of 8192 tokens. You requested a total of "
-        "8900 tokens: 900 tokens from the input messages and 8000 tokens for the completion.",
-        "max_tokens can be defined [1, 8192), but now it's 9000.",
-        trt_log(
-            "Assertion failed: Input length (900) + max new tokens (8000) + draft tokens (0) must be less than max "
-            "sequence length (8192).",
-            level="ERROR",
+    examples=[
+        Example(
+            _PREFIX + "4120 tokens (24 in the messages, 4096 in the completion). Please reduce the length",
+            expect="max_tokens of 4,096 and a prompt of 24 tokens exceed the context of",
         ),
-        serve("--max-model-len 4096") + chat(max_tokens=4096),
-    ],
-    silent=[
-        _PREFIX + "5100 tokens (5000 in the messages, 100 in the completion).",
-        serve("--max-model-len 4096") + chat(max_tokens=4000),
-        "trtllm-serve org/model --max_seq_len 4096\n" + chat(max_tokens=4096),
+        Example(
+            _PREFIX + "4000 output tokens and your prompt contains at least 97 input tokens, for a total of",
+            expect="Lower max_tokens to what the prompt leaves, such as 1,999",
+        ),
+        Example(
+            _PREFIX + "4000 output tokens and your prompt contains 90000 characters (more than",
+            expect="Lower max_tokens to what the prompt leaves, such as 2,048",
+        ),
+        Example(
+            "ValueError: 'max_tokens' or 'max_completion_tokens' is too large: 8000. This model's maximum context "
+            "length is 8192 tokens and your request has 900 input tokens (8000 > 8192 - 900).",
+            expect="prompt. Or raise --max-model-len to 8,900 or more and restart",
+        ),
+        Example(
+            "You passed 97 input tokens and requested 4000 output tokens. However, the model's context length is only "
+            "4096",
+            expect="Lower max_tokens to what the prompt leaves, such as 1,999",
+        ),
+        Example(
+            "Requested token count exceeds the model's maximum context length of 8192 tokens. You requested a total of "
+            "8900 tokens: 900 tokens from the input messages and 8000 tokens for the completion.",
+            expect="the prompt. Or raise --context-length to 8,900 or more and restart",
+        ),
+        Example(
+            "max_tokens can be defined [1, 8192), but now it's 9000.",
+            expect="max_tokens of 9,000 leaves too little of the context of 8,192 tokens",
+        ),
+        Example(
+            trt_log(
+                "Assertion failed: Input length (900) + max new tokens (8000) + draft tokens (0) must be less than max "
+                "sequence length (8192).",
+                level="ERROR",
+            ),
+            expect="prompt. Or raise --max_seq_len to 8,900 or more and restart",
+        ),
+        Example(
+            serve("--max-model-len 4096") + chat(max_tokens=4096),
+            expect="max_tokens of 4,096 leaves too little of the context of 4,096 tokens",
+        ),
+        Example(_PREFIX + "5100 tokens (5000 in the messages, 100 in the completion).", expect=None),
+        Example(serve("--max-model-len 4096") + chat(max_tokens=4000), expect=None),
+        Example("trtllm-serve org/model --max_seq_len 4096\n" + chat(max_tokens=4096), expect=None),
     ],
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/2494"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     refusals = subject.symptoms(RequestSign.OUTPUT_ABOVE_CONTEXT)
     seen = [each for each in refusals if (number(each, "prompt") or 0) < (number(each, "limit") or 0)]
     limit = (number(seen[0], "limit") if seen else served_length(subject)) or 0
@@ -76,18 +107,19 @@ def check(subject: Subject) -> Iterator[Alarm]:
         title = f"{asks} leaves too little of the context of {limit:,} tokens for the prompt"
         fix = f"Lower {name} to what the prompt leaves, such as {better:,}, or leave it out of a chat request."
     needed = prompt + output if prompt and output and exact else None
-    yield Alarm(
-        weight(subject, seen),
-        CERTAIN if seen else LIKELY,
-        title,
-        f"The prompt and the output share the context, and all of {name} is reserved before anything is generated.",
-        f"{fix} {longer_context(subject, limit, needed)}",
-        [*seen, field, subject.facts.stated(Key.MAX_SEQ_LEN)],
-        edits.change(field, better),
+    yield Problem(
+        severity=weight(subject, seen),
+        certainty=CERTAIN if seen else LIKELY,
+        title=title,
+        explanation=f"The prompt and the output share the context, and all of {name} is reserved before anything is "
+        "generated.",
+        fix=f"{fix} {longer_context(subject, limit, needed)}",
+        evidence=[*seen, field, subject.facts.stated(Key.MAX_SEQ_LEN)],
+        patch=edits.change(field, better),
     )
 
 
 def _is_refused(subject: Subject, prompt: int, output: int, limit: int) -> bool:
-    if not subject.has(RequestTrait.SHORTENS_OUTPUT_TO_FIT):
+    if not subject.has(SHORTENS_OUTPUT_TO_FIT):
         return prompt + output > limit
-    return output >= limit if subject.has(RequestTrait.REFUSES_OUTPUT_OF_WHOLE_CONTEXT) else output > limit
+    return output >= limit if subject.has(REFUSES_OUTPUT_OF_WHOLE_CONTEXT) else output > limit

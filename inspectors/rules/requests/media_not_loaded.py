@@ -9,10 +9,33 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.requests.asking import flag, is_unset, openai_requests, weight
 from inspectors.diagnosis.examples.requests import pictures, serve
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.requests import RequestKey, RequestNotice, RequestSign, RequestTrait
+from inspectors.facts.topics.requests import RequestKey, RequestSign
+from inspectors.facts.versions import Span
+
+# a frame of a traceback
+FETCHING_MEDIA = Message(
+    Wording("in async_get_bytes", pattern=r'connections\.py", line \d+, in async_get_bytes'),
+    Wording("in get_bytes", pattern=r'vllm/connections\.py", line \d+, in get_bytes'),
+    runtime="vllm",
+    fails=False,
+)
+LOCAL_MEDIA_REFUSED = Message(
+    "Cannot load local files without",
+    Wording("must be a subpath of `--allowed-local-media-path", pattern="(?P<outside>subpath)"),
+    runtime="vllm",
+    sign=RequestSign.LOCAL_MEDIA_REFUSED,
+)
+MEDIA_UNREADABLE = Message(
+    Wording("The URL must be either a HTTP, data or file URL", pattern="(?P<scheme>URL)", runtime="vllm"),
+    Wording("A valid 'image_url' must start with", pattern="(?P<scheme>image_url)", runtime="vllm"),
+    "UnidentifiedImageError: ",
+    "cannot identify image file <",
+    sign=RequestSign.MEDIA_UNREADABLE,
+)
+NEEDS_MEDIA_FOLDER = {"vllm": Span()}
 
 _NETWORK = r"Timeout|aiohttp|Connect|Cancelled|gaierror|HTTPError|SSL|Network is unreachable"
 _SEND = "send the file itself as a data URL (data:image/jpeg;base64,…)"
@@ -20,20 +43,36 @@ _SEND = "send the file itself as a data URL (data:image/jpeg;base64,…)"
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "RuntimeError: Cannot load local files without `--allowed-local-media-path`.",
-        "ValueError: The URL must be either a HTTP, data or file URL.",
-        "PIL.UnidentifiedImageError: cannot identify image file <_io.BytesIO object at 0x7f00>",
-        'asyncio.exceptions.CancelledError: 1\n  File "/lib/vllm/connections.py", line 9, in async_get_bytes\n'
-        "aiohttp.ClientConnectorError: Cannot connect to host example.com:443",
-        serve() + pictures(1, "file:///data/a.png"),
-        serve() + pictures(1, "/data/a.png"),
+    examples=[
+        Example(
+            "RuntimeError: Cannot load local files without `--allowed-local-media-path`.",
+            expect="Restart with --allowed-local-media-path and the folder of the files",
+        ),
+        Example(
+            "ValueError: The URL must be either a HTTP, data or file URL.",
+            expect="A request's media address is not a URL",
+        ),
+        Example(
+            "PIL.UnidentifiedImageError: cannot identify image file <_io.BytesIO object at 0x7f00>",
+            expect="What a request sent as an image could not be decoded",
+        ),
+        Example(
+            'asyncio.exceptions.CancelledError: 1\n  File "/lib/vllm/connections.py", line 9, in async_get_bytes\n'
+            "aiohttp.ClientConnectorError: Cannot connect to host example.com:443",
+            expect="The server could not download a request's image",
+        ),
+        Example(
+            serve() + pictures(1, "file:///data/a.png"),
+            expect="Restart with --allowed-local-media-path /data, as the server sees it",
+        ),
+        Example(serve() + pictures(1, "/data/a.png"), expect="A request's media address is not a URL"),
+        Example(serve() + pictures(1), expect=None),
+        Example(serve("--allowed-local-media-path /data") + pictures(1, "file:///data/a.png"), expect=None),
     ],
-    silent=[serve() + pictures(1), serve("--allowed-local-media-path /data") + pictures(1, "file:///data/a.png")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     refused, unread = subject.symptoms(RequestSign.LOCAL_MEDIA_REFUSED), subject.symptoms(RequestSign.MEDIA_UNREADABLE)
-    is_strict = subject.has(RequestTrait.NEEDS_MEDIA_FOLDER)
+    is_strict = subject.has(NEEDS_MEDIA_FOLDER)
     media = [each for request in openai_requests(subject) for each in request.media] if is_strict else []
     local = next((each for each in media if each.address.startswith("file://")), None)
     bare = next((each for each in media if re.match(r"\.?/[\w.]|[\w+/]{100}", each.address)), None)
@@ -41,43 +80,45 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if refused or (local and is_unset(subject, RequestKey.MEDIA_FOLDER)):
         folder = shorten(local.address.removeprefix("file://").rpartition("/")[0], 120) if local else ""
         outside = refused and "outside" in refused[0].details
-        yield Alarm(
-            weight(subject, refused),
-            CERTAIN if refused else LIKELY,
-            f"A request points to a local file{f' outside {setting}' if outside else f', and {setting} is not set'}",
-            "The server opens local files only under that folder, since any client could otherwise read its disk.",
-            f"Restart with {setting} {folder or 'and the folder of the files'}, as the server sees it, or {_SEND}.",
-            [*refused, local.evidence if local else None],
-            # There is no patch, since the folder comes from a client, which could name one that holds secrets.
+        yield Problem(
+            severity=weight(subject, refused),
+            certainty=CERTAIN if refused else LIKELY,
+            title="A request points to a local "
+            f"file{f' outside {setting}' if outside else f', and {setting} is not set'}",
+            explanation="The server opens local files only under that folder, since any client could otherwise read "
+            "its disk.",
+            fix=f"Restart with {setting} {folder or 'and the folder of the files'}, as the server sees it, or {_SEND}.",
+            evidence=[*refused, local.evidence if local else None],
         )
     elif bare or (unread and "scheme" in unread[0].details):
-        yield Alarm(
-            weight(subject, unread),
-            CERTAIN if unread else LIKELY,
-            "A request's media address is not a URL",
-            "The server takes http, data and file URLs. A bare path or bare base64 is none of them.",
-            f"Either {_SEND}, or put file:// before a path on the server and start it with {setting}.",
-            [*unread, bare.evidence if bare else None],
+        yield Problem(
+            severity=weight(subject, unread),
+            certainty=CERTAIN if unread else LIKELY,
+            title="A request's media address is not a URL",
+            explanation="The server takes http, data and file URLs. A bare path or bare base64 is none of them.",
+            fix=f"Either {_SEND}, or put file:// before a path on the server and start it with {setting}.",
+            evidence=[*unread, bare.evidence if bare else None],
         )
-    elif fetches := subject.symptoms(RequestNotice.FETCHING_MEDIA):
+    elif fetches := subject.symptoms(FETCHING_MEDIA):
         # The errors of the HTTP client come before this frame and after it.
         errors = [each for each in subject.symptoms(Sign.ERROR) if re.search(_NETWORK, each.evidence.text)]
-        yield Alarm(
-            weight(subject, fetches),
-            LIKELY,
-            "The server could not download a request's image, video or audio from its URL",
-            "It fetches the URL itself, so it needs a route to that host, and it gives up after a few seconds.",
-            f"Either {_SEND}, or give the server access to the host. If the host is only slow, raise "
+        yield Problem(
+            severity=weight(subject, fetches),
+            certainty=LIKELY,
+            title="The server could not download a request's image, video or audio from its URL",
+            explanation="It fetches the URL itself, so it needs a route to that host, and it gives up after a few "
+            "seconds.",
+            fix=f"Either {_SEND}, or give the server access to the host. If the host is only slow, raise "
             "VLLM_IMAGE_FETCH_TIMEOUT, which is 5 seconds, or its video or audio twin.",
-            [fetches[0], *errors[-1:]],
+            evidence=[fetches[0], *errors[-1:]],
             folds=errors,
         )
     elif unread:
-        yield Alarm(
-            weight(subject, unread),
-            CERTAIN,
-            "What a request sent as an image could not be decoded",
-            "The bytes are no image: the URL gave a web page, or the base64 is cut off or has a stray prefix.",
-            f"Fetch the URL from the server's machine to see what it returns, or {_SEND}.",
-            unread,
+        yield Problem(
+            severity=weight(subject, unread),
+            title="What a request sent as an image could not be decoded",
+            explanation="The bytes are no image: the URL gave a web page, or the base64 is cut off or has a stray "
+            "prefix.",
+            fix=f"Fetch the URL from the server's machine to see what it returns, or {_SEND}.",
+            evidence=unread,
         )

@@ -10,36 +10,73 @@ from collections.abc import Iterator
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.requests.asking import ROUTES, openai_requests, weight, whole_launch
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, chat, serve
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
+from inspectors.diagnosis.symptoms.requests import NO_ROUTE
 from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin, Setting
-from inspectors.facts.topics.requests import RequestKey, RequestNotice, RequestSign, RequestTrait
+from inspectors.facts.topics.requests import RequestKey, RequestSign
+from inspectors.facts.versions import Span
+
+UNKNOWN_MODEL = Message(
+    Wording(
+        "Unsupported model: [",
+        then=r"(?P<asked>[^\]{]{0,300})\](?:, support \[(?P<served>[^\]]{1,300})\])?",
+        runtime="fastdeploy",
+    ),
+    Wording("The model `", then="(?P<asked>[^`{]{0,300})` does not exist", runtime="vllm"),
+    sign=RequestSign.UNKNOWN_MODEL,
+)
+CHECKS_MODEL_NAME = {"vllm": Span()}
 
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        '{"object":"error","message":"The model `gpt-4` does not exist.","type":"NotFoundError","code":404}',
-        "Unsupported model: [gpt-4], support [ernie] or default",
-        serve() + 'INFO:     127.0.0.1:5000 - "POST /v1/chat/completions HTTP/1.1" 404 Not Found',
-        serve("--served-model-name small") + chat(model="org/model"),
-        serve(model="/models/small/") + chat(model="/models/small"),
-    ],
-    silent=[
-        serve() + chat(model="org/model"),
-        serve("--served-model-name small tiny") + chat(model="tiny"),
-        serve("--enable-lora --lora-modules sql=/a") + chat(model="sql"),
-        serve(model="$MODEL") + chat(model="small"),
-        LAUNCH_SGLANG + chat(model="any"),
+    examples=[
+        Example(
+            '{"object":"error","message":"The model `gpt-4` does not exist.","type":"NotFoundError","code":404}',
+            expect='for the model "gpt-4", which the server does not serve',
+        ),
+        Example(
+            "Unsupported model: [gpt-4], support [ernie] or default",
+            expect='for the model "gpt-4", and the server serves it as "ernie"',
+        ),
+        Example(
+            serve() + 'INFO:     127.0.0.1:5000 - "POST /v1/chat/completions HTTP/1.1" 404 Not Found',
+            expect="The request asks for another model name",
+        ),
+        Example(
+            serve("--served-model-name small") + chat(model="org/model"),
+            expect='The request asks for the model "org/model"',
+        ),
+        Example(
+            serve(model="/models/small/") + chat(model="/models/small"),
+            expect='The request asks for the model "/models/small"',
+        ),
+        Example(serve() + chat(model="org/model"), expect=None),
+        Example(serve("--served-model-name small tiny") + chat(model="tiny"), expect=None),
+        Example(serve("--enable-lora --lora-modules sql=/a") + chat(model="sql"), expect=None),
+        Example(serve(model="$MODEL") + chat(model="small"), expect=None),
+        Example(LAUNCH_SGLANG + chat(model="any"), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     seen, (given, names) = subject.symptoms(RequestSign.UNKNOWN_MODEL), _served(subject)
-    checks = subject.has(RequestTrait.CHECKS_MODEL_NAME)
+    checks = subject.has(CHECKS_MODEL_NAME)
     # On a route that exists, a 404 is about the model's name.
-    missed = subject.symptoms(RequestNotice.NO_ROUTE) if checks else []
+    missed = subject.symptoms(NO_ROUTE) if checks else []
     missed = [each for each in missed if each.details.get("status") == "404" and each.details["path"] in ROUTES]
     fields = [field for each in openai_requests(subject) if (field := each.field("model")) and field.value]
     has_adapters = (lora := subject.settings.get("enable_lora", Origin.LAUNCH, Origin.LOGGED)) and lora.flag
@@ -54,16 +91,16 @@ def check(subject: Subject) -> Iterator[Alarm]:
     served, setting = served * (served != asked), subject.spell(RequestKey.SERVED_AS)
     wanted = f'the model "{asked}"' if asked else "another model name"
     has = f'and the server serves it as "{served}"' if served else "which the server does not serve"
-    yield Alarm(
-        weight(subject, seen) if seen or field else WARNING,
-        CERTAIN if seen else LIKELY,
-        f"The request asks for {wanted}, {has}",
-        f"The name must match exactly, or the answer is a 404. It is {setting} if that is set, and otherwise the model "
-        "argument as it was typed.",
-        (f'Send "model": "{served}"' if served else "Send a name that GET /v1/models lists")
+    yield Problem(
+        severity=weight(subject, seen) if seen or field else WARNING,
+        certainty=CERTAIN if seen else LIKELY,
+        title=f"The request asks for {wanted}, {has}",
+        explanation=f"The name must match exactly, or the answer is a 404. It is {setting} if that is set, and "
+        "otherwise the model argument as it was typed.",
+        fix=(f'Send "model": "{served}"' if served else "Send a name that GET /v1/models lists")
         + f", or restart with {setting} {asked or 'and the name that clients send'}.",
-        [*seen, *missed, field, given],
-        edits.change(field, served) if served and "," not in served else None,
+        evidence=[*seen, *missed, field, given],
+        patch=edits.change(field, served) if served and "," not in served else None,
     )
 
 

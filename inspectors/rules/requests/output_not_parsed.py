@@ -7,18 +7,22 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.requests.refusals import refusals
 from inspectors.diagnosis.examples.features import vllm
-from inspectors.diagnosis.rule import Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.requests import RequestSign
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "openai_harmony.HarmonyError: Unexpected token 200002 while expecting start token 200006",
-        "ERROR Error in extracting tool call from response.\njson.decoder.JSONDecodeError: Extra data: line 2",
-    ],
-    silent=[
-        vllm("", model="openai/gpt-oss-20b"),
+    examples=[
+        Example(
+            "openai_harmony.HarmonyError: Unexpected token 200002 while expecting start token 200006",
+            expect="gpt-oss went on past the end of its turn",
+        ),
+        Example(
+            "ERROR Error in extracting tool call from response.\njson.decoder.JSONDecodeError: Extra data: line 2",
+            expect="The tool-call parser could not read a call that the model wrote",
+        ),
+        Example(vllm("", model="openai/gpt-oss-20b"), expect=None),
     ],
     sources=[
         "https://github.com/vllm-project/vllm/issues/22519",
@@ -26,5 +30,5 @@ from inspectors.facts.topics.requests import RequestSign
         "https://github.com/vllm-project/vllm/issues/23567",
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     return refusals(subject, RequestSign.OUTPUT_NOT_PARSED)

@@ -9,38 +9,73 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.requests.asking import fewest_tokens, number, openai_requests, weight
 from inspectors.diagnosis.context.requests.lengths import longer_context, served_length
 from inspectors.diagnosis.examples.requests import chat, serve
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, rule
+from inspectors.diagnosis.symptoms.requests import PROMPT_IGNORED
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.requests import RequestNotice, RequestSign, RequestTrait
+from inspectors.facts.topics.requests import RequestSign, RequestTrait
 
 _PREFIX = "ValueError: This model's maximum context length is 4096 tokens. However, "
 
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        _PREFIX + "your request has 5000 input tokens. Please reduce the length of the input messages.",
-        _PREFIX + "you requested 5000 tokens in the messages, Please reduce the length of the messages.",
-        _PREFIX + "you requested 5100 tokens (5000 in the messages, 100 in the completion).",
-        "ValueError: The decoder prompt (length 9000) is longer than the maximum model length of 8192. Make sure",
-        "ValueError: Prompt length of 9000 is longer than the maximum model length of 8192.",
-        "ValueError: max_tokens must be at least 1, got -186.",
-        "WARNING 03-01 scheduler.py:195] Input prompt (2700 tokens) is too long and exceeds limit of 2048",
-        "ValueError: The input (9000 tokens) is longer than the model's context length (8192 tokens).",
-        "Input text is too long, input_ids_len (9000) + min_tokens(1) >= max_model_len(8192)",
-        "ValueError: `default_max_tokens` (-808) must be greater than 0, `default_max_tokens` (-808) = max_seq_len "
-        "(8192) - `splited_prompt_len` (9000) - `query_token_len` (0)",
-        "vllm serve org/m --max-model-len 4096\nvllm bench serve --model org/m --random-input-len 8000",
-        serve("--max-model-len 256") + chat(content="word " * 300),
-    ],
-    silent=[
-        _PREFIX + "you requested 5100 tokens (100 in the messages, 5000 in the completion).",
-        serve("--max-model-len 512") + chat(content="word " * 300),
+    examples=[
+        Example(
+            _PREFIX + "your request has 5000 input tokens. Please reduce the length of the input messages.",
+            expect="A prompt of 5,000 tokens is too long for the context of 4,096",
+        ),
+        Example(
+            _PREFIX + "you requested 5000 tokens in the messages, Please reduce the length of the messages.",
+            expect="A prompt of 5,000 tokens is too long for the context of 4,096",
+        ),
+        Example(
+            _PREFIX + "you requested 5100 tokens (5000 in the messages, 100 in the completion).",
+            expect="A prompt of 5,000 tokens is too long for the context of 4,096",
+        ),
+        Example(
+            "ValueError: The decoder prompt (length 9000) is longer than the maximum model length of 8192. Make sure",
+            expect="tokens. Or raise --max-model-len to 9,001 or more and restart",
+        ),
+        Example(
+            "ValueError: Prompt length of 9000 is longer than the maximum model length of 8192.",
+            expect="tokens. Or raise --max-model-len to 9,001 or more and restart",
+        ),
+        Example(
+            "ValueError: max_tokens must be at least 1, got -186.",
+            expect="A prompt is longer than the server's context by 186 tokens",
+        ),
+        Example(
+            "WARNING 03-01 scheduler.py:195] Input prompt (2700 tokens) is too long and exceeds limit of 2048",
+            expect="A prompt of 2,700 tokens is too long for the context of 2,048",
+        ),
+        Example(
+            "ValueError: The input (9000 tokens) is longer than the model's context length (8192 tokens).",
+            expect="8,192 tokens. Or raise --context-length to 9,001 or more and restart",
+        ),
+        Example(
+            "Input text is too long, input_ids_len (9000) + min_tokens(1) >= max_model_len(8192)",
+            expect="tokens. Or raise --max-model-len to 9,001 or more and restart",
+        ),
+        Example(
+            "ValueError: `default_max_tokens` (-808) must be greater than 0, `default_max_tokens` (-808) = max_seq_len "
+            "(8192) - `splited_prompt_len` (9000) - `query_token_len` (0)",
+            expect="tokens. Or raise --max_seq_len to 9,001 or more and restart",
+        ),
+        Example(
+            "vllm serve org/m --max-model-len 4096\nvllm bench serve --model org/m --random-input-len 8000",
+            expect="A prompt of at least 8,000 tokens is too long for the context of 4,096",
+        ),
+        Example(
+            serve("--max-model-len 256") + chat(content="word " * 300),
+            expect="A prompt of at least 300 tokens is too long for the context of 256",
+        ),
+        Example(_PREFIX + "you requested 5100 tokens (100 in the messages, 5000 in the completion).", expect=None),
+        Example(serve("--max-model-len 512") + chat(content="word " * 300), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    signs = (RequestSign.PROMPT_ABOVE_CONTEXT, RequestSign.OUTPUT_ABOVE_CONTEXT, RequestNotice.PROMPT_IGNORED)
+def check(subject: Subject) -> Iterator[Problem]:
+    signs = (RequestSign.PROMPT_ABOVE_CONTEXT, RequestSign.OUTPUT_ABOVE_CONTEXT, PROMPT_IGNORED)
     seen = [symptom for symptom in subject.symptoms(*signs) if _blames_prompt(symptom)]
     limit, sent = served_length(subject), None
     if seen:
@@ -64,13 +99,13 @@ def check(subject: Subject) -> Iterator[Alarm]:
     else:
         title = "A prompt is longer than the server's context" + (f" by {over:,} tokens" if over else "")
     shorter = f"Shorten or truncate the prompt{f' to under {limit:,} tokens' if limit else ''}."
-    yield Alarm(
-        weight(subject, seen),
-        CERTAIN if seen else LIKELY,
-        title,
-        explanation,
-        f"{shorter} {longer_context(subject, limit, prompt + 1 if prompt else None)}",
-        [*seen, sent.evidence if sent else None, subject.facts.stated(Key.MAX_SEQ_LEN)],
+    yield Problem(
+        severity=weight(subject, seen),
+        certainty=CERTAIN if seen else LIKELY,
+        title=title,
+        explanation=explanation,
+        fix=f"{shorter} {longer_context(subject, limit, prompt + 1 if prompt else None)}",
+        evidence=[*seen, sent.evidence if sent else None, subject.facts.stated(Key.MAX_SEQ_LEN)],
     )
 
 

@@ -9,9 +9,19 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.requests.asking import number, weight
 from inspectors.diagnosis.context.requests.lengths import longer_context, served_length
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.requests import PROMPT_IGNORED
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.requests import RequestNotice, RequestSign
+from inspectors.facts.topics.requests import RequestSign
+
+PROMPT_ABOVE_POOL = Message(
+    Wording(
+        " tokens) exceeds the maximum allowed length (",
+        pattern=r"Input length \((?P<prompt>\d+) tokens\) exceeds the maximum allowed length \((?P<limit>\d+)",
+    ),
+    runtime="sglang",
+    sign=RequestSign.PROMPT_ABOVE_POOL,
+)
 
 KEPT_BACK = 6
 """Tokens of the limit that a prompt may not use."""
@@ -21,11 +31,18 @@ _REFUSED = "Input length (30000 tokens) exceeds the maximum allowed length (2047
 
 @rule(
     Scope.ENGINE,
-    fires=[_REFUSED, "WARNING Input prompt (3000 tokens) is too long and exceeds the capacity of block_manager"],
-    silent=["WARNING Input prompt (3000 tokens) is too long and exceeds limit of 2048", LAUNCH_SGLANG],
+    examples=[
+        Example(_REFUSED, expect="A prompt of 30,000 tokens is more than the KV cache pool holds"),
+        Example(
+            "WARNING Input prompt (3000 tokens) is too long and exceeds the capacity of block_manager",
+            expect="A prompt of 3,000 tokens is more than the KV cache pool holds",
+        ),
+        Example("WARNING Input prompt (3000 tokens) is too long and exceeds limit of 2048", expect=None),
+        Example(LAUNCH_SGLANG, expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    ignored = [each for each in subject.symptoms(RequestNotice.PROMPT_IGNORED) if "limit" not in each.details]
+def check(subject: Subject) -> Iterator[Problem]:
+    ignored = [each for each in subject.symptoms(PROMPT_IGNORED) if "limit" not in each.details]
     if not (seen := subject.symptoms(RequestSign.PROMPT_ABOVE_POOL) + ignored):
         return
     facts, prompt, limit = subject.facts, number(seen[0], "prompt") or 0, number(seen[0], "limit")
@@ -47,4 +64,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
             f"doubles the pool at a small cost in accuracy, and more GPUs ({subject.spell(Key.TP)}) enlarge it too."
         )
     evidence = [*seen, facts.stated(Key.POOL_TOKENS), cap, facts.stated(Key.MAX_SEQ_LEN)]
-    yield Alarm(weight(subject, seen), CERTAIN if length or not limit else LIKELY, title, explanation, fix, evidence)
+    yield Problem(
+        severity=weight(subject, seen),
+        certainty=CERTAIN if length or not limit else LIKELY,
+        title=title,
+        explanation=explanation,
+        fix=fix,
+        evidence=evidence,
+    )

@@ -9,28 +9,43 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.requests.asking import flag, number, weight
 from inspectors.diagnosis.examples.common import trt_log
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG
-from inspectors.diagnosis.rule import CERTAIN, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.topics.requests import RequestKey, RequestSign
+
+QUEUE_FULL = Message(
+    Wording("Too many requests,current max concurrency is ", then=r"(?P<limit>\d+)", runtime="fastdeploy"),
+    Wording("The request queue is full", runtime="sglang"),
+    Wording("Maximum queue size of ", pattern=r"size of (?P<limit>\d+) has been reached", runtime="tensorrt-llm"),
+    Wording("Exceeds maximum queue size", runtime="triton"),
+    sign=RequestSign.QUEUE_FULL,
+)
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        '{"object":"error","message":"The request queue is full.","code":503}',
-        '{"detail":"Too many requests,current max concurrency is 512"}',
-        trt_log("Maximum queue size of 16 has been reached, please try again later", level="ERROR"),
+    examples=[
+        Example(
+            '{"object":"error","message":"The request queue is full.","code":503}', expect="because the queue is full"
+        ),
+        Example(
+            '{"detail":"Too many requests,current max concurrency is 512"}',
+            expect="Requests are refused because the queue is full at its limit of 512",
+        ),
+        Example(
+            trt_log("Maximum queue size of 16 has been reached, please try again later", level="ERROR"),
+            expect="Requests are refused because the queue is full at its limit of 16",
+        ),
+        Example(LAUNCH_SGLANG.replace("\n", " --max-queued-requests 8\n"), expect=None),
     ],
-    silent=[LAUNCH_SGLANG.replace("\n", " --max-queued-requests 8\n")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if seen := subject.symptoms(RequestSign.QUEUE_FULL):
         limit = number(seen[0], "limit") or subject.facts.count(RequestKey.QUEUE_LIMIT)
-        yield Alarm(
-            weight(subject, seen),
-            CERTAIN,
-            "Requests are refused because the queue is full" + (f" at its limit of {limit:,}" if limit else ""),
-            "They arrive faster than the server finishes them.",
-            f"Raise {flag(subject, RequestKey.QUEUE_LIMIT, 'max_queue_size')} to absorb bursts, at the cost of longer "
-            "waits. For a steady load, lower the clients' concurrency or add a replica.",
-            [*seen, subject.facts.stated(RequestKey.QUEUE_LIMIT)],
+        yield Problem(
+            severity=weight(subject, seen),
+            title="Requests are refused because the queue is full" + (f" at its limit of {limit:,}" if limit else ""),
+            explanation="They arrive faster than the server finishes them.",
+            fix=f"Raise {flag(subject, RequestKey.QUEUE_LIMIT, 'max_queue_size')} to absorb bursts, at the cost of "
+            "longer waits. For a steady load, lower the clients' concurrency or add a replica.",
+            evidence=[*seen, subject.facts.stated(RequestKey.QUEUE_LIMIT)],
         )

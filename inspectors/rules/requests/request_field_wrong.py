@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.requests.asking import call_of, openai_requests, requests, weight
 from inspectors.diagnosis.examples.common import pbtxt
 from inspectors.diagnosis.examples.requests import curl, line
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import Api, RequestSign
 from inspectors.facts.units import listed
@@ -21,30 +21,46 @@ _OTHER_ENDPOINT = {"prompt": "/v1/chat/completions", "messages": "/v1/completion
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        """{"object":"error","message":"[{'type': 'missing', 'loc': ('body', 'prompt'), 'msg': 'Field required'}]"}""",
-        "BadRequestError: [{'type': 'extra_forbidden', 'loc': ('body', 'store'), 'msg': 'Extra inputs are not'}]",
-        pbtxt() + curl(_ADDRESS, line(text_input="Hi")),
-        pbtxt() + curl(_ADDRESS, line(prompt="Hi", max_tokens=9)),
-    ],
-    silent=[
-        pbtxt() + curl(_ADDRESS, line(text_input="Hi", max_tokens=9)),
-        pbtxt() + curl(_ADDRESS, line(text_input="Hi", parameters={"max_tokens": 9})),
+    examples=[
+        Example(
+            """{"object":"error","message":"[{'type': 'missing', 'loc': ('body', 'prompt'), 'msg': 'Field required'}]"}""",
+            expect="The request has no prompt field, which its endpoint requires",
+        ),
+        Example(
+            "BadRequestError: [{'type': 'extra_forbidden', 'loc': ('body', 'store'), 'msg': 'Extra inputs are not'}]",
+            expect="The request has a field store, which the server does not know",
+        ),
+        Example(
+            pbtxt() + curl(_ADDRESS, line(text_input="Hi")),
+            expect="The request has no max_tokens, which the model ensemble requires",
+        ),
+        Example(
+            pbtxt() + curl(_ADDRESS, line(prompt="Hi", max_tokens=9)),
+            expect="The request has no text_input, which the model ensemble requires",
+        ),
+        Example(pbtxt() + curl(_ADDRESS, line(text_input="Hi", max_tokens=9)), expect=None),
+        Example(pbtxt() + curl(_ADDRESS, line(text_input="Hi", parameters={"max_tokens": 9})), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if (seen := subject.symptoms(RequestSign.FIELD_MISSING)) and not _is_misaddressed(subject):
         name = seen[0].details["field"]
         other = f" A body of the other kind belongs at {_OTHER_ENDPOINT[name]}." if name in _OTHER_ENDPOINT else ""
         title = f"The request has no {name} field, which its endpoint requires"
         explanation = "The server checks the body against the endpoint's schema before it runs anything."
-        yield Alarm(weight(subject, seen), CERTAIN, title, explanation, f"Add {name} to the body.{other}", seen)
+        yield Problem(
+            severity=weight(subject, seen),
+            title=title,
+            explanation=explanation,
+            fix=f"Add {name} to the body.{other}",
+            evidence=seen,
+        )
     elif (seen := subject.symptoms(RequestSign.FIELD_UNKNOWN)) and not _is_misaddressed(subject):
         name = seen[0].details["field"]
         title = f"The request has a field {name}, which the server does not know"
         explanation = "This server forbids extra fields. The client is newer than it, or was written for another."
         fix = f"Leave {name} out of the request, or upgrade the server to a release that has it."
-        yield Alarm(weight(subject, seen), CERTAIN, title, explanation, fix, seen)
+        yield Problem(severity=weight(subject, seen), title=title, explanation=explanation, fix=fix, evidence=seen)
     elif subject.facts.text(Key.LLM_BACKEND) or any(model.serves_llm for model in subject.deployment.models):
         yield from _generate_inputs(subject)
 
@@ -54,7 +70,7 @@ def _is_misaddressed(subject: Subject) -> bool:
     return any(call and ("chat" in call.path) != (request.api is Api.CHAT) for request, call in pairs)
 
 
-def _generate_inputs(subject: Subject) -> Iterator[Alarm]:
+def _generate_inputs(subject: Subject) -> Iterator[Problem]:
     """The backend's own ensemble and BLS model have always required these two. A config at hand speaks for itself."""
     for request in requests(subject):
         call = call_of(subject, request)
@@ -62,12 +78,12 @@ def _generate_inputs(subject: Subject) -> Iterator[Alarm]:
         has_config = any(target and each.name == target[1] for each in subject.deployment.models)
         missing = listed([name for name in ("text_input", "max_tokens") if request.lacks(name)])
         if call and target and missing and not has_config:
-            yield Alarm(
-                ERROR,
-                LIKELY,
-                f"The request has no {missing}, which the model {target[1]} requires",
-                "The generate endpoint takes the model's input names as fields, and has no defaults for required ones.",
-                f"Add {missing} to the request's body.",
-                [request.evidence, call.evidence],
+            yield error(
+                certainty=LIKELY,
+                title=f"The request has no {missing}, which the model {target[1]} requires",
+                explanation="The generate endpoint takes the model's input names as fields, and has no defaults for "
+                "required ones.",
+                fix=f"Add {missing} to the request's body.",
+                evidence=[request.evidence, call.evidence],
             )
             return

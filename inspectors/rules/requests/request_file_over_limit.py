@@ -7,30 +7,55 @@ From 0.5.0 it takes a `batch_size` of 16 at most, 64 messages in a request, 16 i
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.requests import edge_engine, edge_requests
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
 from inspectors.facts.topics.requests import RequestSign
 from inspectors.facts.versions import Span
+
+FILE_OVER_LIMIT = Message(
+    Wording("Input rejected: ", then=r"(?P<reason>[^.%\n]{1,160})\."),
+    runtime="edge-llm",
+    sign=RequestSign.FILE_OVER_LIMIT,
+)
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "[ERROR] Input rejected: batch_size 32 exceeds limit 16. Limit defined in cpp/common/inputLimits.h.",
-        edge_requests(batch_size=32),
-        edge_requests(content=[{"type": "text", "text": "a"}] * 19),
+    examples=[
+        Example(
+            "[ERROR] Input rejected: batch_size 32 exceeds limit 16. Limit defined in cpp/common/inputLimits.h.",
+            expect="The request file is rejected: batch_size 32 exceeds limit 16",
+        ),
+        Example(
+            edge_requests(batch_size=32), expect="The request file is rejected: batch_size is 32, and the limit is 16"
+        ),
+        Example(
+            edge_requests(content=[{"type": "text", "text": "a"}] * 19),
+            expect="The request file is rejected: a message has 19 content items",
+        ),
+        Example(edge_requests(batch_size=16), expect=None),
+        Example(edge_engine("0.4.0") + edge_requests(batch_size=32), expect=None),
     ],
-    silent=[edge_requests(batch_size=16), edge_engine("0.4.0") + edge_requests(batch_size=32)],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     found = subject.symptoms(RequestSign.FILE_OVER_LIMIT)
     logged = any(each.logged for each in found)
     applies = all(Span(since="0.5").covers(each.facts.releases) is not False for each in subject.deployment.engines)
     if found and (logged or applies):
-        yield Alarm(
-            ERROR,
-            CERTAIN if logged else LIKELY,
-            f"The request file is rejected: {found[0].details['reason']}",
-            "The limit is compiled into the runtime, so no flag or engine build changes it.",
-            "Lower the batch size, or split the input into smaller requests and messages.",
-            found,
+        yield error(
+            certainty=CERTAIN if logged else LIKELY,
+            title=f"The request file is rejected: {found[0].details['reason']}",
+            explanation="The limit is compiled into the runtime, so no flag or engine build changes it.",
+            fix="Lower the batch size, or split the input into smaller requests and messages.",
+            evidence=found,
         )

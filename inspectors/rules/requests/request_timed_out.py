@@ -7,9 +7,33 @@ The server then logs the request as aborted. A few aborts are normal: people clo
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.requests import serve
-from inspectors.diagnosis.rule import ERROR, INFO, LIKELY, Alarm, Scope, Subject, rule
-from inspectors.facts.topics.requests import RequestNotice, RequestSign
+from inspectors.diagnosis.rule import (
+    ERROR,
+    INFO,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
+from inspectors.facts.topics.requests import RequestSign
 from inspectors.facts.units import plural
+
+ABORTED = Message(
+    Wording("Request is disconnected from the client side", runtime="sglang"),
+    Wording("Aborted request", then=r"(?:\(s\))? [\w-]", runtime="vllm"),
+    fails=False,
+)
+TIMED_OUT = Message(
+    Wording("Request waiting timeout, request:", pattern="(?P<waiting>waiting)", runtime="fastdeploy"),
+    Wording("Request waiting timeout reached", pattern="(?P<waiting>waiting)", runtime="sglang"),
+    Wording("APITimeoutError", then=r"""(?::|\(['\"]) ?Request timed out"""),
+    Wording("504 Gateway Time", pattern="(?P<proxy>504)", generic=True),
+    sign=RequestSign.TIMED_OUT,
+)
 
 MANY = 5
 _ABORTED = "INFO 03-01 10:00:00 async_llm.py:400] Aborted request chatcmpl-1.\n"
@@ -17,17 +41,29 @@ _ABORTED = "INFO 03-01 10:00:00 async_llm.py:400] Aborted request chatcmpl-1.\n"
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        serve() + "openai.APITimeoutError: Request timed out.",
-        serve() + "<head><title>504 Gateway Time-out</title></head>",
-        "Request waiting timeout, request:chatcmpl-1 max waiting time:30",
-        "ValueError: Request is disconnected from the client side (type 1). Abort request",
-        _ABORTED * MANY,
+    examples=[
+        Example(
+            serve() + "openai.APITimeoutError: Request timed out.",
+            expect="The client timed out before the server answered",
+        ),
+        Example(
+            serve() + "<head><title>504 Gateway Time-out</title></head>",
+            expect="A proxy timed out before the server answered",
+        ),
+        Example(
+            "Request waiting timeout, request:chatcmpl-1 max waiting time:30",
+            expect="Requests timed out while they waited in the server's queue",
+        ),
+        Example(
+            "ValueError: Request is disconnected from the client side (type 1). Abort request",
+            expect="The server aborted 1 request whose client had disconnected or timed",
+        ),
+        Example(_ABORTED * MANY, expect="The server aborted 5 requests whose client had disconnected or timed"),
+        Example(serve() + _ABORTED, expect=None),
     ],
-    silent=[serve() + _ABORTED],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    timeouts, aborts = subject.symptoms(RequestSign.TIMED_OUT), subject.symptoms(RequestNotice.ABORTED)
+def check(subject: Subject) -> Iterator[Problem]:
+    timeouts, aborts = subject.symptoms(RequestSign.TIMED_OUT), subject.symptoms(ABORTED)
     count = sum(each.count for each in aborts)
     if not timeouts and count < MANY and not any("Error" in each.evidence.text for each in aborts):
         return
@@ -44,4 +80,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
     else:
         title = f"The server aborted {plural(count, 'request')} whose client had disconnected or timed out"
     severity = INFO if is_effect or not timeouts else ERROR
-    yield Alarm(severity, LIKELY, title, explanation, fix, [*timeouts, *aborts])
+    yield Problem(
+        severity=severity,
+        certainty=LIKELY,
+        title=title,
+        explanation=explanation,
+        fix=fix,
+        evidence=[*timeouts, *aborts],
+    )

@@ -9,21 +9,36 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.requests.asking import weight
 from inspectors.diagnosis.examples.requests import serve
-from inspectors.diagnosis.rule import CERTAIN, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import RequestSign
+
+TASK_NOT_SERVED = Message(
+    Wording("does not appear to be an embedding model", pattern="(?P<api>embedding)", runtime="sglang"),
+    Wording("The model does not support ", then=r"(?P<api>[A-Z][\w ()]{1,40}) API", runtime="vllm"),
+    sign=RequestSign.TASK_NOT_SERVED,
+)
 
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        '{"object":"error","message":"The model does not support Embeddings API","code":400}',
-        '{"object":"error","message":"The model does not support Chat Completions API","code":400}',
-        "ValueError: This model does not appear to be an embedding model by default. Please add `--is-embedding`",
+    examples=[
+        Example(
+            '{"object":"error","message":"The model does not support Embeddings API","code":400}',
+            expect="The client calls the Embeddings API",
+        ),
+        Example(
+            '{"object":"error","message":"The model does not support Chat Completions API","code":400}',
+            expect="The client calls the Chat Completions API",
+        ),
+        Example(
+            "ValueError: This model does not appear to be an embedding model by default. Please add `--is-embedding`",
+            expect="The client calls the embedding API, which this model is not served for",
+        ),
+        Example(serve("--runner pooling"), expect=None),
     ],
-    silent=[serve("--runner pooling")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if not (seen := subject.symptoms(RequestSign.TASK_NOT_SERVED)):
         return
     api = seen[0].details["api"]
@@ -39,4 +54,4 @@ def check(subject: Subject) -> Iterator[Alarm]:
         how = "--is-embedding" if api == "embedding" else "--runner pooling (--task embed or score in older releases)"
         fix = f"Serve an embedding model or a reranker with {how}, on a port of its own."
     title = f"The client calls the {api} API, which this model is not served for"
-    yield Alarm(weight(subject, seen), CERTAIN, title, explanation, fix, [*seen, task])
+    yield Problem(severity=weight(subject, seen), title=title, explanation=explanation, fix=fix, evidence=[*seen, task])

@@ -7,29 +7,41 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.requests.asking import weight
 from inspectors.diagnosis.examples.requests import line, serve
-from inspectors.diagnosis.rule import CERTAIN, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import RequestSign
+
+TOKEN_UNKNOWN = Message(
+    Wording(" is out of vocabulary (vocab size", pattern=r"Token ID (?P<token>-?\d+) is out", runtime="sglang"),
+    Wording(" is out of vocabulary", pattern=r"Token id (?P<token>-?\d+) is out of", runtime="vllm"),
+    sign=RequestSign.TOKEN_UNKNOWN,
+)
 
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        "ValueError: Token id 151936 is out of vocabulary",
-        "Token ID 99999 is out of vocabulary (vocab size: 32000)",
+    examples=[
+        Example(
+            "ValueError: Token id 151936 is out of vocabulary",
+            expect="Token id 151936 is outside the model's vocabulary",
+        ),
+        Example(
+            "Token ID 99999 is out of vocabulary (vocab size: 32000)",
+            expect="Token id 99999 is outside the model's vocabulary",
+        ),
+        Example(serve() + line(prompt=[1, 2, 3]), expect=None),
     ],
-    silent=[serve() + line(prompt=[1, 2, 3])],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if seen := subject.symptoms(RequestSign.TOKEN_UNKNOWN):
         size = subject.facts.stated(Key.VOCAB)
-        yield Alarm(
-            weight(subject, seen),
-            CERTAIN,
-            f"Token id {seen[0].details['token'][:18]} is outside the model's vocabulary"
+        yield Problem(
+            severity=weight(subject, seen),
+            title=f"Token id {seen[0].details['token'][:18]} is outside the model's vocabulary"
             + (f" of {size}" if size else ""),
-            "The ids come from another tokenizer than the model's, or from tokens that were added to it later.",
-            "Send text in place of ids, or encode with the tokenizer of this model. LangChain's OpenAIEmbeddings sends "
-            "OpenAI's ids unless check_embedding_ctx_length is False.",
-            [*seen, size],
+            explanation="The ids come from another tokenizer than the model's, or from tokens that were added to it "
+            "later.",
+            fix="Send text in place of ids, or encode with the tokenizer of this model. LangChain's OpenAIEmbeddings "
+            "sends OpenAI's ids unless check_embedding_ctx_length is False.",
+            evidence=[*seen, size],
         )

@@ -11,10 +11,19 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.requests.asking import is_unset, model_names, openai_requests, weight, whole_launch
 from inspectors.diagnosis.context.requests.parsers import format_of_model, parser_name, tool_flags
 from inspectors.diagnosis.examples.requests import chat, serve
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Setting
-from inspectors.facts.topics.requests import Request, RequestKey, RequestSign, RequestTrait
+from inspectors.facts.topics.requests import Request, RequestKey, RequestSign
+from inspectors.facts.versions import Span
+
+TOOLS_NOT_ENABLED = Message(
+    " tool choice requires --enable-auto-tool-choice",
+    " requires --tool-call-parser to be set",
+    runtime="vllm",
+    sign=RequestSign.TOOLS_NOT_ENABLED,
+)
+REFUSES_TOOLS_WITHOUT_PARSER = {"vllm": Span()}
 
 _TOOLS = [{"type": "function", "function": {"name": "weather"}}]
 _QWEN = "Qwen/Qwen2.5-7B-Instruct"
@@ -22,24 +31,31 @@ _QWEN = "Qwen/Qwen2.5-7B-Instruct"
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        r'{"message":"\"auto\" tool choice requires --enable-auto-tool-choice and --tool-call-parser"}',
-        serve(model=_QWEN) + chat(tools=_TOOLS),
-        serve("--tool-call-parser hermes") + chat(tools=_TOOLS, tool_choice="auto"),
-    ],
-    silent=[
-        serve("--enable-auto-tool-choice --tool-call-parser hermes") + chat(tools=_TOOLS),
-        serve() + chat(tools=_TOOLS, tool_choice="none"),
-        serve("$EXTRA_ARGS") + chat(tools=_TOOLS),
-        serve(model="openai/gpt-oss-20b") + chat(tools=_TOOLS),
+    examples=[
+        Example(
+            r'{"message":"\"auto\" tool choice requires --enable-auto-tool-choice and --tool-call-parser"}',
+            expect="Restart with --enable-auto-tool-choice --tool-call-parser set to the",
+        ),
+        Example(
+            serve(model=_QWEN) + chat(tools=_TOOLS),
+            expect="Restart with --enable-auto-tool-choice --tool-call-parser hermes",
+        ),
+        Example(
+            serve("--tool-call-parser hermes") + chat(tools=_TOOLS, tool_choice="auto"),
+            expect="Restart with --enable-auto-tool-choice. If no tools are wanted",
+        ),
+        Example(serve("--enable-auto-tool-choice --tool-call-parser hermes") + chat(tools=_TOOLS), expect=None),
+        Example(serve() + chat(tools=_TOOLS, tool_choice="none"), expect=None),
+        Example(serve("$EXTRA_ARGS") + chat(tools=_TOOLS), expect=None),
+        Example(serve(model="openai/gpt-oss-20b") + chat(tools=_TOOLS), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     seen = subject.symptoms(RequestSign.TOOLS_NOT_ENABLED)
     tools = next(filter(None, map(_offered, openai_requests(subject))), None)
     predicted = (
         tools
-        and subject.has(RequestTrait.REFUSES_TOOLS_WITHOUT_PARSER)
+        and subject.has(REFUSES_TOOLS_WITHOUT_PARSER)
         and is_unset(subject, RequestKey.AUTO_TOOLS)
         and not re.search(r"gpt.oss|[a-z]stral", f"{model_names(subject)} {subject.facts.text(Key.MODEL_TYPE)}")
     )
@@ -47,15 +63,15 @@ def check(subject: Subject) -> Iterator[Alarm]:
         return
     call, given = format_of_model(subject), subject.facts.stated(RequestKey.TOOL_PARSER)
     enable, name = subject.set(RequestKey.AUTO_TOOLS, True), parser_name(subject, call)
-    yield Alarm(
-        weight(subject, seen),
-        CERTAIN if seen else LIKELY,
-        'Requests with tools are refused, because the server was started without "auto" tool choice',
-        "To let the model choose a tool, the server needs a parser that finds the calls in its output.",
-        f"Restart with {subject.spell(RequestKey.AUTO_TOOLS) if given else tool_flags(subject, call)}. If no tools are "
-        'wanted, have the client leave them out, or send tool_choice "none".',
-        [*seen, tools, given, whole_launch(subject)],
-        enable if given else [enable, subject.set(RequestKey.TOOL_PARSER, name) if name else None],
+    yield Problem(
+        severity=weight(subject, seen),
+        certainty=CERTAIN if seen else LIKELY,
+        title='Requests with tools are refused, because the server was started without "auto" tool choice',
+        explanation="To let the model choose a tool, the server needs a parser that finds the calls in its output.",
+        fix=f"Restart with {subject.spell(RequestKey.AUTO_TOOLS) if given else tool_flags(subject, call)}. If no tools "
+        'are wanted, have the client leave them out, or send tool_choice "none".',
+        evidence=[*seen, tools, given, whole_launch(subject)],
+        patch=enable if given else [enable, subject.set(RequestKey.TOOL_PARSER, name) if name else None],
     )
 
 

@@ -9,42 +9,86 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.requests.asking import ROUTES, call_of, calls, openai_requests, weight
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, chat, curl, line, serve
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    error,
+    rule,
+)
+from inspectors.diagnosis.symptoms.requests import NO_ROUTE
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.containers import Container
-from inspectors.facts.topics.requests import Api, Call, RequestNotice, RequestSign, RequestTrait
+from inspectors.facts.topics.requests import Api, Call, RequestSign, RequestTrait
+from inspectors.facts.versions import Span
+
+ROUTE_REFUSED = Message("404 - {{'detail': 'Not Found'}}", sign=RequestSign.ROUTE_REFUSED)
+HAS_GENERATE_ROUTE = {"sglang": Span()}
 
 _ACCESS = 'INFO:     127.0.0.1:5000 - "POST {} HTTP/1.1" {}\n'
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        _ACCESS.format("/chat/completions", "404 Not Found"),
-        serve() + _ACCESS.format("/generate", "404 Not Found"),
-        serve() + "openai.NotFoundError: Error code: 404 - {'detail': 'Not Found'}",
-        serve() + curl("localhost:8000/v1/v1/chat/completions", chat()),
-        serve() + 'OpenAI(base_url="http://localhost:8000").chat.completions.create(messages=history)',
-        serve() + curl("localhost:8000/v1/completions", chat()),
-        "tritonserver --model-repository /m\n" + curl("localhost:8000/v1/chat/completions", chat()),
-    ],
-    silent=[
-        serve() + curl("localhost:8000/v1/chat/completions", chat()),
-        serve() + curl("https://gateway.example.com/llm/chat/completions", chat()),
-        serve() + _ACCESS.format("/v1/chat/completions", "200 OK") + _ACCESS.format("/favicon.ico", "404 Not Found"),
-        LAUNCH_SGLANG + curl("localhost:30000/generate", line(text="Hi", sampling_params={})),
+    examples=[
+        Example(_ACCESS.format("/chat/completions", "404 Not Found"), expect="The request goes to /chat/completions"),
+        Example(
+            serve() + _ACCESS.format("/generate", "404 Not Found"),
+            expect="The request goes to /generate, which the server does not have (404)",
+        ),
+        Example(
+            serve() + "openai.NotFoundError: Error code: 404 - {'detail': 'Not Found'}",
+            expect="The server has no route for the client's request",
+        ),
+        Example(
+            serve() + curl("localhost:8000/v1/v1/chat/completions", chat()),
+            expect="The request goes to /v1/v1/chat/completions",
+        ),
+        Example(
+            serve() + 'OpenAI(base_url="http://localhost:8000").chat.completions.create(messages=history)',
+            expect="The request goes to /chat/completions",
+        ),
+        Example(
+            serve() + curl("localhost:8000/v1/completions", chat()),
+            expect="A request with messages is sent to /v1/completions, which needs prompt",
+        ),
+        Example(
+            "tritonserver --model-repository /m\n" + curl("localhost:8000/v1/chat/completions", chat()),
+            expect="The request goes to /v1/chat/completions",
+        ),
+        Example(serve() + curl("localhost:8000/v1/chat/completions", chat()), expect=None),
+        Example(serve() + curl("https://gateway.example.com/llm/chat/completions", chat()), expect=None),
+        Example(
+            serve()
+            + _ACCESS.format("/v1/chat/completions", "200 OK")
+            + _ACCESS.format("/favicon.ico", "404 Not Found"),
+            expect=None,
+        ),
+        Example(LAUNCH_SGLANG + curl("localhost:30000/generate", line(text="Hi", sampling_params={})), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    seen = subject.symptoms(RequestSign.ROUTE_REFUSED, RequestNotice.NO_ROUTE)
+def check(subject: Subject) -> Iterator[Problem]:
+    seen = subject.symptoms(RequestSign.ROUTE_REFUSED, NO_ROUTE)
     # On a route that exists, a 404 is about the model's name.
     logged = [each for each in seen if each.details.get("path") and each.details["path"] not in ROUTES]
     client = [each for each in seen if "path" not in each.details]
     for call in calls(subject):
         if (client or logged or _is_direct(subject, call)) and (fault := _fault(subject, call.path)):
-            yield Alarm(ERROR, CERTAIN if seen else LIKELY, *fault, [*client, *logged, call.evidence])
+            title, explanation, fix = fault
+            yield error(
+                certainty=CERTAIN if seen else LIKELY,
+                title=title,
+                explanation=explanation,
+                fix=fix,
+                evidence=[*client, *logged, call.evidence],
+            )
             return
     for request in openai_requests(subject):
         right = ROUTES[request.api is Api.COMPLETION]
@@ -54,25 +98,34 @@ def check(subject: Subject) -> Iterator[Alarm]:
             title = f"A request with {has} is sent to {sender.path}, which needs {needs}"
             explanation = "The chat and completions endpoints take different bodies."
             fix = f"Send it to {right}, or send {needs} in its place."
-            yield Alarm(ERROR, CERTAIN, title, explanation, fix, [*missing, sender.evidence, request.evidence])
+            yield error(
+                title=title, explanation=explanation, fix=fix, evidence=[*missing, sender.evidence, request.evidence]
+            )
             return
     if logged and (fault := _fault(subject, logged[0].details["path"])):
-        yield Alarm(weight(subject, client) if client else WARNING, CERTAIN, *fault, [*logged, *client])
+        title, explanation, fix = fault
+        yield Problem(
+            severity=weight(subject, client) if client else WARNING,
+            title=title,
+            explanation=explanation,
+            fix=fix,
+            evidence=[*logged, *client],
+        )
     elif refused := [each for each in client if each.sign.fails or "method" in each.details]:
-        yield Alarm(
-            weight(subject, refused),
-            LIKELY,
-            "The server has no route for the client's request",
-            "This answer is about the path or the method. The model's name was never looked at.",
-            "End the client's base URL in /v1, once, so that it sends POST /v1/chat/completions.",
-            refused,
+        yield Problem(
+            severity=weight(subject, refused),
+            certainty=LIKELY,
+            title="The server has no route for the client's request",
+            explanation="This answer is about the path or the method. The model's name was never looked at.",
+            fix="End the client's base URL in /v1, once, so that it sends POST /v1/chat/completions.",
+            evidence=refused,
         )
 
 
 def _is_direct(subject: Subject, call: Call) -> bool:
     """A proxy may have any paths."""
     port = subject.settings.get("port http_port", Origin.LAUNCH, Origin.LOGGED)
-    usual = 30000 if subject.has(RequestTrait.HAS_GENERATE_ROUTE) else 8000
+    usual = 30000 if subject.has(HAS_GENERATE_ROUTE) else 8000
     inside = port.whole if port else usual
     published = (each for container in subject.records(Container) for each in container.ports if each.inside == inside)
     ports = [str(inside), *((each.outside or "").rpartition(":")[2] for each in published)]
@@ -91,7 +144,7 @@ def _fault(subject: Subject, path: str) -> tuple[str, str, str] | None:
             "Send text_input to /v2/models/MODEL/generate, or start Triton's OpenAI front end and use its port.",
         )
     right = ROUTES["chat" not in path]
-    is_native = path == "/generate" and subject.has(RequestTrait.HAS_GENERATE_ROUTE)
+    is_native = path == "/generate" and subject.has(HAS_GENERATE_ROUTE)
     if "$" in path or path.rstrip("/") in ROUTES or is_native or not re.search("completion|chat|generate", path):
         return None
     if "generate" in path:

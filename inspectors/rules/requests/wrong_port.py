@@ -8,30 +8,38 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.requests.asking import number
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, serve
-from inspectors.diagnosis.rule import ERROR, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.containers import Container
-from inspectors.facts.topics.requests import RequestNotice
+
+NOT_LISTENING = Message(
+    Wording("curl: (7) Failed ", pattern=r"connect to [\w.-]+(?: port |:)(?P<tried>\d{1,5})"), fails=False
+)
 
 _REFUSED = "curl: (7) Failed to connect to localhost port {} after 0 ms: Connection refused\n"
 
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[LAUNCH_SGLANG + _REFUSED.format(8000)],
-    silent=[serve() + _REFUSED.format(8000), "vllm serve org/model --port $PORT\n" + _REFUSED.format(8000)],
+    examples=[
+        Example(
+            LAUNCH_SGLANG + _REFUSED.format(8000),
+            expect="The client connects to port 8000, and the server listens on 30000",
+        ),
+        Example(serve() + _REFUSED.format(8000), expect=None),
+        Example("vllm serve org/model --port $PORT\n" + _REFUSED.format(8000), expect=None),
+    ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    seen = subject.symptoms(RequestNotice.NOT_LISTENING)
+def check(subject: Subject) -> Iterator[Problem]:
+    seen = subject.symptoms(NOT_LISTENING)
     port = subject.settings.get("port http_port", Origin.LAUNCH, Origin.LOGGED)
     if not (seen and port and port.whole) or subject.records(Container) or subject.deployment.peers:
         return
     if not any(number(each, "tried") == port.whole for each in seen):
-        yield Alarm(
-            ERROR,
-            LIKELY,
-            f"The client connects to port {seen[0].details['tried']}, and the server listens on {port.whole}",
-            "Nothing listens on the client's port, so the connection is refused.",
-            f"Use port {port.whole} in the client's address.",
-            [*seen, port],
+        yield error(
+            certainty=LIKELY,
+            title=f"The client connects to port {seen[0].details['tried']}, and the server listens on {port.whole}",
+            explanation="Nothing listens on the client's port, so the connection is refused.",
+            fix=f"Use port {port.whole} in the client's address.",
+            evidence=[*seen, port],
         )

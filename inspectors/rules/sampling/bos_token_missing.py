@@ -12,10 +12,22 @@ from inspectors.diagnosis.context.requests.asking import requests
 from inspectors.diagnosis.context.requests.sampling import BEGINNINGS, exchanges
 from inspectors.diagnosis.examples.common import model_config, pbtxt
 from inspectors.diagnosis.examples.requests import line
-from inspectors.diagnosis.rule import INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    INFO,
+    LIKELY,
+    WARNING,
+    Example,
+    Problem,
+    Scope,
+    Subject,
+    rule,
+)
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.requests import Api, RequestTrait
+from inspectors.facts.topics.requests import Api
+from inspectors.facts.versions import Span
+
+UNFILLED_MEANS_NO_BOS = {"tensorrt-llm": Span("0.9", "0.11")}
 
 _UNFILLED = pbtxt("python", add_special_tokens="${add_special_tokens}").replace("tensorrt_llm", "preprocessing")
 _GEMMA = model_config(model_type="gemma") + pbtxt()
@@ -28,32 +40,40 @@ def _files(preprocessing: str, rest: str) -> dict[str, str]:
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        _files(_UNFILLED, "pip install tensorrt_llm==0.10.0\n" + _GEMMA),
-        _files(_OFF, _GEMMA + line(text_input="Name an ocean.", max_tokens=9)),
-    ],
-    silent=[
-        _files(_UNFILLED, "pip install tensorrt_llm==0.11.0\n" + _GEMMA),
-        _files(_OFF, _GEMMA + line(text_input="<bos>Name an ocean.", max_tokens=9)),
-        _files(_OFF, _GEMMA.replace("gemma", "qwen2") + line(text_input="Name an ocean.", max_tokens=9)),
+    examples=[
+        Example(
+            _files(_UNFILLED, "pip install tensorrt_llm==0.10.0\n" + _GEMMA),
+            expect="Prompts get no BOS token, because add_special_tokens is unfilled",
+        ),
+        Example(
+            _files(_OFF, _GEMMA + line(text_input="Name an ocean.", max_tokens=9)),
+            expect="Prompts get no BOS token, because add_special_tokens is false",
+        ),
+        Example(_files(_UNFILLED, "pip install tensorrt_llm==0.11.0\n" + _GEMMA), expect=None),
+        Example(_files(_OFF, _GEMMA + line(text_input="<bos>Name an ocean.", max_tokens=9)), expect=None),
+        Example(
+            _files(_OFF, _GEMMA.replace("gemma", "qwen2") + line(text_input="Name an ocean.", max_tokens=9)),
+            expect=None,
+        ),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if not (written := subject.settings.get("add_special_tokens", Origin.PARAMETER)):
         return
     family = f"{subject.facts.text(Key.MODEL_TYPE)} {subject.facts.text(Key.ARCHITECTURE)}".lower()
     sent = next((each for each in requests(subject) if each.api is Api.GENERATE), None)
-    is_off = subject.has(RequestTrait.UNFILLED_MEANS_NO_BOS) if written.unresolved else sent and written.flag is False
+    is_off = subject.has(UNFILLED_MEANS_NO_BOS) if written.unresolved else sent and written.flag is False
     if not is_off or not re.search("gemma|llama|mi[sx]tral", family) or (sent and sent.prompt.startswith(BEGINNINGS)):
         return
     harms = "gemma" in family or any(each.rambles or each.is_gibberish for each in exchanges(subject))
-    yield Alarm(
-        WARNING if harms else INFO,
-        LIKELY,
-        "Prompts get no BOS token, because add_special_tokens is " + ("unfilled" if written.unresolved else "false"),
-        "The model was trained with that token first, and gives worse answers without it."
+    yield Problem(
+        severity=WARNING if harms else INFO,
+        certainty=LIKELY,
+        title="Prompts get no BOS token, because add_special_tokens is "
+        + ("unfilled" if written.unresolved else "false"),
+        explanation="The model was trained with that token first, and gives worse answers without it."
         + f" {subject.runtime} reads an unfilled placeholder as false." * written.unresolved,
-        "Set add_special_tokens to true in the preprocessing model's config.pbtxt, unless prompts carry the token.",
-        [written, sent.evidence if sent else None],
-        edits.change(written, True),
+        fix="Set add_special_tokens to true in the preprocessing model's config.pbtxt, unless prompts carry the token.",
+        evidence=[written, sent.evidence if sent else None],
+        patch=edits.change(written, True),
     )

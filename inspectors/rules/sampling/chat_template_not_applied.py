@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.requests.asking import requests
 from inspectors.diagnosis.context.requests.sampling import Exchange, exchanges, is_raw_for_chat
 from inspectors.diagnosis.examples.requests import completion, line, serve
-from inspectors.diagnosis.rule import INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import INFO, LIKELY, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import Api
 
@@ -21,15 +21,26 @@ _RAMBLE = completion(" What is the smallest? What is the deepest?", "length", 20
 
 @rule(
     Scope.ENGINE,
-    fires=[_CHAT_MODEL + _ASK + _RAMBLE, _CHAT_MODEL + _ASK + completion("", tokens=1), _CHAT_MODEL + _ASK],
-    silent=[
-        serve() + _ASK + _RAMBLE,
-        _CHAT_MODEL + _ASK + completion("The Pacific."),
-        _CHAT_MODEL + line(prompt="[INST] What is the largest ocean? [/INST]", max_tokens=200) + _RAMBLE,
-        _CHAT_MODEL + line(prompt="San Francisco is a", max_tokens=7) + completion(" city in", "length", 7),
+    examples=[
+        Example(_CHAT_MODEL + _ASK + _RAMBLE, expect="A chat model is sent a raw prompt, without its chat template"),
+        Example(
+            _CHAT_MODEL + _ASK + completion("", tokens=1),
+            expect="A chat model is sent a raw prompt, without its chat template",
+        ),
+        Example(_CHAT_MODEL + _ASK, expect="A chat model is sent a raw prompt, without its chat template"),
+        Example(serve() + _ASK + _RAMBLE, expect=None),
+        Example(_CHAT_MODEL + _ASK + completion("The Pacific."), expect=None),
+        Example(
+            _CHAT_MODEL + line(prompt="[INST] What is the largest ocean? [/INST]", max_tokens=200) + _RAMBLE,
+            expect=None,
+        ),
+        Example(
+            _CHAT_MODEL + line(prompt="San Francisco is a", max_tokens=7) + completion(" city in", "length", 7),
+            expect=None,
+        ),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     answered = exchanges(subject)
     if Key.SHIPPED_PENALTY in subject.facts and Key.PENALTY not in subject.facts and any(e.loop for e in answered):
         return  # the penalty that the model ships is the nearer cause, and that finding names this one too
@@ -42,13 +53,14 @@ def check(subject: Subject) -> Iterator[Alarm]:
     else:
         fix = "Format the prompt in the client with the tokenizer's apply_chat_template"
         fix += "." if sent.api is Api.GENERATE else ", or send messages to /v1/chat/completions."
-    yield Alarm(
-        WARNING if seen else INFO,
-        LIKELY,
-        "A chat model is sent a raw prompt, without its chat template",
-        "This endpoint applies no template. The model continues the text, so it rambles, repeats or says nothing.",
-        fix,
-        [seen.reply.evidence if seen else None, sent.evidence, subject.facts.get(Key.MODEL_PATH)],
+    yield Problem(
+        severity=WARNING if seen else INFO,
+        certainty=LIKELY,
+        title="A chat model is sent a raw prompt, without its chat template",
+        explanation="This endpoint applies no template. The model continues the text, so it rambles, repeats or says "
+        "nothing.",
+        fix=fix,
+        evidence=[seen.reply.evidence if seen else None, sent.evidence, subject.facts.get(Key.MODEL_PATH)],
     )
 
 

@@ -13,10 +13,28 @@ from inspectors.diagnosis.context.requests.lengths import is_built
 from inspectors.diagnosis.context.requests.sampling import exchanges
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.examples.requests import answer, chat, line, serve
-from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    ERROR,
+    LIKELY,
+    POSSIBLE,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    rule,
+    warning,
+)
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import RequestSign
+
+PROBABILITIES_NAN = Message(
+    "probability tensor contains either",
+    "Out of range float values are not JSON compliant",
+    sign=RequestSign.PROBABILITIES_NAN,
+)
 
 _BANGS = answer("!" * 40, "length")
 _SOUP = answer("theщи的ing한국olaعلىtedของ漢abcдяxy" * 2, "length")
@@ -24,23 +42,34 @@ _SOUP = answer("theщи的ing한국olaعلىtedของ漢abcдяxy" * 2, "leng
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        model_config() + serve("--dtype float16") + _BANGS,
-        serve("--kv-cache-dtype fp8") + _SOUP,
-        serve() + chat(temperature=1.9) + _SOUP,
-        serve("--dtype half") + answer("", "length"),
-        serve() + "RuntimeError: probability tensor contains either `inf`, `nan` or element < 0",
-        line(text_output="<unk>" * 20),
-    ],
-    silent=[
-        serve() + answer("", "length"),
-        serve("--dtype half") + answer("", "length", tool_calls=[{"id": "1"}]),
-        serve() + answer("Well done!!! You passed the exam."),
-        serve() + answer("Hello, щивет, 你好, 안녕, مرحبا."),
+    examples=[
+        Example(
+            model_config() + serve("--dtype float16") + _BANGS,
+            expect="its output is garbage, likely from an overflow in float16",
+        ),
+        Example(
+            serve("--kv-cache-dtype fp8") + _SOUP, expect="The output is gibberish, possibly from the fp8 KV cache"
+        ),
+        Example(
+            serve() + chat(temperature=1.9) + _SOUP, expect="The output is gibberish, likely from a temperature of 1.9"
+        ),
+        Example(
+            serve("--dtype half") + answer("", "length"),
+            expect="its output is garbage, likely from an overflow in float16",
+        ),
+        Example(
+            serve() + "RuntimeError: probability tensor contains either `inf`, `nan` or element < 0",
+            expect="its output is garbage",
+        ),
+        Example(line(text_output="<unk>" * 20), expect="its output is garbage"),
+        Example(serve() + answer("", "length"), expect=None),
+        Example(serve("--dtype half") + answer("", "length", tool_calls=[{"id": "1"}]), expect=None),
+        Example(serve() + answer("Well done!!! You passed the exam."), expect=None),
+        Example(serve() + answer("Hello, щивет, 你好, 안녕, مرحبا."), expect=None),
     ],
     sources=["https://github.com/vllm-project/vllm/issues/17154", "https://github.com/vllm-project/vllm/issues/22881"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     facts, logged = subject.facts, subject.symptoms(RequestSign.PROBABILITIES_NAN)
     telling = (each for each in exchanges(subject) if not each.is_blank or facts.text(Key.DTYPE) == "float16")
     seen = next((each for each in telling if each.is_nan or each.is_gibberish), None)
@@ -56,27 +85,50 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if heat and not is_nan and (heat.number or 0) >= 1.5:
         explanation = "At such a temperature unlikely tokens are drawn, and each one leads the model further astray."
         title = f"{what}, likely from a temperature of {heat.text}"
-        yield Alarm(WARNING, LIKELY, title, explanation, "Lower temperature to 1 or less.", [*evidence, heat])
+        yield warning(
+            certainty=LIKELY,
+            title=title,
+            explanation=explanation,
+            fix="Lower temperature to 1 or less.",
+            evidence=[*evidence, heat],
+        )
     elif is_nan and dtype and dtype.value == "float16":
-        yield Alarm(
-            severity,
-            LIKELY,
-            f"{what}, likely from an overflow in float16",
-            "float16 ends at 65,504, and the activations of models that were trained in bfloat16 can be larger.",
-            f"Set {setting} to bfloat16{again}. On a GPU older than Ampere use float32, which doubles the memory.",
-            [*evidence, dtype, facts.get(Key.DTYPE, Standing.DECLARED)],
+        yield Problem(
+            severity=severity,
+            certainty=LIKELY,
+            title=f"{what}, likely from an overflow in float16",
+            explanation="float16 ends at 65,504, and the activations of models that were trained in bfloat16 can be "
+            "larger.",
+            fix=f"Set {setting} to bfloat16{again}. On a GPU older than Ampere use float32, which doubles the memory.",
+            evidence=[*evidence, dtype, facts.get(Key.DTYPE, Standing.DECLARED)],
         )
     elif cache and cache.value in ("fp8", "int8", "nvfp4"):
         explanation = "A quantised cache needs scales that fit the model, and some models and kernels fail without."
         fix = f"Run without {subject.spell(Key.KV_DTYPE)} {cache}{again}. The pool then holds fewer tokens."
         title = f"{what}, possibly from the {cache} KV cache"
-        yield Alarm(severity, POSSIBLE, title, explanation, fix, [*evidence, cache])
+        yield Problem(
+            severity=severity,
+            certainty=POSSIBLE,
+            title=title,
+            explanation=explanation,
+            fix=fix,
+            evidence=[*evidence, cache],
+        )
     elif weights:
         explanation = "Bad scales, or a kernel that reads this format wrongly, corrupt every layer's result."
         fix = "Try the unquantised model to confirm it. Then quantise again, or upgrade the runtime."
         title = f"{what}, possibly from the {weights} quantisation"
-        yield Alarm(severity, POSSIBLE, title, explanation, fix, [*evidence, weights])
+        yield Problem(
+            severity=severity,
+            certainty=POSSIBLE,
+            title=title,
+            explanation=explanation,
+            fix=fix,
+            evidence=[*evidence, weights],
+        )
     else:
         explanation = "The inputs do not show why. Overflow in float16, or damaged weights, is the usual cause."
         fix = "Run in bfloat16, and check that the same weights and tokenizer answer properly in Transformers."
-        yield Alarm(severity, POSSIBLE, what, explanation, fix, evidence)
+        yield Problem(
+            severity=severity, certainty=POSSIBLE, title=what, explanation=explanation, fix=fix, evidence=evidence
+        )

@@ -10,7 +10,7 @@ Sampling is one cause among several: a base model, a missing chat template or a 
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.requests.sampling import exchanges
-from inspectors.diagnosis.rule import LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, POSSIBLE, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.keys import Key
 from inspectors.runtimes.runtime import Trait
 
@@ -28,14 +28,17 @@ _OTHER_CAUSES = "check that it is the chat model, and that the prompt has its ch
 
 @rule(
     Scope.ENGINE,
-    fires=[_NAMED + '{"text_input": "A book?", "temperature": 0.1}\n' + _LOOP, _LOOP],
-    silent=[
-        _NAMED + '{"text_output": "Try a travel book, it is light and fun."}',
-        _NAMED + '{"text_input": "A book?"}',
+    examples=[
+        Example(
+            _NAMED + '{"text_input": "A book?", "temperature": 0.1}\n' + _LOOP, expect="repeats one passage 6 times"
+        ),
+        Example(_LOOP, expect="repeats one passage 6 times"),
+        Example(_NAMED + '{"text_output": "Try a travel book, it is light and fun."}', expect=None),
+        Example(_NAMED + '{"text_input": "A book?"}', expect=None),
     ],
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/2260"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     facts = subject.facts
     unexplained = (each for each in exchanges(subject) if each.overrun is None and not each.is_nan)
     looping = ((each.reply, loop) for each in unexplained if (loop := each.loop))
@@ -62,7 +65,7 @@ def check(subject: Subject) -> Iterator[Alarm]:
             "Send the sampling values of the model's generation_config.json, or a repetition_penalty above 1. Also "
             f"{_OTHER_CAUSES}"
         )
-        yield Alarm(WARNING, POSSIBLE, title, explanation, fix, evidence)
+        yield warning(certainty=POSSIBLE, title=title, explanation=explanation, fix=fix, evidence=evidence)
         return
 
     values = ", ".join(f"{name} {fact}" for name, fact in shipped.items())
@@ -78,11 +81,10 @@ def check(subject: Subject) -> Iterator[Alarm]:
         explanation += f" and temperature {sent['temperature']}." if "temperature" in sent else "."
     else:
         explanation += "The request was not handed over; if it sends none of these, decoding is greedy with no penalty."
-    yield Alarm(
-        WARNING,
-        LIKELY if sent else POSSIBLE,
-        f"{title}, {'likely' if sent else 'possibly'} because the model's sampling defaults are not used",
-        explanation,
-        f"Send {values} with each request. If it still loops, {_OTHER_CAUSES}",
-        [*evidence, shipped.get("repetition_penalty") or shipped.get("temperature")],
+    yield warning(
+        certainty=LIKELY if sent else POSSIBLE,
+        title=f"{title}, {'likely' if sent else 'possibly'} because the model's sampling defaults are not used",
+        explanation=explanation,
+        fix=f"Send {values} with each request. If it still loops, {_OTHER_CAUSES}",
+        evidence=[*evidence, shipped.get("repetition_penalty") or shipped.get("temperature")],
     )

@@ -20,10 +20,22 @@ from inspectors.diagnosis.context.requests.sampling import (
 )
 from inspectors.diagnosis.examples.common import model_config, pbtxt
 from inspectors.diagnosis.examples.requests import answer, chat, line, serve, tokenizer
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Problem,
+    Scope,
+    Subject,
+    rule,
+    warning,
+)
 from inspectors.facts.settings import Setting
-from inspectors.facts.topics.requests import Api, Reply, Request, RequestKey, RequestTrait
+from inspectors.facts.topics.requests import Api, Reply, Request, RequestKey
+from inspectors.facts.versions import Span
 from inspectors.runtimes.runtime import Trait
+
+NEEDS_END_ID = {"tensorrt-llm": Span(before="0.8")}
 
 _LLAMA3 = model_config(eos_token_id=128001) + tokenizer(end="<|end_of_text|>")
 _OLD = "pip install tensorrt_llm==0.7.1\n" + pbtxt()
@@ -33,31 +45,47 @@ _STOPS = "stop stop_words stop_token_ids end_id"
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        serve() + answer("144.<|eot_id|><|start_header_id|>assistant<|end_header_id|>Anything else?", "length"),
-        serve() + answer("It is 144.assistant\n\nAnything else?assistant\n\nGoodbye.", "length"),
-        _ASK + line(text_output="Pacific.</s><s> package com.example;"),
-        serve() + chat(ignore_eos=True) + answer("144.<|im_end|>Let us count sheep."),
-        serve() + _LLAMA3 + chat(),
-        _OLD + _ASK,
-        pbtxt() + model_config(eos_token_id=[128001, 128009]) + line(text_input="Hi", max_tokens=9, end_id=2),
-    ],
-    silent=[
-        serve() + answer("144.<|eot_id|>"),
-        serve() + answer("Use <s>old</s> to strike text through."),
-        serve() + model_config(eos_token_id=128001) + tokenizer() + chat(),
-        serve() + _LLAMA3 + line(eos_token_id=[128001, 128009]) + chat(),
-        serve() + _LLAMA3 + chat(stop_token_ids=[128009]),
-        _OLD + line(text_input="Hi", max_tokens=9, end_id=2),
-        _OLD.replace("0.7.1", "0.16.0") + _ASK,
-        line(text_output="<|im_start|>user\nName an ocean.<|im_end|>\n<|im_start|>assistant\nThe Pacific Ocean."),
+    examples=[
+        Example(
+            serve() + answer("144.<|eot_id|><|start_header_id|>assistant<|end_header_id|>Anything else?", "length"),
+            expect="The output runs on past <|eot_id|>, because that is not a stop token",
+        ),
+        Example(
+            serve() + answer("It is 144.assistant\n\nAnything else?assistant\n\nGoodbye.", "length"),
+            expect="The output runs on past the end of the answer",
+        ),
+        Example(
+            _ASK + line(text_output="Pacific.</s><s> package com.example;"),
+            expect="The output runs on past </s>, because the request has no end_id",
+        ),
+        Example(
+            serve() + chat(ignore_eos=True) + answer("144.<|im_end|>Let us count sheep."),
+            expect="The output runs on past <|im_end|>",
+        ),
+        Example(serve() + _LLAMA3 + chat(), expect="max_tokens, because <|eot_id|> is not a stop token"),
+        Example(_OLD + _ASK, expect="Answers will run on to max_tokens, because the request has no end_id"),
+        Example(
+            pbtxt() + model_config(eos_token_id=[128001, 128009]) + line(text_input="Hi", max_tokens=9, end_id=2),
+            expect="max_tokens, because end_id 2 is not the end token",
+        ),
+        Example(serve() + answer("144.<|eot_id|>"), expect=None),
+        Example(serve() + answer("Use <s>old</s> to strike text through."), expect=None),
+        Example(serve() + model_config(eos_token_id=128001) + tokenizer() + chat(), expect=None),
+        Example(serve() + _LLAMA3 + line(eos_token_id=[128001, 128009]) + chat(), expect=None),
+        Example(serve() + _LLAMA3 + chat(stop_token_ids=[128009]), expect=None),
+        Example(_OLD + line(text_input="Hi", max_tokens=9, end_id=2), expect=None),
+        Example(_OLD.replace("0.7.1", "0.16.0") + _ASK, expect=None),
+        Example(
+            line(text_output="<|im_start|>user\nName an ocean.<|im_end|>\n<|im_start|>assistant\nThe Pacific Ocean."),
+            expect=None,
+        ),
     ],
     sources=[
         "https://github.com/vllm-project/vllm/issues/4180",
         "https://github.com/triton-inference-server/tensorrtllm_backend/issues/57",
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     seen = next((each for each in exchanges(subject) if each.overrun is not None), None)
     sent = seen.request if seen else next(iter(requests(subject)), None)
     if seen and not seen.overrun and (is_base_model(subject) or is_raw_for_chat(subject, sent)):
@@ -77,28 +105,35 @@ def check(subject: Subject) -> Iterator[Alarm]:
     )
     evidence = [seen.reply.evidence if seen else None, own, *configs]
 
-    def alarm(why: str, explanation: str, fix: str, cause: Setting | None = None, value: object = None) -> Alarm:
+    def problem(why: str, explanation: str, fix: str, cause: Setting | None = None, value: object = None) -> Problem:
         quoted = [*evidence, cause or (sent.evidence if sent else None)]
         edit = edits.change(cause, value) if value is not None else None
-        return Alarm(WARNING, CERTAIN if seen else LIKELY, f"{shown}, {why}", explanation, fix, quoted, edit)
+        return warning(
+            certainty=CERTAIN if seen else LIKELY,
+            title=f"{shown}, {why}",
+            explanation=explanation,
+            fix=fix,
+            evidence=quoted,
+            patch=edit,
+        )
 
     if (ignore := sent.field("ignore_eos") if sent else None) and ignore.flag:
         if seen:
             explanation = "It is meant for benchmarks, which want a fixed number of tokens."
-            yield alarm("because the request sets ignore_eos", explanation, "Remove ignore_eos.", ignore, False)
+            yield problem("because the request sets ignore_eos", explanation, "Remove ignore_eos.", ignore, False)
     elif end_id and (end_id.whole or 0) >= 0 and usual and _is_wrong(subject, end_id.whole, ids, right, bool(seen)):
         explanation = f"The backend stops on that one id, and this model's end-of-sequence token is {usual}."
-        yield alarm(
+        yield problem(
             f"because end_id {end_id.text} is not the end token", explanation, f"Send end_id {usual}.", end_id, usual
         )
-    elif is_generate and not end_id and (is_text_end or (is_hosted and subject.has(RequestTrait.NEEDS_END_ID))):
+    elif is_generate and not end_id and (is_text_end or (is_hosted and subject.has(NEEDS_END_ID))):
         explanation = (
             "Before TensorRT-LLM 0.8, and in direct calls to the tensorrt_llm model, nothing fills it in. Generation "
             "then passes the end-of-sequence token and stops only at max_tokens, and a stop word is no substitute."
         )
         if seen or (sent and sent.lacks("end_id")):
             value = usual or "set to the model's eos_token_id"
-            yield alarm("because the request has no end_id", explanation, f"Send end_id {value} with each request.")
+            yield problem("because the request has no end_id", explanation, f"Send end_id {value} with each request.")
     elif seen or (token and own and own.text != token and _is_unstopped(subject, sent, right in ids and not is_hosted)):
         name = token or "the token that ends a turn"
         explanation = f"The model ends a turn with {name}" + (
@@ -112,7 +147,7 @@ def check(subject: Subject) -> Iterator[Alarm]:
             send = f"stop_token_ids [{right}]" if right else "its id in stop_token_ids"
         fix = f"Set eos_token to {name} in tokenizer_config.json and restart, or send {send} with each request."
         can_edit = token and own and own.text != token
-        yield alarm(
+        yield problem(
             "because that is not a stop token" if seen else f"because {name} is not a stop token",
             explanation,
             fix,

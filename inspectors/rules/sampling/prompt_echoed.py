@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.requests.sampling import exchanges
 from inspectors.diagnosis.examples.common import pbtxt
 from inspectors.diagnosis.examples.requests import completion, line
-from inspectors.diagnosis.rule import INFO, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import INFO, LIKELY, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api, RequestNotice
@@ -20,13 +20,20 @@ _ECHO = line(text_output="<s> Name the largest ocean.\nThe Pacific.")
 
 @rule(
     Scope.ENGINE,
-    fires=[pbtxt(exclude_input_in_output="${exclude_input_in_output}") + _ASK + _ECHO, _ASK + _ECHO],
-    silent=[
-        _ASK + line(text_output="The Pacific."),
-        line(prompt="Name the largest ocean.", echo=True) + completion("Name the largest ocean. The Pacific."),
+    examples=[
+        Example(
+            pbtxt(exclude_input_in_output="${exclude_input_in_output}") + _ASK + _ECHO,
+            expect="The answer repeats the prompt",
+        ),
+        Example(_ASK + _ECHO, expect="The answer repeats the prompt"),
+        Example(_ASK + line(text_output="The Pacific."), expect=None),
+        Example(
+            line(prompt="Name the largest ocean.", echo=True) + completion("Name the largest ocean. The Pacific."),
+            expect=None,
+        ),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     echo = next((each for each in exchanges(subject) if each.echoed and each.reply.api is Api.GENERATE), None)
     if not echo or subject.facts.flag(Key.EXCLUDE_INPUT):
         return
@@ -36,12 +43,12 @@ def check(subject: Subject) -> Iterator[Alarm]:
     else:
         fix = "Set exclude_input_in_output to true in the tensorrt_llm model's config.pbtxt, and reload the model."
         edit = subject.set(Key.EXCLUDE_INPUT, True)
-    yield Alarm(
-        INFO if echo.rambles or echo.is_nan or echo.is_gibberish else WARNING,
-        LIKELY,
-        "The answer repeats the prompt, because exclude_input_in_output is not true",
-        "By default the backend returns the input tokens in front of the generated ones.",
-        fix,
-        [echo.reply.evidence, echo.request.evidence if echo.request else None, written],
-        edit,
+    yield Problem(
+        severity=INFO if echo.rambles or echo.is_nan or echo.is_gibberish else WARNING,
+        certainty=LIKELY,
+        title="The answer repeats the prompt, because exclude_input_in_output is not true",
+        explanation="By default the backend returns the input tokens in front of the generated ones.",
+        fix=fix,
+        evidence=[echo.reply.evidence, echo.request.evidence if echo.request else None, written],
+        patch=edit,
     )

@@ -11,35 +11,63 @@ from inspectors.diagnosis.context.requests.asking import fewest_tokens, flag, nu
 from inspectors.diagnosis.context.requests.lengths import is_unchunked, longer_context, longer_steps
 from inspectors.diagnosis.examples.common import engine, trt_log
 from inspectors.diagnosis.examples.requests import edge_engine, edge_requests, line
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, rule
+from inspectors.diagnosis.symptoms.general import PROMPT_TOO_LONG
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.requests import RequestTrait
+from inspectors.facts.versions import Span
+
+INPUT_LIMIT_IS_BUILT = {"edge-llm": Span(), "tensorrt-llm": Span(before="0.11")}
 
 _EDGE = "[ERROR] The max input length (1500) exceeds the max supported input length (1024) of the LLM Engine.\n"
 
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        trt_log("Prompt length (9000) exceeds maximum input length (8192).", level="ERROR"),
-        "InferenceServerException: Prompt length (5056) exceeds maximum sequence length (2048)",
-        "ValueError: The sum of prompt length (9000.0), query length (0) should not exceed max_num_tokens (8192)",
-        "RuntimeError: Maximum input length (2000) exceeds the engine or specified limit (1024)",
-        trt_log("Assertion failed: max_context_len <= mMaxContextLength", level="ERROR"),
-        _EDGE + "[ERROR] *** FAILED *** Request 0 failed to process!",
-        edge_engine() + edge_requests(content="word " * 100),
-        "trtllm-serve org/m --backend pytorch --max_num_tokens 8192\ngenai-perf profile --isl 16000 --osl 100",
-        engine(max_seq_len=256) + line(text_input="word " * 300, max_tokens=8),
-    ],
-    silent=[
-        trt_log("TRTGptModel maxInputLen: 8192 = min(maxSequenceLen - 1, maxNumTokens)"),
-        edge_engine() + edge_requests(content="word " * 30),
+    examples=[
+        Example(
+            trt_log("Prompt length (9000) exceeds maximum input length (8192).", level="ERROR"),
+            expect="which takes more memory. In Triton the switch is",
+        ),
+        Example(
+            "InferenceServerException: Prompt length (5056) exceeds maximum sequence length (2048)",
+            expect="A prompt of 5,056 tokens is over the limit of 2,048",
+        ),
+        Example(
+            "ValueError: The sum of prompt length (9000.0), query length (0) should not exceed max_num_tokens (8192)",
+            expect="which takes more memory. --max_seq_len must allow it too",
+        ),
+        Example(
+            "RuntimeError: Maximum input length (2000) exceeds the engine or specified limit (1024)",
+            expect="A prompt of 2,000 tokens is over the limit of 1,024",
+        ),
+        Example(
+            trt_log("Assertion failed: max_context_len <= mMaxContextLength", level="ERROR"),
+            expect="A prompt is longer than the input length that the engine was built for",
+        ),
+        Example(
+            _EDGE + "[ERROR] *** FAILED *** Request 0 failed to process!",
+            expect="A prompt of 1,500 tokens is over the limit of 1,024",
+        ),
+        Example(
+            edge_engine() + edge_requests(content="word " * 100),
+            expect="A prompt of at least 100 tokens is over the limit of 64",
+        ),
+        Example(
+            "trtllm-serve org/m --backend pytorch --max_num_tokens 8192\ngenai-perf profile --isl 16000 --osl 100",
+            expect="A prompt of at least 16,000 tokens is over the limit of 8,192",
+        ),
+        Example(
+            engine(max_seq_len=256) + line(text_input="word " * 300, max_tokens=8),
+            expect="A prompt of at least 300 tokens is over the limit of 256",
+        ),
+        Example(trt_log("TRTGptModel maxInputLen: 8192 = min(maxSequenceLen - 1, maxNumTokens)"), expect=None),
+        Example(edge_engine() + edge_requests(content="word " * 30), expect=None),
     ],
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/600"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    facts, seen = subject.facts, subject.symptoms(Sign.PROMPT_TOO_LONG)
+def check(subject: Subject) -> Iterator[Problem]:
+    facts, seen = subject.facts, subject.symptoms(PROMPT_TOO_LONG)
     limits, sent = _limits(subject), max(requests(subject), key=fewest_tokens, default=None)
     if seen:
         prompt, limit = number(seen[0], "prompt"), number(seen[0], "limit")
@@ -53,7 +81,7 @@ def check(subject: Subject) -> Iterator[Alarm]:
     size = f" to {prompt:,} or more" if prompt else ""
     longest = facts.count(Key.MAX_SEQ_LEN) if facts.stated(Key.MAX_SEQ_LEN) else None
     is_step = bool(seen and "step" in seen[0].details) or (limit and limit == facts.count(Key.MAX_BATCHED_TOKENS))
-    is_input = subject.has(RequestTrait.INPUT_LIMIT_IS_BUILT) or not prompt or limit == facts.count(Key.MAX_INPUT_LEN)
+    is_input = subject.has(INPUT_LIMIT_IS_BUILT) or not prompt or limit == facts.count(Key.MAX_INPUT_LEN)
     if is_input and (not is_step or limit == facts.count(Key.MAX_INPUT_LEN)):
         explanation = "The longest input is fixed when the engine is built. Images and the chat template count too."
         fix = (
@@ -72,15 +100,22 @@ def check(subject: Subject) -> Iterator[Alarm]:
             fix += " In Triton the switch is enable_chunked_context."
         if not longest:
             fix += f" {subject.spell(Key.MAX_SEQ_LEN)} must allow it too."
-        if not is_step and subject.has(RequestTrait.INPUT_LIMIT_IS_BUILT) is None:
+        if not is_step and subject.has(INPUT_LIMIT_IS_BUILT) is None:
             fix += " Before 0.11 the limit is --max_input_len, and needs a rebuild."
     stated = [facts.stated(key) for key in (Key.MAX_INPUT_LEN, Key.MAX_SEQ_LEN, Key.MAX_BATCHED_TOKENS)]
     evidence = [*seen, sent.evidence if sent and not seen else None, *stated]
-    yield Alarm(weight(subject, seen), CERTAIN if seen else LIKELY, title, explanation, fix, evidence)
+    yield Problem(
+        severity=weight(subject, seen),
+        certainty=CERTAIN if seen else LIKELY,
+        title=title,
+        explanation=explanation,
+        fix=fix,
+        evidence=evidence,
+    )
 
 
 def _limits(subject: Subject) -> dict[Key, int]:
-    if subject.has(RequestTrait.INPUT_LIMIT_IS_BUILT):
+    if subject.has(INPUT_LIMIT_IS_BUILT):
         keys = [Key.MAX_INPUT_LEN]
     elif subject.has(RequestTrait.PROMPT_MUST_FIT_A_STEP) is not False:
         keys = [Key.MAX_SEQ_LEN, *[Key.MAX_BATCHED_TOKENS] * is_unchunked(subject)]

@@ -11,7 +11,7 @@ from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.requests.sampling import ENDS, exchanges
 from inspectors.diagnosis.examples.common import pbtxt
 from inspectors.diagnosis.examples.requests import answer, chat, line, serve
-from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api
 
@@ -20,14 +20,20 @@ _LEAK = line(text_output="The Pacific.</s></s>")
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        'Output: "The Pacific.' + "</s>" * 9,
-        pbtxt("python", skip_special_tokens="false") + _LEAK,
-        serve() + answer("The Pacific.<|im_end|>"),
+    examples=[
+        Example('Output: "The Pacific.' + "</s>" * 9, expect="Cut each output at its sequence_lengths entry"),
+        Example(
+            pbtxt("python", skip_special_tokens="false") + _LEAK,
+            expect="Set skip_special_tokens to true in its config.pbtxt, and reload it",
+        ),
+        Example(
+            serve() + answer("The Pacific.<|im_end|>"), expect="The special token <|im_end|> is left in the answer"
+        ),
+        Example(line(text_output="The Pacific."), expect=None),
+        Example(chat(skip_special_tokens=False) + answer("The Pacific.<|im_end|>"), expect=None),
     ],
-    silent=[line(text_output="The Pacific."), chat(skip_special_tokens=False) + answer("The Pacific.<|im_end|>")],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     written = subject.settings.get("skip_special_tokens", Origin.PARAMETER)
     for exchange in () if written and written.flag else exchanges(subject):
         token, asked = re.search(rf"({ENDS})\W{{0,3}}\Z", exchange.text[-200:]), exchange.field("skip_special_tokens")
@@ -48,5 +54,12 @@ def check(subject: Subject) -> Iterator[Alarm]:
             fix = f'Mark {token[1]} as "special": true in the tokenizer\'s files, or send it as a stop string.'
         title = f"The special token {token[1]} is left in the answer"
         edit = edits.change(written, True)
-        yield Alarm(WARNING, LIKELY, title, explanation, fix, [exchange.reply.evidence, written], edit)
+        yield warning(
+            certainty=LIKELY,
+            title=title,
+            explanation=explanation,
+            fix=fix,
+            evidence=[exchange.reply.evidence, written],
+            patch=edit,
+        )
         return

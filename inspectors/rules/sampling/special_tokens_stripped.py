@@ -12,9 +12,21 @@ from inspectors.diagnosis.context.requests.asking import model_names, requests, 
 from inspectors.diagnosis.context.requests.sampling import Exchange, exchanges
 from inspectors.diagnosis.examples.features import vllm
 from inspectors.diagnosis.examples.requests import answer, chat, completion, line, serve
-from inspectors.diagnosis.rule import LIKELY, POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    LIKELY,
+    POSSIBLE,
+    Example,
+    Problem,
+    Scope,
+    Subject,
+    rule,
+    warning,
+)
 from inspectors.facts.fact import Evidence
-from inspectors.facts.topics.requests import Api, RequestKey, RequestTrait
+from inspectors.facts.topics.requests import Api, RequestKey
+from inspectors.facts.versions import Span
+
+STRIPS_CALL_MARKERS = {"vllm": Span(before="0.11")}
 
 
 class _Remains(NamedTuple):
@@ -44,23 +56,39 @@ def _marks(token: str, special: bool = True) -> str:
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        serve() + _marks("<tool_call>") + _BARE_CALL,
-        vllm(_HERMES, "0.10.2") + _marks("<tool_call>"),
-        serve("--reasoning-parser qwen3") + _marks("</think>") + answer("The user asks for a sum. It is 4."),
-        serve(model="openai/gpt-oss-20b") + completion("analysisThe user asks for a sum.assistantfinalIt is 4."),
-        serve(model="google/gemma-4-31B-it") + answer("thought\nThe user asks for a sum. It is 4."),
-    ],
-    silent=[
-        serve() + _marks("<tool_call>", special=False) + _BARE_CALL,
-        serve() + _marks("<tool_call>") + chat(skip_special_tokens=False) + _BARE_CALL,
-        vllm(_HERMES, "0.11.0") + _marks("<tool_call>"),
-        serve("--reasoning-parser qwen3") + _marks("</think>") + answer("It is 4.", reasoning_content="A sum."),
-        serve() + answer("thought\nis a noun."),
+    examples=[
+        Example(
+            serve() + _marks("<tool_call>") + _BARE_CALL,
+            expect="Decoding strips <tool_call> from the answer, so its structure is lost",
+        ),
+        Example(
+            vllm(_HERMES, "0.10.2") + _marks("<tool_call>"),
+            expect="Decoding strips <tool_call> from the answer, so its structure is lost",
+        ),
+        Example(
+            serve("--reasoning-parser qwen3") + _marks("</think>") + answer("The user asks for a sum. It is 4."),
+            expect="Decoding strips </think> from the answer, so its structure is lost",
+        ),
+        Example(
+            serve(model="openai/gpt-oss-20b") + completion("analysisThe user asks for a sum.assistantfinalIt is 4."),
+            expect="Decoding strips <|channel|> and <|message|> from the answer",
+        ),
+        Example(
+            serve(model="google/gemma-4-31B-it") + answer("thought\nThe user asks for a sum. It is 4."),
+            expect="Decoding strips <|channel> and <|tool_call> from the answer",
+        ),
+        Example(serve() + _marks("<tool_call>", special=False) + _BARE_CALL, expect=None),
+        Example(serve() + _marks("<tool_call>") + chat(skip_special_tokens=False) + _BARE_CALL, expect=None),
+        Example(vllm(_HERMES, "0.11.0") + _marks("<tool_call>"), expect=None),
+        Example(
+            serve("--reasoning-parser qwen3") + _marks("</think>") + answer("It is 4.", reasoning_content="A sum."),
+            expect=None,
+        ),
+        Example(serve() + answer("thought\nis a noun."), expect=None),
     ],
     sources=["https://github.com/vllm-project/vllm/pull/25281", "https://github.com/vllm-project/vllm/pull/39081"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     asked = (each.field("skip_special_tokens") for each in requests(subject))
     if any(each and each.flag is False for each in asked):
         return
@@ -69,13 +97,13 @@ def check(subject: Subject) -> Iterator[Alarm]:
     for remains in _REMAINS:
         applies = remains.tokens in special or (remains.models and re.search(remains.models, model_names(subject)))
         if applies and (seen := next((each for each in answered if re.search(remains.text, each.text)), None)):
-            yield _alarm(remains.tokens, seen, special.get(remains.tokens))
+            yield _problem(remains.tokens, seen, special.get(remains.tokens))
             return
     thinking, tools = subject.facts.stated(RequestKey.THINKING_PARSER), subject.facts.text(RequestKey.TOOL_PARSER)
     if thinking and "</think>" in special and (seen := next(filter(_is_undivided, answered), None)):
-        yield _alarm("</think>", seen, special["</think>"])._replace(certainty=POSSIBLE)
-    elif tools == "hermes" and "<tool_call>" in special and subject.has(RequestTrait.STRIPS_CALL_MARKERS):
-        yield _alarm("<tool_call>", None, special["<tool_call>"])
+        yield _problem("</think>", seen, special["</think>"])._replace(certainty=POSSIBLE)
+    elif tools == "hermes" and "<tool_call>" in special and subject.has(STRIPS_CALL_MARKERS):
+        yield _problem("<tool_call>", None, special["<tool_call>"])
 
 
 def _is_undivided(exchange: Exchange) -> bool:
@@ -83,13 +111,14 @@ def _is_undivided(exchange: Exchange) -> bool:
     return reply.api is Api.CHAT and reply.finish == "stop" and bool(reply.thinking) != bool(reply.text.strip())
 
 
-def _alarm(tokens: str, seen: Exchange | None, marked: Evidence | None) -> Alarm:
+def _problem(tokens: str, seen: Exchange | None, marked: Evidence | None) -> Problem:
     unmark = f' Or mark {tokens} as "special": false in tokenizer_config.json and tokenizer.json.' * bool(marked)
-    return Alarm(
-        WARNING,
-        LIKELY,
-        f"Decoding strips {tokens} from the answer, so its structure is lost",
-        "skip_special_tokens is on by default, and drops special tokens before a parser or the client sees the text.",
-        f'Send "skip_special_tokens": false (in extra_body with the OpenAI client), or upgrade the runtime.{unmark}',
-        [seen.reply.evidence if seen else None, marked],
+    return warning(
+        certainty=LIKELY,
+        title=f"Decoding strips {tokens} from the answer, so its structure is lost",
+        explanation="skip_special_tokens is on by default, and drops special tokens before a parser or the client sees "
+        "the text.",
+        fix='Send "skip_special_tokens": false (in extra_body with the OpenAI client), or upgrade the '
+        f"runtime.{unmark}",
+        evidence=[seen.reply.evidence if seen else None, marked],
     )

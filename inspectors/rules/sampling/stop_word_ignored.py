@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.requests.sampling import exchanges
 from inspectors.diagnosis.examples.requests import line
-from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.safe_text import shorten
 
 _ASK = line(text_input="What is it?", max_tokens=20, stop_words=["branch"])
@@ -23,24 +23,29 @@ def _after(word: str, text: str) -> str:
 
 @rule(
     Scope.ENGINE,
-    fires=[_ASK + line(text_output="It is a branch of artificial intelligence.")],
-    silent=[_ASK + line(text_output="It is a branch"), _ASK + line(text_output="It is a field of study.")],
+    examples=[
+        Example(
+            _ASK + line(text_output="It is a branch of artificial intelligence."),
+            expect="The output goes on past the stop word 'branch'",
+        ),
+        Example(_ASK + line(text_output="It is a branch"), expect=None),
+        Example(_ASK + line(text_output="It is a field of study."), expect=None),
+    ],
     sources=["https://github.com/triton-inference-server/tensorrtllm_backend/issues/57"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     for exchange in exchanges(subject):
         stops = exchange.field("stop_words")
         words = stops.value if stops and isinstance(stops.value, list) else [stops.value] if stops else []
         passed = (w for w in words if isinstance(w, str) and w and len(_after(w, exchange.text).strip()) > 8)
         if exchange.overrun is None and (word := next(passed, None)):
-            yield Alarm(
-                WARNING,
-                LIKELY,
-                f"The output goes on past the stop word {shorten(word, 60)!r}",
-                "stop_words are matched as token sequences, and this word is tokenised differently inside a sentence. "
-                "The ensemble of 0.5 does not pass them to the engine at all.",
-                "List each form in stop_words, with and without a leading space, and check that the ensemble maps "
+            yield warning(
+                certainty=LIKELY,
+                title=f"The output goes on past the stop word {shorten(word, 60)!r}",
+                explanation="stop_words are matched as token sequences, and this word is tokenised differently inside "
+                "a sentence. The ensemble of 0.5 does not pass them to the engine at all.",
+                fix="List each form in stop_words, with and without a leading space, and check that the ensemble maps "
                 "stop_words_list to the tensorrt_llm model.",
-                [exchange.reply.evidence, stops],
+                evidence=[exchange.reply.evidence, stops],
             )
             return

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.requests.sampling import exchanges
 from inspectors.diagnosis.examples.requests import line
-from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api
@@ -24,14 +24,18 @@ _WORDS = ("Deep", "learning", "is", "a", "subset", "of", "machine", "learning")
 
 @rule(
     Scope.ENGINE,
-    fires=[_stream(*_WORDS), _stream("你", "\ufffd", "\ufffd", "好")],
-    silent=[_stream(*(f" {word}" for word in _WORDS)), _stream("你", "好")],
+    examples=[
+        Example(_stream(*_WORDS), expect="Streamed text has no spaces between its words"),
+        Example(_stream("你", "\ufffd", "\ufffd", "好"), expect="Streamed text has broken characters (U+FFFD)"),
+        Example(_stream(*(f" {word}" for word in _WORDS)), expect=None),
+        Example(_stream("你", "好"), expect=None),
+    ],
     sources=[
         "https://github.com/triton-inference-server/tensorrtllm_backend/issues/34",
         "https://github.com/triton-inference-server/tensorrtllm_backend/issues/112",
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     streams = subject.deployment.host and (
         subject.facts.flag(Key.STREAM) or any(m.decoupled for m in subject.deployment.models)
     )
@@ -41,14 +45,14 @@ def check(subject: Subject) -> Iterator[Alarm]:
             continue
         is_joined = " " not in each.text.strip() and len(re.findall("[a-z]", each.text)) >= 20
         if is_joined or "\ufffd" in each.text:
-            yield Alarm(
-                WARNING,
-                LIKELY,
-                "Streamed text has " + ("no spaces between its words" if is_joined else "broken characters (U+FFFD)"),
-                "The postprocessing model decodes each token alone, which drops a leading space and splits characters "
-                "of several bytes.",
-                "Send requests to tensorrt_llm_bls with accumulate_tokens set to true; each chunk then holds all the "
-                "text so far. Or stream token ids, and decode them together in the client.",
-                [each.reply.evidence, subject.settings.get("accumulate_tokens", Origin.PARAMETER)],
+            yield warning(
+                certainty=LIKELY,
+                title="Streamed text has "
+                + ("no spaces between its words" if is_joined else "broken characters (U+FFFD)"),
+                explanation="The postprocessing model decodes each token alone, which drops a leading space and splits "
+                "characters of several bytes.",
+                fix="Send requests to tensorrt_llm_bls with accumulate_tokens set to true; each chunk then holds all "
+                "the text so far. Or stream token ids, and decode them together in the client.",
+                evidence=[each.reply.evidence, subject.settings.get("accumulate_tokens", Origin.PARAMETER)],
             )
             return

@@ -10,33 +10,35 @@ from inspectors.diagnosis.context.requests.asking import requests
 from inspectors.diagnosis.context.requests.sampling import exchanges
 from inspectors.diagnosis.examples.common import pbtxt
 from inspectors.diagnosis.examples.requests import chat, line, serve
-from inspectors.diagnosis.rule import POSSIBLE, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.topics.requests import Api, RequestTrait
 
 
 @rule(
     Scope.ENGINE,
-    fires=[pbtxt() + line(text_input="Hi", max_tokens=9, temperature=0.8)],
-    silent=[
-        pbtxt() + line(text_input="Hi", max_tokens=9, temperature=0.8, top_p=0.9),
-        pbtxt() + line(text_input="Hi", max_tokens=9, temperature=0),
-        serve() + chat(temperature=0.8),
+    examples=[
+        Example(
+            pbtxt() + line(text_input="Hi", max_tokens=9, temperature=0.8),
+            expect="The request's temperature of 0.8 has no effect without top_k or top_p",
+        ),
+        Example(pbtxt() + line(text_input="Hi", max_tokens=9, temperature=0.8, top_p=0.9), expect=None),
+        Example(pbtxt() + line(text_input="Hi", max_tokens=9, temperature=0), expect=None),
+        Example(serve() + chat(temperature=0.8), expect=None),
     ],
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/1341"],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     if not subject.has(RequestTrait.GREEDY_WITHOUT_TOP_K) or any(each.rambles for each in exchanges(subject)):
         return
     for request in requests(subject):
         heat = request.field("temperature")
         is_greedy = request.api is Api.GENERATE and request.lacks("top_k top_p runtime_top_k runtime_top_p")
         if heat and is_greedy and (heat.number or 0) > 0.2 and heat.number != 1:
-            yield Alarm(
-                WARNING,
-                POSSIBLE,
-                f"The request's temperature of {heat.text} has no effect without top_k or top_p",
-                "With neither, decoding is greedy, so every answer to one prompt is the same.",
-                "Send top_k above 1 or top_p above 0, such as top_p 0.9, and a new random_seed with each request.",
-                [heat],
+            yield warning(
+                certainty=POSSIBLE,
+                title=f"The request's temperature of {heat.text} has no effect without top_k or top_p",
+                explanation="With neither, decoding is greedy, so every answer to one prompt is the same.",
+                fix="Send top_k above 1 or top_p above 0, such as top_p 0.9, and a new random_seed with each request.",
+                evidence=[heat],
             )
             return

@@ -13,9 +13,12 @@ from inspectors.diagnosis.context.requests.asking import flag, model_names
 from inspectors.diagnosis.context.requests.parsers import thinking_parser
 from inspectors.diagnosis.context.requests.sampling import Exchange, exchanges
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, answer, completion, serve
-from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.requests import Api, RequestKey, RequestTrait
+from inspectors.facts.topics.requests import Api, RequestKey
+from inspectors.facts.versions import Span
+
+THINKING_PARSER_NEEDS_SWITCH = {"vllm": Span("0.7.1", "0.9")}
 
 _THINKS = answer("The user asks for a sum.</think>It is 4.")
 _MISPLACED = answer(None, reasoning_content="It is 4.")
@@ -26,20 +29,26 @@ _TAGS = r"</think>|<\|channel\|>analysis|\Aanalysis.*assistantfinal"
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        serve(model="Qwen/Qwen3-8B") + _THINKS,
-        LAUNCH_SGLANG + _THINKS,
-        serve("--reasoning-parser deepseek_r1") + _MISPLACED,
-        serve("--reasoning-parser deepseek_r1", "Qwen/Qwen3-4B-Instruct-2507"),
-        serve("--enable-reasoning --reasoning-parser deepseek_r1", "Qwen/Qwen2.5-7B-Instruct"),
-    ],
-    silent=[
-        serve("--reasoning-parser qwen3") + answer("It is 4.", reasoning_content="A sum."),
-        serve() + completion("A sum.</think>It is 4."),
-        serve("--reasoning-parser deepseek_r1", "Qwen/Qwen3-4B-Thinking-2507"),
+    examples=[
+        Example(serve(model="Qwen/Qwen3-8B") + _THINKS, expect="Restart with --reasoning-parser qwen3"),
+        Example(LAUNCH_SGLANG + _THINKS, expect="Restart with the model's own --reasoning-parser"),
+        Example(
+            serve("--reasoning-parser deepseek_r1") + _MISPLACED,
+            expect="Restart without --reasoning-parser. If the model does think",
+        ),
+        Example(
+            serve("--reasoning-parser deepseek_r1", "Qwen/Qwen3-4B-Instruct-2507"), expect="without --reasoning-parser"
+        ),
+        Example(
+            serve("--enable-reasoning --reasoning-parser deepseek_r1", "Qwen/Qwen2.5-7B-Instruct"),
+            expect="Restart without --reasoning-parser and --enable-reasoning",
+        ),
+        Example(serve("--reasoning-parser qwen3") + answer("It is 4.", reasoning_content="A sum."), expect=None),
+        Example(serve() + completion("A sum.</think>It is 4."), expect=None),
+        Example(serve("--reasoning-parser deepseek_r1", "Qwen/Qwen3-4B-Thinking-2507"), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     answered = [each for each in exchanges(subject) if each.reply.api is Api.CHAT and not each.rambles]
     given, name = subject.facts.stated(RequestKey.THINKING_PARSER), thinking_parser(subject)
     setting = flag(subject, RequestKey.THINKING_PARSER, "--reasoning-parser")
@@ -50,28 +59,27 @@ def check(subject: Subject) -> Iterator[Alarm]:
     if leaked := next((each for each in answered if re.search(_TAGS, each.text, re.DOTALL)), None):
         why = f"{setting} {given} does not match its tags" if given else f"the server has no {setting}"
         changes, also = [subject.set(RequestKey.THINKING_PARSER, name) if name else None], ""
-        if not switch and subject.has(RequestTrait.THINKING_PARSER_NEEDS_SWITCH):
+        if not switch and subject.has(THINKING_PARSER_NEEDS_SWITCH):
             changes, also = [*changes, subject.add(_SWITCH)], f" and {_SWITCH}"
-        yield Alarm(
-            WARNING,
-            LIKELY,
-            f"The model's thinking is left in the answer, because {why}",
-            "A reasoning parser moves the text up to </think> out of content, into a reasoning field.",
-            f"Restart with {choice}{also}.",
-            [leaked.reply.evidence, given],
-            changes,
+        yield warning(
+            certainty=LIKELY,
+            title=f"The model's thinking is left in the answer, because {why}",
+            explanation="A reasoning parser moves the text up to </think> out of content, into a reasoning field.",
+            fix=f"Restart with {choice}{also}.",
+            evidence=[leaked.reply.evidence, given],
+            patch=changes,
         )
     elif misplaced or (never_thinks and given and not answered and re.fullmatch("deepseek.r1", str(given))):
         unwanted = f"{setting} and {switch.spelling}" if switch else setting
-        yield Alarm(
-            WARNING,
-            LIKELY,
-            f"The answer goes to the reasoning field and content is empty, because of {setting} {given or ''}".strip(),
-            "The parser takes all text before </think> as reasoning, and this model, or this request, does no "
-            "thinking.",
-            f"Restart without {unwanted}." + ("" if never_thinks else f" If the model does think, use {choice}."),
-            [misplaced.reply.evidence if misplaced else None, given],
-            [edits.remove(each) for each in (given, switch) if each] if never_thinks else None,
+        yield warning(
+            certainty=LIKELY,
+            title=f"The answer goes to the reasoning field and content is empty, because of {setting} "
+            f"{given or ''}".strip(),
+            explanation="The parser takes all text before </think> as reasoning, and this model, or this request, does "
+            "no thinking.",
+            fix=f"Restart without {unwanted}." + ("" if never_thinks else f" If the model does think, use {choice}."),
+            evidence=[misplaced.reply.evidence if misplaced else None, given],
+            patch=[edits.remove(each) for each in (given, switch) if each] if never_thinks else None,
         )
 
 

@@ -11,7 +11,7 @@ from inspectors.diagnosis.context.requests.asking import flag
 from inspectors.diagnosis.context.requests.parsers import FORMATS, format_of_model, parser_name, tool_flags
 from inspectors.diagnosis.context.requests.sampling import exchanges
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, answer, serve
-from inspectors.diagnosis.rule import LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import Api, Reply, RequestKey
 
@@ -21,22 +21,32 @@ _AUTO = "--enable-auto-tool-choice --tool-call-parser "
 
 @rule(
     Scope.ENGINE,
-    fires=[
-        LAUNCH_SGLANG + _CALL,
-        serve() + _CALL,
-        serve(_AUTO + "llama3_json") + _CALL,
-        serve(_AUTO + "hermes") + answer("<tool_call><function=weather>\n<parameter=city>Oslo"),
-        serve(_AUTO + "hermes", "Qwen/Qwen3-Coder-30B-A3B-Instruct"),
-        serve(_AUTO + "hermes", "meta-llama/Llama-3.1-8B-Instruct"),
-    ],
-    silent=[
-        serve(_AUTO + "hermes", "Qwen/Qwen2.5-7B-Instruct"),
-        serve(_AUTO + "hermes", "NousResearch/Hermes-3-Llama-3.1-8B"),
-        serve(_AUTO + "hermes --chat-template own.jinja", "meta-llama/Llama-3.1-8B-Instruct"),
-        serve(_AUTO + "hermes") + answer(None, "tool_calls", tool_calls=[{"id": "1"}]),
+    examples=[
+        Example(LAUNCH_SGLANG + _CALL, expect="Restart with --tool-call-parser qwen25"),
+        Example(serve() + _CALL, expect="Restart with --enable-auto-tool-choice --tool-call-parser hermes"),
+        Example(
+            serve(_AUTO + "llama3_json") + _CALL,
+            expect="because --tool-call-parser llama3_json is not this model's format",
+        ),
+        Example(
+            serve(_AUTO + "hermes") + answer("<tool_call><function=weather>\n<parameter=city>Oslo"),
+            expect="because --tool-call-parser hermes is not this model's format",
+        ),
+        Example(
+            serve(_AUTO + "hermes", "Qwen/Qwen3-Coder-30B-A3B-Instruct"),
+            expect="Restart with --enable-auto-tool-choice --tool-call-parser qwen3_coder",
+        ),
+        Example(
+            serve(_AUTO + "hermes", "meta-llama/Llama-3.1-8B-Instruct"),
+            expect="Restart with --enable-auto-tool-choice --tool-call-parser llama3_json",
+        ),
+        Example(serve(_AUTO + "hermes", "Qwen/Qwen2.5-7B-Instruct"), expect=None),
+        Example(serve(_AUTO + "hermes", "NousResearch/Hermes-3-Llama-3.1-8B"), expect=None),
+        Example(serve(_AUTO + "hermes --chat-template own.jinja", "meta-llama/Llama-3.1-8B-Instruct"), expect=None),
+        Example(serve(_AUTO + "hermes") + answer(None, "tool_calls", tool_calls=[{"id": "1"}]), expect=None),
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
+def check(subject: Subject) -> Iterator[Problem]:
     given = subject.facts.stated(RequestKey.TOOL_PARSER)
     setting = flag(subject, RequestKey.TOOL_PARSER, "--tool-call-parser")
     plain = [each for each in exchanges(subject) if each.reply.api is Api.CHAT and not each.reply.calls_tools]
@@ -60,12 +70,11 @@ def check(subject: Subject) -> Iterator[Alarm]:
         why = f"because {setting} {given} is not this model's format" if given else f"because no {setting} is set"
     needs_auto = subject.can_spell(RequestKey.AUTO_TOOLS) and not subject.facts.flag(RequestKey.AUTO_TOOLS)
     changes = {RequestKey.TOOL_PARSER: name} | ({RequestKey.AUTO_TOOLS: True} if needs_auto else {})
-    yield Alarm(
-        WARNING,
-        LIKELY,
-        f"Tool calls {'are' if seen else 'will be'} left as text in the answer, {why}",
-        explanation,
-        fix,
-        [seen.reply.evidence if seen else subject.facts.get(Key.MODEL_PATH), given],
-        [subject.set(key, value) for key, value in changes.items()] if name else None,
+    yield warning(
+        certainty=LIKELY,
+        title=f"Tool calls {'are' if seen else 'will be'} left as text in the answer, {why}",
+        explanation=explanation,
+        fix=fix,
+        evidence=[seen.reply.evidence if seen else subject.facts.get(Key.MODEL_PATH), given],
+        patch=[subject.set(key, value) for key, value in changes.items()] if name else None,
     )

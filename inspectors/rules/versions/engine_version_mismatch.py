@@ -10,13 +10,51 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.gpu_faults import Fault, fault
 from inspectors.diagnosis.examples.common import engine, triton_log, trt_log
-from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Alarm, Scope, Subject, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    ERROR,
+    LIKELY,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
+from inspectors.diagnosis.symptoms.engines import CONFIG_KEY_ABSENT, OTHER_TENSORRT
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.engines import EngineKey, EngineNotice, EngineSign
-from inspectors.facts.versions import release
-from inspectors.runtimes.runtime import Trait
+from inspectors.facts.topics.engines import EngineKey, EngineSign
+from inspectors.facts.versions import Span, release
+
+OTHER_RELEASE = Message(
+    Wording(
+        "Model version ",
+        then=r"(?P<built>\d+\.\d+(?:\.\d+)?(?:\.?(?:dev|rc|post|a|b)\d+)*) does not match runtime version "
+        r"(?P<runs>\d+\.\d+(?:\.\d+)?(?:\.?(?:dev|rc|post|a|b)\d+)*)",
+        runtime="edge-llm",
+    ),
+    Wording("Missing kv_cache_type field", runtime="tensorrt-llm"),
+    fails=False,
+)
+ENGINE_INCOMPATIBLE = Message(
+    Wording(
+        "ONNX model version ",
+        then=r"(?P<built>\d+\.\d+(?:\.\d+)?(?:\.?(?:dev|rc|post|a|b)\d+)*) is no longer supported",
+        runtime="edge-llm",
+    ),
+    Wording("Assertion failed: d == a + length", runtime="tensorrt-llm"),
+    Wording(") != real length (", runtime="tensorrt-llm"),
+    Wording("Tensor names in engine are not the same as expected", runtime="tensorrt-llm"),
+    Wording("The following expected tensors are not found", runtime="tensorrt-llm"),
+    Wording("Assertion failed: input_ids: expected 2 dims, provided 1", runtime="tensorrt-llm"),
+    Wording("Input tensor 'host_", then=r"\w+' not found", runtime="tensorrt-llm"),
+    Wording(" <= remaining_buffer_size", runtime="tensorrt-llm"),
+    Wording("Assertion failed: sizeof(*this) <= buffer_size", runtime="tensorrt-llm"),
+)
+ENGINE_NEEDS_ITS_RELEASE = {"tensorrt-llm": Span()}
 
 _IMAGE = "docker run nvidia/tritonserver:24.03-trtllm-python-py3 tritonserver --model-repository=/repo\n"
 _KEY = "creating modelInstanceState: [json.exception.out_of_range.403] key 'use_custom_all_reduce' not found"
@@ -43,7 +81,7 @@ def _differ(built: Fact | None, running: Fact | None, failed: bool) -> bool:
 def _told(found: Fault) -> tuple[str, str]:
     """The title and the explanation, from the error alone."""
     built, runs, name = found.detail("built"), found.detail("runs"), found.detail("name")
-    if found.sign is EngineSign.CONFIG_KEY_ABSENT:
+    if found.sign is CONFIG_KEY_ABSENT:
         folder = " The same error comes when the path holds a checkpoint or a Hugging Face model, not an engine."
         return (
             f"The engine's config.json has no '{name}', so another version built it than the one that loads it",
@@ -55,7 +93,7 @@ def _told(found: Fault) -> tuple[str, str]:
             f"The engine was built with {library} {built}, and the server has {runs}",
             "Its compiled layers need the CUDA libraries of the machine or image that built it.",
         )
-    if found.sign is EngineSign.OTHER_TENSORRT:
+    if found.sign is OTHER_TENSORRT:
         ours, theirs = found.detail("built_format"), found.detail("runs_format")
         age = ("a newer" if int(ours) > int(theirs) else "an older") if ours and theirs else "another"
         made = f"TensorRT {built}" if built else f"{age} TensorRT version"
@@ -70,53 +108,76 @@ def _told(found: Fault) -> tuple[str, str]:
 
 @rule(
     Scope.DEPLOYMENT,
-    fires=[
-        "[TensorRT-LLM][ERROR] Assertion failed: len <= remaining_buffer_size (cubinObj.cpp:34)",
-        engine("0.10.0") + _IMAGE,
-        "Error Code 1: Myelin (Compiled against cuBLASLt 11.11.3.0 but running against cuBLASLt 11.5.2.0.)",
-        trt_log("Serialization assertion failed. Version tag does not match", level="ERROR"),
-        triton_log(f"failed to load 'tensorrt_llm' version 1: Internal: unexpected error when {_KEY}"),
-        triton_log(
-            "The engine plan file is not compatible with this version of TensorRT, expecting library version 8.2.4 got "
-            "8.2.3, please rebuild."
+    examples=[
+        Example(
+            "[TensorRT-LLM][ERROR] Assertion failed: len <= remaining_buffer_size (cubinObj.cpp:34)",
+            expect="The engine was built by another release than the one that loads it",
         ),
-        "[10:00:00.000] [WARNING] [version.cpp:1:f] Model version 0.9.0 does not match runtime version 0.10.0.",
-        "[10:00:00.000] [ERROR] [version.cpp:1:f] ONNX model version 0.4.0 is no longer supported.",
-    ],
-    silent=[
-        engine("0.8.0") + _IMAGE,
-        engine("0.10.0") + "It was tritonserver:24.03-trtllm, and is tritonserver:24.06-trtllm now.",
-        engine("0.10.0") + "I came here from TensorRT-LLM 0.8.0.",
-        trt_log("[json.exception.out_of_range.403] key 'max_draft_len' not found", level="WARNING"),
+        Example(engine("0.10.0") + _IMAGE, expect="The engine was built by version 0.10.0"),
+        Example(
+            "Error Code 1: Myelin (Compiled against cuBLASLt 11.11.3.0 but running against cuBLASLt 11.5.2.0.)",
+            expect="The engine was built with cuBLASLt 11.11.3.0",
+        ),
+        Example(
+            trt_log("Serialization assertion failed. Version tag does not match", level="ERROR"),
+            expect="The engine was built by another TensorRT version",
+        ),
+        Example(
+            triton_log(f"failed to load 'tensorrt_llm' version 1: Internal: unexpected error when {_KEY}"),
+            expect="The engine's config.json has no 'use_custom_all_reduce'",
+        ),
+        Example(
+            triton_log(
+                "The engine plan file is not compatible with this version of TensorRT, expecting library version 8.2.4 "
+                "got 8.2.3, please rebuild."
+            ),
+            expect="The engine was built by TensorRT 8.2.3, and is loaded by 8.2.4",
+        ),
+        Example(
+            "[10:00:00.000] [WARNING] [version.cpp:1:f] Model version 0.9.0 does not match runtime version 0.10.0.",
+            expect="The model was exported by version 0.9.0, and the runtime is 0.10.0",
+        ),
+        Example(
+            "[10:00:00.000] [ERROR] [version.cpp:1:f] ONNX model version 0.4.0 is no longer supported.",
+            expect="The model was exported by version 0.4.0",
+        ),
+        Example(engine("0.8.0") + _IMAGE, expect=None),
+        Example(
+            engine("0.10.0") + "It was tritonserver:24.03-trtllm, and is tritonserver:24.06-trtllm now.", expect=None
+        ),
+        Example(engine("0.10.0") + "I came here from TensorRT-LLM 0.8.0.", expect=None),
+        Example(
+            trt_log("[json.exception.out_of_range.403] key 'max_draft_len' not found", level="WARNING"), expect=None
+        ),
     ],
     sources=[
         "https://github.com/triton-inference-server/tensorrtllm_backend/issues/531",
         "https://github.com/NVIDIA/TensorRT-LLM/issues/1803",
     ],
 )
-def check(subject: Subject) -> Iterator[Alarm]:
-    failed = fault(subject, Sign.ENGINE_INCOMPATIBLE, EngineSign.OTHER_TENSORRT, EngineSign.CONFIG_KEY_ABSENT)
-    if failed and failed.sign is EngineSign.CONFIG_KEY_ABSENT and subject.symptoms(EngineSign.WRONG_FOLDER):
+def check(subject: Subject) -> Iterator[Problem]:
+    failed = fault(subject, ENGINE_INCOMPATIBLE, OTHER_TENSORRT, CONFIG_KEY_ABSENT)
+    if failed and failed.sign is CONFIG_KEY_ABSENT and subject.symptoms(EngineSign.WRONG_FOLDER):
         return
-    noted = subject.symptoms(EngineNotice.OTHER_RELEASE)
+    noted = subject.symptoms(OTHER_RELEASE)
     seen, told = [*(failed.seen if failed else ()), *noted], False
     for each in subject.deployment.engines:
         own, facts = subject._replace(engine=each), each.facts
         built, running = facts.get(Key.ENGINE_VERSION), _running(facts)
         loaded = Key.POOL_BLOCKS in facts or Key.POOL_TOKENS in facts or subject.started
-        expected = not loaded and own.has(Trait.ENGINE_NEEDS_ITS_RELEASE)
+        expected = not loaded and own.has(ENGINE_NEEDS_ITS_RELEASE)
         if not (_differ(built, running, bool(seen)) and (seen or expected)):
             continue
         observed, told = running is not None and running.standing is Standing.OBSERVED, True
         image = facts.text(EngineKey.MATCHING_IMAGE)
-        yield Alarm(
-            ERROR if failed or (observed and expected) else WARNING,
-            CERTAIN if seen or observed else LIKELY,
-            f"The engine was built by version {built}, and the server {'runs' if observed else 'image ships'} "
+        yield Problem(
+            severity=ERROR if failed or (observed and expected) else WARNING,
+            certainty=CERTAIN if seen or observed else LIKELY,
+            title=f"The engine was built by version {built}, and the server {'runs' if observed else 'image ships'} "
             f"{running}",
-            _WHY,
-            f"{_REBUILD}: tritonserver:{image}-trtllm-python-py3 ships {built}." if image else f"{_REBUILD}.",
-            [*seen, built, running],
+            explanation=_WHY,
+            fix=f"{_REBUILD}: tritonserver:{image}-trtllm-python-py3 ships {built}." if image else f"{_REBUILD}.",
+            evidence=[*seen, built, running],
             folds=failed.lead_up if failed else (),
         )
     if seen and not told:
@@ -124,12 +185,12 @@ def check(subject: Subject) -> Iterator[Alarm]:
         title, why = _told(found)
         running = _running(found.subject.facts)
         here = f" Here the {'runtime is' if running.standing.stated else 'image ships'} {running}." if running else ""
-        yield Alarm(
-            ERROR if failed else WARNING,
-            CERTAIN if found.detail("built") or found.sign is EngineSign.OTHER_TENSORRT else LIKELY,
-            title,
-            why + here,
-            f"{_REBUILD}. Convert or export the model again with that release too.",
-            [*seen, running],
+        yield Problem(
+            severity=ERROR if failed else WARNING,
+            certainty=CERTAIN if found.detail("built") or found.sign is OTHER_TENSORRT else LIKELY,
+            title=title,
+            explanation=why + here,
+            fix=f"{_REBUILD}. Convert or export the model again with that release too.",
+            evidence=[*seen, running],
             folds=found.lead_up if failed else (),
         )

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from inspectors.facts.symptom import Sign
 from inspectors.facts.vocabulary import AnySign
+from inspectors.runtimes.signature import NOT_A_WARNING as NOT_A_WARNING
 from inspectors.runtimes.signature import Signature
-
-NOT_A_WARNING = r"^(?!.*(?:WARN|Warning|\bINFO\b|\bDEBUG\b|\[W\]|[Ii]gnore import|\b[IW]\d{4} \d\d:|\dZ [IW] )).*?"
-"""Starts a pattern. An optional import or probe that fails is logged in the words of a real failure."""
+from inspectors.runtimes.signature import not_in_prose as not_in_prose
 
 
 def unless_warned(sign: AnySign, *anchors: str) -> Iterator[Signature]:
@@ -17,12 +16,6 @@ def unless_warned(sign: AnySign, *anchors: str) -> Iterator[Signature]:
 
 def each(sign: AnySign, *anchors: str, broad: bool = False) -> Iterator[Signature]:
     return (Signature(anchor, sign=sign, broad=broad) for anchor in anchors)
-
-
-def not_in_prose(anchor: str) -> str:
-    """A pattern for plain words, which a README uses too. A program prints them alone, after a label or in a column."""
-    words = re.escape(anchor)
-    return rf"""^(?:(?>.*?(?:[:\]="]|\s\s|\t|\d/\d |\w\()).*|\W*){words}(?! (?:is|means|or)\b)"""
 
 
 OOM_KILLED = rf"(?:{not_in_prose('OOMKilled')}|(?:was|got|gets|being|getting|with|\() ?OOMKilled)\b(?!\W+false|\}}\}})"

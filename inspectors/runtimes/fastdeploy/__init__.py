@@ -3,13 +3,12 @@
 from inspectors.calculators.allowance import Place
 from inspectors.calculators.job import Sizing
 from inspectors.facts.keys import Key
-from inspectors.facts.versions import Span
 from inspectors.runtimes.fastdeploy import defaults, layout, overheads
 from inspectors.runtimes.fastdeploy.commands import COMMANDS, ENVIRONMENT, FLAGS, launch
 from inspectors.runtimes.fastdeploy.paging import FastDeployPaging
 from inspectors.runtimes.launching import dashed
 from inspectors.runtimes.reading import Kind
-from inspectors.runtimes.runtime import PythonApi, Runtime, Shipping, Trait
+from inspectors.runtimes.runtime import PythonApi, Runtime, Shipping
 
 RUNTIME = Runtime(
     id="fastdeploy",
@@ -42,12 +41,6 @@ RUNTIME = Runtime(
         **ENVIRONMENT,
         Key.DRAFT_TOKENS: "num_speculative_tokens",
         Key.HOST_CACHE: "--swap-space",
-    },
-    traits={
-        Trait.CACHE_MANAGER_FLOORS_KV_HEADS: Span(before="2.2.0"),
-        Trait.STEP_MUST_HOLD_THE_BATCH: Span(),
-        Trait.FRACTION_MUST_BE_AT_MOST_ONE: Span(),
-        Trait.STOPS_WHEN_POOL_TOO_SMALL: Span(since="2.4"),
     },
     wants={Kind.MODEL: "the model's config.json, for its shape", Kind.LAUNCH: "the launch command"},
 )

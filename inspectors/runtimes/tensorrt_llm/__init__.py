@@ -71,16 +71,8 @@ RUNTIME = Runtime(
         Key.WORLD_SIZE: "mpirun -n",
     },
     traits={
-        Trait.REUSE_NEEDS_PAGED_FMHA: Span(),
         # The assertion is in the 0.12 source and gone from 0.17's. The releases between are closed source.
         Trait.STOPS_WITHOUT_PAGED_FMHA: Span(before="0.13"),
-        Trait.WARNS_WITHOUT_PAGED_FMHA: Span(since="0.17"),
-        Trait.BUILD_LACKS_PAGED_FMHA_FLAG: Span(before="0.8"),
-        Trait.STOPS_WHEN_POOL_TOO_SMALL: Span(before="0.7"),
-        Trait.LOG_GIVES_THE_POOL_EXACTLY: Span(),
-        Trait.FRACTION_MUST_BE_BELOW_ONE: Span(),
-        Trait.DROPS_REMAINDER_LAYERS: Span(before="0.15"),
-        Trait.ENGINE_NEEDS_ITS_RELEASE: Span(),
         Trait.IGNORES_GENERATION_CONFIG: Span(),
     },
     wants={

@@ -27,8 +27,9 @@ class Backend(Setup):
     def parameters(self) -> dict[str, Setting]:
         """Those with a value, from the file or from a call of fill_template.py."""
         filled = {}
+        model = self.engine.name if self.engine else None
         for fill in self.deployment.symptoms:
-            if fill.sign is Sign.PLACEHOLDER_FILLED and fill.details["model"] == (self.engine.name or "tensorrt_llm"):
+            if fill.sign is Sign.PLACEHOLDER_FILLED and fill.details["model"] == (model or "tensorrt_llm"):
                 spelling, _, value = fill.evidence.text.partition(":")
                 name = TEMPLATE_NAMES.get(spelling, spelling)
                 if name in READ_IN and (name in self.entries or not self.config):

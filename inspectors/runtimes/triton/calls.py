@@ -14,6 +14,7 @@ from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.clients import ClientSign, ControlCall, InferRequest, ModelCall, SentTensor
 from inspectors.facts.topics.containers import Container
 from inspectors.facts.units import listed
+from inspectors.facts.vocabulary import AnySign
 from inspectors.formats.json_text import JsonDocument
 from inspectors.formats.limits import capped
 from inspectors.formats.text import Text
@@ -211,7 +212,7 @@ def _against(request: InferRequest, model: ServedModel) -> Iterator[Symptom]:
         yield foretold(ClientSign.BATCHES_DIFFER, sent.evidence, model=name, tensor=sent.name)
 
 
-def _tensor(sent: SentTensor, tensor: Tensor, model: ServedModel) -> Iterator[tuple[ClientSign, dict[str, str]]]:
+def _tensor(sent: SentTensor, tensor: Tensor, model: ServedModel) -> Iterator[tuple[AnySign, dict[str, str]]]:
     expected = (tensor.type or "").removeprefix("TYPE_").replace("STRING", "BYTES")
     if expected and sent.type != expected and _TYPES.fullmatch(sent.type or ""):
         yield ClientSign.TYPE_REFUSED, {"sent": sent.type or "", "expected": expected}

@@ -6,7 +6,7 @@ from inspectors.facts.keys import Key
 from inspectors.facts.versions import Span
 from inspectors.runtimes.launching import dashed
 from inspectors.runtimes.reading import Kind
-from inspectors.runtimes.runtime import PythonApi, Runtime, Shipping, Trait
+from inspectors.runtimes.runtime import PythonApi, Runtime, Shipping
 from inspectors.runtimes.vllm import defaults, layout, overheads
 from inspectors.runtimes.vllm.commands import COMMANDS, ENVIRONMENT, FLAGS, launch
 from inspectors.runtimes.vllm.paging import VllmPaging
@@ -65,11 +65,5 @@ RUNTIME = Runtime(
         measured=True,
     ),
     spellings={**dashed(FLAGS), **ENVIRONMENT, Key.DRAFT_TOKENS: "num_speculative_tokens"},
-    traits={
-        Trait.STEP_MUST_HOLD_THE_BATCH: Span(),
-        Trait.FRACTION_MUST_BE_AT_MOST_ONE: Span(),
-        Trait.STOPS_WHEN_POOL_TOO_SMALL: Span(),
-        Trait.REFUSES_LENGTH_ABOVE_CONTEXT: Span(),
-    },
     wants={Kind.MODEL: "the model's config.json, for its shape", Kind.LAUNCH: "the launch command"},
 )

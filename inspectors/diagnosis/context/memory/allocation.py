@@ -7,8 +7,10 @@ from typing import NamedTuple
 from inspectors.diagnosis.rule import Subject
 from inspectors.facts.errors import InputError
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.memory import MemoryTrait
 from inspectors.facts.units import GIB, format_bytes, parse_size
+from inspectors.facts.versions import Span
+
+ALLOCATES_THROUGH_PYTORCH = {"sglang": Span(), "vllm": Span()}
 
 _OUTSIDE_PYTORCH = 2 * GIB
 """A generous allowance for a process's CUDA context, libraries and communication buffers."""
@@ -66,9 +68,9 @@ def allocation(subject: Subject, failures: list[Symptom]) -> Allocation:
     if own is None and allocated is not None:
         # In a container the process does not know its own number, and is listed among the others.
         own = next((size for size in processes if size >= 0.99 * (allocated + idle)), None)
-        if len(processes) > 1 and not subject.has(MemoryTrait.ALLOCATES_THROUGH_PYTORCH):
+        if len(processes) > 1 and not subject.has(ALLOCATES_THROUGH_PYTORCH):
             own = processes[-1]
-        elif own is None and subject.has(MemoryTrait.ALLOCATES_THROUGH_PYTORCH):
+        elif own is None and subject.has(ALLOCATES_THROUGH_PYTORCH):
             own = allocated + idle + _OUTSIDE_PYTORCH
     others = max(capacity - free - own, 0) if capacity and free is not None and own is not None else 0
     return Allocation(size_in(line, "tried"), capacity, free, others, len(processes), idle)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from inspectors.calculators.allowance import Place
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.rule import Subject
+from inspectors.diagnosis.symptoms.general import OUT_OF_GPU_MEMORY
 from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import KvBudget
-from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.memory import MemoryNotice
 from inspectors.facts.units import format_bytes
 from inspectors.facts.vocabulary import AnyKey
@@ -28,7 +28,7 @@ class Sized(NamedTuple):
 
 def is_settled(subject: Subject) -> bool:
     """Whether a log already shows how the memory turned out, so that an estimate has nothing to add."""
-    return subject.started or bool(subject.symptoms(Sign.OUT_OF_GPU_MEMORY))
+    return subject.started or bool(subject.symptoms(OUT_OF_GPU_MEMORY))
 
 
 def has_fixed_pool(subject: Subject) -> bool:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from inspectors.diagnosis.context.memory.budget import covers_weights, is_built
 from inspectors.diagnosis.rule import Subject
+from inspectors.diagnosis.symptoms.memory import GRAPHS_WARNING, WEIGHTS
 from inspectors.facts.fact import Evidence, Fact, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Symptom
@@ -14,8 +15,8 @@ LINES_BEFORE, LINES_AFTER = 400, 150
 """How far from the failure a frame of its traceback may be. Ranks interleave theirs."""
 
 _PROGRESS: dict[AnySign, Phase] = {
-    Reached.WEIGHTS: Phase.WEIGHTS,
-    Reached.GRAPHS: Phase.GRAPHS,
+    WEIGHTS: Phase.WEIGHTS,
+    GRAPHS_WARNING: Phase.GRAPHS,
     Reached.SERVING: Phase.SERVING,
 }
 _POOL_KEYS = (Key.POOL_BLOCKS, Key.POOL_TOKENS, Key.POOL_BYTES, Key.KV_BUDGET)

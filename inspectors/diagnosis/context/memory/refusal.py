@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from inspectors.diagnosis.rule import Subject
-from inspectors.facts.topics.memory import MemorySign
+from inspectors.diagnosis.symptoms.memory import SHARE_NOT_FREE
 from inspectors.facts.units import GIB
 
 
@@ -22,7 +22,7 @@ class Refusal(NamedTuple):
 def refusal(subject: Subject) -> Refusal | None:
     """Of the fullest GPU."""
     found = []
-    for details in (symptom.details for symptom in subject.symptoms(MemorySign.SHARE_NOT_FREE)):
+    for details in (symptom.details for symptom in subject.symptoms(SHARE_NOT_FREE)):
         with suppress(KeyError, ValueError):
             found.append(Refusal(float(details["free"]) * GIB, float(details["total"]) * GIB, float(details["share"])))
     return min((each for each in found if each.total), default=None)

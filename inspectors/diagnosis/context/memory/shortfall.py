@@ -13,9 +13,10 @@ from inspectors.diagnosis.context.memory.remedy import Remedy, media_limits
 from inspectors.diagnosis.context.memory.sharing import counts_others, neighbours
 from inspectors.diagnosis.context.memory.weights import ROOMY, ways_to_fit, weights_per_gpu
 from inspectors.diagnosis.rule import Subject
+from inspectors.diagnosis.symptoms.memory import NEGATIVE_BUDGET
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.memory import MemoryNotice, MemoryTrait
+from inspectors.facts.topics.memory import MemoryTrait
 from inspectors.facts.units import GIB, format_bytes, listed, parse_number
 
 _ROOM = 0.03
@@ -60,7 +61,7 @@ def explain(subject: Subject, seen: list[Symptom]) -> Remedy:
 def _from_figures(subject: Subject, seen: list[Symptom]) -> Remedy:
     facts, gpu, load = subject.facts, gpu_memory(subject), weights_per_gpu(subject)
     total = gpu.value if gpu and isinstance(gpu.value, int) else None
-    negative = next(iter(subject.symptoms(MemoryNotice.NEGATIVE_BUDGET)), None)
+    negative = next(iter(subject.symptoms(NEGATIVE_BUDGET)), None)
     short, name, own = size_in(negative, "short"), subject.spell(Key.FRACTION), facts.stated(Key.FRACTION)
     fraction = facts.number(Key.FRACTION) if own or (facts.version and Key.SETTINGS_FILE in facts) else None
 

@@ -20,6 +20,9 @@ from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import KvBudget
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.units import GIB, format_bytes, parse_size
+from inspectors.facts.versions import Span
+
+FORCED_POOL_UNCHECKED = {"vllm": Span(before="0.21")}
 
 LOW_FRACTION = 0.85
 SHORTEST_USEFUL = 1024
@@ -117,6 +120,5 @@ def _shorter(subject: Subject, shortage: Shortage) -> tuple[str, Edit | None]:
 def _forced_pool_is_unchecked(subject: Subject) -> bool:
     if not subject.deployment.kinds:
         return False
-    from inspectors.facts.topics.memory import MemoryTrait
 
-    return bool(subject.has(MemoryTrait.FORCED_POOL_UNCHECKED) and subject.facts.flag(Key.V1) is not False)
+    return bool(subject.has(FORCED_POOL_UNCHECKED) and subject.facts.flag(Key.V1) is not False)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from inspectors.diagnosis.rule import ERROR, WARNING, Subject
+from inspectors.diagnosis.symptoms.general import PROMPT_TOO_LONG
 from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
@@ -104,6 +105,6 @@ def weight(subject: Subject, seen: Sequence[Symptom]) -> Severity:
             return False
         if other.sign is Sign.ERROR:  # repeats of the refusal are only counted, so the last one's line is unknown
             return distance > LONGEST_TRACEBACK and last.count == 1
-        return other.sign not in (Sign.FOLLOW_ON, Sign.PROMPT_TOO_LONG) and not isinstance(other.sign, RequestSign)
+        return other.sign not in (Sign.FOLLOW_ON, PROMPT_TOO_LONG) and not isinstance(other.sign, RequestSign)
 
     return WARNING if any(map(is_worse, subject.deployment.symptoms)) else ERROR

@@ -6,7 +6,10 @@ from typing import NamedTuple
 from inspectors.diagnosis.context.requests.asking import flag, model_names
 from inspectors.diagnosis.rule import Subject
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.requests import RequestKey, RequestTrait
+from inspectors.facts.topics.requests import RequestKey
+from inspectors.facts.versions import Span
+
+PARSERS_NAMED_BY_MODEL = {"sglang": Span()}
 
 
 class CallFormat(NamedTuple):
@@ -52,7 +55,7 @@ def format_of_model(subject: Subject) -> CallFormat | None:
 
 def parser_name(subject: Subject, call: CallFormat | None) -> str | None:
     """None where the runtime's own names for its parsers are not known."""
-    if call and subject.has(RequestTrait.PARSERS_NAMED_BY_MODEL):
+    if call and subject.has(PARSERS_NAMED_BY_MODEL):
         return call.parsers[-1]
     return (
         call.parsers[0]
@@ -70,6 +73,6 @@ def tool_flags(subject: Subject, call: CallFormat | None) -> str:
 def thinking_parser(subject: Subject) -> str | None:
     names = f"{model_names(subject)} {subject.facts.text(Key.MODEL_TYPE)}"
     name = next((name for models, name in _THINKERS if re.search(models, names)), None)
-    if subject.has(RequestTrait.PARSERS_NAMED_BY_MODEL):
+    if subject.has(PARSERS_NAMED_BY_MODEL):
         return name and name.replace("_", "-")
     return name if subject.can_spell(RequestKey.AUTO_TOOLS) else None

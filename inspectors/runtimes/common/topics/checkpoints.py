@@ -200,4 +200,10 @@ _QUANTISED = (
     ),
 )
 
-TOPIC = topic_of((*_SAVED, *_QUANTISED), Setup)
+TOPIC = topic_of(
+    (
+        *_SAVED,
+        *_QUANTISED,
+    ),
+    Setup,
+)

@@ -17,4 +17,10 @@ _COMPILER = (
 )
 _KERNELS = ("Ninja build failed", "Error: Error building extension '")
 
-TOPIC = Topic((*vague("graph_failed", *_GRAPHS), *vague("compile_failed", *_COMPILER), *vague("jit_failed", *_KERNELS)))
+TOPIC = Topic(
+    (
+        *vague("graph_failed", *_GRAPHS),
+        *vague("compile_failed", *_COMPILER),
+        *vague("jit_failed", *_KERNELS),
+    )
+)

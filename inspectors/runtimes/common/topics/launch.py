@@ -6,12 +6,12 @@ from functools import cache
 
 from inspectors.facts.fact import Evidence
 from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.launch import LaunchSign as Launch
+from inspectors.facts.topics.launch import LaunchSign
 from inspectors.formats.text import Text
 from inspectors.runtimes import all_runtimes
 from inspectors.runtimes.process_names import process_names
 from inspectors.runtimes.reading import Kind, Reading
-from inspectors.runtimes.signature import Signature, after
+from inspectors.runtimes.signature import Signature
 from inspectors.runtimes.topic import Topic, foretold
 
 MOST_BREAKS = 20
@@ -19,39 +19,11 @@ MOST_BREAKS = 20
 _FLAG = re.compile(r"\s*--[a-z]")
 _TOKEN = re.compile(r"""\\.|['"()]|(?<!\S)#""")
 _HERE = re.compile(r"""(?<!<)<<-?\s*['"]?(\w+)""")
-_ARGUMENTS = r"(?:EngineArgs|ServerArgs|LlmArgs|LLM)\.__init__\(\)"
 
 _SIGNATURES = (
-    after("error: unrecognized arguments:", r"(?P<words>.{0,400})", sign=Launch.FLAG_UNKNOWN),
-    after("Error: No such option", r":? '?(?P<words>-[\w-]+)", sign=Launch.FLAG_UNKNOWN),
-    after("Error: Got unexpected extra argument", r"s? \((?P<words>[^)]{1,400})", sign=Launch.FLAG_UNKNOWN),
-    after(": unrecognized option ", r"'(?P<words>--[\w-]+)", sign=Launch.FLAG_UNKNOWN),
-    after("error: ambiguous option: ", r"(?P<flag>[\w-]+)\S* could match (?P<matches>.+)", sign=Launch.FLAG_AMBIGUOUS),
-    Signature(
-        " got an unexpected keyword argument",
-        rf"{_ARGUMENTS} got an unexpected keyword argument '(?P<name>\w+)",
-        Launch.KEYWORD_UNKNOWN,
-    ),
-    Signature(
-        "error: argument -", r"error: argument (?P<flag>-[\w/-]+): (?P<problem>.+)", Launch.VALUE_REFUSED, broad=True
-    ),
-    Signature(
-        "Error: Invalid value for '-",
-        r"Invalid value for '(?P<flag>-[\w-]+)'[^:]{0,80}: (?P<problem>.+)",
-        Launch.VALUE_REFUSED,
-        broad=True,
-    ),
-    after(
-        "error: the following arguments are required: ", r"(?:model_tag|--model\b)", sign=Launch.MODEL_ARGUMENT_MISSING
-    ),
-    Signature("Error: Missing argument 'MODEL'", sign=Launch.MODEL_ARGUMENT_MISSING),
-    Signature(
-        ": command not found", r"(?<![\w-])(?P<flag>--[a-z][\w-]+)\S{0,200}: command not", Launch.FLAG_RUN_AS_COMMAND
-    ),
     # Pydantic heads its report with a count, and gives each cause on a later line.
     Signature(" validation error", r"\d validation errors? for \w+(?:Config|Args)\b", Sign.FOLLOW_ON),
     Signature("Value error, ", r"(?:^|\s)Value error, \S", Sign.ERROR),
-    Signature("command not found: --", r"not found: (?P<flag>--[a-z][\w-]+)", Launch.FLAG_RUN_AS_COMMAND),
 )
 
 
@@ -106,7 +78,7 @@ def _read_script(text: Text) -> Iterator[Reading]:
     lines = list(text.lines)
     if found := list(_breaks(lines))[:MOST_BREAKS]:
         places = ((Evidence(text.name, index + 1, lines[index]), fault) for index, fault in found)
-        symptoms = [foretold(Launch.LINE_NOT_CONTINUED, place, fault=fault) for place, fault in places]
+        symptoms = [foretold(LaunchSign.LINE_NOT_CONTINUED, place, fault=fault) for place, fault in places]
         yield Reading(text.name, Kind.LAUNCH, symptoms=symptoms)
 
 

@@ -4,10 +4,9 @@ from pathlib import PurePosixPath
 
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.topics.features import Quoted
-from inspectors.facts.topics.lora import Adapter, LoraNotice, LoraSign
+from inspectors.facts.topics.lora import Adapter
 from inspectors.formats.json_text import JsonDocument
 from inspectors.runtimes.reading import Kind, Reading
-from inspectors.runtimes.signature import Signature
 from inspectors.runtimes.topic import Topic
 
 
@@ -33,9 +32,5 @@ def read_adapter(document: JsonDocument) -> Reading | None:
 
 
 TOPIC = Topic(
-    signatures=(
-        Signature(", in set_lora", sign=LoraNotice.COPYING),
-        Signature("LoRA buffer shape ", r"LoRA buffer shape .{0,80} does not match weight shape \w", LoraSign.SHAPE),
-    ),
     read_json=read_adapter,
 )

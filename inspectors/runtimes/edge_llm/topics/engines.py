@@ -10,7 +10,7 @@ from inspectors.facts.topics.engines import EngineNotice, EngineSign
 from inspectors.facts.topics.host import Package
 from inspectors.facts.units import ceil_div
 from inspectors.facts.versions import Span
-from inspectors.runtimes.signature import VERSION, Signature, after
+from inspectors.runtimes.signature import Signature
 from inspectors.runtimes.topic import Topic, foretold
 
 PAGE_TOKENS = 128
@@ -65,22 +65,8 @@ def _predict(deployment: Deployment) -> Iterator[Symptom]:
 
 TOPIC = Topic(
     signatures=(
-        after(
-            "Model version ",
-            rf"(?P<built>{VERSION}) does not match runtime version (?P<runs>{VERSION})",
-            sign=EngineNotice.OTHER_RELEASE,
-        ),
-        after("ONNX model version ", rf"(?P<built>{VERSION}) is no longer supported", sign=Sign.ENGINE_INCOMPATIBLE),
-        Signature(") cannot be greater than max_kv_cache_capacity", sign=EngineSign.LIMITS_CONFLICT),
-        Signature(" the minimum active pages (", sign=EngineSign.LIMITS_CONFLICT),
-        Signature("minImageTokens and maxImageTokens must be divisible by", sign=EngineSign.LIMITS_CONFLICT),
-        Signature("Condition min <= opt <= max violated", sign=EngineSign.LIMITS_CONFLICT),
         Signature("Please re-export your model with the latest", sign=Sign.FOLLOW_ON),
         Signature("Failed to setup optimization profile", sign=Sign.FOLLOW_ON, proves=False),
-        after("Cannot open plugin library: ", r"(?P<library>[^\s:]*)", sign=EngineSign.PLUGIN_ABSENT),
-        after(
-            "plugin library not found: ", r"(?P<library>\S*edgellm\w*\.so)(?P<python>)", sign=EngineSign.PLUGIN_ABSENT
-        ),
         Signature("Failed to build LLM engine", sign=Sign.FOLLOW_ON),
         Signature("Failed to build serialized engine", sign=Sign.FOLLOW_ON, proves=False),
     ),

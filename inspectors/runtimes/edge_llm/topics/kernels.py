@@ -13,7 +13,6 @@ from inspectors.formats.text import Text
 from inspectors.readers.listings.lines import rows
 from inspectors.runtimes.floors import named_gpu
 from inspectors.runtimes.reading import Kind, Reading
-from inspectors.runtimes.signature import Signature
 from inspectors.runtimes.topic import Topic, foretold
 
 _SIGN, _RUNTIMES = PrecisionSign.BUILT_FOR_OTHER_GPU, frozenset({"edge-llm"})
@@ -61,7 +60,6 @@ def _predict(deployment: Deployment) -> Iterator[Symptom]:
 
 
 TOPIC = Topic(
-    (Signature("No available kernel available for the ", r"for the (?:Spec-Decode)?GQA(?!\")", _SIGN),),
     predict=_predict,
     commands={"cmake": _read_command},
     read_text=_read_output,

@@ -4,20 +4,12 @@ from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.precision import PrecisionSign
 from inspectors.runtimes.floors import Floor, predictor
-from inspectors.runtimes.signature import after
 from inspectors.runtimes.topic import Topic
 
 _ORIN = 8.7
 """Checkpoints are quantised and exported on another machine, so a GPU that is not Orin's may be that one's."""
 
 TOPIC = Topic(
-    signatures=(
-        after(
-            "Cannot implement AttentionPlugin configuration. SM: ",
-            r"\d+, HeadSize: (?P<size>\d+)",
-            sign=PrecisionSign.HEAD_SIZE_REFUSED,
-        ),
-    ),
     settings={Origin.BUILD: {Key.QUANTIZATION: "quantization"}},
     predict=predictor(
         Floor(PrecisionSign.NO_FP4, Key.QUANTIZATION, "fp4", 8.9, lowest=_ORIN),

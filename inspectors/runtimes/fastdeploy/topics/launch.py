@@ -7,39 +7,13 @@ from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin, Settings
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.launch import LaunchNotice, LaunchSign, LaunchTrait, OptionsFile
+from inspectors.facts.topics.launch import LaunchNotice, LaunchSign, OptionsFile
 from inspectors.facts.versions import Span
 from inspectors.runtimes.fastdeploy.commands import FLAGS
 from inspectors.runtimes.fastdeploy.defaults import shares_all_blocks
 from inspectors.runtimes.options_files import flags_win, options_reader
 from inspectors.runtimes.releases import releases_of
-from inspectors.runtimes.signature import Signature, after
 from inspectors.runtimes.topic import Topic, foretold
-
-_STEP = r"max_num_batched_tokens: (?P<step>\d{1,12}) should be"
-
-_SIGNATURES = (
-    Signature(
-        "should be larger than or equal to max_num_seqs: ",
-        rf"{_STEP} .{{0,40}}max_num_seqs: (?P<batch>\d{{1,12}})(?: \* tokens_per_seq: (?P<each>\d{{1,4}}))?",
-        LaunchSign.STEP_BELOW_BATCH,
-    ),
-    Signature(
-        "should be larger than or equal to max_model_len: ",
-        rf"{_STEP} .{{0,40}}max_model_len: (?P<length>\d{{1,12}})",
-        LaunchSign.STEP_BELOW_LENGTH,
-    ),
-    Signature(
-        "than or equal to max_num_seqs: ",
-        rf"{_STEP} \w+ ?than or equal to max_num_seqs: (?P<batch>\d{{1,12}}) \* max_model_len: (?P<length>\d{{1,12}})",
-        LaunchSign.STEP_ABOVE_ALL_SEQUENCES,
-    ),
-    after(
-        "`max_num_seqs` is not allowed to exceed ",
-        r"(?P<limit>\d{1,12}), but now it's (?P<batch>\d{1,12})",
-        sign=LaunchSign.BATCH_ABOVE_LIMIT,
-    ),
-)
 
 
 def _derive(facts: Facts, settings: Settings) -> Iterator[Fact]:
@@ -79,12 +53,6 @@ def _predict(deployment: Deployment) -> Iterator[Symptom]:
 
 
 TOPIC = Topic(
-    _SIGNATURES,
-    traits={
-        LaunchTrait.DROPS_UNKNOWN_OPTIONS: Span(),
-        LaunchTrait.LENGTH_NOT_FROM_MODEL: Span(),
-        LaunchTrait.STEP_AT_MOST_ALL_SEQUENCES: Span(),
-    },
     derive=_derive,
     predict=_predict,
     read_text=options_reader("fastdeploy", FLAGS),

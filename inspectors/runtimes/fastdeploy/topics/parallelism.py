@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from inspectors.facts.deployment import Deployment, Outcome
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign, Symptom
+from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.model_files import FileSign
 from inspectors.facts.topics.parallelism import ParallelSign
-from inspectors.runtimes.signature import after
 from inspectors.runtimes.topic import Topic, foretold
 
 _OTHER_TP = ParallelSign.SAVED_FOR_OTHER_TP
@@ -43,8 +42,5 @@ def _predict(deployment: Deployment) -> Iterator[Symptom]:
 
 
 TOPIC = Topic(
-    signatures=(
-        after("Launch cache transfer manager, command:", r".*--kv_num_head 0\b", sign=Sign.CACHE_MANAGER_HAS_NO_HEADS),
-    ),
     predict=_predict,
 )

@@ -138,4 +138,10 @@ _MODELS = (
     ),
 )
 
-TOPIC = topic_of((*_SERVING, *_MODELS), Setup)
+TOPIC = topic_of(
+    (
+        *_SERVING,
+        *_MODELS,
+    ),
+    Setup,
+)

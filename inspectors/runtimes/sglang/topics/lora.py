@@ -8,17 +8,10 @@ from inspectors.facts.settings import Origin, Settings
 from inspectors.facts.topics.lora import LoraKey, LoraSign
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Restriction, topic_of
-from inspectors.runtimes.signature import Signature
 
 Row = Restriction[Setup]
 
 _KEPT, _ACTIVE = "max_loaded_loras max_host_loras", "max_loras_per_batch max_device_loras"
-_ABOVE_POOL = Signature(
-    " is incompatible with the current LoRA memory pool",
-    r"with rank (?P<rank>\d{1,9})(?: and target modules .{0,600}?)? is incompatible with the current LoRA memory pool"
-    r"(?: configuration \(`--max-lora-rank` (?P<limit>\d{1,9}))?",
-    LoraSign.RANK,
-)
 
 
 def _derive(facts: Facts, settings: Settings) -> Iterator[Fact]:
@@ -98,7 +91,10 @@ _ROWS = (
     ),
 )
 
-TOPIC = topic_of(_ROWS, Setup, _ABOVE_POOL)._replace(
+TOPIC = topic_of(
+    _ROWS,
+    Setup,
+)._replace(
     settings={Origin.LAUNCH: {LoraKey.ON: "enable_lora", LoraKey.MAX_RANK: "max_lora_rank"}},
     spellings={LoraKey.MAX_RANK: "--max-lora-rank"},
     derive=_derive,

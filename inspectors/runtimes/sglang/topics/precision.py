@@ -5,22 +5,15 @@ from inspectors.facts.settings import Origin
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign, PrecisionTrait
 from inspectors.facts.versions import Span
 from inspectors.runtimes.floors import Floor, predictor
-from inspectors.runtimes.signature import Signature
 from inspectors.runtimes.topic import Topic
 
 _KERNEL, _CHOSEN = PrecisionKey.ATTENTION_KERNEL, PrecisionSign.NO_CHOSEN_KERNEL
 
 TOPIC = Topic(
-    signatures=(
-        Signature("SGLang only supports sm75 and above", r"sm(?P<least>75)", PrecisionSign.GPU_TOO_OLD),
-        Signature("Error: TRTLLM M", r"(?P<method>TRTLLM M[LH]A) backend[a-z ]{0,20} is only supported on", _CHOSEN),
-    ),
     settings={Origin.LAUNCH: {_KERNEL: "attention_backend"}},
     spellings={_KERNEL: "--attention-backend"},
     traits={
         PrecisionTrait.FLAG_MUST_MATCH_CHECKPOINT: Span(),
-        PrecisionTrait.PLAIN_INT4_NEEDS_FLOAT16: Span(before="0.5.6"),
-        PrecisionTrait.EMULATES_FP8: Span(since="0.5"),
     },
     predict=predictor(
         Floor(PrecisionSign.GPU_TOO_OLD, Key.CAPABILITY, ".", 7.5),

@@ -3,11 +3,9 @@
 from inspectors.diagnosis.context.setup import above, among, is_off, outside, whole
 from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.features import FeatureSign, Item, Quoted
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.signature import Signature
 from inspectors.runtimes.tensorrt_llm.backend import Backend
 
 Row = Restriction[Backend]
@@ -213,11 +211,10 @@ _NEEDS = (
 )
 
 TOPIC = topic_of(
-    (*_BUILT, *_CONFLICTS, *_NEEDS),
+    (
+        *_BUILT,
+        *_CONFLICTS,
+        *_NEEDS,
+    ),
     Backend,
-    Signature("When KV cache block reuse is set, model has to be built with paged", sign=Sign.REUSE_REFUSED),
-    Signature("KV cache reuse disabled because model was not built with paged", sign=Sign.REUSE_DISABLED),
-    Signature("Chunked context requires the engine to be built with paged FMHA", sign=Sign.CHUNKING_REFUSED),
-    Signature("Chunked context requires context FMHA, paged kv_cache and", sign=Sign.CHUNKING_REFUSED),
-    Signature("Chunked context is not supported for this configuration", sign=Sign.CHUNKING_DISABLED),
 )

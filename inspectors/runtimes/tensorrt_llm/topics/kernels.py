@@ -4,9 +4,7 @@ from inspectors.diagnosis.context.setup import among, outside
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.engines import EngineSign
 from inspectors.facts.topics.features import FeatureSign
-from inspectors.facts.topics.host import HostSign
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.signature import Signature
 from inspectors.runtimes.tensorrt_llm.backend import Backend
 
 Row = Restriction[Backend]
@@ -118,4 +116,7 @@ _ROWS = (
     ),
 )
 
-TOPIC = topic_of(_ROWS, Backend, Signature("): invalid device function (", sign=HostSign.NO_KERNEL_IMAGE))
+TOPIC = topic_of(
+    _ROWS,
+    Backend,
+)

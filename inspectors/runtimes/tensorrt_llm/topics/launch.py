@@ -10,7 +10,7 @@ from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.launch import LaunchNotice, LaunchSign, OptionsFile
 from inspectors.facts.versions import Span
 from inspectors.runtimes.options_files import file_wins, flags_win
-from inspectors.runtimes.signature import Signature, after
+from inspectors.runtimes.signature import Signature
 from inspectors.runtimes.tensorrt_llm.option_keys import misplaced_keys, misspelt_keys, misspelt_top_keys
 from inspectors.runtimes.topic import Topic, foretold
 
@@ -22,19 +22,7 @@ _OF_OTHER_RUNTIMES = "max_model_len gpu_memory_utilization max_num_seqs max_num_
 _EARLY_1_3 = re.compile(r"1\.3\.0rc(?:1[0-6]|\d)(?!\d)")
 """The candidates that came out before a flag was made to win over the YAML."""
 
-_SIGNATURES = (
-    after("LLM got invalid argument: ", r"(?P<name>\w+)", sign=LaunchSign.KEYWORD_UNKNOWN),
-    after("cannot be used with PyTorch backend: ", r"\['(?P<name>\w+)", sign=LaunchSign.KEYWORD_UNKNOWN),
-    # Pydantic prints the key on the line before, so only its value is known from this one.
-    Signature(
-        "Extra inputs are not permitted [type=extra_forbidden, input_value=",
-        r"input_value=(?P<value>.{0,200}?), input_type",
-        LaunchSign.KEYWORD_UNKNOWN,
-        proves=False,
-        broad=True,
-    ),
-    Signature("Usage: trtllm-serve "),
-)
+_SIGNATURES = (Signature("Usage: trtllm-serve "),)
 
 
 def _derive(facts: Facts, settings: Settings) -> Iterable[Fact]:

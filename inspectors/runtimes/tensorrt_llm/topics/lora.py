@@ -7,9 +7,8 @@ from inspectors.diagnosis.context.setup import is_on
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.settings import Origin, Settings
 from inspectors.facts.topics.features import Quoted
-from inspectors.facts.topics.lora import LoraKey, LoraSign, LoraTrait
-from inspectors.facts.versions import Span
-from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of, wording
+from inspectors.facts.topics.lora import LoraKey, LoraSign
+from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
 from inspectors.runtimes.tensorrt_llm.backend import Backend
 
 Row = Restriction[Backend]
@@ -104,9 +103,4 @@ _ROWS = (
 TOPIC = topic_of(
     _ROWS,
     Backend,
-    wording("Invalid low_rank ({rank}). low_rank must be smaller than mMaxLowRank ({limit})", LoraSign.RANK),
-    wording("lora_weights has to few values for ", LoraSign.SHAPE),
-    wording("Expected layerId to be in the range [0, numModelLayers)", LoraSign.SHAPE),
-)._replace(
-    spellings={LoraKey.MAX_RANK: "--max_lora_rank"}, traits={LoraTrait.LIMIT_IS_BUILT_IN: Span()}, derive=_derive
-)
+)._replace(spellings={LoraKey.MAX_RANK: "--max_lora_rank"}, derive=_derive)

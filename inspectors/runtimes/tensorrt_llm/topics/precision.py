@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin, Settings
-from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign, PrecisionTrait
+from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign
 from inspectors.facts.versions import Span
 from inspectors.runtimes.floors import SET_BY_USER, Floor, predictor
-from inspectors.runtimes.signature import Signature, after, harmless
+from inspectors.runtimes.signature import harmless
 from inspectors.runtimes.topic import Topic
 
 WEIGHT_ONLY_TILE = 64
@@ -32,34 +31,6 @@ def _tile(facts: Facts, settings: Settings) -> Iterator[Fact]:
 
 TOPIC = Topic(
     signatures=(
-        Signature("pre SM 80 GPUs do not support bfloat16", sign=PrecisionSign.NO_BFLOAT16),
-        Signature("FP8 FMHA cannot be enabled", sign=PrecisionSign.NO_FP8_ATTENTION),
-        Signature("Context FMHA is not supported on Volta", sign=PrecisionSign.NO_PAGED_ATTENTION),
-        Signature(
-            "Assertion failed: Unsupported architecture",
-            r"Unsupported architecture.{0,300}(?:fmhaRunner|FusedMultiHead)",
-            PrecisionSign.NO_FUSED_ATTENTION,
-        ),
-        Signature("Assertion failed: FMHA kernels are not found", sign=PrecisionSign.NO_FUSED_ATTENTION),
-        Signature(" is not supported on SM>=100", sign=PrecisionSign.NO_INT8),
-        Signature("Arch unsupported for CUTLASS mixed type GEMM", sign=PrecisionSign.NO_QUANTISED_KERNEL),
-        Signature("W4A(fp)8 kernel is unsupported on pre-", sign=PrecisionSign.NO_QUANTISED_KERNEL),
-        Signature("FP4 Gemm not supported before Blackwell", sign=PrecisionSign.NO_FP4),
-        Signature("Unsupported SM version for FP8 block scaling GEMM", sign=PrecisionSign.NO_QUANTISED_KERNEL),
-        Signature(
-            " is not supported by MMHA",
-            r"Head size (?P<size>\d+) is not supported by (?P<kernel>MMHA)",
-            PrecisionSign.HEAD_SIZE_REFUSED,
-        ),
-        Signature("tokensPerBlock must be power of 2", sign=PrecisionSign.BLOCK_SIZE_REFUSED),
-        after(
-            "The number of rows must be a multiple of ",
-            r"(?P<step>\d{1,5}) but the number of rows is (?P<width>\d{1,9})",
-            sign=Sign.WEIGHTS_DO_NOT_SPLIT,
-        ),
-        Signature("Number of bytes for rows and cols must be a multiple of 32", sign=Sign.WEIGHTS_DO_NOT_SPLIT),
-        Signature("k must be multiple of threadblockK", sign=Sign.WEIGHTS_DO_NOT_SPLIT),
-        Signature("num_rows % rows_per_tile", sign=Sign.WEIGHTS_DO_NOT_SPLIT),
         harmless("but set to DataType.", "A weight is cast to the engine's data type.", "Parameter was initialized as"),
         harmless("IElementWiseLayer with inputs ", "TensorRT casts one input itself.", r"\[W\] IElementWiseLayer with"),
     ),
@@ -68,10 +39,6 @@ TOPIC = Topic(
         Origin.ENGINE: {_FUSED: "*.plugin_config.context_fmha", _FP8: "*.plugin_config.use_fp8_context_fmha"},
     },
     spellings={_FUSED: "--context_fmha", _FP8: "--use_fp8_context_fmha"},
-    traits={
-        PrecisionTrait.LEAVES_SHARDS_UNPADDED: Span(before="0.13"),
-        PrecisionTrait.BLOCK_IS_POWER_OF_TWO: Span(),
-    },
     derive=_tile,
     predict=predictor(
         Floor(PrecisionSign.GPU_TOO_OLD, Key.CAPABILITY, ".", 7.0),

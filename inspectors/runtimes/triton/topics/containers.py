@@ -6,7 +6,6 @@ from inspectors.facts.deployment import Deployment
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.topics.containers import Container, ContainerSign
-from inspectors.runtimes.signature import Signature, after
 from inspectors.runtimes.topic import Topic, foretold
 from inspectors.runtimes.triton.images import absent_backends, release_of
 
@@ -28,18 +27,5 @@ def _predict(deployment: Deployment) -> Iterator[Symptom]:
 
 
 TOPIC = Topic(
-    signatures=(
-        Signature("Failed to increase the shared memory pool size", sign=Sign.SHARED_MEMORY_FULL),
-        Signature("Unable to initialize shared memory key", sign=Sign.SHARED_MEMORY_FULL),
-        after(
-            "unable to find backend library for backend '", r"(?P<missing>[\w-]+)'", sign=ContainerSign.BACKEND_ABSENT
-        ),
-        after("unable to find 'libtriton_", r"(?P<missing>[\w-]+)\.so'", sign=ContainerSign.BACKEND_ABSENT),
-        after("unable to find backend library 'libtriton_", r"(?P<missing>[\w-]+)\.so'", sign=_ABSENT),
-        # 23.10 looks for a backend written in Python next, and reports only that.
-        Signature("/model.py' for model '", r"unable to find '(?P<missing>[\w-]+)/model\.py' for model '", _ABSENT),
-        Signature("' requires python backend to operate", r"'(?P<missing>[\w-]+)' requires python backend", _ABSENT),
-        Signature("' already in use", r"Socket '[^']*:(?P<port>\d+)' already in use", _PORT),
-    ),
     predict=_predict,
 )

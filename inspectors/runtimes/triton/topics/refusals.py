@@ -213,4 +213,11 @@ _BODIES = (
     ),
 )
 
-TOPIC = topic_of((*_SERVER, *_SCHEDULERS, *_BODIES), Setup)
+TOPIC = topic_of(
+    (
+        *_SERVER,
+        *_SCHEDULERS,
+        *_BODIES,
+    ),
+    Setup,
+)

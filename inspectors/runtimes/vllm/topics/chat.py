@@ -197,4 +197,10 @@ _REQUESTS = (
     ),
 )
 
-TOPIC = topic_of((*_PARSERS, *_REQUESTS), Setup)
+TOPIC = topic_of(
+    (
+        *_PARSERS,
+        *_REQUESTS,
+    ),
+    Setup,
+)

@@ -238,4 +238,12 @@ _REFUSED_FIELDS = (
     for name in ("scale_dtype", "zp_dtype")
 )
 
-TOPIC = topic_of((*_PROCESSES, *_PYTHON, *_KERNELS), Setup, *_REFUSED_FIELDS)
+TOPIC = topic_of(
+    (
+        *_PROCESSES,
+        *_PYTHON,
+        *_KERNELS,
+    ),
+    Setup,
+    *_REFUSED_FIELDS,
+)

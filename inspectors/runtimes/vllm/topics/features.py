@@ -432,4 +432,12 @@ _GRAMMARS = (
     ),
 )
 
-TOPIC = topic_of((*_CONFLICTS, *_NEEDS, *_DRAFTS, *_GRAMMARS), Setup)
+TOPIC = topic_of(
+    (
+        *_CONFLICTS,
+        *_NEEDS,
+        *_DRAFTS,
+        *_GRAMMARS,
+    ),
+    Setup,
+)

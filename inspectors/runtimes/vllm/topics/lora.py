@@ -8,8 +8,8 @@ from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin, Settings
 from inspectors.facts.topics.lora import LoraKey, LoraSign
 from inspectors.facts.versions import Span
-from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of, wording
-from inspectors.runtimes.signature import Signature, harmless
+from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
+from inspectors.runtimes.signature import harmless
 from inspectors.runtimes.vllm.defaults import version
 
 Row = Restriction[Setup]
@@ -161,10 +161,6 @@ _ROWS = (
 TOPIC = topic_of(
     _ROWS,
     Setup,
-    wording("LoRA rank {rank} is greater than max_lora_rank {limit}", LoraSign.RANK),
-    wording("max_lora_rank ({limit}) must be one of", LoraSign.LIMIT_REFUSED),
-    Signature("--max-lora-rank: invalid choice: ", r"invalid choice: '?(?P<limit>\d{1,9})", LoraSign.LIMIT_REFUSED),
-    wording("256, 320 or 512 [type=literal_error, input_value={limit}", LoraSign.LIMIT_REFUSED),
     harmless(
         "Using default LoRA kernel configs", "No tuned kernel settings exist for this GPU, and the defaults work."
     ),

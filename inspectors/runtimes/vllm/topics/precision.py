@@ -5,36 +5,11 @@ from inspectors.facts.settings import Origin
 from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign, PrecisionTrait
 from inspectors.facts.versions import Span
 from inspectors.runtimes.floors import SET_BY_USER, Floor, predictor
-from inspectors.runtimes.signature import Signature, after
 from inspectors.runtimes.topic import Topic
 
 _KERNEL, _QUANTISED = PrecisionKey.ATTENTION_KERNEL, PrecisionSign.NO_QUANTISED_KERNEL
 
 TOPIC = Topic(
-    signatures=(
-        Signature(
-            " does not support float16. Reason: ",
-            r"model type '(?P<kind>[\w-]{1,40})' does not support float16",
-            PrecisionSign.FLOAT16_REFUSED,
-        ),
-        after(
-            "No valid attention backend found for ",
-            r"\w+ with (?P<asked>.{0,700}?)\. Reasons: (?P<reasons>.*)",
-            sign=PrecisionSign.NO_ATTENTION_BACKEND,
-        ),
-        after(
-            "Selected backend ",
-            r"(?:\w+\.)?(?P<kernel>\w+) is not valid for this configuration\. Reason: (?P<reasons>.*)",
-            sign=PrecisionSign.NO_ATTENTION_BACKEND,
-        ),
-        Signature(
-            "VLLM_USE_V1=1 is not supported with Compute Capability < ",
-            r"(?P<setting>VLLM_USE_V1)=1 is not supported with Compute Capability < (?P<least>\d\.\d)",
-            PrecisionSign.GPU_TOO_OLD,
-        ),
-        Signature("Error: fp8_e5m2 kv-cache is not supported with", sign=PrecisionSign.CACHE_FORMAT_REFUSED),
-        Signature("VLLM_USE_V1=1 is not supported with --kv-cache-dtype", sign=PrecisionSign.NO_FP8_CACHE),
-    ),
     settings={
         Origin.LAUNCH: {_KERNEL: "attention_backend attention_config.backend"},
         Origin.ENVIRONMENT: {_KERNEL: "VLLM_ATTENTION_BACKEND"},
@@ -42,11 +17,6 @@ TOPIC = Topic(
     spellings={_KERNEL: "--attention-backend (VLLM_ATTENTION_BACKEND in older releases)"},
     traits={
         PrecisionTrait.FLAG_MUST_MATCH_CHECKPOINT: Span(),
-        PrecisionTrait.PLAIN_INT4_NEEDS_FLOAT16: Span(before="0.22"),
-        PrecisionTrait.REFUSES_UNSAFE_FLOAT16: Span(since="0.9.1"),
-        PrecisionTrait.FP8_WEIGHTS_NEED_E4M3_CACHE: Span(),
-        PrecisionTrait.EMULATES_FP8: Span(),
-        PrecisionTrait.BLOCK_IS_MULTIPLE_OF_16: Span(),
     },
     predict=predictor(
         Floor(PrecisionSign.NO_BFLOAT16, Key.DTYPE, "bfloat16", 8.0, standings=SET_BY_USER),

@@ -1,0 +1,112 @@
+"""The log messages that a rule recognises."""
+
+import re
+from collections.abc import Iterator, Sequence
+from string import Formatter
+
+from msgspec import Struct
+
+from inspectors.facts.errors import InputError
+from inspectors.facts.finding import Certainty
+from inspectors.facts.symptom import Sign
+from inspectors.facts.vocabulary import AnySign
+from inspectors.runtimes.signature import NOT_A_WARNING, Signature, not_in_prose
+
+_FIELD_PATTERNS = {
+    "": r"-?\d{1,20}",
+    "word": r"[^\s'\"{}]{1,200}(?<![.,;:])",
+    "text": r"[^{}\n]{0,400}?",
+    "end": r"(?!\w)",
+}
+
+
+class Wording(Struct, frozen=True, forbid_unknown_fields=True):
+    """One way in which a log puts a message."""
+
+    text: str
+    """Literal text, with fields: `{name}` is a number, `{name:word}` a word, and `{name:text}` some text.
+
+    `{:end}` ends a word, and `{{` is a brace. Beside `pattern` or `then`, the text is taken as it stands.
+    """
+    pattern: str = ""
+    """A regular expression that a line with the text must also match. Its named groups are the fields."""
+    then: str = ""
+    """A regular expression for what directly follows the text. Its named groups are the fields."""
+    runtime: str | None = None
+    """The one runtime that prints it, so that the line shows whose log this is."""
+    generic: bool = False
+    """If a line also matches a wording that is not generic, it belongs to that one."""
+    unless: tuple[str, ...] = ()
+    """Words that the line must not hold."""
+    not_warning: bool = False
+    """The line must not be a warning. An optional import or probe that fails is logged in the words of a failure."""
+    not_prose: bool = False
+    """The text must stand as a program prints it, and not inside a sentence of a README."""
+
+    def anchor(self) -> str:
+        """The literal that the log is searched for first."""
+        if self.pattern or self.then:
+            return self.text
+        return max((part[0] for part in Formatter().parse(self.text)), key=len)
+
+    def regex(self) -> str:
+        conditions = ""
+        if self.unless:
+            conditions += f"(?!.*(?:{'|'.join(map(re.escape, self.unless))}))"
+        if self.not_warning:
+            conditions += f"(?={NOT_A_WARNING})"
+        if self.not_prose:
+            conditions += f"(?={not_in_prose(self.anchor())})"
+        if self.pattern:
+            body = self.pattern
+        elif self.then:
+            body = re.escape(self.text) + self.then
+        else:
+            body = "".join(_template_parts(self.text))
+        return f"^{conditions}.*?(?:{body})" if conditions else body
+
+
+def _template_parts(text: str) -> Iterator[str]:
+    for literal, name, kind, _ in Formatter().parse(text):
+        yield re.escape(literal)
+        if name is None:
+            continue
+        if kind not in _FIELD_PATTERNS:
+            raise InputError(f"{{{name}:{kind}}} is no kind of field; the kinds are word, text and end")
+        yield f"(?P<{name}>{_FIELD_PATTERNS[kind]})" if name else f"(?:{_FIELD_PATTERNS[kind]})"
+
+
+class Message:
+    """One thing that a log says, in any of its wordings. `subject.symptoms(message)` gives the lines that say it.
+
+    - `runtime` holds for each wording that names none.
+    - `fails` is False for a warning, or for a line that only tells how far the server had got.
+    - `certainty` is how surely a line that confirms a prediction has this cause.
+    - `last_resort` is for words that other faults bring too. They count as an unknown error, so any other cause wins.
+    - `sign` makes the line count as that shared symptom as well.
+    """
+
+    def __init__(
+        self,
+        *wordings: str | Wording,
+        runtime: str | None = None,
+        fails: bool = True,
+        certainty: Certainty = Certainty.CERTAIN,
+        last_resort: bool = False,
+        sign: "Sign | Message | None" = None,
+    ) -> None:
+        self.wordings: Sequence[Wording] = [Wording(each) if isinstance(each, str) else each for each in wordings]
+        self.runtime = runtime
+        self.fails = fails
+        self.certainty = certainty
+        self.last_resort = last_resort
+        self.sign: AnySign | Message = Sign.ERROR if last_resort else sign or self
+
+    def __repr__(self) -> str:
+        return f"Message({', '.join(repr(each.text) for each in self.wordings)})"
+
+    def signatures(self) -> Iterator[tuple[str | None, Signature]]:
+        """For the log reader: each wording, with the runtime that it shows."""
+        for each in self.wordings:
+            signature = Signature(each.anchor(), each.regex(), self.sign, broad=each.generic, message=self)
+            yield each.runtime or self.runtime, signature

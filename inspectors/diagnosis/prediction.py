@@ -1,0 +1,70 @@
+"""Joins what a rule predicts from the settings with what the log shows."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from inspectors.diagnosis.folding import names_a_cause
+from inspectors.diagnosis.messages import Message
+from inspectors.diagnosis.problem import CERTAIN, ERROR, LIKELY, WARNING, Problem
+from inspectors.diagnosis.subject import Subject
+from inspectors.facts.settings import Origin, Setting
+from inspectors.facts.symptom import Symptom
+from inspectors.facts.versions import Span
+
+Check = Callable[[Subject], Iterable[Problem]]
+EVERY_RELEASE = Span()
+
+
+class Stage(StrEnum):
+    """When a fault shows."""
+
+    START = "start"  # so a good start refutes it
+    REQUEST = "request"
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """Runs a check on each engine of a deployment.
+
+    With a confirming line in the log, the check runs whatever the release, and its best-supported problem is reported
+    with that line. Without one, a problem is at most likely, and needs a release inside `versions`.
+    """
+
+    check: Check
+    confirmed_by: Sequence[Message]
+    versions: Span
+    fails_at: Stage
+
+    def __call__(self, subject: Subject) -> Iterator[Problem]:
+        engines = [subject._replace(engine=engine) for engine in subject.deployment.engines]
+        if lines := subject.symptoms(*self.confirmed_by):
+            yield from self._confirmed(engines or [subject], lines)
+            return
+        for engine in filter(self._is_in_release, engines):
+            for problem in self.check(engine):
+                if not self._is_refuted(engine, problem):
+                    yield problem._replace(certainty=LIKELY) if problem.certainty is CERTAIN else problem
+
+    def _confirmed(self, engines: list[Subject], lines: list[Symptom]) -> Iterator[Problem]:
+        message = next(each for each in self.confirmed_by if each is lines[0].message or each is lines[0].sign)
+        if message.last_resort and any(map(names_a_cause, engines[0].deployment.symptoms)):
+            return
+        problems = [problem for engine in engines for problem in self.check(engine._replace(confirmed=lines))]
+        if not problems:
+            return
+        best = max(problems, key=lambda problem: sum(item is not None for item in problem.evidence))
+        if best.severity is ERROR and all(line.survived for line in lines):
+            best = best._replace(severity=WARNING)
+        yield best._replace(certainty=message.certainty, evidence=[*lines, *best.evidence])
+
+    def _is_in_release(self, engine: Subject) -> bool:
+        """With no version known, the newest release is assumed."""
+        is_inside = self.versions.covers(engine.facts.releases)
+        if is_inside is None:
+            return self.versions.before is None and engine.facts.releases == EVERY_RELEASE
+        return is_inside
+
+    def _is_refuted(self, engine: Subject, problem: Problem) -> bool:
+        of_a_request = any(isinstance(item, Setting) and item.origin is Origin.REQUEST for item in problem.evidence)
+        return engine.started and problem.severity is ERROR and self.fails_at is Stage.START and not of_a_request

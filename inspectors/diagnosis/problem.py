@@ -1,0 +1,38 @@
+"""What a rule yields. The engine folds and ranks these, and makes a Finding of each that is left."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from inspectors.diagnosis.edits import Edit
+from inspectors.facts.fact import Evidence, Fact
+from inspectors.facts.finding import Certainty, Severity
+from inspectors.facts.settings import Quoted, Setting
+from inspectors.facts.symptom import Symptom
+
+ERROR, WARNING, INFO = Severity.ERROR, Severity.WARNING, Severity.INFO
+CERTAIN, LIKELY, POSSIBLE = Certainty.CERTAIN, Certainty.LIKELY, Certainty.POSSIBLE
+
+
+class Problem(NamedTuple):
+    severity: Severity
+    title: str
+    """The cause in one sentence, with this deployment's numbers."""
+    explanation: str
+    fix: str
+    evidence: Sequence[Fact | Setting | Symptom | Quoted | Evidence | None]
+    """A symptom listed here counts as explained."""
+    certainty: Certainty = CERTAIN
+    patch: Edit | Sequence[Edit | None] | None = None
+    """Several edits make one patch, and only if each of them applies."""
+    folds: Sequence[Symptom] = ()
+    """Lines that follow from this cause. They are not quoted, and another rule's problem on them alone is dropped."""
+    about: str | None = None
+    """For a live finding: the model or the GPU."""
+    ongoing: bool = True
+    """False when it ended inside the window. It is then told as history."""
+
+
+error = partial(Problem, severity=ERROR)
+warning = partial(Problem, severity=WARNING)
+info = partial(Problem, severity=INFO)

@@ -1,0 +1,1 @@
+"""The log messages that several rules read."""
