@@ -237,11 +237,11 @@ def _fold(symptoms: list[Symptom], raised: list[Raised]) -> list[Symptom]:
         item for each in raised for item in (*each.problem.evidence, *each.folded) if isinstance(item, Symptom)
     }
     causes = [item for item in raised if item.problem.severity is Severity.ERROR and item.logged]
-    for cause in causes:
+    for known in causes:
         # Pydantic heads its errors with a line that names only the class.
-        headings = (each for each in errors_before(cause.logged[0], symptoms) if each not in explained)
-        cause.folded += [each for each in headings if "validation error for " in each.evidence.text]
-        explained.update(cause.folded)
+        headings = (each for each in errors_before(known.logged[0], symptoms) if each not in explained)
+        known.folded += [each for each in headings if "validation error for " in each.evidence.text]
+        explained.update(known.folded)
     left = []
     for symptom in symptoms:
         if symptom in explained or not symptom.sign.fails:

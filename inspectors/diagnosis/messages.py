@@ -93,7 +93,7 @@ class Message:
         fails: bool = True,
         certainty: Certainty = Certainty.CERTAIN,
         last_resort: bool = False,
-        sign: "Sign | Message | None" = None,
+        sign: AnySign | None = None,
     ) -> None:
         self.wordings: Sequence[Wording] = [Wording(each) if isinstance(each, str) else each for each in wordings]
         self.runtime = runtime

@@ -1,4 +1,5 @@
 """Texts in the shapes that people really paste. Each private value has `zq` or `10.77` in it."""
+# ruff: noqa: E501
 
 LEAKY = {
     "vllm prompt": """INFO 01-02 [logger.py:41] Received request cmpl-1: prompt: "<|im_start|>user\\nIt's zqa's 'zqb'", params: SamplingParams(n=1)""",

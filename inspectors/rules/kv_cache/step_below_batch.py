@@ -6,11 +6,10 @@ Every running sequence adds a token to each step, so vLLM and FastDeploy refuse 
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.launch import LaunchSign
-from inspectors.facts.versions import Span
 
 STEP_BELOW_BATCH = Message(
     Wording(
@@ -19,21 +18,16 @@ STEP_BELOW_BATCH = Message(
         r"tokens_per_seq: (?P<each>\d{1,4}))?",
         runtime="fastdeploy",
     ),
-    Wording(
-        ") must be greater than or equal to max_num_seqs",
-        pattern=r"max_num_batched_tokens \((?P<step>\d{1,12})\) must be greater than or equal to max_num_seqs "
-        r"\((?P<batch>\d{1,12})\)",
-        runtime="vllm",
-    ),
+    Wording("max_num_batched_tokens ({step}) must be greater than or equal to max_num_seqs ({batch})", runtime="vllm"),
     sign=LaunchSign.STEP_BELOW_BATCH,
 )
-STEP_MUST_HOLD_THE_BATCH = {"fastdeploy": Span(), "vllm": Span()}
 
 _SERVE = "vllm serve org/model --max-num-seqs 512 --max-num-batched-tokens "
 
 
 @rule(
-    Scope.ENGINE,
+    runtimes=["vllm", "fastdeploy"],
+    confirmed_by=[STEP_BELOW_BATCH],
     examples=[
         Example(_SERVE + "256", expect="--max-num-batched-tokens is 256, below the 512 of --max-num-seqs"),
         Example(
@@ -49,20 +43,20 @@ _SERVE = "vllm serve org/model --max-num-seqs 512 --max-num-batched-tokens "
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, seen = subject.facts, subject.symptoms(LaunchSign.STEP_BELOW_BATCH)
     keys = (Key.MAX_BATCHED_TOKENS, Key.MAX_BATCH_SIZE)
-    written = [facts.get(key, Standing.CHOSEN, Standing.CONFIGURED) for key in keys]
+    written = [subject.facts.get(key, Standing.CHOSEN, Standing.CONFIGURED) for key in keys]
     step, batch = (fact.value if fact and isinstance(fact.value, int) else 0 for fact in written)
-    if seen:
-        step, batch = int(seen[0].details["step"]), int(seen[0].details["batch"])
-    elif not (0 < step < batch and subject.has(STEP_MUST_HOLD_THE_BATCH)):
+    step, batch = int(subject.field("step") or step), int(subject.field("batch") or batch)
+    if not subject.confirmed and not 0 < step < batch:
         return
-    each = int(seen[0].details.get("each", 1)) if seen else 1
     tokens, sequences = map(subject.spell, keys)
+    title = f"{tokens} is {step:,}, below the {batch:,} of {sequences}"
+    if (each := int(subject.field("each") or 1)) > 1:
+        title += f" times {each} tokens"
     yield error(
-        title=f"{tokens} is {step:,}, below the {batch:,} of {sequences}" + f" times {each} tokens" * (each > 1),
+        title=title,
         explanation=f"Every running sequence adds a token to each step, so {subject.runtime} refuses to start.",
         fix=f"Raise {tokens} to {batch * each:,} or more, or lower {sequences}.",
-        evidence=[*seen, *written],
+        evidence=written,
         patch=edits.change(written[0], batch * each),
     )
