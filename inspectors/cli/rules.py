@@ -3,10 +3,10 @@
 from argparse import Namespace
 
 from inspectors.cli.output import print_json
+from inspectors.diagnosis.catalogue import catalogue
 from inspectors.facts.errors import InputError
 from inspectors.render.to_json import SCHEMA
 from inspectors.reports.rule_search import look_up
-from inspectors.rules import catalogue
 
 
 def rules(arguments: Namespace) -> int:

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from inspectors.diagnosis.folding import names_a_cause
 from inspectors.diagnosis.messages import Message
-from inspectors.diagnosis.problem import CERTAIN, ERROR, LIKELY, WARNING, Problem
+from inspectors.diagnosis.problem import ERROR, WARNING, Problem
 from inspectors.diagnosis.subject import Subject
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Symptom
@@ -28,7 +28,7 @@ class Prediction:
     """Runs a check on each engine of a deployment.
 
     With a confirming line in the log, the check runs whatever the release, and its best-supported problem is reported
-    with that line. Without one, a problem is at most likely, and needs a release inside `versions`.
+    with that line. Without one, the release must be inside `versions`, and a good start can refute the problem.
     """
 
     check: Check
@@ -42,9 +42,7 @@ class Prediction:
             yield from self._confirmed(engines or [subject], lines)
             return
         for engine in filter(self._is_in_release, engines):
-            for problem in self.check(engine):
-                if not self._is_refuted(engine, problem):
-                    yield problem._replace(certainty=LIKELY) if problem.certainty is CERTAIN else problem
+            yield from (problem for problem in self.check(engine) if not self._is_refuted(engine, problem))
 
     def _confirmed(self, engines: list[Subject], lines: list[Symptom]) -> Iterator[Problem]:
         message = next(each for each in self.confirmed_by if each is lines[0].message or each is lines[0].sign)

@@ -14,7 +14,7 @@ from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.folding import errors_before
 from inspectors.diagnosis.messages import Message, Wording
 from inspectors.diagnosis.prediction import EVERY_RELEASE, Check, Prediction, Stage
-from inspectors.diagnosis.problem import CERTAIN, ERROR, POSSIBLE, Problem
+from inspectors.diagnosis.problem import CERTAIN, ERROR, LIKELY, POSSIBLE, Problem
 from inspectors.diagnosis.rule import Example, Rule, Scope, only_for
 from inspectors.diagnosis.subject import Subject
 from inspectors.facts.errors import InputError
@@ -128,7 +128,7 @@ def _problems(case: Case, subject: Subject) -> Iterator[Problem]:
             folds += errors_before(subject.confirmed[0], symptoms)
     yield Problem(
         severity=case.severity,
-        certainty=POSSIBLE if case.certainty is POSSIBLE else CERTAIN,
+        certainty=POSSIBLE if case.certainty is POSSIBLE else LIKELY,
         title=case.title.format_map(fields),
         explanation=case.explanation.format_map(fields),
         fix=case.fix.format_map(fields),

@@ -130,7 +130,7 @@ def test_no_two_topics_use_one_key_or_one_rule_id():
     report_of("vllm serve a/b")
     values = [key.value for kind in AnyKey.__subclasses__() for key in kind]
     assert len(values) == len(set(values))
-    files = [path for path in RULES.glob("*/*.*") if path.name != "__init__.py"]
+    files = [path for path in RULES.glob("[a-z]*/*.*") if path.name != "__init__.py"]
     assert len(files) == len(catalogue())
 
 

@@ -3,27 +3,20 @@
 
 LEAKY = {
     "vllm prompt": """INFO 01-02 [logger.py:41] Received request cmpl-1: prompt: "<|im_start|>user\\nIt's zqa's 'zqb'", params: SamplingParams(n=1)""",
-    "vllm reply": "INFO 01-02 [logger.py:71] Generated response chatcmpl-1 (streaming delta): output: 'zqreply here', "
-    "output_token_ids: [9906, 19], finish_reason: stop",
-    "vllm request output": "RequestOutput(request_id=0, prompt='zqa', outputs=[CompletionOutput(index=0, text=' zqb', "
-    "token_ids=(1, 2))])",
-    "vllm validation error": "[{'type': 'missing', 'loc': ('body', 'model'), 'input': {'messages': [{'content': "
-    "'zqa'}]}}] input_value='zq secret plan', input_type=str",
-    "sglang request": "[2025-01-02 10:00:00] Finish: obj=GenerateReqInput(text=['zqa b', 'zqc'], rid='a'), "
-    "out={'text': 'zqd', 'meta_info': {}}",
+    "vllm reply": "INFO 01-02 [logger.py:71] Generated response chatcmpl-1 (streaming delta): output: 'zqreply here', output_token_ids: [9906, 19], finish_reason: stop",
+    "vllm request output": "RequestOutput(request_id=0, prompt='zqa', outputs=[CompletionOutput(index=0, text=' zqb', token_ids=(1, 2))])",
+    "vllm validation error": "[{'type': 'missing', 'loc': ('body', 'model'), 'input': {'messages': [{'content': 'zqa'}]}}] input_value='zq secret plan', input_type=str",
+    "sglang request": "[2025-01-02 10:00:00] Finish: obj=GenerateReqInput(text=['zqa b', 'zqc'], rid='a'), out={'text': 'zqd', 'meta_info': {}}",
     "sglang shortened": "Receive: obj=GenerateReqInput(text='zqa begins' ... 'and zqb ends', input_ids=None)",
-    "trtllm output": "[0] Prompt: 'zqa', Generated text: 'zqb'\nInput [Text 0]: \"zqa\nzqc\"\nOutput [Text 0 Beam 0]: "
-    '"he said "zqd" and zqe"',
-    "triton bytes": "text_input: [b'zqa plan']\nprompt = [[b'zqb plan']] {'text_output': array([b'zqc x'], "
-    "dtype=object)}",
+    "trtllm output": '[0] Prompt: \'zqa\', Generated text: \'zqb\'\nInput [Text 0]: "zqa\nzqc"\nOutput [Text 0 Beam 0]: "he said "zqd" and zqe"',
+    "triton bytes": "text_input: [b'zqa plan']\nprompt = [[b'zqb plan']] {'text_output': array([b'zqc x'], dtype=object)}",
     "triton infer": '{"inputs": [{"name": "text_input", "shape": [1], "datatype": "BYTES", "data": ["zqa"]}]}',
     "grpc request": 'contents { bytes_contents: "zqa plan" }',
     "cut prompt": 'Received request: prompt: \'It is "zqa" and the zqb\nINFO next line',
     "cut prompt and a later quote": "prompt: 'the zqa memo\nINFO 'x'",
     "triple quotes": 'prompt = """Dear zqa,\nplease "zqb".\n"""\nSYSTEM_PROMPT = "You are zqc"',
     "joined literals": 'prompt = ("Dear zqa, "\n    "please zqb")',
-    "streamed": 'data: {"choices":[{"delta":{"content":"zq"}}]}\n\ndata: {"choices":[{"delta":{"reasoning_content":" '
-    'zqb"},"logprobs":{"content":[{"token":"zqc","bytes":[1]}]}}]}',
+    "streamed": 'data: {"choices":[{"delta":{"content":"zq"}}]}\n\ndata: {"choices":[{"delta":{"reasoning_content":" zqb"},"logprobs":{"content":[{"token":"zqc","bytes":[1]}]}}]}',
     "escaped request": r'curl -d "{\"messages\": [{\"content\": \"say \\\"zqa\\\" zqb\\nzqc\"}]}"',
     "yaml block": "system_prompt: |\n  You are zqa.\n\n  Never zqb.\nmax_tokens: 5\n",
     "yaml message": "messages:\n  - role: user\n    content: Tell me of zqa\n",
@@ -33,81 +26,56 @@ LEAKY = {
     "args as json": '"Cmd": [\n    "--api-key",\n    "zqa12345",\n    "--master-addr",\n    "zqhost"\n]',
     "args as python": "Command '['vllm', 'serve', '--api-key', 'zqa12345']' returned 1",
     "several keys": "vllm serve a/b --api-key zqa12345 zqb12345 --port 80",
-    "describe": "Node:         zqnode/10.1.2.3\n    Args:\n      --api-key\n      zqa12345\n    Environment:\n      "
-    "HF_TOKEN:      zqb12345\n      api_key:     zqc12345\n",
+    "describe": "Node:         zqnode/10.1.2.3\n    Args:\n      --api-key\n      zqa12345\n    Environment:\n      HF_TOKEN:      zqb12345\n      api_key:     zqc12345\n",
     "describe events": "  Normal  Scheduled  2m  default-scheduler  Successfully assigned default/llm-0 to zqnode-3",
     "node label": "nodeSelector:\n  kubernetes.io/hostname: zqnode\n",
-    "get pods": "NAME    READY   STATUS    RESTARTS   AGE   IP         NODE      NOMINATED NODE\nllm-0   1/1     "
-    "Running   3 (2m ago) 4m    10.1.2.3   zqnode-3  <none>\n",
-    "last applied": "kind: Secret\nmetadata:\n  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: |\n"
-    '      {"apiVersion":"v1","kind":"Secret","stringData":{"a":"zqa12345"}}\n',
-    "escaped last applied": r'"a": '
-    r'"{\"env\":[{\"name\":\"HF_TOKEN\",\"value\":\"zqa12345\"}],\"args\":[\"--api-key\",\"zqb12345\"],\"nodeName\":\"zqnode\"}"',
+    "get pods": "NAME    READY   STATUS    RESTARTS   AGE   IP         NODE      NOMINATED NODE\nllm-0   1/1     Running   3 (2m ago) 4m    10.1.2.3   zqnode-3  <none>\n",
+    "last applied": 'kind: Secret\nmetadata:\n  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: |\n      {"apiVersion":"v1","kind":"Secret","stringData":{"a":"zqa12345"}}\n',
+    "escaped last applied": r'"a": "{\"env\":[{\"name\":\"HF_TOKEN\",\"value\":\"zqa12345\"}],\"args\":[\"--api-key\",\"zqb12345\"],\"nodeName\":\"zqnode\"}"',
     "secret as json": '{\n "data": {\n  "a": "zqa12345"\n },\n "kind": "Secret"\n}',
-    "inspect": '"Env": ["DB_PASSWORD=zqa,b;zqc zqd", "no_proxy=localhost,zqhost,.zqcorp.example"], "Hostname": "zqe", '
-    '"ExtraHosts": ["zqnas:10.1.1.1"]',
-    "dotenv": "DB_PASSWORD=a&zqa)zqb\nexport MY_SECRET = 'zqc d'\nwandb_key=zqe12345\nPGPASSWORD=zqf\n"
-    "HFTOKEN=zqg12345\nMYSQL_PWD=zqh",
+    "inspect": '"Env": ["DB_PASSWORD=zqa,b;zqc zqd", "no_proxy=localhost,zqhost,.zqcorp.example"], "Hostname": "zqe", "ExtraHosts": ["zqnas:10.1.1.1"]',
+    "dotenv": "DB_PASSWORD=a&zqa)zqb\nexport MY_SECRET = 'zqc d'\nwandb_key=zqe12345\nPGPASSWORD=zqf\nHFTOKEN=zqg12345\nMYSQL_PWD=zqh",
     "default value": "HF_TOKEN=${HF_TOKEN:-zqa12345} --api-key ${KEY:-zqb12345}",
     "python env": "os.environ['HF_TOKEN'] = 'zqa12345'\nos.getenv('API_KEY', 'zqb12345')\nlogin('zqc12345678')",
     "from literal": "kubectl create secret generic hf --from-literal=hf=zqa12345",
     "registry login": "docker login -u zquser -p zqpass12",
-    "server args": "ServerArgs(api_key='zqa12345', admin_api_key='zqb12345', ssl_keyfile_password='zqc', "
-    "dist_init_addr='zqhost:5000')",
+    "server args": "ServerArgs(api_key='zqa12345', admin_api_key='zqb12345', ssl_keyfile_password='zqc', dist_init_addr='zqhost:5000')",
     "host capitals": "hostname=zqgpu-a1\nZQGPU-A1 and zqgpu_a1",
-    "capital domain": "cannot resolve ZQNAS.Corp.Example and zqb.zqcorp.co and zqc.zqcorp.ca:443 "
-    "zqd.zqcorp.tech/llm/a:1",
+    "capital domain": "cannot resolve ZQNAS.Corp.Example and zqb.zqcorp.co and zqc.zqcorp.ca:443 zqd.zqcorp.tech/llm/a:1",
     "mpi hosts": "mpirun -np 2 -H zqa:1,zqb:1 x\n  Local host:   zqc\nwith PID 0 on node zqd exited",
-    "torchrun": "  host      : zqa\ntorchrun --rdzv_endpoint=zqb:29400\nThe client socket has failed to connect to "
-    "[zqc]:29500 (zqd, 29500)",
-    "slurm": "srun: error: zqa01: task 0: Killed\n#SBATCH --nodelist=zqb[01-02]\nSLURM_JOB_USER=zqc "
-    "SLURMD_NODENAME=zqd",
+    "torchrun": "  host      : zqa\ntorchrun --rdzv_endpoint=zqb:29400\nThe client socket has failed to connect to [zqc]:29500 (zqd, 29500)",
+    "slurm": "srun: error: zqa01: task 0: Killed\n#SBATCH --nodelist=zqb[01-02]\nSLURM_JOB_USER=zqc SLURMD_NODENAME=zqd",
     "nccl socket": "NCCL INFO socketStartConnect: Connect to zqhost<4567> failed",
     "listing": "-rw-r--r-- 1 zquser zqgroup 4096 Jan  2 10:00 config.json\nuid=1000(zqb) gid=1000(zqb)",
     "shell prompts": "(venv) Zquser@zqhost ~ % ls\n[zqb@zqc llm]$ ls\nzqd@zqe MINGW64 ~",
     "cache of a user": "/tmp/torchinductor_zquser/ab /data/home/zqb/x /run/media/zqc/disk ~zqd/models /home/zqé/x",
-    "addresses by versions": "vllm version 0.1 got 10.77.1.2 VLLM_HOST_IP=10.77.1.3\nnvidia-node 10.77.1.4\nIP:      "
-    "10.77.1.5\ngateway     10.77.1.6\nNCCL_COMM_ID=10.77.1.7 cuda_node=10.77.1.8",
+    "addresses by versions": "vllm version 0.1 got 10.77.1.2 VLLM_HOST_IP=10.77.1.3\nnvidia-node 10.77.1.4\nIP:      10.77.1.5\ngateway     10.77.1.6\nNCCL_COMM_ID=10.77.1.7 cuda_node=10.77.1.8",
     "address in a name": "10-77-1-2.default.pod.cluster.local inet6 fe80::10:77 addr:2001:db8::10:77 ::ffff:10.77.1.9",
     "colours": "api_key=\x1b[32m'zqa12345'\x1b[0m \x1b[01;32mzquser@zqhost\x1b[00m:\x1b[01;34m~\x1b[00m$ ls",
-    "wrapped table": "| m | 1 | UNAVAILABLE: Internal: no /home/ot |\n|   |   | zqline/engine, nor 10. |\n|   |   | "
-    "77.1.2 |\n+---+",
+    "wrapped table": "| m | 1 | UNAVAILABLE: Internal: no /home/ot |\n|   |   | zqline/engine, nor 10. |\n|   |   | 77.1.2 |\n+---+",
     "address with a port after a dot": "ValueError: no reply from 10.77.1.2.443 or rank0.10.77.1.3",
     "replicas": "hostname: zqa1\nzqa1-1  | ready",
     "bare uuid": "uuid=10775e2a-77b3-4c58-9f01-3e6a8b42d7c9 GPU-10775e2b",
     "slashes escaped": r'"https:\/\/zqhost:80\/a \/home\/zquser\/m" %2Fhome%2Fzqb%2Fm zqc%40mail.example',
-    "file header": "# Copyright (c) 2025 Zqa Analytics AS. All rights reserved.\n# Author: Zqb Zqc\n# Written by Zqd\n"
-    'LABEL maintainer="Zqe Zqf"',
-    "ssh with options": "ssh -i k.pem -p 22 -J zqjump zquser@zqhost ls\nrsync -av zqbox:/models/ .\nssh zqgpu-3\nmount "
-    "-t nfs zqnas:/a /b",
-    "scheduler": "#SBATCH --account=zqa\n#SBATCH -p zqb\n#SBATCH -w zqc[1-2]\nsrun -N 2 -A zqd x\n#PBS -A zqe\n"
-    "SLURM_JOB_ACCOUNT=zqf SLURM_CLUSTER_NAME=zqg /gpfs/projects/zqh/m",
+    "file header": '# Copyright (c) 2025 Zqa Analytics AS. All rights reserved.\n# Author: Zqb Zqc\n# Written by Zqd\nLABEL maintainer="Zqe Zqf"',
+    "ssh with options": "ssh -i k.pem -p 22 -J zqjump zquser@zqhost ls\nrsync -av zqbox:/models/ .\nssh zqgpu-3\nmount -t nfs zqnas:/a /b",
+    "scheduler": "#SBATCH --account=zqa\n#SBATCH -p zqb\n#SBATCH -w zqc[1-2]\nsrun -N 2 -A zqd x\n#PBS -A zqe\nSLURM_JOB_ACCOUNT=zqf SLURM_CLUSTER_NAME=zqg /gpfs/projects/zqh/m",
     "squeue": " JOBID PARTITION NAME USER ST TIME NODES NODELIST(REASON)\n 81 gpu llm zquser  R  5:01  2 zqn[03-04]",
-    "cloud accounts": "arn:aws:iam::107700000000:user/zqa arn:aws:s3:::zqb/m "
-    "arn:aws:sts::107700000000:assumed-role/zqc/zqd\nGOOGLE_CLOUD_PROJECT=zqe AZURE_TENANT_ID=zqf WANDB_ENTITY=zqg "
-    "i-01077000000000000",
-    "buckets": "https://storage.googleapis.com/zqa/m s3://zqhost:9000/zqb/m bos:/zqc/m r2://zqd --bucket zqe\nbucket  "
-    '= "zqf"',
-    "namespaces": "kubectl --context zqa -n zqb get po\nmetadata:\n  namespace: zqc\n  labels: {owner: zqd}\n"
-    "Successfully assigned zqe/llm-0 to zqf",
-    "lists of hosts": 'extra_hosts:\n  - "zqa:10.1.1.1"\n  - zqb=10.1.1.2\n- key: kubernetes.io/hostname\n  operator: '
-    "In\n  values: [zqc, zqd]\n10.1.1.3 zqe\nzqf slots=8\n$ hostname\nzqg\n",
+    "cloud accounts": "arn:aws:iam::107700000000:user/zqa arn:aws:s3:::zqb/m arn:aws:sts::107700000000:assumed-role/zqc/zqd\nGOOGLE_CLOUD_PROJECT=zqe AZURE_TENANT_ID=zqf WANDB_ENTITY=zqg i-01077000000000000",
+    "buckets": 'https://storage.googleapis.com/zqa/m s3://zqhost:9000/zqb/m bos:/zqc/m r2://zqd --bucket zqe\nbucket  = "zqf"',
+    "namespaces": "kubectl --context zqa -n zqb get po\nmetadata:\n  namespace: zqc\n  labels: {owner: zqd}\nSuccessfully assigned zqe/llm-0 to zqf",
+    "lists of hosts": 'extra_hosts:\n  - "zqa:10.1.1.1"\n  - zqb=10.1.1.2\n- key: kubernetes.io/hostname\n  operator: In\n  values: [zqc, zqd]\n10.1.1.3 zqe\nzqf slots=8\n$ hostname\nzqg\n',
     "file servers": "nfs:\n  server: zqa\no: addr=zqb,rw\ncopy \\\\ZQC\\models .",
-    "services": "REMOTE_URL=lm://zqa:6543 ETCD_ENDPOINTS=zqb:2379 Host(`llm.zqc.health`)\nregistry: zqd-1\nurl: "
-    "chat.zqe.dev",
+    "services": "REMOTE_URL=lm://zqa:6543 ETCD_ENDPOINTS=zqb:2379 Host(`llm.zqc.health`)\nregistry: zqd-1\nurl: chat.zqe.dev",
     "unresolved": "Failed to resolve 'zqa' (x)\nssh: Could not resolve hostname zqb: no\ndial tcp: lookup zqc on",
     "owners": "ghcr.io/zqa/vllm:1 git@github.com:zqb/x.git https://gitlab.com/zqc/x https://conda.anaconda.org/zqd",
-    "processes": "zqa 41233 101  2.1 9123456 812345 pts/0 Sl+\nzqb  412  1  9 10:00 ?\n  412 zqc  20   0 9g\n| 0 9123 "
-    "C ...zqd/miniconda3/bin/python |\nUser=zqe\nsudo -u zqf ls",
+    "processes": "zqa 41233 101  2.1 9123456 812345 pts/0 Sl+\nzqb  412  1  9 10:00 ?\n  412 zqc  20   0 9g\n| 0 9123 C ...zqd/miniconda3/bin/python |\nUser=zqe\nsudo -u zqf ls",
     "gpustat": "zqhost  Mon Sep  1 10:00:00 2025  535.104.05\n[0] A100 | 700 / 81920 MB | zquser(699M)",
-    "access log": '10.1.1.1 - zquser [01/Sep/2025:10:00:00 +0000] "GET /generate?prompt=Who+is+zqa HTTP/1.1" 404\n'
-    "wandb: Currently logged in as: zqb",
+    "access log": '10.1.1.1 - zquser [01/Sep/2025:10:00:00 +0000] "GET /generate?prompt=Who+is+zqa HTTP/1.1" 404\nwandb: Currently logged in as: zqb',
     "serial number": "    Serial Number                         : 1077000000001",
     "tools and user": '{"user": "zqa", "tools": [{"function": {"description": "Ships from zqb"}}], "texts": ["zqc"]}',
-    "prompt as a parameter": 'parameters { key: "system_prompt" value: { string_value: "You are zqa" } }\n- name: '
-    "SYSTEM_PROMPT\n  value: You are zqb",
-    "value before name in one line": '- {value: zqa12345, name: VLLM_API_KEY}\n{"value": "zqb12345", "name": '
-    '"HF_TOKEN"}',
+    "prompt as a parameter": 'parameters { key: "system_prompt" value: { string_value: "You are zqa" } }\n- name: SYSTEM_PROMPT\n  value: You are zqb',
+    "value before name in one line": '- {value: zqa12345, name: VLLM_API_KEY}\n{"value": "zqb12345", "name": "HF_TOKEN"}',
     "host after a password": "https_proxy=http://zquser:zqa@ss/zqb@zqproxy:3128",
 }
 
@@ -143,17 +111,15 @@ _ERROR = "ERROR 01-02 10:00:01 [core.py:1] "
 ORDINARY_WORDS = {
     "names in a manifest": (
         {
-            "pod.yaml": "kind: Pod\nmetadata:\n  name: risk-score\n  namespace: legal\n  labels: {team: billing}\n"
-            "spec:\n  containers:\n  - image: vllm/vllm-openai:v0.10.2\n    args: [--model, /data/contract/review, "
-            "--served-model-name, falcon]\n",
+            "pod.yaml": "kind: Pod\nmetadata:\n  name: risk-score\n  namespace: legal\n  labels: {team: billing}\nspec:\n"
+            "  containers:\n  - image: vllm/vllm-openai:v0.10.2\n    args: [--model, /data/contract/review, --served-model-name, falcon]\n",
             "a.log": f"{_BANNER}{_ERROR}ValueError: falcon in legal is not ready\n",
         },
         ["risk-score", "legal", "billing", "contract", "review", "falcon"],
     ),
     "a service": (
         {
-            "compose.yaml": "services:\n  hermes:\n    image: vllm/vllm-openai:v0.10.2\n    command: --model "
-            "bank/audit\n"
+            "compose.yaml": "services:\n  hermes:\n    image: vllm/vllm-openai:v0.10.2\n    command: --model bank/audit\n"
         },
         ["hermes", "bank", "audit"],
     ),
@@ -166,8 +132,8 @@ ORDINARY_WORDS = {
     ),
     "names in a log": (
         {
-            "a.log": f"Jan  2 10:00:00 legal billing[71]: {_BANNER}contract-1  | {_ERROR}KeyError: pod 'bank', user: "
-            "mark\nfalcon:71:71 [0] NCCL INFO Init"
+            "a.log": f"Jan  2 10:00:00 legal billing[71]: {_BANNER}contract-1  | {_ERROR}KeyError: pod 'bank', user: mark\n"
+            "falcon:71:71 [0] NCCL INFO Init"
         },
         ["legal", "billing", "contract-1", "bank", "mark", "falcon"],
     ),
@@ -208,8 +174,7 @@ ORDINARY_WORDS = {
     ),
     "numbers in an error": (
         {
-            "a.log": f"{_BANNER}{_ERROR}ValueError: account 88213 paid with 4111 1111 1111 1111, +44 20 7946 0958, "
-            "900123456"
+            "a.log": f"{_BANNER}{_ERROR}ValueError: account 88213 paid with 4111 1111 1111 1111, +44 20 7946 0958, 900123456"
         },
         ["88213", "4111", "7946", "900123456"],
     ),

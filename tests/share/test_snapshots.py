@@ -15,7 +15,6 @@ from inspectors.facts.snapshot import FORMAT
 from inspectors.planning.what_if import what_if
 from inspectors.render.capture import LEFT_OUT
 from inspectors.reports.building import build_report
-from inspectors.diagnosis.catalogue import catalogue
 from inspectors.share.capture import MAX_FILE_BYTES
 from inspectors.share.exports import render
 from inspectors.sources.streams import read_bytes

@@ -35,9 +35,8 @@ MIN_USES_OF_A_PART = 12
 """In so many different identifiers. A part that is this common says nothing about a company."""
 
 _BINARIES = re.compile(
-    r".*/(?:bin/tritonserver|libtriton_python\.so|libnccl\.so\.2|libcudart\.so\.12|libtorch_(?:cpu|cuda)\.so|"
-    r"libc10(?:_cuda)?\.so|x86-ubuntu2404-cu13-sm86/_edgellm_runtime.*|_pydantic_core.*so|_safetensors.*so|"
-    r"tensorrt\.so)"
+    r".*/(?:bin/tritonserver|libtriton_python\.so|libnccl\.so\.2|libcudart\.so\.12|libtorch_(?:cpu|cuda)\.so"
+    r"|libc10(?:_cuda)?\.so|x86-ubuntu2404-cu13-sm86/_edgellm_runtime.*|_pydantic_core.*so|_safetensors.*so|tensorrt\.so)"
 )
 _NOT_SHIPPED_CODE = re.compile(
     r"(?:^|/)(?:tests?|testing|benchmarks?|bench_\w+\.py|eval|examples?|idlelib|site-packages)(?:/|$)"

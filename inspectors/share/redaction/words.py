@@ -26,8 +26,7 @@ PLACEHOLDER = re.compile(rf"masked[-_]({_KINDS})[-_](\d{{1,6}})(?!\d)")
 
 _UNIT = r"(?i:[kmgt]i?b?|[mnu]?s|[bchwx]|d|it|bits?|m\d+s|h\d+m(?:\d+s)?|[gm]hz|st|nd|rd|th)"
 _FIGURE = re.compile(
-    rf"\d{{1,3}}(?:\.\d+)?(?:[eE][-+]?\d\d?)?|\d{{1,6}}(?:\.\d+)?-?{_UNIT}|\d{{1,3}}-\d{{1,4}}|"
-    r"\d{1,7}(?:x\d{1,7})++",
+    rf"\d{{1,3}}(?:\.\d+)?(?:[eE][-+]?\d\d?)?|\d{{1,6}}(?:\.\d+)?-?{_UNIT}|\d{{1,3}}-\d{{1,4}}|\d{{1,7}}(?:x\d{{1,7}})++",
     re.ASCII,
 )
 VERSION = re.compile(
