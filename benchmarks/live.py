@@ -28,7 +28,7 @@ from benchmarks.startup import SERVESCOPE
 from inspectors.formats.moments import write_moment
 from inspectors.live.prometheus.client import Prometheus
 from inspectors.live.servers.address import Address
-from inspectors.live.servers.reader import Reader
+from inspectors.live.servers.reader import ServerReader
 from tests.rigs import dashboard, nvml, prometheus, servers, stand_in
 from tests.rigs.nvml import FakeGpu, Scenario
 from tests.rigs.replies import KINDS, RECORDED, Card, Figures
@@ -60,7 +60,7 @@ def many_servers(stack, folder):
     urls = stack.enter_context(pages_server.serve(VLLM, 100, 0.2))
 
     async def polls(count):
-        readers, times = [Reader(Address.parse(url), 30) for url in urls[:count]], []
+        readers, times = [ServerReader(Address.parse(url), 30) for url in urls[:count]], []
         for _ in range(6):
             began, readings = time.perf_counter(), await asyncio.gather(*(reader.read() for reader in readers))
             times.append(time.perf_counter() - began)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from inspectors.facts.live.fleet import Fleet, Standing
+from inspectors.facts.live.fleet import Fleet, TargetStatus
 from inspectors.facts.live.health import State
 from inspectors.facts.live.readings import EXPORTER
 from inspectors.facts.report import Report
@@ -32,25 +32,25 @@ SCRAPE_CONFIG = """scrape_configs:
     static_configs: [{targets: ["gpu-3:8000"]}]"""
 
 
-def figure(each: Standing, name: str, form: Callable[[float], str] = "{:,.0f}".format) -> Part:
+def figure(each: TargetStatus, name: str, form: Callable[[float], str] = "{:,.0f}".format) -> Part:
     return form(each.target.figures[name]) if name in each.target.figures else muted("–")
 
 
-def named(page: str, each: Standing, title: str, note: str) -> tuple[Html, Html]:
+def named(page: str, each: TargetStatus, title: str, note: str) -> tuple[Html, Html]:
     target = each.target
     opens = link(page, title, job=target.job, instance=target.instance, server=None, served=None, host=None)
     word = "healthy" if page == "gpus" and each.state.healthy else each.state
     return noted(title if open_sample() else opens, note), noted(badge(each.state.level, word), each.why)
 
 
-def server_row(each: Standing) -> Html:
+def server_row(each: TargetStatus) -> Html:
     target = each.target
     note = " · ".join(filter(None, (target.runtime and get_runtime(target.runtime).title, target.name)))
     figures = figure(each, "kv_usage", format_share), figure(each, "waiting"), figure(each, "request_rate", format_rate)
     return row((*named("servers", each, target.instance, note), *figures))
 
 
-def host_row(each: Standing) -> Html:
+def host_row(each: TargetStatus) -> Html:
     target = each.target
     gpus = plural(round(target.figures["gpus"]), "GPU") if "gpus" in target.figures else ""
     shares = (figure(each, name, format_share) for name in ("memory", "utilization"))
@@ -63,7 +63,7 @@ def host_row(each: Standing) -> Html:
     )
 
 
-def overview(title: str, standings: Sequence[Standing]) -> Html:
+def overview(title: str, standings: Sequence[TargetStatus]) -> Html:
     counts = Counter("healthy" if each.state.healthy else each.state for each in standings)
     dots = (
         tag(f"span.dot.{each.state.level}", title=f"{each.target.instance}: {each.state}")
@@ -74,7 +74,7 @@ def overview(title: str, standings: Sequence[Standing]) -> Html:
 
 
 def listing(
-    standings: Sequence[Standing], wanted: str, headings: Sequence[str], draw: Callable[[Standing], Html]
+    standings: Sequence[TargetStatus], wanted: str, headings: Sequence[str], draw: Callable[[TargetStatus], Html]
 ) -> Html:
     chosen = [e for e in standings if wanted in f"{e.target.instance} {e.target.name} {e.target.job} {e.state}".lower()]
     rest = f"{len(chosen) - MOST_ROWS:,} more, none worse than these." if chosen[MOST_ROWS:] else None

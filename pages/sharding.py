@@ -8,7 +8,7 @@ from inspectors.deployments.calculations import why_no_sharding, without_default
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
-from inspectors.facts.results.sharding import Option, Sharding
+from inspectors.facts.results.sharding import LayoutOption, Sharding
 from inspectors.facts.units import format_bytes, plural
 from inspectors.planning.layouts import grid, options
 from inspectors.render.charts.sharding import MAX_ROWS, heads_by_rank, memory_by_rank
@@ -28,19 +28,19 @@ VIEWS = {"layout": "This layout", "plan": "Plan a launch"}
 MOST_LISTED_GPUS = 128
 
 
-def verdict(option: Option, text: str) -> Html:
+def verdict(option: LayoutOption, text: str) -> Html:
     remarks = wording.option_remarks(option)
     if option.problem:
         return tag("div.note", badge("error", ""), remarks)
     return tag("div", badge("warning" if remarks else "ok", text), tag("div.note", remarks))
 
 
-def layout_cell(option: Option, current: Sharding) -> Html:
+def layout_cell(option: LayoutOption, current: Sharding) -> Html:
     inner = verdict(option, plural(option.tp * option.pp, "GPU"))
     return tag("div.current" if option.label == current.label else "div", inner)
 
 
-def layout_grid(cells: list[Option], current: Sharding) -> Html:
+def layout_grid(cells: list[LayoutOption], current: Sharding) -> Html:
     headings = ["", *dict.fromkeys(f"TP {option.tp}" for option in cells)]
     rows = (
         row((f"PP {pp}", *(layout_cell(o, current) for o in group))) for pp, group in groupby(cells, lambda o: o.pp)

@@ -44,7 +44,7 @@ class Latent(NamedTuple):
     index_heads: int
 
 
-class State(NamedTuple):
+class RecurrentState(NamedTuple):
     """Mamba, gated delta nets and short convolutions all keep a convolution's inputs and a matrix for each head."""
 
     kind: str
@@ -66,7 +66,7 @@ class Geometry(NamedTuple):
     kv_heads: int
     """The most that any layer has."""
     latent: Latent | None
-    state: State | None
+    state: RecurrentState | None
 
     @property
     def attention(self) -> str:
@@ -126,7 +126,7 @@ def geometry_of(facts: Facts) -> Geometry:
         optional = (facts.count(key) or 0 for key in (Key.QUERY_RANK, Key.INDEX_SIZE, Key.INDEX_HEADS))
         latent = Latent(rank, rope, *optional)
     if any(layer.recurrent for layer in layers):
-        state = State(facts.text(Key.STATE_KIND) or "recurrent", *require(facts, *_STATE_KEYS))
+        state = RecurrentState(facts.text(Key.STATE_KIND) or "recurrent", *require(facts, *_STATE_KEYS))
     if not state and all(layer.shared or not layer.kv_heads for layer in layers):
         raise Unsizable("No layer of this model keeps a cache.")
     return Geometry(heads, tuple(layers), max(layer.kv_heads for layer in layers), latent, state)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from inspectors.calculators.geometry import Geometry, Layer, State, geometry_of, require
+from inspectors.calculators.geometry import Geometry, Layer, RecurrentState, geometry_of, require
 from inspectors.calculators.memo import by_values, keys_from
 from inspectors.calculators.quantisation import Scheme
 from inspectors.calculators.widths import Widths, widths_of
@@ -115,7 +115,7 @@ def _layer(geometry: Geometry, widths: Widths, gated: bool, layer: Layer, mlp: i
     )
 
 
-def _recurrent(state: State, hidden: int) -> int:
+def _recurrent(state: RecurrentState, hidden: int) -> int:
     keys = 2 * state.groups * state.size
     if state.kind == "convolution":
         return 4 * hidden * state.width

@@ -73,11 +73,11 @@ class Sizing(NamedTuple):
     even_experts: bool = True
     regroups_experts: Callable[[Facts], tuple[str, ...]] = lambda facts: ()
     """The quantisation families in which it falls back on smaller groups for experts."""
-    vocab_grain: int = 0
+    vocab_alignment: int = 0
     """It pads the vocabulary to a multiple of this, and no further."""
     batch_spans_pools: bool = False
     """Its largest batch is for the whole server, and not for each KV pool."""
-    largest_batch: Callable[[Facts], int | None] = lambda facts: None
+    batch_size_limit: Callable[[Facts], int | None] = lambda facts: None
     launch: Callable[[Job, str], str] | None = None
     """The command that serves a model with the job's settings."""
     measured: bool | None = None

@@ -9,7 +9,7 @@ from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
 from inspectors.facts.units import plural
 
-MOST_RANKS = 4096
+MAX_RANKS = 4096
 LAYOUT_KEYS = (Key.TP, Key.PP, Key.CP, Key.DCP, Key.DP, Key.ATTENTION_DP, Key.ATTENTION_DP_ON, Key.EP, Key.EP_ON)
 
 
@@ -81,8 +81,8 @@ def plain_layout(facts: Facts, deal: Callable[[int, int], list[int]] = first_sta
     if unknown := [key for key in facts.unknown(*LAYOUT_KEYS) if facts.in_effect(key)[0].standing.stated]:
         raise Unsizable(f"The inputs do not give the value of {facts.in_effect(*unknown)[0].name}.")
     dp, cp = facts.count(Key.DP) or 1, facts.count(Key.CP) or 1
-    if tp * pp * dp * cp > MOST_RANKS:
-        raise Unsizable(f"This layout takes {tp * pp * dp * cp:,} GPUs, and the limit is {MOST_RANKS:,}.")
+    if tp * pp * dp * cp > MAX_RANKS:
+        raise Unsizable(f"This layout takes {tp * pp * dp * cp:,} GPUs, and the limit is {MAX_RANKS:,}.")
     layout = Layout(tp, pp, tuple(deal(layers, pp)), tp, tp, tp, tp, tp, tp, tp, dp=dp, cp=cp)
     if not (partition := facts.counts(Key.PARTITION)):
         return layout

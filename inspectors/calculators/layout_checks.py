@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from inspectors.calculators.geometry import Geometry, Unsizable
 from inspectors.calculators.job import Job
-from inspectors.calculators.quantisation import SMALLEST_GROUP, Scheme, scheme_of
+from inspectors.calculators.quantisation import MIN_GROUP, Scheme, scheme_of
 from inspectors.calculators.widths import widths_of
 from inspectors.facts.fact import Facts, Standing
 from inspectors.facts.keys import Key
@@ -94,7 +94,7 @@ def _width_problems(job: Job) -> Iterator[str]:
     for _, name, width, tp in shards:
         if width % tp:
             yield f"{name} is {width:,} wide, which does not divide over {tp} GPUs"
-    vocab, grain = job.facts.count(Key.VOCAB), job.sizing.vocab_grain
+    vocab, grain = job.facts.count(Key.VOCAB), job.sizing.vocab_alignment
     if vocab and grain and round_up(vocab, grain) % layout.head_tp:
         yield f"The vocabulary, padded to {round_up(vocab, grain):,}, does not divide by TP {layout.head_tp}"
 
@@ -104,7 +104,7 @@ def _width_problems(job: Job) -> Iterator[str]:
     shards += [("attention", "Attention's output", width, layout.attention_tp) for width in sorted(outputs)]
     for role, name, width, tp in shards:
         regrouped = role == "experts" and scheme.family in job.sizing.regroups_experts(job.facts)
-        group = min(scheme.group, SMALLEST_GROUP) if regrouped else scheme.group
+        group = min(scheme.group, MIN_GROUP) if regrouped else scheme.group
         if role not in scheme.skips and width % group == 0 and width // tp % group:
             unit = "FP8 block" if scheme.family == "fp8-block" else "quantisation group"
             caveat = "" if scheme.group_known else " (the usual size; a checkpoint may differ, or be padded)"

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 TAIL = 3000  # a loop runs until the token limit, so it is at the end
-SHORTEST_LOOP = 60
-LEAST_SHARE = 0.4
+MIN_LOOP_LENGTH = 60
+MIN_SHARE = 0.4
 
 _REPEAT = re.compile(r"(.{2,400}?)\1{3,}", re.DOTALL)
 
@@ -20,6 +20,6 @@ def find_loop(text: str) -> Loop | None:
     tail = text[-TAIL:]
     for found in _REPEAT.finditer(tail):
         letters = {character for character in found[1] if character.isalpha()}
-        if len(letters) >= 2 and len(found[0]) >= max(SHORTEST_LOOP, LEAST_SHARE * len(tail)):
+        if len(letters) >= 2 and len(found[0]) >= max(MIN_LOOP_LENGTH, MIN_SHARE * len(tail)):
             return Loop(found[1], len(found[0]) // len(found[1]))
     return None

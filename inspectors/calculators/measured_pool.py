@@ -5,7 +5,7 @@ from inspectors.facts.keys import Key
 from inspectors.facts.units import ceil_div
 
 # K and V, times head sizes that are multiples of 8: one layer's bytes per token are a multiple of this.
-LAYER_GRAIN = 16
+LAYER_ALIGNMENT = 16
 
 
 def measured_token_bytes(facts: Facts) -> Fact | None:
@@ -18,7 +18,7 @@ def measured_token_bytes(facts: Facts) -> Fact | None:
     most_tokens = ceil_div(tokens, block.value) * block.value if block and isinstance(block.value, int) else tokens
     low, high = ceil_div(pool.value - pool.slack, most_tokens), (pool.value + pool.slack) // tokens
     layers = facts.count(Key.ATTENTION_LAYERS) if facts.count(Key.WORLD_SIZE) == 1 else None
-    for grain in (LAYER_GRAIN * (layers or 1), LAYER_GRAIN):
+    for grain in (LAYER_ALIGNMENT * (layers or 1), LAYER_ALIGNMENT):
         first, last = ceil_div(low, grain) * grain, high // grain * grain
         if 0 < first <= last:
             formula = f"{pool} ÷ {tokens:,} tokens as logged, to a multiple of {grain}"

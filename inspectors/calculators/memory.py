@@ -6,7 +6,7 @@ from inspectors.calculators.allowance import Allowance, Overhead, Place, estimat
 from inspectors.calculators.geometry import Unsizable
 from inspectors.calculators.gpus import find_gpu
 from inspectors.calculators.job import Job
-from inspectors.calculators.weights import most_experts, weights_of
+from inspectors.calculators.weights import max_experts, weights_of
 from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import Step
@@ -34,7 +34,7 @@ def allowances(job: Job) -> list[Allowance]:
     if free and total:
         held = Overhead(WEIGHTS, total.total - free.total, sizing.weights, formula="free before − free after loading")
         return [with_parts(total._replace(slack=total.slack + free.slack), [held], stage) for stage in stages]
-    weights, experts = weights_of(job), most_experts(job)
+    weights, experts = weights_of(job), max_experts(job)
     inputs = facts.in_effect(Key.ENGINE_BYTES, Key.QUANTIZATION)
     found = []
     for stage in stages:

@@ -11,7 +11,7 @@ from inspectors.facts.units import GIB, MIB, plural
 
 # What published logs show to be gone before any weight loads.
 CONTEXT, NVLINK_SETUP, PCIE_SETUP = 0.5 * GIB, 1.2 * GIB, 0.2 * GIB
-LARGEST_GRAPH = 512
+MAX_GRAPH_BATCH = 512
 
 
 def limits(job: Job) -> tuple[int, int]:
@@ -67,6 +67,6 @@ def libraries(job: Job, place: Place, gib: float) -> list[Overhead]:
 
 def cuda_graphs(job: Job, stage: int, place: Place) -> Overhead:
     """One graph is captured for each of many batch sizes, up to twice the largest batch."""
-    layers, share = job.layout.stages[stage], min(2 * limits(job)[1], LARGEST_GRAPH) / LARGEST_GRAPH
+    layers, share = job.layout.stages[stage], min(2 * limits(job)[1], MAX_GRAPH_BATCH) / MAX_GRAPH_BATCH
     size = 0 if job.facts.flag(Key.EAGER) else FITTED["graph_mib"] * MIB * layers * share
     return estimate("CUDA graphs", size, place, f"{plural(layers, 'layer')}, at each captured batch size", 0.6)

@@ -9,7 +9,7 @@ from inspectors.facts.fact import Facts, Standing
 from inspectors.facts.keys import Key
 
 USUAL_GROUP = 128
-SMALLEST_GROUP = 32
+MIN_GROUP = 32
 NAMES = ("none", "fp8", "fp8-block", "int8", "awq", "gptq", "int4", "bitsandbytes", "nvfp4", "mxfp4")
 
 # The first that matches the name. Activations do not count: W4A8 stores four bits.
@@ -78,4 +78,4 @@ def scheme_of(facts: Facts) -> Scheme | None:
 def _likely_group(facts: Facts) -> int:
     """A checkpoint's groups divide its layers' widths."""
     width = facts.count(Key.EXPERT_SIZE) or facts.count(Key.MLP_SIZE) or USUAL_GROUP
-    return SMALLEST_GROUP if width % USUAL_GROUP else USUAL_GROUP
+    return MIN_GROUP if width % USUAL_GROUP else USUAL_GROUP

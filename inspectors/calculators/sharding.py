@@ -6,7 +6,7 @@ from inspectors.calculators.cache_bytes import layer_bytes, stage_bytes
 from inspectors.calculators.geometry import Unsizable, require
 from inspectors.calculators.job import Job
 from inspectors.calculators.layout_checks import layout_problem
-from inspectors.calculators.weights import Weights, most_experts, weights_of
+from inspectors.calculators.weights import Weights, max_experts, weights_of
 from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import Step
 from inspectors.facts.results.sharding import Rank, Sharding
@@ -122,7 +122,7 @@ def _steps(job: Job, result: Sharding) -> list[Step]:
     steps.append(step("Layers on one GPU", f"{result.layers} ÷ PP {layout.pp}", sizes, Key.LAYERS, Key.PP))
     if result.experts:
         formula = f"{result.experts} ÷ EP {layout.ep}" + f", 1/{layout.expert_tp} of each" * (layout.expert_tp > 1)
-        steps.append(step("Experts on one GPU", formula, most_experts(job), Key.EXPERTS))
+        steps.append(step("Experts on one GPU", formula, max_experts(job), Key.EXPERTS))
     if result.weights_from:
         most = format_bytes(max(rank.weights_bytes or 0 for rank in result.ranks))
         steps.append(step("Weights on the fullest GPU", f"from {result.weights_from}", most, Key.QUANTIZATION))

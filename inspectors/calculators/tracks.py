@@ -10,9 +10,9 @@ from inspectors.facts.live.window import Window
 
 QUANTILES = ("0.5", "0.95", "0.99")
 _PROGRESS = ("success_count", "prompt_tokens", "generated_tokens", "iterations", "preemptions")
-_BORN_LATE = ("failure_count", "rejected_count")
+_PUBLISHED_LATE = ("failure_count", "rejected_count")
 """Some servers publish these with the first error."""
-LAST_STRAGGLERS = 3
+MAX_ENDED_TOGETHER = 3
 """So many requests may well have ended in the same step."""
 _CLOCK_SLACK = 5.0
 """A start time is worked out from the boot time, and moves when the clock is set."""
@@ -35,7 +35,7 @@ class Point(NamedTuple):
             return True
         if model.gauges_lag is None:
             # Frozen gauges show the last step. Its requests have ended, unless it hangs in the middle of them.
-            ended = (model.active_requests or 0) <= max(LAST_STRAGGLERS, 2 * self.finished)
+            ended = (model.active_requests or 0) <= max(MAX_ENDED_TOGETHER, 2 * self.finished)
             return self.moved is False and not model.queued and ended
         return not (self.moved or model.queued or model.active_requests) and model.queued is not None
 
@@ -46,7 +46,7 @@ def another_start(before: Server, after: Server) -> bool:
 
 def _change(before: LiveModel, after: LiveModel, counter: str) -> int | None:
     old, new = getattr(before, counter), getattr(after, counter)
-    if old is None and counter in _BORN_LATE and before.success_count is not None:
+    if old is None and counter in _PUBLISHED_LATE and before.success_count is not None:
         old = 0
     return None if old is None or new is None else int(new - old)
 

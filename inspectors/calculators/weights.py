@@ -24,14 +24,14 @@ class Weights(NamedTuple):
         return round(rest + expert * experts)
 
 
-def most_experts(job: Job) -> int:
+def max_experts(job: Job) -> int:
     """On one rank."""
     return ceil_div(job.facts.count(Key.EXPERTS) or 0, job.layout.ep)
 
 
 def fullest_weights(job: Job) -> int:
     """Raises Unsizable."""
-    return max(weights_of(job).on(stage, most_experts(job)) for stage in range(job.layout.pp))
+    return max(weights_of(job).on(stage, max_experts(job)) for stage in range(job.layout.pp))
 
 
 def weights_of(job: Job) -> Weights:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 TAIL_LINES = 100
-LONGEST_LINE = 16_000
-MOST_BYTES = 2**21
+MAX_LINE_LENGTH = 16_000
+MAX_BYTES = 2**21
 
 
 @dataclass(eq=False)
@@ -25,13 +25,13 @@ class Excerpt:
 
     def tell(self, number: int, line: bytes) -> None:
         """Past the limit the oldest go, since the last start is the one that counts."""
-        self.telling[number] = line = line[:LONGEST_LINE]
+        self.telling[number] = line = line[:MAX_LINE_LENGTH]
         self._size += len(line)
-        while self._size > MOST_BYTES:
+        while self._size > MAX_BYTES:
             self._size -= len(self.telling.pop(next(iter(self.telling))))
 
     def end(self, first_line: int, data: bytes) -> None:
         """`data` is whole lines."""
         lines = data[:-1].rsplit(b"\n", TAIL_LINES)[-TAIL_LINES:]
         first = first_line + data.count(b"\n") - len(lines)
-        self.tail = {number: line[:LONGEST_LINE] for number, line in enumerate(lines, first)}
+        self.tail = {number: line[:MAX_LINE_LENGTH] for number, line in enumerate(lines, first)}

@@ -11,7 +11,7 @@ from inspectors.facts.values import Unit, Value
 from inspectors.facts.versions import Span
 from inspectors.facts.vocabulary import AnyKey
 
-LONGEST_QUOTE = 420
+MAX_QUOTE_LENGTH = 420
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Evidence:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "source", safe(self.source))
-        object.__setattr__(self, "text", shorten(self.text.strip(), LONGEST_QUOTE))
+        object.__setattr__(self, "text", shorten(self.text.strip(), MAX_QUOTE_LENGTH))
 
     @property
     def place(self) -> str:

@@ -9,9 +9,9 @@ from typing import IO, NamedTuple, cast
 from inspectors.facts.errors import InputError
 from inspectors.facts.units import GIB, MIB
 
-MOST_UNPACKED = 4 * GIB
-MOST_ENTRIES = 50_000
-LARGEST_PIPED_ZIP = 200 * MIB
+MAX_UNPACKED = 4 * GIB
+MAX_ENTRIES = 50_000
+MAX_PIPED_ZIP_BYTES = 200 * MIB
 """A zip's index is at its end, so one that cannot be sought in is held in memory."""
 
 _COMPRESSED = {b"\x1f\x8b\x08": "gzip", b"\xfd7zXZ\0": "lzma", **{b"BZh%d1AY" % level: "bz2" for level in range(1, 10)}}
@@ -21,27 +21,27 @@ class TooLarge(InputError):
     """A limit of the whole archive is passed."""
 
 
-class Allowance:
+class UnpackLimit:
     """What one archive, with all that is nested in it, may still unpack."""
 
     def __init__(self) -> None:
-        self._bytes, self._entries = MOST_UNPACKED, MOST_ENTRIES
+        self._bytes, self._entries = MAX_UNPACKED, MAX_ENTRIES
 
     def check(self, size: int) -> None:
         if size > self._bytes:
-            raise TooLarge(f"it unpacks to more than {MOST_UNPACKED // GIB} GiB, which is the limit; unpack it first")
+            raise TooLarge(f"it unpacks to more than {MAX_UNPACKED // GIB} GiB, which is the limit; unpack it first")
 
     def spend(self, size: int, entries: int = 0) -> None:
         self.check(size)
         self._bytes, self._entries = self._bytes - size, self._entries - entries
         if self._entries < 0:
-            raise TooLarge(f"it has more than {MOST_ENTRIES:,} entries, which is the limit")
+            raise TooLarge(f"it has more than {MAX_ENTRIES:,} entries, which is the limit")
 
 
 class Unpacked:
     """Ends where the data is damaged or cut off, and says so afterwards."""
 
-    def __init__(self, stream: IO[bytes], allowance: Allowance | None) -> None:
+    def __init__(self, stream: IO[bytes], allowance: UnpackLimit | None) -> None:
         self._read, self._allowance = getattr(stream, "read1", stream.read), allowance
         self.damage: str | None = None
 
@@ -81,14 +81,14 @@ class _Rejoined(io.RawIOBase):
         return self._first.read(size) or self._read(size)
 
 
-def decompressed(first: bytes, stream: IO[bytes], allowance: Allowance) -> Unpacked | None:
+def decompressed(first: bytes, stream: IO[bytes], allowance: UnpackLimit) -> Unpacked | None:
     """None unless `first`, which was read from the stream, begins a gzip, xz or bzip2 file."""
     if not (module := next((name for magic, name in _COMPRESSED.items() if first.startswith(magic)), None)):
         return None
     return Unpacked(__import__(module).open(_Rejoined(first, stream.read)), allowance)
 
 
-def members(first: bytes, stream: IO[bytes], allowance: Allowance) -> Iterator[Member] | None:
+def members(first: bytes, stream: IO[bytes], allowance: UnpackLimit) -> Iterator[Member] | None:
     """None unless it is a zip or a tar archive. The iterator raises InputError; open a member before the next."""
     if first.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _zip(first, stream, allowance)
@@ -99,13 +99,13 @@ def _inside(name: str) -> str:
     return "/".join(part for part in PurePosixPath(name.replace("\\", "/")).parts if part.strip("/") not in ("", ".."))
 
 
-def _zip(first: bytes, stream: IO[bytes], allowance: Allowance) -> Iterator[Member]:
+def _zip(first: bytes, stream: IO[bytes], allowance: UnpackLimit) -> Iterator[Member]:
     import zipfile
 
     if not (hasattr(stream, "seekable") and stream.seekable()):
-        stream = io.BytesIO(data := first + stream.read(LARGEST_PIPED_ZIP))
-        if len(data) > LARGEST_PIPED_ZIP:
-            raise TooLarge(f"a piped or nested zip may have {LARGEST_PIPED_ZIP // MIB} MiB, and this has more")
+        stream = io.BytesIO(data := first + stream.read(MAX_PIPED_ZIP_BYTES))
+        if len(data) > MAX_PIPED_ZIP_BYTES:
+            raise TooLarge(f"a piped or nested zip may have {MAX_PIPED_ZIP_BYTES // MIB} MiB, and this has more")
     try:
         archive = zipfile.ZipFile(stream)
     except Exception as error:
@@ -126,7 +126,7 @@ def _zip(first: bytes, stream: IO[bytes], allowance: Allowance) -> Iterator[Memb
         yield Member(_inside(info.filename), size, partial(open_member, info))
 
 
-def _tar(first: bytes, stream: IO[bytes], allowance: Allowance) -> Iterator[Member]:
+def _tar(first: bytes, stream: IO[bytes], allowance: UnpackLimit) -> Iterator[Member]:
     import tarfile
 
     def open_member(archive: tarfile.TarFile, info: tarfile.TarInfo) -> Unpacked:

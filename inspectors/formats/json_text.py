@@ -14,7 +14,7 @@ from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Evidence
 from inspectors.formats.text import Text
 
-DEEPEST = 100
+MAX_DEPTH = 100
 
 Path = tuple[str | int, ...]
 
@@ -59,11 +59,11 @@ def whole_document(name: str, root: dict[str, Any]) -> JsonDocument:
     return JsonDocument(Text(name, ""), root, {}, 0, 0, whole=True, problem=None)
 
 
-class _Stop(Exception):
+class _InvalidJson(Exception):
     pass
 
 
-class _Parser:
+class _JsonParser:
     def __init__(self, content: str, position: int) -> None:
         self.content, self.position = content, position
         self.spans: dict[Path, tuple[int, int]] = {}
@@ -82,8 +82,8 @@ class _Parser:
 
     def fill(self, container: dict[str, Any] | list[Any], path: Path) -> None:
         """Read up to the closing bracket. What was read stays in `container` when this raises."""
-        if len(path) >= DEEPEST:
-            raise InputError(f"its JSON is nested more than {DEEPEST} deep, which is the limit")
+        if len(path) >= MAX_DEPTH:
+            raise InputError(f"its JSON is nested more than {MAX_DEPTH} deep, which is the limit")
         while not self.take("}" if isinstance(container, dict) else "]"):
             if self.take(","):
                 continue
@@ -91,7 +91,7 @@ class _Parser:
             name: str | int = len(container)
             if isinstance(container, dict):
                 if not (key := _KEY.match(self.content, self.position)):
-                    raise _Stop
+                    raise _InvalidJson
                 name, self.position = _scalar(key[1]), key.end()
             self.member(container, name, (*path, name), start)
 
@@ -103,10 +103,10 @@ class _Parser:
         elif scalar := _SCALAR.match(self.content, self.position):
             after = self.content[scalar.end() : scalar.end() + 2]
             if opening in "-0123456789" and (after in ("", ".") or after[0].isalnum()):
-                raise _Stop  # the number may have had more digits
+                raise _InvalidJson  # the number may have had more digits
             value, self.position = _scalar(scalar[0]), scalar.end()
         else:
-            raise _Stop
+            raise _InvalidJson
         if isinstance(container, dict):
             container[name] = value
         else:
@@ -129,12 +129,12 @@ def find_documents(text: Text) -> Iterator[JsonDocument]:
     content, position = text.content, 0
     while found := _START.search(content, position):
         braced = found[0].endswith("{")
-        parser = _Parser(content, found.end() if braced else found.start())
+        parser = _JsonParser(content, found.end() if braced else found.start())
         root: dict[str, Any] = {}
         problem, closed = None, True
         try:
             parser.fill(root, ())
-        except _Stop:
+        except _InvalidJson:
             closed = False
             line = text.line_at(min(parser.position, len(content.rstrip())))
             if braced and _LAST_TOKEN.match(content, parser.position):

@@ -12,7 +12,7 @@ from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Evidence
 from inspectors.formats.text import Text
 
-DEEPEST = 100
+MAX_DEPTH = 100
 PLACEHOLDER = re.compile(r"\$\{[^}\n]{0,200}\}")
 TEMPLATED = re.compile(r"\{\{[^{}\n]{1,200}\}\}")
 """A value that Jinja or Helm fills in. No block can begin with a second brace."""
@@ -28,7 +28,7 @@ _LAST_TOKEN = re.compile(r"""(?:["'][^"'\n]*+|\$\{?\w*+|\w*+)\s*+\Z""")
 _CLOSERS = {"{": "}", "<": ">"}
 
 
-class Kind(Enum):
+class FieldKind(Enum):
     BLOCK = auto()
     STRING = auto()
     WORD = auto()  # a number, a boolean or an enum value
@@ -36,21 +36,21 @@ class Kind(Enum):
 
 
 @dataclass
-class Node:
+class PbtxtField:
     """One field. Each item of `name: [a, b]` is a node of its own."""
 
     name: str
-    kind: Kind
+    kind: FieldKind
     start: int
     end: int
     value: str = ""
-    children: "list[Node]" = field(default_factory=list)
+    children: "list[PbtxtField]" = field(default_factory=list)
     in_list: bool = False
 
-    def all(self, name: str) -> "list[Node]":
+    def all(self, name: str) -> "list[PbtxtField]":
         return [child for child in self.children if child.name == name]
 
-    def last(self, *path: str) -> "Node | None":
+    def last(self, *path: str) -> "PbtxtField | None":
         found = self.all(path[0])
         if not found:
             return None
@@ -58,13 +58,13 @@ class Node:
 
     def text(self, *path: str) -> str | None:
         node = self.last(*path)
-        return node.value if node and node.kind in (Kind.STRING, Kind.WORD) else None
+        return node.value if node and node.kind in (FieldKind.STRING, FieldKind.WORD) else None
 
 
 @dataclass
 class Message:
     text: Text
-    root: Node
+    root: PbtxtField
     error: str | None = None
     """What the parser expected, where it stopped."""
     error_offset: int = 0
@@ -72,15 +72,15 @@ class Message:
     elided: bool = False
     """Someone put `...` in place of part of it."""
 
-    def quote(self, node: Node) -> Evidence:
+    def quote(self, node: PbtxtField) -> Evidence:
         return self.text.quote(node.start, node.end)
 
 
-class _Stop(Exception):
+class _Expected(Exception):
     pass
 
 
-class _Parser:
+class _PbtxtParser:
     def __init__(self, content: str, position: int) -> None:
         self.content, self.position = content, position
         self.elided = False
@@ -105,22 +105,27 @@ class _Parser:
         self.position = found.end() if found else self.position
         return found
 
-    def field(self, parent: Node, depth: int) -> None:
-        if depth > DEEPEST:
-            raise InputError(f"its blocks are nested more than {DEEPEST} deep, which is the limit")
+    def field(self, parent: PbtxtField, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise InputError(f"its blocks are nested more than {MAX_DEPTH} deep, which is the limit")
         if not (name := self.match(_NAME)):
-            raise _Stop("a field name")
+            raise _Expected("a field name")
         colon = self.take(":")
         if not self.take("["):
-            self.value(parent, Node(name[0], Kind.WORD, name.start(), name.end()), colon, depth)
+            self.value(parent, PbtxtField(name[0], FieldKind.WORD, name.start(), name.end()), colon, depth)
         elif not self.take("]"):
             while True:
                 self.peek()
-                self.value(parent, Node(name[0], Kind.WORD, self.position, self.position, in_list=True), colon, depth)
+                self.value(
+                    parent,
+                    PbtxtField(name[0], FieldKind.WORD, self.position, self.position, in_list=True),
+                    colon,
+                    depth,
+                )
                 if self.take("]"):
                     break
                 if not self.take(",") and not self.elided:
-                    raise _Stop('"," or "]"')
+                    raise _Expected('"," or "]"')
                 if self.peek() == "]" and self.elided:
                     self.position += 1
                     break
@@ -128,31 +133,31 @@ class _Parser:
         if not (self.take(",") or self.take(";")):
             self.position = end
 
-    def value(self, parent: Node, node: Node, colon: bool, depth: int) -> None:
+    def value(self, parent: PbtxtField, node: PbtxtField, colon: bool, depth: int) -> None:
         if colon and (found := self.match(TEMPLATED)):
-            node.kind, node.value, node.end = Kind.PLACEHOLDER, found[0], found.end()
+            node.kind, node.value, node.end = FieldKind.PLACEHOLDER, found[0], found.end()
             parent.children.append(node)
             return
         if closer := _CLOSERS.get(self.peek()):
             self.position += 1
-            node.kind = Kind.BLOCK
+            node.kind = FieldKind.BLOCK
             parent.children.append(node)
             while not self.take(closer):
                 self.field(node, depth + 1)
             node.end = self.position
             return
         if not colon:
-            raise _Stop('":" or "{"')
+            raise _Expected('":" or "{"')
         if found := self.match(PLACEHOLDER):
-            node.kind, node.value, node.end = Kind.PLACEHOLDER, found[0], found.end()
+            node.kind, node.value, node.end = FieldKind.PLACEHOLDER, found[0], found.end()
         elif found := self.match(_WORD):
             node.value, node.end = found[0], found.end()
         else:
             while found := self.match(_STRING):  # adjacent strings are one string
-                node.kind, node.end = Kind.STRING, found.end()
+                node.kind, node.end = FieldKind.STRING, found.end()
                 node.value += _unescape(found[1] or found[2] or "")
-            if node.kind is not Kind.STRING:
-                raise _Stop("a value")
+            if node.kind is not FieldKind.STRING:
+                raise _Expected("a value")
         self.position = node.end
         parent.children.append(node)
 
@@ -171,12 +176,12 @@ def _unescape(text: str) -> str:
 
 def parse(text: Text) -> Message:
     """A text that is one message. After a syntax error, the fields before it are kept."""
-    parser = _Parser(text.content, 0)
-    message = Message(text, Node("", Kind.BLOCK, 0, len(text.content)))
+    parser = _PbtxtParser(text.content, 0)
+    message = Message(text, PbtxtField("", FieldKind.BLOCK, 0, len(text.content)))
     try:
         while parser.peek():
             parser.field(message.root, 0)
-    except _Stop as stop:
+    except _Expected as stop:
         message.error, message.error_offset = str(stop), min(parser.position, len(text.content.rstrip()))
         message.cut_off = bool(_LAST_TOKEN.match(text.content, parser.position))
     message.elided = parser.elided
@@ -188,14 +193,14 @@ def find_messages(text: Text, fields: Collection[str], first: str) -> Iterator[M
     content, position = text.content, 0
     opening = re.compile(rf"(?:^|(?<=[:`]))[ \t]*+(?=(?:{'|'.join(fields)})\b\s*+[:{{\[])", re.MULTILINE)
     while found := opening.search(content, position):
-        parser = _Parser(content, found.end())
-        message = Message(text, Node("", Kind.BLOCK, found.end(), found.end()))
+        parser = _PbtxtParser(content, found.end())
+        message = Message(text, PbtxtField("", FieldKind.BLOCK, found.end(), found.end()))
         root, known = message.root, 0
         while parser.peek():
             before = len(root.children)
             try:
                 parser.field(root, 0)
-            except _Stop as stop:
+            except _Expected as stop:
                 broken = root.children[before:]
                 if broken and broken[0].name in fields and broken[0].children:
                     message.error, message.error_offset = str(stop), min(parser.position, len(content.rstrip()))

@@ -2,7 +2,7 @@
 
 import re
 
-_CARRIERS = (
+_PREFIXES = (
     r"(?P<service>[a-z][\w.-]{0,80}) +\|(?: |$)(?! *(?:\d+|-) +\|)",  # Compose; not a table row that lost its edge
     r"\[pod/[^\]\s]{1,300}\] ",
     r"\d{4}-\d\d-\d\dT[\d:]{8}\.\d{3,9}(?:Z|[+-]\d\d:\d\d)(?: std(?:out|err) [FP])?(?: |$)(?![IWE] \d+ \w+\.)",
@@ -12,28 +12,28 @@ _CARRIERS = (
     r"\[(?:rank|default)\d+\]: ?",
     r"\((?:[\w:.-]{1,60} )?pid=\d+(?:, ip=[\d.]+)?\) ",
 )
-_CARRIER = re.compile("|".join(_CARRIERS))
-_ALL_CARRIERS = re.compile(f"(?m)^(?:{'|'.join(_CARRIERS)}){{1,6}}")
+_PREFIX = re.compile("|".join(_PREFIXES))
+_ALL_PREFIXES = re.compile(f"(?m)^(?:{'|'.join(_PREFIXES)}){{1,6}}")
 _LOGGERS = re.compile(
     r'^(?:.{0,80}?[\w.]+:\d+\] "?|\s*\[[^\]]{1,60}\]:?|\s*<std\w+>:|\s*ERROR:|\s*what\(\):|\s*\d{1,3}: |\s+)+'
 )
 
 
-def without_carriers(line: str) -> tuple[str, str | None]:
+def split_prefixes(line: str) -> tuple[str, str | None]:
     """The line as the program printed it, and the Compose service that it came from."""
     start, service = 0, None
     for _ in range(6):
-        if not (found := _CARRIER.match(line, start)):
+        if not (found := _PREFIX.match(line, start)):
             break
         start, service = found.end(), service or found["service"]
     return line[start:], service and re.sub(r"[-_]\d+$", "", service)
 
 
-def strip_carriers(text: str) -> str:
+def strip_prefixes(text: str) -> str:
     """For a text whose lines mostly have them. In any other, such a beginning may mean something else."""
     sample = [line for line in text[:20_000].split("\n") if line.strip()]
-    carried = sum(bool(_CARRIER.match(line)) for line in sample)
-    return _ALL_CARRIERS.sub("", text) if carried * 2 > len(sample) else text
+    carried = sum(bool(_PREFIX.match(line)) for line in sample)
+    return _ALL_PREFIXES.sub("", text) if carried * 2 > len(sample) else text
 
 
 def message_of(line: str) -> str:

@@ -16,7 +16,7 @@ from inspectors.formats.text import Text
 USUAL_CALL = 16_000
 """A call is followed for so many characters, or up to the next call of its name if that is further."""
 MAX_UNCLOSED = 500
-DEEPEST = 8
+MAX_DEPTH = 8
 UNKNOWN = "$"
 """Begins the value of an argument that is not a literal, as it begins a shell's unknown variable."""
 
@@ -26,14 +26,14 @@ _ASSIGNMENT = re.compile(r"(?m)^[ \t]*(\w{1,80})(?:: *\w+)? *[-+*]?= +([^\n]{1,4
 _VARIABLE = re.compile(r"""(?m)^[ \t]*os\.environ\[["'](\w{1,80})["']\] *= *["']([^"'\n]{0,400})["']""")
 
 
-class Call(NamedTuple):
+class PythonCall(NamedTuple):
     name: str
     positional: tuple[Any, ...]
     arguments: JsonDocument
     """By keyword. An inner call is a mapping of its own keywords. It is not whole if there is a `**more`."""
 
 
-def find_calls(text: Text, names: Collection[str], of_traffic: bool = False) -> Iterator[Call]:
+def find_calls(text: Text, names: Collection[str], of_traffic: bool = False) -> Iterator[PythonCall]:
     content = text.content
     if not (present := [name for name in names if f"{name}(" in content]):
         return
@@ -52,7 +52,7 @@ def find_calls(text: Text, names: Collection[str], of_traffic: bool = False) -> 
             return
         if source and isinstance(node := _parse(source), ast.Call):
             constants = _constants(content) if constants is None else constants
-            yield _Reader(text, found.start(), source, constants).call(found[1], node)
+            yield _CallReader(text, found.start(), source, constants).call(found[1], node)
 
 
 def find_variables(text: Text) -> Iterator[tuple[str, str, Evidence]]:
@@ -84,18 +84,18 @@ def _constants(content: str) -> dict[str, ast.expr]:
     return {name: node for name, node in nodes if isinstance(node, ast.Constant)}
 
 
-class _Reader:
+class _CallReader:
     def __init__(self, text: Text, offset: int, source: str, constants: dict[str, ast.expr]) -> None:
         self._text, self._offset, self._source, self._constants = text, offset, source, constants
         self._lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|\Z)", source)
         self._starts = [0, *accumulate(map(len, self._lines))]
         self._spans: dict[Path, tuple[int, int]] = {}
 
-    def call(self, name: str, node: ast.Call) -> Call:
+    def call(self, name: str, node: ast.Call) -> PythonCall:
         root, end = self._value(node, ()), self._offset + len(self._source)
         whole = all(keyword.arg for keyword in node.keywords)
         positional = tuple(self._value(each, ("", index)) for index, each in enumerate(node.args))
-        return Call(name, positional, JsonDocument(self._text, root, self._spans, self._offset, end, whole, None))
+        return PythonCall(name, positional, JsonDocument(self._text, root, self._spans, self._offset, end, whole, None))
 
     def _at(self, line: int | None, column: int | None) -> int:
         """Python counts columns in bytes."""
@@ -111,7 +111,7 @@ class _Reader:
         match self._constants.get(node.id, node) if isinstance(node, ast.Name) else node:
             case ast.Constant(str() | int() | float() | None as value) if not isinstance(value, int) or value < 2**63:
                 return value
-            case _ if len(path) >= DEEPEST:
+            case _ if len(path) >= MAX_DEPTH:
                 pass
             case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as value)) if value < 2**63:
                 return -value

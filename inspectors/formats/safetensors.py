@@ -7,22 +7,22 @@ from inspectors.facts.errors import InputError
 from inspectors.facts.units import MIB, format_bytes
 
 INDEX = "model.safetensors.index.json"
-LARGEST_HEADER = 100 * MIB
+MAX_HEADER_BYTES = 100 * MIB
 
 
-class Tensor(NamedTuple):
+class StoredTensor(NamedTuple):
     name: str
     dtype: str
     bytes: int
 
 
-def read_header(file: IO[bytes], size: int) -> list[Tensor]:
+def read_header(file: IO[bytes], size: int) -> list[StoredTensor]:
     """`size` is the file's. Raises InputError."""
     start = file.read(8)
     if start == b"version ":
         raise InputError("it is a Git LFS pointer, not the weights")
     length = int.from_bytes(start, "little")
-    if len(start) < 8 or not 2 <= length <= LARGEST_HEADER:
+    if len(start) < 8 or not 2 <= length <= MAX_HEADER_BYTES:
         raise InputError("it is not a safetensors file")
     if length > size - 8:
         raise InputError("it is cut off inside its header")
@@ -31,7 +31,7 @@ def read_header(file: IO[bytes], size: int) -> list[Tensor]:
         spans = {
             name: (int(entry["data_offsets"][0]), int(entry["data_offsets"][1])) for name, entry in entries.items()
         }
-        tensors = [Tensor(name, str(entries[name]["dtype"]), end - begin) for name, (begin, end) in spans.items()]
+        tensors = [StoredTensor(name, str(entries[name]["dtype"]), end - begin) for name, (begin, end) in spans.items()]
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         raise InputError("its header is not valid") from None
     if any(tensor.bytes < 0 for tensor in tensors):
@@ -45,6 +45,6 @@ def read_header(file: IO[bytes], size: int) -> list[Tensor]:
 class CutOff(InputError):
     """The header is whole, so it still gives the sizes."""
 
-    def __init__(self, message: str, tensors: list[Tensor]) -> None:
+    def __init__(self, message: str, tensors: list[StoredTensor]) -> None:
         super().__init__(message)
         self.tensors = tensors

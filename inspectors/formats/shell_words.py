@@ -43,7 +43,7 @@ _ASSIGNED = re.compile(r"\b(\w++)\+?=")
 _SETS = re.compile(rf"(?:{'|'.join(_DECLARATIONS)}|unset) |[A-Za-z_]\w*+\+?=")
 _BRANCH = re.compile(r"(?:if \[|if .*; *then$|case .* in$|(?:for|while) .*; *do$)(?!.*\b(?:fi|done)\b)")
 _OPENS = re.compile(r"""(?:(?:^|\s)--?[\w.-]++[ =]\s*+|^(?:export )?\w++\+?=)(["'(])|^(["'])""")
-_GOES_ON = re.compile(r"--[A-Za-z]|-(?:[evp]|tp|pp|dp) \S")
+_CONTINUATION = re.compile(r"--[A-Za-z]|-(?:[evp]|tp|pp|dp) \S")
 _SHELL_SCRIPT = re.compile(r"-[eilux]{0,4}c[eux]{0,3}")
 
 
@@ -295,7 +295,7 @@ def logical_lines(lines: Sequence[str]) -> Iterator[list[tuple[int, str]]]:
         if number > open_until:
             if continues and (not line or line.startswith("#")):
                 continue
-            if group and not continues and not _GOES_ON.match(line):
+            if group and not continues and not _CONTINUATION.match(line):
                 yield group
                 group = []
             if not group and (prompt := _PROMPT.match(line)):

@@ -21,7 +21,7 @@ _PLAIN = {
     rb"\"": b'"',
     rb"\\": b"\\",
 }
-_FEWEST_ESCAPED_LINES = 3
+_MIN_ESCAPED_LINES = 3
 
 
 def unwrap(first: bytes, rest: Iterator[bytes]) -> Iterator[bytes] | None:
@@ -32,7 +32,7 @@ def unwrap(first: bytes, rest: Iterator[bytes]) -> Iterator[bytes] | None:
     one_string = b"\n" not in body and not body.startswith((b"{", b"[{", b"curl "))
     if (
         one_string
-        and body.count(rb"\n") >= _FEWEST_ESCAPED_LINES
+        and body.count(rb"\n") >= _MIN_ESCAPED_LINES
         and not re.match(rb"[IWE]\d{4} [^\"\\]*\] \"(?!.*\\n[IWE]\d{4} )", body)
     ):
         return (_ESCAPED.sub(lambda found: _PLAIN[found[0]], chunk) for chunk in chain([body.strip(b"\"'")], rest))

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from inspectors.facts.errors import InputError
-from inspectors.formats.json_text import DEEPEST, JsonDocument, Path
+from inspectors.formats.json_text import MAX_DEPTH, JsonDocument, Path
 from inspectors.formats.limits import note_cut, over_limit
 from inspectors.formats.text import Text
 
@@ -117,7 +117,7 @@ def _document(text: Text, start: int, lines: list[str], key_at: int) -> JsonDocu
 
 
 def _value(node: Any, path: Path, spans: dict[Path, tuple[int, int]], offset: int) -> Any:
-    if len(path) >= DEEPEST or len(spans) > MAX_NODES:
+    if len(path) >= MAX_DEPTH or len(spans) > MAX_NODES:
         raise _too_large()
     if node.id == "scalar":
         return node.value if node.style else _scalar(node.value)
@@ -135,7 +135,7 @@ def _entries(node: Any, merged: dict[int, None]) -> dict[Any, tuple[Any, Any]]:
     """A mapping's own entries, over those of its merge keys."""
     if id(node) in merged:
         return {}
-    if len(merged) >= DEEPEST:
+    if len(merged) >= MAX_DEPTH:
         raise _too_large()
     merged[id(node)] = None
     entries = {key.value: (key, item) for key, item in node.value if key.id == "scalar" and key.value != "<<"}
@@ -146,7 +146,7 @@ def _entries(node: Any, merged: dict[int, None]) -> dict[Any, tuple[Any, Any]]:
 
 
 def _too_large() -> InputError:
-    return InputError(f"its YAML is nested more than {DEEPEST} deep or has over {MAX_NODES:,} values, the limits")
+    return InputError(f"its YAML is nested more than {MAX_DEPTH} deep or has over {MAX_NODES:,} values, the limits")
 
 
 def _scalar(text: str) -> Any:

@@ -12,14 +12,14 @@ from inspectors.facts.safe_text import shorten
 from inspectors.facts.units import KIB, MIB, format_bytes
 from inspectors.formats.text import decode
 
-MOST_LINES, LONGEST_LINE = 400, 1000
-FIRST_READ, MOST_AT_ONCE = 32 * KIB, MIB
+MAX_LINES, MAX_LINE_LENGTH = 400, 1000
+FIRST_READ, MAX_READ_BYTES = 32 * KIB, MIB
 _REMEMBERED = 256
 _POLLS = re.compile(rb'(?m)^.{0,200}"GET /(?:v1/models|(?:prometheus/)?metrics|health|ready|version) HTTP/1.1" 200.*\n')
 """Our own requests and other monitors', which would crowd out all else."""
 
 
-class Line(NamedTuple):
+class FollowedLine(NamedTuple):
     time: float | None
     """When it was seen to arrive. None for what was there before."""
     text: str
@@ -30,9 +30,9 @@ class Line(NamedTuple):
 class Follower:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.lines: tuple[Line, ...] = ()
+        self.lines: tuple[FollowedLine, ...] = ()
         self.problem: str | None = None
-        self._kept: deque[Line] = deque(maxlen=MOST_LINES)
+        self._kept: deque[FollowedLine] = deque(maxlen=MAX_LINES)
         self._file: IO[bytes] | None = None
         self._last, self._unfinished, self._began = b"", b"", False
 
@@ -66,7 +66,7 @@ class Follower:
     def _begin_anew(self, remark: str) -> None:
         self._add(b"\n" if self._unfinished else b"")
         self._last = b""
-        self._kept.append(Line(time.time(), remark, True))
+        self._kept.append(FollowedLine(time.time(), remark, True))
 
     def _read(self, file: IO[bytes]) -> None:
         # A file that was truncated may have outgrown its old size already, so its content is what tells.
@@ -74,7 +74,7 @@ class Follower:
         if file.read(len(self._last)) != self._last:
             self._begin_anew("The log was truncated.")
             file.seek(0)
-        most = MOST_AT_ONCE if self._began else FIRST_READ
+        most = MAX_READ_BYTES if self._began else FIRST_READ
         skipped = max(os.fstat(file.fileno()).st_size - file.tell() - most, 0)
         file.seek(skipped, os.SEEK_CUR)
         data = file.read(most)
@@ -82,13 +82,13 @@ class Follower:
         if skipped:
             self._unfinished, data = b"", data.partition(b"\n")[2]
             if self._began:
-                self._kept.append(Line(time.time(), f"{format_bytes(skipped)} came too fast to show.", True))
+                self._kept.append(FollowedLine(time.time(), f"{format_bytes(skipped)} came too fast to show.", True))
         self._add(data)
 
     def _add(self, data: bytes) -> None:
-        *lines, rest = _POLLS.sub(b"", self._unfinished + data.replace(b"\0", b"")).rsplit(b"\n", MOST_LINES + 1)
-        self._unfinished, seen = rest[-MOST_AT_ONCE:], time.time() if self._began else None
-        for line in lines[-MOST_LINES:]:
+        *lines, rest = _POLLS.sub(b"", self._unfinished + data.replace(b"\0", b"")).rsplit(b"\n", MAX_LINES + 1)
+        self._unfinished, seen = rest[-MAX_READ_BYTES:], time.time() if self._began else None
+        for line in lines[-MAX_LINES:]:
             shown = line.rstrip(b"\r").rpartition(b"\r")[2]  # a progress bar's last state
-            if text := shorten(decode(shown[: 8 * LONGEST_LINE]), LONGEST_LINE).rstrip():
-                self._kept.append(Line(seen, text))
+            if text := shorten(decode(shown[: 8 * MAX_LINE_LENGTH]), MAX_LINE_LENGTH).rstrip():
+                self._kept.append(FollowedLine(seen, text))

@@ -24,5 +24,5 @@ async def in_thread(call: Callable[[], T]) -> T:
     return await asyncio.wrap_future(result)
 
 
-async def aside_if(slow: bool, call: Callable[[], T]) -> T:
+async def in_thread_if(slow: bool, call: Callable[[], T]) -> T:
     return await in_thread(call) if slow else call()

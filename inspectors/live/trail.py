@@ -9,7 +9,7 @@ from inspectors.facts.live.readings import Machine, Server
 T = TypeVar("T", bound=Server | Machine)
 
 KEPT_SECONDS = 600.0
-SPARSE_GAP, MOST_SPARSE = 60.0, 360
+SPARSE_GAP, MAX_SPARSE = 60.0, 360
 """Memory that grows slowly shows only over hours, so one reading of the GPUs is kept for each earlier minute."""
 
 
@@ -19,7 +19,7 @@ class Trail(Generic[T]):
         """Set once the target itself has been asked."""
         self._seconds, self._lock = seconds, threading.Lock()
         self._recent: deque[T] = deque()
-        self._sparse: deque[T] = deque(maxlen=MOST_SPARSE)
+        self._sparse: deque[T] = deque(maxlen=MAX_SPARSE)
         self._last_answer: T | None = None
 
     def add(self, reading: T) -> None:

@@ -112,9 +112,11 @@ class Watcher:
         self._listener(target, reading)
 
     async def _poll(self, address: Address, trail: Trail[Server]) -> None:
-        from inspectors.live.servers.reader import Reader  # the clients are slow to import, and most uses need none
+        from inspectors.live.servers.reader import (
+            ServerReader,
+        )  # the clients are slow to import, and most uses need none
 
-        reader = Reader(address, self._timeout)
+        reader = ServerReader(address, self._timeout)
         try:
             while True:
                 began = time.monotonic()

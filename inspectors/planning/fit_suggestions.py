@@ -9,7 +9,7 @@ from inspectors.calculators.quantisation import family_of
 from inspectors.deployments.calculations import with_defaults
 from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
-from inspectors.facts.results.planning import Change
+from inspectors.facts.results.planning import FitSuggestion
 from inspectors.facts.units import format_bytes, plural
 from inspectors.planning.layout_search import Search, Trial, Workload
 from inspectors.planning.layouts import MAX_GPUS
@@ -109,10 +109,12 @@ def _candidates(workload: Workload, longest: int | None) -> Iterator[tuple[float
             break
 
 
-def smallest_changes(workload: Workload, longest: int | None) -> list[Change]:
+def smallest_changes(workload: Workload, longest: int | None) -> list[FitSuggestion]:
     changes = []
     for _, setting, value, summary, changed in sorted(_candidates(workload, longest), key=lambda item: item[0]):
         with suppress(Unsizable):
             if best := min(Search(changed).fitting(), key=lambda trial: trial.rank(changed.gpus), default=None):
-                changes.append(Change(setting, value, summary, best.job.layout.label + ", FP8 cache" * best.lossy))
+                changes.append(
+                    FitSuggestion(setting, value, summary, best.job.layout.label + ", FP8 cache" * best.lossy)
+                )
     return changes

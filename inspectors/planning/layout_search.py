@@ -108,7 +108,7 @@ class Search:
         groups = sizes.get(Key.ATTENTION_DP, 1)
         replicas = workload.gpus // (sizes[Key.TP] * sizes[Key.PP] * sizes[Key.DP])
         needed = ceil_div(workload.sequences, replicas * sizes[Key.DP] * groups)
-        if needed > (most := sizing.largest_batch(self._whole.facts) or needed):
+        if needed > (most := sizing.batch_size_limit(self._whole.facts) or needed):
             self.problems.append(f"One server of this runtime takes at most {most} sequences")
             return None
         limits = {

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from inspectors.calculators.geometry import Unsizable
 from inspectors.calculators.job import Job, Sizes
-from inspectors.calculators.layout import LAYOUT_KEYS, MOST_RANKS
+from inspectors.calculators.layout import LAYOUT_KEYS, MAX_RANKS
 from inspectors.calculators.layout_checks import layout_problem
 from inspectors.calculators.sharding import kv_copies
 from inspectors.calculators.weights import fullest_weights
@@ -14,7 +14,7 @@ from inspectors.deployments.calculations import job_for, with_defaults, without_
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Fact, Facts
 from inspectors.facts.keys import Key
-from inspectors.facts.results.sharding import Option
+from inspectors.facts.results.sharding import LayoutOption
 from inspectors.facts.units import divisors
 from inspectors.planning.settings import read_setting
 from inspectors.runtimes import get_runtime
@@ -53,11 +53,11 @@ def without_layout(facts: Facts) -> Facts:
     return facts.without(*LAYOUT_KEYS, Key.PARTITION, Key.WORLD_SIZE, Key.ENGINE_BYTES, Key.ENGINE_FILES)
 
 
-def _option(job: Job, replicas: int) -> Option:
+def _option(job: Job, replicas: int) -> LayoutOption:
     layout, problem, weights = job.layout, layout_problem(job), None
     with suppress(Unsizable):
         weights = None if problem else fullest_weights(job)
-    return Option(
+    return LayoutOption(
         *layout.summary,
         replicas=replicas,
         valid=not problem,
@@ -69,7 +69,7 @@ def _option(job: Job, replicas: int) -> Option:
     )
 
 
-def options(runtime: str, facts: Facts, gpus: int) -> list[Option]:
+def options(runtime: str, facts: Facts, gpus: int) -> list[LayoutOption]:
     """Every layout that uses all the GPUs, as one server or as several alike. Raises Unsizable."""
     facts = without_layout(facts)
     complete = with_defaults(facts, runtime)
@@ -80,9 +80,9 @@ def options(runtime: str, facts: Facts, gpus: int) -> list[Option]:
     ]
 
 
-def grid(runtime: str, facts: Facts) -> list[Option]:
+def grid(runtime: str, facts: Facts) -> list[LayoutOption]:
     """The usual TP × PP layouts, and the one that `facts` have. Raises Unsizable."""
     stages = {1, 2, 4, 8, facts.count(Key.PP) or 1} if get_runtime(runtime).has_pipeline_stages else {1}
     widths, facts = {1, 2, 3, 4, 6, 8, 16, facts.count(Key.TP) or 1}, without_layout(without_defaults(facts))
-    pairs = [(tp, pp) for pp in sorted(stages) for tp in sorted(widths) if tp * pp <= MOST_RANKS]
+    pairs = [(tp, pp) for pp in sorted(stages) for tp in sorted(widths) if tp * pp <= MAX_RANKS]
     return [_option(laid_out(runtime, facts, {Key.TP: tp, Key.PP: pp}), 1) for tp, pp in pairs]

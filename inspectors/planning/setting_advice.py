@@ -14,7 +14,7 @@ from inspectors.deployments.calculations import job_for, kv_budget, with_default
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
-from inspectors.facts.results.budget import Advice
+from inspectors.facts.results.budget import SettingAdvice
 from inspectors.facts.units import GIB, MIB, format_bytes
 from inspectors.planning.question import Question, ask
 from inspectors.planning.settings import chosen, read_setting, reading_of
@@ -32,7 +32,7 @@ _ORDER = {
 
 def advise_question(
     question: Question, settings: Mapping[str, object], want: object, servers: object, beside: object
-) -> tuple[Question, list[Advice]]:
+) -> tuple[Question, list[SettingAdvice]]:
     """`beside` names further models, each as MODEL or RUNTIME:MODEL. Raises InputError."""
     size = None
     if want is not None:
@@ -54,7 +54,7 @@ def advise_question(
     return settled[0], advice
 
 
-def advise(questions: Sequence[Question], want: int | None) -> tuple[list[Question], list[Advice]]:
+def advise(questions: Sequence[Question], want: int | None) -> tuple[list[Question], list[SettingAdvice]]:
     """Without `want`, the servers get equal caches from all that is left. Raises Unsizable."""
     questions = [question._replace(facts=question.facts.without(*_SIZE_KEYS)) for question in questions]
     has_gpu = Key.TOTAL_MEMORY in _job(questions[0]).facts and Key.FREE_MEMORY not in questions[0].facts
@@ -104,7 +104,7 @@ def _exact_setting(job: Job, paging: Paging, want: int) -> tuple[Key, int]:
     return key, {Key.FORCED_BYTES: want, Key.FORCED_BLOCKS: blocks}.get(key, blocks * paging.block_size)
 
 
-def _advise_one(question: Question, want: int, shares: bool) -> tuple[Question, Advice, int | None]:
+def _advise_one(question: Question, want: int, shares: bool) -> tuple[Question, SettingAdvice, int | None]:
     """Also returns all that is held of the GPU once this server runs."""
     job, runtime = _job(question), get_runtime(question.runtime)
     paging = job.sizing.paging(job, Rounded(token_bytes(job)[0]))
@@ -114,7 +114,7 @@ def _advise_one(question: Question, want: int, shares: bool) -> tuple[Question, 
         with suppress(Unsizable):
             stages = allowances(_job(_changed(question, {Key.FRACTION: 0.5})))
             key, value = Key.FRACTION, math.ceil(max(stage.fraction_for(want) or 2 for stage in stages) * 1000) / 1000
-    advice = Advice(
+    advice = SettingAdvice(
         question.model.label or question.model.path, runtime.id, runtime.spellings[key], None, None, None, None, ""
     )
     room = min((stage.unused() for stage in stages), default=want)

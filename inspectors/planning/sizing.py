@@ -10,7 +10,7 @@ from inspectors.diagnosis.engine import Diagnosis
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.errors import InputError
 from inspectors.facts.finding import Finding
-from inspectors.facts.results.budget import Advice, KvBudget
+from inspectors.facts.results.budget import KvBudget, SettingAdvice
 from inspectors.facts.results.sharding import Sharding
 from inspectors.planning.layouts import options, read_gpu_count
 from inspectors.planning.question import Question, ask
@@ -77,7 +77,7 @@ def answer_kv(model: str, runtime: str | None, settings: Mapping[str, object]) -
     own = {name: value for name, value in settings.items() if value is not None}
     want, servers, beside, versus = (own.pop(name, None) for name in ("want_kv", "servers", "beside", "versus"))
     question = ask(model, runtime, own)
-    advice: list[Advice] = []
+    advice: list[SettingAdvice] = []
     if want is not None or servers is not None or beside:
         question, advice = advise_question(question, own, want, servers, beside)
     deployment, budget = size_kv(question)

@@ -8,7 +8,7 @@ from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.formats.flatten import document_settings
 from inspectors.formats.limits import capped
-from inspectors.formats.python_calls import UNKNOWN, Call, find_calls, find_variables
+from inspectors.formats.python_calls import UNKNOWN, PythonCall, find_calls, find_variables
 from inspectors.formats.shell import Command, Option
 from inspectors.formats.text import Text
 from inspectors.readers import dispatch
@@ -45,7 +45,7 @@ def read_calls(text: Text) -> Iterator[Reading]:
     yield from filter(None, map(read_client_call, capped(requests, MAX_CALLS, "requests in Python", of_traffic=True)))
 
 
-def _launch(call: Call, api: PythonApi) -> Reading | None:
+def _launch(call: PythonCall, api: PythonApi) -> Reading | None:
     document, whole = call.arguments, call.arguments.quote()
     given = {**dict(zip([api.model], call.positional, strict=False)), **document.root}
     if all(str(value).startswith(UNKNOWN) for value in given.values()):

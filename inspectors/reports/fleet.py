@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from inspectors.calculators.tracks import LAST_STRAGGLERS
-from inspectors.facts.live.fleet import Fleet, Standing, Target
-from inspectors.facts.live.health import BRIMFUL, FULL, State
+from inspectors.calculators.tracks import MAX_ENDED_TOGETHER
+from inspectors.facts.live.fleet import Fleet, Target, TargetStatus
+from inspectors.facts.live.health import FULL, NEARLY_EXHAUSTED, State
 from inspectors.facts.live.readings import EXPORTER
 from inspectors.facts.units import format_seconds, format_share, plural
 from inspectors.rules.live.gpu_memory_growing import SOON
@@ -27,7 +27,7 @@ def rank(targets: Iterable[Target], time: float) -> Fleet:
             state, why = State.UNKNOWN, "it answers, with no metric that is known"
         else:
             state, why = (_host if is_host else _server)(target)
-        (fleet.hosts if is_host else fleet.servers).append(Standing(target, state, why))
+        (fleet.hosts if is_host else fleet.servers).append(TargetStatus(target, state, why))
     for standings, pressure in ((fleet.servers, ("waiting", "kv_usage")), (fleet.hosts, ("temperature", "memory"))):
         standings.sort(
             key=lambda each: (
@@ -43,7 +43,7 @@ def _server(target: Target) -> tuple[State, str]:
     figures, get = target.figures, target.figures.get
     freezes = live_interfaces()[target.runtime or ""].gauges_lag is None
     frozen = freezes and get("moved") == 0 and not get("waiting")
-    if frozen and get("running", 0) > LAST_STRAGGLERS:
+    if frozen and get("running", 0) > MAX_ENDED_TOGETHER:
         return State.UNKNOWN, "it stopped with many running: it is idle, or hangs"
     if frozen:  # its gauges show the last step of its last request
         figures |= {name: 0 for name in ("kv_usage", "lasting_kv_usage", "running") if name in figures}
@@ -55,7 +55,9 @@ def _server(target: Target) -> tuple[State, str]:
         return State.FAILING, failures
     if get("asleep"):
         return State.NOT_READY, "it is asleep"
-    if usage >= FULL and (waiting or (usage >= BRIMFUL and get("moved") and (freezes or "waiting" not in figures))):
+    if usage >= FULL and (
+        waiting or (usage >= NEARLY_EXHAUSTED and get("moved") and (freezes or "waiting" not in figures))
+    ):
         return State.DROWNING, "full cache, and a queue" if waiting else "its cache stays full"
     if preempted := round(get("preempted", 0)):
         return State.STRAINED, f"about {plural(preempted, 'preemption')} lately"

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Evidence, Facts
 from inspectors.facts.keys import Key
-from inspectors.formats.archives import MOST_ENTRIES
+from inspectors.formats.archives import MAX_ENTRIES
 from inspectors.readers.models.tensors import stored_facts
 from inspectors.sources.hub import fetch_model
 from inspectors.sources.inputs import Inputs, failed, layout_of, skipped
@@ -124,8 +124,8 @@ def _walk(root: Path) -> Iterator[tuple[Path, int | OSError | None]]:
             elif stat.S_ISDIR(info.st_mode) and (info.st_dev, info.st_ino) not in entered:
                 entered.add((info.st_dev, info.st_ino))
                 children = [child for child in path.iterdir() if not SKIPPED_FOLDERS.fullmatch(child.name)]
-                if (entries := entries + len(children)) > MOST_ENTRIES:
-                    raise InputError(f"it has more than {MOST_ENTRIES:,} entries, which is the limit; name a subfolder")
+                if (entries := entries + len(children)) > MAX_ENTRIES:
+                    raise InputError(f"it has more than {MAX_ENTRIES:,} entries, which is the limit; name a subfolder")
                 yield path, None
                 pending += sorted(children, reverse=True)
         except OSError as error:

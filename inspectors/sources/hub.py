@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from inspectors.facts.errors import InputError
 from inspectors.facts.safe_text import shorten
-from inspectors.formats.safetensors import INDEX, LARGEST_HEADER, Tensor, read_header
+from inspectors.formats.safetensors import INDEX, MAX_HEADER_BYTES, StoredTensor, read_header
 from inspectors.live.deadline import within
 from inspectors.live.threads import in_thread
 
@@ -40,7 +40,7 @@ _CAUSES = {
 
 class HubModel(NamedTuple):
     files: dict[str, bytes]
-    tensors: list[Tensor]
+    tensors: list[StoredTensor]
     """Empty when it has no safetensors, or lacks one of its shards."""
 
 
@@ -77,7 +77,7 @@ class _Repository:
                 files[name] = content
         return HubModel(files, await self._tensors())
 
-    async def _tensors(self) -> list[Tensor]:
+    async def _tensors(self) -> list[StoredTensor]:
         if (tensors := await self._header("model.safetensors")) is not None:
             return tensors
         if (index := await self._file(INDEX)) is None:
@@ -89,11 +89,11 @@ class _Repository:
         shards = await asyncio.gather(*map(self._header, names))
         return [] if None in shards else [tensor for shard in shards for tensor in shard or ()]
 
-    async def _header(self, name: str) -> list[Tensor] | None:
+    async def _header(self, name: str) -> list[StoredTensor] | None:
         if (start := await self._file(name, USUAL_HEADER)) is None:
             return None
         length = int.from_bytes(start[:8], "little")
-        if len(start) - 8 < length <= LARGEST_HEADER:
+        if len(start) - 8 < length <= MAX_HEADER_BYTES:
             start = await self._file(name, 8 + length) or b""
         try:
             return read_header(io.BytesIO(start), size=sys.maxsize)  # The Hub stores no half-uploaded file.

@@ -17,7 +17,7 @@ from inspectors.formats.shell_words import Option, Statement, Word, variable
 from inspectors.live.deadline import within
 from inspectors.live.processes.listeners import listening, sockets_of
 from inspectors.live.processes.owners import owner_of
-from inspectors.live.processes.table import Process, Table
+from inspectors.live.processes.table import Process, ProcessTable
 from inspectors.readers import dispatch
 from inspectors.runtimes.process_names import ServerLaunch
 from inspectors.runtimes.reading import Kind, Reading
@@ -56,7 +56,7 @@ def read_process(source: str, timeout: float = 10.0) -> Inputs:
 def _read(number: str) -> Inputs:
     if not re.fullmatch(r"[0-9]{1,10}", number):
         raise InputError("write a process number after it, as in pid://1234")
-    if not (process := Table().get(int(number))):
+    if not (process := ProcessTable().get(int(number))):
         raise InputError("there is no such process; from inside a container, the host's are seen only with --pid=host")
     if not (owner := owner_of(process)):
         raise InputError(

@@ -12,7 +12,7 @@ from inspectors.facts.fact import Evidence, Facts, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.engines import EngineKey
 from inspectors.facts.units import MIB, listed, plural
-from inspectors.formats.safetensors import INDEX, LARGEST_HEADER, CutOff, Tensor, read_header
+from inspectors.formats.safetensors import INDEX, MAX_HEADER_BYTES, CutOff, StoredTensor, read_header
 from inspectors.readers.models.tensors import stored_facts
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.launching import GPUS_IN_A_NODE
@@ -70,7 +70,7 @@ def _add_absent_ranks(reading: Reading, files: dict[str, Path]) -> None:
 
 def _checkpoint_files(files: dict[str, Path]) -> list[str]:
     """A folder may also hold a consolidated copy, or adapters. Empty when a shard is absent."""
-    if INDEX in files and files[INDEX].stat().st_size < LARGEST_HEADER:
+    if INDEX in files and files[INDEX].stat().st_size < MAX_HEADER_BYTES:
         with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
             named = sorted(set(json.loads(files[INDEX].read_bytes())["weight_map"].values()))
             if all(name in files for name in named):
@@ -82,7 +82,7 @@ def _checkpoint_files(files: dict[str, Path]) -> list[str]:
 
 
 def _add_tensors(reading: Reading, files: dict[str, Path], folder: Path) -> None:
-    tensors: list[Tensor] = []
+    tensors: list[StoredTensor] = []
     names = _checkpoint_files(files)
     for name in names:
         try:

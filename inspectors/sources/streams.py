@@ -9,7 +9,7 @@ from typing import IO, cast
 from inspectors.facts.errors import InputError
 from inspectors.facts.report import Status
 from inspectors.facts.safe_text import safe
-from inspectors.formats.archives import Allowance, Member, TooLarge, Unpacked, decompressed, members
+from inspectors.formats.archives import Member, TooLarge, Unpacked, UnpackLimit, decompressed, members
 from inspectors.formats.text import CHUNK, NotText, chunks
 from inspectors.formats.wrapped_logs import unwrap
 from inspectors.sources.inputs import Inputs, failed, layout_of, skipped
@@ -31,12 +31,12 @@ def read_bytes(name: str, data: bytes, named: bool = True) -> Inputs:
 def read_stream(name: str, stream: IO[bytes], named: bool = True) -> Inputs:
     """Never raises. An empty or binary file is a failure when the user named it, and skipped inside a folder."""
     try:
-        return _attempt(safe(name), stream, named, Allowance(), 0)
+        return _attempt(safe(name), stream, named, UnpackLimit(), 0)
     except TooLarge as error:
         return failed(name, str(error), "archive")
 
 
-def _attempt(name: str, stream: IO[bytes], named: bool, allowance: Allowance, depth: int) -> Inputs:
+def _attempt(name: str, stream: IO[bytes], named: bool, allowance: UnpackLimit, depth: int) -> Inputs:
     try:
         return _read(name, stream, named, allowance, depth)
     except TooLarge:
@@ -51,7 +51,7 @@ def _attempt(name: str, stream: IO[bytes], named: bool, allowance: Allowance, de
         return failed(name, f"Servescope failed while reading it ({type(error).__name__}: {error})")
 
 
-def _read(name: str, stream: IO[bytes], named: bool, allowance: Allowance, depth: int) -> Inputs:
+def _read(name: str, stream: IO[bytes], named: bool, allowance: UnpackLimit, depth: int) -> Inputs:
     first = stream.read(CHUNK)
     inner, entries = decompressed(first, stream, allowance), members(first, stream, allowance)
     if (inner or entries) and depth >= MAX_PACKING_DEPTH:
@@ -70,7 +70,7 @@ def _read(name: str, stream: IO[bytes], named: bool, allowance: Allowance, depth
     return read_text(name, first, part, rest, named)
 
 
-def _read_unpacked(name: str, stream: Unpacked, named: bool, allowance: Allowance, depth: int) -> Inputs:
+def _read_unpacked(name: str, stream: Unpacked, named: bool, allowance: UnpackLimit, depth: int) -> Inputs:
     """No patch applies to a packed file, so no original is kept."""
     inputs = _attempt(name, cast("IO[bytes]", stream), named, allowance, depth)
     sources = inputs.sources
@@ -81,7 +81,7 @@ def _read_unpacked(name: str, stream: Unpacked, named: bool, allowance: Allowanc
     return Inputs(sources, inputs.readings, snapshots=inputs.snapshots)
 
 
-def _read_archive(name: str, entries: Iterator[Member], allowance: Allowance, depth: int) -> Inputs:
+def _read_archive(name: str, entries: Iterator[Member], allowance: UnpackLimit, depth: int) -> Inputs:
     read: dict[str, Inputs] = {}
     layout: dict[str, int | None] = {}
     try:
@@ -100,7 +100,7 @@ def _read_archive(name: str, entries: Iterator[Member], allowance: Allowance, de
     return inputs + layout_of(layout) if read else failed(name, "the archive holds no files", "archive")
 
 
-def _read_member(name: str, member: Member, allowance: Allowance, depth: int) -> Inputs:
+def _read_member(name: str, member: Member, allowance: UnpackLimit, depth: int) -> Inputs:
     if reason := why_not_read(member.name, member.size or 0):
         return skipped(name, reason)
     try:

@@ -14,7 +14,7 @@ from inspectors.facts.units import KIB, MIB, listed, plural
 from inspectors.formats.indentation import restore_indentation
 from inspectors.formats.json_text import find_documents
 from inspectors.formats.limits import Cut, note_cut, over_limit, recording_cuts
-from inspectors.formats.prefixes import strip_carriers
+from inspectors.formats.prefixes import strip_prefixes
 from inspectors.formats.shell import find_commands
 from inspectors.formats.text import Text, decode, unfence, unquote
 from inspectors.readers import dispatch
@@ -116,7 +116,7 @@ def _read(excerpt: Excerpt, first: bytes, head: bytes, stream: Iterator[bytes], 
 
 
 def _as_typed(content: str) -> str:
-    return strip_carriers(unfence(unquote(content)))
+    return strip_prefixes(unfence(unquote(content)))
 
 
 def _read_passage(name: str, passage: bytes) -> list[Reading]:

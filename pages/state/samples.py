@@ -22,25 +22,25 @@ SAMPLES = {
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampleDeployment:
     inputs: Inputs
     machine: list[Machine] = field(default_factory=list)
     server: list[Server] = field(default_factory=list)
 
 
 @cache
-def load_sample(name: str) -> Sample:
+def load_sample(name: str) -> SampleDeployment:
     inputs, live = read_path(ASSETS / "samples" / name, "sample"), ASSETS / "samples" / f"{name}.live.json"
     inputs.paths = {}  # nobody should be told to patch the installed sample
     if not live.exists():
-        return Sample(inputs)
+        return SampleDeployment(inputs)
     data = json.loads(live.read_text(encoding="utf-8"))
     times = [data["first_time"] + data["seconds_apart"] * index for index in range(data["readings"])]
     machine = [
         msgspec.convert(_at(data["machine"], index) | {"time": time}, Machine) for index, time in enumerate(times)
     ]
     server = [msgspec.convert(_at(data["server"], index) | {"time": time}, Server) for index, time in enumerate(times)]
-    return Sample(inputs, machine, server)
+    return SampleDeployment(inputs, machine, server)
 
 
 def _at(value: Any, index: int) -> Any:

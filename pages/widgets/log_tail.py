@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from inspectors.facts.finding import Finding, Severity
-from inspectors.live.following import Line
+from inspectors.live.following import FollowedLine
 from inspectors.render.html.markup import Html, badge, section, tag
 from inspectors.reports.building import build_report
 from inspectors.sources.streams import read_bytes
@@ -15,13 +15,13 @@ from pages.widgets.header import clock
 SHOWN_LINES, SHOWN_FINDINGS = 120, 3
 
 
-def _findings(name: str, lines: tuple[Line, ...]) -> list[Finding]:
+def _findings(name: str, lines: tuple[FollowedLine, ...]) -> list[Finding]:
     text = "".join(f"{line.text}\n" for line in lines if line.time and not line.remark)
     found = build_report(read_bytes(name, text.encode(errors="replace"))).findings if text else []
     return [finding for finding in found if finding.severity is not Severity.INFO][:SHOWN_FINDINGS]
 
 
-def _line(line: Line) -> Html:
+def _line(line: FollowedLine) -> Html:
     seen = tag("span.time", f"{clock(line.time):%H:%M:%S} ") if line.time else None
     return tag("div", seen, tag("i" if line.remark else "code", line.text))
 

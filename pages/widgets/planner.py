@@ -9,7 +9,7 @@ from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
-from inspectors.facts.results.planning import Change, Plan, Planning
+from inspectors.facts.results.planning import FitSuggestion, Plan, Planning
 from inspectors.facts.units import ceil_div, format_bytes
 from inspectors.planning.layouts import MAX_GPUS
 from inspectors.planning.planner import plan
@@ -40,7 +40,7 @@ def _open(planning: Planning, item: Plan) -> None:
     controls.change(*forgotten, **{name: str(value) for name, value in settings.items()})
 
 
-def _apply(change: Change) -> None:
+def _apply(change: FitSuggestion) -> None:
     st.query_params["seqs" if change.setting == "max_seqs" else change.setting] = str(change.value)
 
 

@@ -8,7 +8,7 @@ from inspectors.facts.deployment import Deployment
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.results.budget import Advice
+from inspectors.facts.results.budget import SettingAdvice
 from inspectors.facts.units import GIB, listed
 from inspectors.planning.model_argument import Model, known_model
 from inspectors.planning.question import Question, ask
@@ -52,7 +52,7 @@ def sharing(view: View, views: dict[str, str], deployment: Deployment, shown: Sh
         with right:
             want = controls.gibibytes("want_gib", "KV cache for each (GiB)", None, "all that fits")
             controls.choice("beside", "And a server of", _NOBODY, [_NOBODY, *(model.name for model in known_models())])
-    advice: list[Advice] = []
+    advice: list[SettingAdvice] = []
     refusal, total = shown.refusal, None
     try:
         questions = _questions(shown, controls.counted("servers", 1, MAX_SERVERS))

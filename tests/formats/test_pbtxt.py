@@ -46,7 +46,7 @@ def test_strings_read_back(value):
 
 def test_a_placeholder_does_not_stop_the_parse():
     root = pbtxt.parse(Text("t", 'max_batch_size: ${size}\nname: "x"')).root
-    assert (root.last("max_batch_size").kind, root.text("name")) == (pbtxt.Kind.PLACEHOLDER, "x")
+    assert (root.last("max_batch_size").kind, root.text("name")) == (pbtxt.FieldKind.PLACEHOLDER, "x")
 
 
 @pytest.mark.parametrize("between", ["\n", "\nAnd the other one:\n", "\n```\n\n```\n"])

@@ -65,5 +65,5 @@ def test_a_flood_is_skipped_and_its_end_is_kept(log, news):
     append(log, b"".join(b"line %d\n" % number for number in range(400_000)))
     news()
     assert [line.text for line in news.follower.lines] == [
-        f"line {n}" for n in range(400_000 - following.MOST_LINES, 400_000)
+        f"line {n}" for n in range(400_000 - following.MAX_LINES, 400_000)
     ]

@@ -180,7 +180,7 @@ def test_a_change_and_the_reading_before_it_outlast_thinning(opened, after):
 
 
 def test_the_size_limit_drops_the_oldest_and_shrinks_the_file(opened, path):
-    history = opened(most_bytes=300_000)
+    history = opened(max_bytes=300_000)
     fill(history, (at / 2 for at in range(7000)))
     history.note("a", [episode(0, 1)])
     history.tidy(T0 + 3500)

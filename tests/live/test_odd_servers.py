@@ -11,7 +11,7 @@ import pytest
 
 import inspectors
 from inspectors.live.servers.address import Address
-from inspectors.live.servers.reader import Reader, read_server
+from inspectors.live.servers.reader import ServerReader, read_server
 from tests.rigs.replies import Figures, listing
 from tests.rigs.servers import cut_off, dripping, serve, silent
 
@@ -66,7 +66,7 @@ def test_a_gateway_is_not_asked_for_metrics():
 
 def test_a_reader_follows_a_server_down_and_up():
     async def scenario(mock):
-        reader = Reader(mock.address(), 20)
+        reader = ServerReader(mock.address(), 20)
         before = await reader.read()
         mock.down()
         during = await reader.read()
@@ -94,10 +94,10 @@ def test_a_hung_name_look_up_costs_one_thread_and_no_other_reading(monkeypatch):
         raise socket.gaierror
 
     async def scenario(mock):
-        hung = [Reader(Address.parse(f"http://h{number}.invalid"), 0.1) for number in range(40)]
+        hung = [ServerReader(Address.parse(f"http://h{number}.invalid"), 0.1) for number in range(40)]
         for _ in range(3):
             readings = await asyncio.gather(*(reader.read() for reader in hung))
-        good = Reader(Address.parse(mock.url.replace("127.0.0.1", "localhost")), 20)
+        good = ServerReader(Address.parse(mock.url.replace("127.0.0.1", "localhost")), 20)
         readings.append(await good.read())
         for reader in (*hung, good):
             await reader.close()
@@ -122,7 +122,7 @@ def test_other_tasks_run_between_the_pieces_of_a_long_page(monkeypatch):
     monkeypatch.setattr(MetricsParser, "parse", lambda self, text: pieces.append(turns[0]) or parse(self, text))
 
     async def scenario(mock):
-        reader = Reader(mock.address(), 60)
+        reader = ServerReader(mock.address(), 60)
         reading = asyncio.create_task(reader.read())
         while not reading.done():
             turns[0] += 1
@@ -158,7 +158,7 @@ def test_polling_keeps_its_connections_and_leaks_nothing(kind):
             gc.collect()
             return psutil.Process().num_fds(), threading.active_count(), tracemalloc.get_traced_memory()[0]
 
-        reader = Reader(mock.address(), 20)
+        reader = ServerReader(mock.address(), 20)
         await use(1)
         tracemalloc.start()
         try:

@@ -11,7 +11,7 @@ from inspectors.facts.keys import Key
 from inspectors.facts.live.readings import EXPORTER, Latency, RankLoad
 from inspectors.live.servers import llm_servers, triton
 from inspectors.live.servers.address import Address
-from inspectors.live.servers.reader import Reader, read_server
+from inspectors.live.servers.reader import ServerReader, read_server
 from inspectors.runtimes.live_interface import live_interfaces
 from tests.rigs import ROOT
 from tests.rigs.replies import KINDS, SECRET, Card
@@ -48,7 +48,7 @@ def polled(mock, *steps, timeout=20):
     """A reading after each step, by one reader, with the calls that it took."""
 
     async def scenario():
-        reader, readings = Reader(mock.address(), timeout), []
+        reader, readings = ServerReader(mock.address(), timeout), []
         for step in steps:
             step and step()
             mock.calls.clear()

@@ -12,7 +12,7 @@ from tritonclient.grpc import service_pb2
 import inspectors
 from inspectors.diagnosis.examples.common import engine
 from inspectors.live.servers.address import Address
-from inspectors.live.servers.reader import Reader, read_server
+from inspectors.live.servers.reader import ServerReader, read_server
 from tests.formats.test_pbtxt import LINES, accepted_by_us
 from tests.helpers import report_of, rule_ids, run_json, write
 from tests.rigs import free_port, triton
@@ -185,7 +185,7 @@ def test_a_drowning_tensorrt_llm_without_a_waiting_gauge(busy):
 
 def test_a_reload_brings_the_new_config(busy):
     async def scenario():
-        reader = Reader(Address.parse(busy.grpc), 20)
+        reader = ServerReader(Address.parse(busy.grpc), 20)
         assert busy.ask("echo") == 200
         before = await reader.read()
         config = busy.repository / "echo" / "config.pbtxt"
@@ -201,7 +201,7 @@ def test_a_reload_brings_the_new_config(busy):
 
 def test_a_silent_grpc_port_costs_its_deadline_and_leaks_nothing():
     async def scenario(port):
-        reader, counts = Reader(Address.parse(f"grpc://127.0.0.1:{port}"), 0.05), []
+        reader, counts = ServerReader(Address.parse(f"grpc://127.0.0.1:{port}"), 0.05), []
         for _ in range(20):
             assert (await reader.read()).problems == ["no answer within 0.05 s"]
             counts.append((psutil.Process().num_fds(), threading.active_count()))

@@ -141,13 +141,13 @@ def test_a_cut_off_gzip_is_read_as_far_as_it_goes():
     "pack", [gzip.compress, lambda data: zipped({"a": data}), lambda data: tarred({"a": data}, "w:gz")]
 )
 def test_an_archive_that_unpacks_past_the_limit_is_refused(pack, monkeypatch):
-    monkeypatch.setattr(archives, "MOST_UNPACKED", 2**21)
+    monkeypatch.setattr(archives, "MAX_UNPACKED", 2**21)
     (source,) = report_of(pack(b"line\n" * 2**20)).sources
     assert source.status == "failed" and "which is the limit" in source.message
 
 
 def test_too_many_entries_and_too_many_layers_are_refused(monkeypatch):
-    monkeypatch.setattr(archives, "MOST_ENTRIES", 3)
+    monkeypatch.setattr(archives, "MAX_ENTRIES", 3)
     assert "entries" in report_of(zipped(dict.fromkeys("abcd", "x"))).sources[0].message
     data = VLLM.encode()
     for _ in range(5):

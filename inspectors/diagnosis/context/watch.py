@@ -7,7 +7,7 @@ from inspectors.calculators.tracks import Point, track
 from inspectors.diagnosis.rule import Subject
 from inspectors.facts.fact import Evidence
 from inspectors.facts.keys import Key
-from inspectors.facts.live.health import BRIMFUL, FULL, GpuUse
+from inspectors.facts.live.health import FULL, NEARLY_EXHAUSTED, GpuUse
 from inspectors.facts.live.readings import Gpu, GpuProcess, LiveModel, Machine
 from inspectors.facts.live.window import Window
 
@@ -39,7 +39,7 @@ def is_starved(point: Point) -> bool:
     # That engine's gauge leaves out what has not yet left its executor's queue.
     hidden = model.waiting_requests is None or model.gauges_lag is None
     full = (model.kv_usage or 0) >= FULL and not point.resting
-    return full and bool(model.queued or (hidden and point.moved and (model.kv_usage or 0) >= BRIMFUL))
+    return full and bool(model.queued or (hidden and point.moved and (model.kv_usage or 0) >= NEARLY_EXHAUSTED))
 
 
 def more_cache(subject: Subject) -> str:

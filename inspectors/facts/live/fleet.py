@@ -20,7 +20,7 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Standing:
+class TargetStatus:
     target: Target
     state: State
     why: str
@@ -29,7 +29,7 @@ class Standing:
 @dataclass
 class Fleet:
     time: float
-    servers: list[Standing] = field(default_factory=list)
-    hosts: list[Standing] = field(default_factory=list)
+    servers: list[TargetStatus] = field(default_factory=list)
+    hosts: list[TargetStatus] = field(default_factory=list)
     """Both are worst first."""
     problem: str | None = None

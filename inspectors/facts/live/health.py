@@ -12,7 +12,7 @@ THIS_MACHINE = "this machine"
 """The target's name for the GPUs that NVML reads."""
 FULL = 0.9
 """The share of a KV pool from which it counts as full."""
-BRIMFUL = 0.95
+NEARLY_EXHAUSTED = 0.95
 """From which a queue is likely even where no gauge shows one."""
 
 

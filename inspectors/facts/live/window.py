@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 USUAL_SECONDS = 60.0
 LASTING_SECONDS = 10.0
-FEWEST_READINGS = 3
+MIN_READINGS = 3
 
 
 class Timed(Protocol):
@@ -67,7 +67,7 @@ class Window(Generic[T]):
 
     @property
     def can_judge(self) -> bool:
-        return len(self.recent) >= FEWEST_READINGS and self.span >= self.needs(LASTING_SECONDS)
+        return len(self.recent) >= MIN_READINGS and self.span >= self.needs(LASTING_SECONDS)
 
     def stretch(self, holds: Callable[[T], object]) -> Stretch[T] | None:
         """The latest one that lasted and reaches into the window. One reading's lapse in four does not end it."""
@@ -84,7 +84,7 @@ class Window(Generic[T]):
             found = Stretch([self.readings[index] for index in run], run[-1] >= len(self.readings) - 2)
             if found.readings[-1].time < self.recent[0].time:
                 break
-            if len(run) >= FEWEST_READINGS and found.seconds >= self.needs(LASTING_SECONDS):
+            if len(run) >= MIN_READINGS and found.seconds >= self.needs(LASTING_SECONDS):
                 return found
         return None
 

@@ -31,7 +31,7 @@ class Pool(NamedTuple):
     bytes: int
 
 
-class Advice(NamedTuple):
+class SettingAdvice(NamedTuple):
     """The setting that gives one server the cache that was asked for. Servers start in the order of their advice."""
 
     model: str
@@ -115,5 +115,5 @@ class KvBudget:
     notes: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     read_as: list[ReadAs] = field(default_factory=list)
-    advice: list[Advice] = field(default_factory=list)
+    advice: list[SettingAdvice] = field(default_factory=list)
     versus: "KvBudget | None" = None

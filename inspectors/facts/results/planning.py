@@ -30,7 +30,7 @@ class Plan(NamedTuple):
     notes: list[str]
 
 
-class Change(NamedTuple):
+class FitSuggestion(NamedTuple):
     """One changed setting with which a layout would fit."""
 
     setting: str
@@ -54,7 +54,7 @@ class Planning:
     layouts_tried: int = 0
     reason: str = ""
     """Where nothing fits: why."""
-    changes: list[Change] = field(default_factory=list)
+    changes: list[FitSuggestion] = field(default_factory=list)
     """Where nothing fits: the smallest first."""
     measured: bool | None = None
     notes: list[str] = field(default_factory=list)

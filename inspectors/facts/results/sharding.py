@@ -38,7 +38,7 @@ class Rank(NamedTuple):
     weights_bytes: int | None
 
 
-class Option(NamedTuple):
+class LayoutOption(NamedTuple):
     """One way to lay a model over some GPUs."""
 
     label: str
@@ -85,7 +85,7 @@ class Sharding:
     ranks: list[Rank] = field(default_factory=list)
     problem: str | None = None
     obstacle: Obstacle | None = None
-    layouts: list[Option] = field(default_factory=list)
+    layouts: list[LayoutOption] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     read_as: list[ReadAs] = field(default_factory=list)

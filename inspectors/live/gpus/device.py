@@ -14,7 +14,7 @@ from inspectors.facts.units import GIB, listed
 from inspectors.live.gpus.fields import CHANGING, ERRORS, STATIC, Fields, is_integrated, system_memory
 from inspectors.live.gpus.links import Wiring, read_wiring
 
-MOST_THREADS = 4
+MAX_THREADS = 4
 """For one GPU. A call that hangs cannot be interrupted, and keeps its thread."""
 WIRING_LIFE = 300.0
 HANG_ADVICE = "If nvidia-smi hangs too, check dmesg for Xid."
@@ -22,7 +22,7 @@ HANG_ADVICE = "If nvidia-smi hangs too, check dmesg for Xid."
 _HANDLE = "handle"
 _BROKEN = (pynvml.NVMLError_Unknown, pynvml.NVMLError_IrqIssue, pynvml.NVMLError_InsufficientPower)
 """Reasons for giving no handle. The other usual one, no permission, is how a job is kept from another's GPUs."""
-_MOST_WHEN_IDLE = 2 * GIB
+_MAX_IDLE_BYTES = 2 * GIB
 """Of used memory, where that counts the driver's share."""
 _FIELDS = {field.name for field in fields(Gpu)}
 _OF_THE_BOARD = (
@@ -86,7 +86,7 @@ class Device:
 
     def hurry(self) -> None:
         with self._changed:
-            if self._pending and self._threads < MOST_THREADS and _HANDLE not in self._running:
+            if self._pending and self._threads < MAX_THREADS and _HANDLE not in self._running:
                 threading.Thread(target=self._work, name="servescope-nvml", daemon=True).start()
                 self._threads += 1
 
@@ -172,7 +172,7 @@ class Device:
         notes = [*notes, "" if has_memory else read.get("no_memory", ""), read.get("no_processes", "")]
         if any(process.used_bytes is None for process in read.get("processes", ())):
             notes.append("The driver gives no memory per process, as under WSL and Windows.")
-        if read.get("processes") == () and not read.get("unified") and (read.get("used_bytes") or 0) > _MOST_WHEN_IDLE:
+        if read.get("processes") == () and not read.get("unified") and (read.get("used_bytes") or 0) > _MAX_IDLE_BYTES:
             notes.append("NVML lists no process for its used memory, as can happen in a container and under WSL.")
         known = {name: value for name, value in read.items() if name in _FIELDS}
         return Gpu(

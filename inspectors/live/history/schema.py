@@ -42,7 +42,7 @@ STEPS = [
 """Step N takes a file of version N to version N + 1. A released step never changes, and a new column has a default."""
 
 
-class NotOurs(Exception):
+class ForeignDatabase(Exception):
     """A sound database that must be left as it is. The text says why."""
 
 
@@ -50,9 +50,9 @@ def version_of(db: sqlite3.Connection) -> int:
     """0 for an empty database."""
     owner, version = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version"))
     if owner != APPLICATION_ID and (owner or version or db.execute("SELECT 1 FROM sqlite_master LIMIT 1").fetchone()):
-        raise NotOurs("is another program's database")
+        raise ForeignDatabase("is another program's database")
     if version > len(STEPS):
-        raise NotOurs("was written by a newer version of Servescope")
+        raise ForeignDatabase("was written by a newer version of Servescope")
     return int(version)
 
 

@@ -19,7 +19,7 @@ from inspectors.facts.live.readings import Episode
 from inspectors.live.history import tables
 from inspectors.live.history.database import Database, Work, is_damage
 from inspectors.live.history.packing import SAMPLE_LIFE, Packer, Reading
-from inspectors.live.history.schema import NotOurs
+from inspectors.live.history.schema import ForeignDatabase
 
 T = TypeVar("T")
 
@@ -45,9 +45,9 @@ def default_path() -> Path:
 class History:
     """May be used from several threads, and by several processes on one file."""
 
-    def __init__(self, path: Path | str, keep_days: float = 14.0, most_bytes: int = 2**30) -> None:
+    def __init__(self, path: Path | str, keep_days: float = 14.0, max_bytes: int = 2**30) -> None:
         self.path = Path(os.path.realpath(path))
-        self.keep_days, self.most_bytes = keep_days, most_bytes
+        self.keep_days, self.max_bytes = keep_days, max_bytes
         self._database, self._packer = Database(self.path), Packer()
         self._writer = secrets.randbits(31)
         self._lock = threading.Lock()
@@ -105,7 +105,7 @@ class History:
         self._packer.forget(now - SAMPLE_LIFE)
 
         def delete() -> bool:
-            return self._database.write(lambda db: tables.delete_some(db, now, self.keep_days * 86400, self.most_bytes))
+            return self._database.write(lambda db: tables.delete_some(db, now, self.keep_days * 86400, self.max_bytes))
 
         for step in (delete, self._database.shrink):
             while True:
@@ -160,7 +160,7 @@ class History:
 
     def _explain(self, error: Exception) -> str:
         name = getattr(error, "sqlite_errorname", "")
-        if isinstance(error, NotOurs):
+        if isinstance(error, ForeignDatabase):
             return f"No history is kept: {self.path} {error}, and is left as it is."
         if _is_full(error):
             return f"History is not being saved: the disk of {self.path.parent} is full. It resumes when there is room."

@@ -162,7 +162,7 @@ def _spread(times: list[float], most: int) -> list[float]:
     return [times[bisect_left(times, times[0] + (times[-1] - times[0]) * step / most)] for step in range(most)]
 
 
-def delete_some(db: sqlite3.Connection, now: float, keep_seconds: float, most_bytes: int) -> bool:
+def delete_some(db: sqlite3.Connection, now: float, keep_seconds: float, max_bytes: int) -> bool:
     """One batch of what is too old, too dense or too much. False when there is nothing left to delete."""
 
     def delete(table: str, where: str, *values: float) -> bool:
@@ -180,6 +180,6 @@ def delete_some(db: sqlite3.Connection, now: float, keep_seconds: float, most_by
     pages, free, size = (
         db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size")
     )
-    return (pages - free) * size > most_bytes and any(
+    return (pages - free) * size > max_bytes and any(
         delete(table, "1 ORDER BY rowid") for table in ("readings", "episodes")
     )

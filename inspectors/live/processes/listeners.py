@@ -11,7 +11,7 @@ from threading import Thread
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from inspectors.live.processes.table import Process, Table
+from inspectors.live.processes.table import Process, ProcessTable
 from inspectors.runtimes.process_names import Listener, Processes
 
 _LISTENING = "0A"
@@ -25,7 +25,7 @@ class Socket(NamedTuple):
     inode: str
 
 
-_sockets: WeakKeyDictionary[Table, dict[int | None, frozenset[Socket]]] = WeakKeyDictionary()
+_sockets: WeakKeyDictionary[ProcessTable, dict[int | None, frozenset[Socket]]] = WeakKeyDictionary()
 
 
 def sockets_of(process: Process) -> frozenset[Socket]:

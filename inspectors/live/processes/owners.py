@@ -10,7 +10,7 @@ from typing import NamedTuple
 from inspectors.facts.live.readings import FoundServer, Gpu, GpuProcess
 from inspectors.facts.safe_text import shorten
 from inspectors.live.processes.listeners import addresses, listening, sockets_of
-from inspectors.live.processes.table import Process, Table, in_pid_namespace
+from inspectors.live.processes.table import Process, ProcessTable, in_pid_namespace
 from inspectors.runtimes.process_names import process_names
 
 FOREIGN_PIDS = (
@@ -36,7 +36,7 @@ class Owner(NamedTuple):
 
 def with_owners(gpus: Iterable[Gpu]) -> tuple[tuple[Gpu, ...], tuple[FoundServer, ...]]:
     """The GPUs with their processes named, and the servers that those work for."""
-    table, confined = Table(), in_pid_namespace()
+    table, confined = ProcessTable(), in_pid_namespace()
     owners: set[Owner] = set()
     foreign: set[int] = set()
 

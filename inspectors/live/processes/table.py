@@ -18,8 +18,8 @@ T = TypeVar("T")
 
 _HOST_NAMESPACE = "pid:[4026531836]"
 """The kernel gives the first PID namespace this number on every machine."""
-_MOST_LINKS = 40
-_DEEPEST = 64
+_MAX_LINKS = 40
+_MAX_ANCESTORS = 64
 
 
 def in_pid_namespace() -> bool:
@@ -33,7 +33,7 @@ def _attempt(read: Callable[[], T]) -> T | None:
         return None
 
 
-class Table:
+class ProcessTable:
     """One look at the processes. Each thing is read once, when it is first asked for."""
 
     def __init__(self) -> None:
@@ -50,7 +50,7 @@ class Table:
 
 
 class Process:
-    def __init__(self, table: Table, handle: psutil.Process) -> None:
+    def __init__(self, table: ProcessTable, handle: psutil.Process) -> None:
         self.table, self.pid, self._handle = table, handle.pid, handle
         self.folder = Path(f"/proc/{handle.pid}")
 
@@ -96,7 +96,7 @@ class Process:
     def lineage(self) -> list["Process"]:
         """Itself, then its ancestors."""
         found = [self]
-        while (parent := found[-1].parent) and parent not in found and len(found) < _DEEPEST:
+        while (parent := found[-1].parent) and parent not in found and len(found) < _MAX_ANCESTORS:
             found.append(parent)
         return found
 
@@ -150,7 +150,7 @@ class Process:
             return None
         walked: list[str] = []
         pending, links = whole.split("/")[::-1], 0
-        while pending and links <= _MOST_LINKS:
+        while pending and links <= _MAX_LINKS:
             if (part := pending.pop()) in ("", ".", ".."):
                 walked = walked[:-1] if part == ".." else walked
             elif target := _attempt(self.root.joinpath(*walked, part).readlink):
@@ -159,14 +159,14 @@ class Process:
             else:
                 walked.append(part)
         found = self.root.joinpath(*walked)
-        return found if links <= _MOST_LINKS and _attempt(found.exists) else None
+        return found if links <= _MAX_LINKS and _attempt(found.exists) else None
 
-    def read(self, path: str, most_bytes: int) -> bytes | None:
+    def read(self, path: str, max_bytes: int) -> bytes | None:
         """One of its files, if that is a regular one and no larger."""
         with suppress(OSError):
             if (found := self.locate(path)) and stat.S_ISREG(found.stat().st_mode):
                 with found.open("rb") as file:
-                    return file.read(most_bytes) if os.fstat(file.fileno()).st_size <= most_bytes else None
+                    return file.read(max_bytes) if os.fstat(file.fileno()).st_size <= max_bytes else None
         return None
 
     def setting(self, flags: str) -> str | None:

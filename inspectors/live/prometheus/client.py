@@ -28,8 +28,8 @@ Rows = list[tuple[dict[str, str], list[tuple[float, float]]]]
 """Each series' labels, and its times and values."""
 Ask = Callable[..., Awaitable[Rows]]
 
-MOST_POINTS = 150
-MOST_DOWN = 500
+MAX_POINTS = 150
+MAX_DOWN = 500
 """So many targets that are down are looked up in the last day, to learn what they were."""
 
 
@@ -53,7 +53,7 @@ class Prometheus:
 
         async def read(ask: Ask) -> Rows:
             scrapes = await ask(f"{_selector(job, instance, ['up'])}[{KEPT_SECONDS:.0f}s]")
-            times = [time for _, values in scrapes[:1] for time, _ in values][-MOST_POINTS:]
+            times = [time for _, values in scrapes[:1] for time, _ in values][-MAX_POINTS:]
             return await ask(f"{_selector(job, instance)}[{math.ceil(now - times[0]) + 1}s]") if times else []
 
         try:
@@ -64,7 +64,7 @@ class Prometheus:
 
     def trend(self, job: str, instance: str, start: float, end: float) -> list[Server]:
         """Evenly spaced, for a chart. Empty if Prometheus does not answer."""
-        span = {"start": start, "end": end, "step": math.ceil((end - start) / MOST_POINTS)}
+        span = {"start": start, "end": end, "step": math.ceil((end - start) / MAX_POINTS)}
         try:
             return _servers(instance, self._run(lambda ask: ask(_selector(job, instance), span), end))
         except ServerError:
@@ -147,7 +147,7 @@ async def _scrape_gap(ask: Ask, job: str, instance: str) -> float:
 
 
 async def _targets(ask: Ask, window: float) -> list[Target]:
-    kinds, down = await asyncio.gather(ask(promql.kinds()), ask(f"topk({MOST_DOWN}, up == 0)"))
+    kinds, down = await asyncio.gather(ask(promql.kinds()), ask(f"topk({MAX_DOWN}, up == 0)"))
     found = _identified(kinds)
     if down:
         among = promql.one_of("instance", (_key(labels)[1] for labels, _ in down))
@@ -159,11 +159,11 @@ async def _targets(ask: Ask, window: float) -> list[Target]:
     every = await ask(f"up{{{promql.one_of('job', samples)}}}")
     gap_of = dict(zip(samples, gaps, strict=True))
 
-    def scope(runtime: str) -> promql.Scope:
+    def scope(runtime: str) -> promql.QueryScope:
         jobs = {target.job for target in found.values() if target.runtime == runtime}
         gap = max(gap_of[job] for job in jobs)
         lasting = max(min(LASTING_SECONDS, window), 2 * gap)
-        return promql.Scope(promql.one_of("job", jobs), round(lasting), round(max(window, 4.5 * gap)))
+        return promql.QueryScope(promql.one_of("job", jobs), round(lasting), round(max(window, 4.5 * gap)))
 
     # A job may scrape other things too. Only where it is mostly ours is a stranger in it one of ours gone wrong.
     ours, all_of = Counter(job for job, _ in found), Counter(_key(labels)[0] for labels, _ in every)

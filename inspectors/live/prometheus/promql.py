@@ -51,7 +51,7 @@ def kinds(among: str = "", lately: str = "") -> str:
 
 
 @dataclass(frozen=True)
-class Scope:
+class QueryScope:
     jobs: str
     """A matcher, so that a common name such as `http_requests_total` is not read from all that Prometheus has."""
     lasting: int
@@ -65,7 +65,7 @@ class Scope:
 
 
 class _Writer:
-    def __init__(self, live: LiveInterface, scope: Scope) -> None:
+    def __init__(self, live: LiveInterface, scope: QueryScope) -> None:
         self._live, self._scope = live, scope
         self.model = f"{TARGET}, {live.model_label}, {live.version_label}" if live.version_label else TARGET
 
@@ -108,7 +108,7 @@ class _Writer:
         return f"({text} or 0 * {self._series(series.or_zero, labels, function)})" if series.or_zero else f"({text})"
 
 
-def server_figures(live: LiveInterface, scope: Scope) -> str:
+def server_figures(live: LiveInterface, scope: QueryScope) -> str:
     """In the label `figure`. Of a server's models the highest counts, since an ensemble includes its steps."""
     write, queues = _Writer(live, scope), ("waiting_requests", "pending_requests")
     usage, queued = write.measure("kv_usage"), write.total(queues)
@@ -150,7 +150,7 @@ def server_figures(live: LiveInterface, scope: Scope) -> str:
     return tagged("figure", {name: f"max by ({TARGET}) ({each})" for name, each in figures.items() if each})
 
 
-def host_figures(scope: Scope) -> str:
+def host_figures(scope: QueryScope) -> str:
     def field(*names: str, offset: int = 0) -> str:
         selector = f"{{{named(f'DCGM_FI_DEV_{name}' for name in names)}, {scope.jobs}}}"
         earlier = f" offset {offset}s" if offset else ""

@@ -22,13 +22,13 @@ from inspectors.live.servers.endpoints import ensure_allowed
 from inspectors.live.servers.errors import REFUSED, UNRESOLVED, UNTRUSTED, Refused, ServerError
 from inspectors.live.threads import in_thread
 
-LARGEST_REPLY = 32 * MIB
-LARGEST_JSON = 8 * MIB
+MAX_REPLY_BYTES = 32 * MIB
+MAX_JSON_BYTES = 8 * MIB
 """Parsing JSON stops every other thread, and so every other server's reading."""
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpReply:
     status: int
     body: bytes | bytearray
 
@@ -39,8 +39,8 @@ class Reply:
 
     def json(self) -> Any:
         """None if it is not JSON."""
-        if len(self.body) > LARGEST_JSON:
-            raise Refused(f"its reply is larger than {LARGEST_JSON // MIB} MiB, which is the limit for JSON")
+        if len(self.body) > MAX_JSON_BYTES:
+            raise Refused(f"its reply is larger than {MAX_JSON_BYTES // MIB} MiB, which is the limit for JSON")
         try:
             return json.loads(self.body)
         except (ValueError, RecursionError):
@@ -86,13 +86,13 @@ def new_session() -> aiohttp.ClientSession:
     )
 
 
-class Client:
+class HttpClient:
     """Makes the allowed calls, on connections that it keeps."""
 
     def __init__(self) -> None:
         self._session: aiohttp.ClientSession | None = None
 
-    async def call(self, address: Address, known_as: str, endpoint: str, **parts: str) -> Reply:
+    async def call(self, address: Address, known_as: str, endpoint: str, **parts: str) -> HttpReply:
         ensure_allowed(known_as, endpoint)
         method, path = endpoint.split()
         path = path.format_map({name: quote(part, safe="") for name, part in parts.items()})
@@ -117,7 +117,7 @@ async def request(
     url: str,
     headers: Mapping[str, str] | None = None,
     form: Mapping[str, str] | None = None,
-) -> Reply:
+) -> HttpReply:
     secure = url.startswith("https:")
     trust = _trust(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")) if secure else True
     try:
@@ -132,9 +132,9 @@ async def request(
             body = bytearray()
             while chunk := await reply.content.readany():
                 body += chunk
-                if max(len(body), reply.content_length or 0) > LARGEST_REPLY:
-                    raise ServerError(f"its reply is larger than {LARGEST_REPLY // MIB} MiB, which is the limit")
-            return Reply(reply.status, body)
+                if max(len(body), reply.content_length or 0) > MAX_REPLY_BYTES:
+                    raise ServerError(f"its reply is larger than {MAX_REPLY_BYTES // MIB} MiB, which is the limit")
+            return HttpReply(reply.status, body)
     except aiohttp.ClientConnectorCertificateError as error:
         reason = getattr(error.certificate_error, "verify_message", "invalid")
         raise ServerError(f"its certificate is not trusted ({reason}); {UNTRUSTED}") from None

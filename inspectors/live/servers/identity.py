@@ -7,7 +7,7 @@ from inspectors.facts.safe_text import shorten
 from inspectors.live.servers.address import Address
 from inspectors.live.servers.endpoints import UNKNOWN
 from inspectors.live.servers.errors import Denied, Refused
-from inspectors.live.servers.http import Client
+from inspectors.live.servers.http import HttpClient
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.live_interface import live_interfaces
 
@@ -27,7 +27,7 @@ def unrecognised() -> Refused:
     return Refused(f"its reply is not that of {titles} or a DCGM exporter")
 
 
-async def list_models(client: Client, address: Address) -> Listing | None:
+async def list_models(client: HttpClient, address: Address) -> Listing | None:
     """None only when the port has no such list, and so is not trtllm-serve's. In doubt it raises Refused."""
     reply = await client.call(address, UNKNOWN, "GET /v1/models")
     if reply.absent or (reply.status == 200 and reply.body[:6] in (b"", b"# HELP", b"# TYPE")):
@@ -47,7 +47,7 @@ async def list_models(client: Client, address: Address) -> Listing | None:
     raise unrecognised()
 
 
-async def triton_version(client: Client, address: Address) -> str | None:
+async def triton_version(client: HttpClient, address: Address) -> str | None:
     """None when it is not Triton's inference port."""
     reply = await client.call(address, UNKNOWN, "GET /v2")
     if reply.status != 200:

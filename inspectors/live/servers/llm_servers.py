@@ -7,7 +7,7 @@ from inspectors.facts.live.readings import LiveModel, Server
 from inspectors.facts.safe_text import shorten
 from inspectors.live.servers.address import Address
 from inspectors.live.servers.errors import Refused, ServerError
-from inspectors.live.servers.http import Client
+from inspectors.live.servers.http import HttpClient
 from inspectors.live.servers.identity import Listing, unrecognised
 from inspectors.live.servers.metrics_pages import Page, PageReader
 from inspectors.live.servers.parts import REFRESH, part
@@ -18,7 +18,7 @@ _NO_NAME = (UNNAMED, "undefined")
 
 
 class LlmReader:
-    def __init__(self, client: Client, pages: PageReader, address: Address) -> None:
+    def __init__(self, client: HttpClient, pages: PageReader, address: Address) -> None:
         self._client, self._pages, self._address = client, pages, address
         self.forget()
 

@@ -10,13 +10,13 @@ from inspectors.formats.metrics import MetricsParser, Sample
 from inspectors.live.servers.address import Address
 from inspectors.live.servers.endpoints import METRICS_PORT
 from inspectors.live.servers.errors import Refused
-from inspectors.live.servers.http import Client
+from inspectors.live.servers.http import HttpClient
 from inspectors.live.servers.identity import list_models
-from inspectors.live.threads import aside_if
+from inspectors.live.threads import in_thread_if
 from inspectors.runtimes.live_interface import live_interfaces
 from inspectors.runtimes.live_servers import server_from_samples, wanted_names
 
-MOST_SAMPLES = 100_000
+MAX_SAMPLES = 100_000
 _FEW_SAMPLES = 2000
 _PIECE = 64 * 1024
 
@@ -37,7 +37,7 @@ class Page:
 
 
 class PageReader:
-    def __init__(self, client: Client, address: Address) -> None:
+    def __init__(self, client: HttpClient, address: Address) -> None:
         self._client, self._address = client, address
         self._parser = MetricsParser(wanted_names())
 
@@ -64,10 +64,10 @@ class PageReader:
             if number:
                 await asyncio.sleep(0)
             samples += self._parser.parse(piece)
-            if len(samples) > MOST_SAMPLES:
-                raise Refused(f"it has more than {MOST_SAMPLES:,} series to read, which is the limit")
+            if len(samples) > MAX_SAMPLES:
+                raise Refused(f"it has more than {MAX_SAMPLES:,} series to read, which is the limit")
         address = str(self._address)
-        found = await aside_if(len(samples) > _FEW_SAMPLES, lambda: server_from_samples(address, arrived, samples))
+        found = await in_thread_if(len(samples) > _FEW_SAMPLES, lambda: server_from_samples(address, arrived, samples))
         if not found.runtime and reply.body[:1000].lstrip()[:1] not in (b"#", b""):
             raise Refused("its reply is not a metrics page")
         return found

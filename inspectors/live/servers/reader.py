@@ -12,11 +12,11 @@ from inspectors.facts.live.readings import Server
 from inspectors.live import DEFAULT_TIMEOUT
 from inspectors.live.servers.address import Address
 from inspectors.live.servers.errors import Refused, ServerError
-from inspectors.live.servers.http import Client
+from inspectors.live.servers.http import HttpClient
 from inspectors.live.servers.identity import list_models, triton_version
 from inspectors.live.servers.llm_servers import LlmReader
 from inspectors.live.servers.metrics_pages import PageReader
-from inspectors.live.threads import aside_if
+from inspectors.live.threads import in_thread_if
 from inspectors.runtimes.live_servers import complete
 
 if TYPE_CHECKING:
@@ -26,12 +26,12 @@ _CLOSING = 0.5
 _TRITON = "inspectors.live.servers.triton"
 
 
-class Reader:
+class ServerReader:
     """Belongs to the event loop of its first reading, and takes one reading at a time."""
 
     def __init__(self, address: Address, timeout: float = DEFAULT_TIMEOUT) -> None:
         self.address, self.timeout = address, timeout
-        self._client = Client()
+        self._client = HttpClient()
         self._pages = PageReader(self._client, address)
         self._llm = LlmReader(self._client, self._pages, address)
         self._triton: TritonReader | None = None
@@ -96,7 +96,7 @@ class Reader:
         if not self._triton:
             # gRPC and Triton's messages take a third of a second to import.
             loaded = hasattr(sys.modules.get(_TRITON), "TritonReader")
-            module = await aside_if(not loaded, lambda: import_module(_TRITON))
+            module = await in_thread_if(not loaded, lambda: import_module(_TRITON))
             self._triton = module.TritonReader(self._client, self._pages, self.address)
         return self._triton
 
@@ -108,7 +108,7 @@ class Reader:
 
 def read_server(address: Address, timeout: float = DEFAULT_TIMEOUT) -> Server:
     async def once() -> Server:
-        reader = Reader(address, timeout)
+        reader = ServerReader(address, timeout)
         try:
             return await reader.read()
         finally:

@@ -10,16 +10,16 @@ from inspectors.facts.live.readings import LiveModel, Server
 from inspectors.facts.safe_text import safe, shorten
 from inspectors.live.servers.address import Address
 from inspectors.live.servers.errors import Refused, ServerError
-from inspectors.live.servers.http import Client
+from inspectors.live.servers.http import HttpClient
 from inspectors.live.servers.metrics_pages import PageReader
 from inspectors.live.servers.parts import REFRESH, part
-from inspectors.live.servers.triton_clients import GrpcClient, HttpClient
-from inspectors.live.threads import aside_if
+from inspectors.live.servers.triton_clients import TritonGrpcClient, TritonHttpClient
+from inspectors.live.threads import in_thread_if
 from inspectors.runtimes.live_models import MAX_VALUE, first_models, model_key
 
-_MOST_BATCH_SIZES = 256
-_MOST_STEPS = 100
-_SHORT_CONFIG, _LONGEST_CONFIG = 20_000, 1_000_000
+_MAX_BATCH_SIZES = 256
+_MAX_STEPS = 100
+_SHORT_CONFIG, _MAX_CONFIG_BYTES = 20_000, 1_000_000
 _FROM_STATISTICS = ("success_count", "failure_count", "request_ns", "queue_ns", "compute_ns")
 
 Models = dict[tuple[str, str], LiveModel]
@@ -39,9 +39,9 @@ class _Config:
 
 
 class TritonReader:
-    def __init__(self, client: Client, pages: PageReader, address: Address) -> None:
+    def __init__(self, client: HttpClient, pages: PageReader, address: Address) -> None:
         self._pages, self._address = pages, address
-        self._client = GrpcClient(address) if address.is_grpc else HttpClient(client, address)
+        self._client = TritonGrpcClient(address) if address.is_grpc else TritonHttpClient(client, address)
         self._configs: dict[tuple[str, str], _Config] = {}
         self._slow = False
 
@@ -49,16 +49,16 @@ class TritonReader:
         """Configs that did not all fit into one reading are kept, so that the next one gets further."""
         if not (reached and self._slow):
             self._configs = {}
-            if isinstance(self._client, GrpcClient):
+            if isinstance(self._client, TritonGrpcClient):
                 self._client.reset()
 
     def close(self) -> None:
-        if isinstance(self._client, GrpcClient):
+        if isinstance(self._client, TritonGrpcClient):
             self._client.close()
 
     async def read(self, server: Server) -> None:
         self._slow = False
-        if isinstance(self._client, GrpcClient):
+        if isinstance(self._client, TritonGrpcClient):
             server.version, server.runtime = await self._client.version(), "triton"
         ready = None
         with part(server, "readiness"):
@@ -109,11 +109,11 @@ class TritonReader:
         except Refused as error:
             return replace(known, problem=str(error))
         known.backend = shorten(config.backend or config.platform, 80) or None
-        known.steps = tuple(shorten(step.model_name, 200) for step in config.ensemble_scheduling.step[:_MOST_STEPS])
+        known.steps = tuple(shorten(step.model_name, 200) for step in config.ensemble_scheduling.step[:_MAX_STEPS])
         known.batches = config.max_batch_size > 0
-        if (size := config.ByteSize()) > _LONGEST_CONFIG:
+        if (size := config.ByteSize()) > _MAX_CONFIG_BYTES:
             return replace(known, problem="it is larger than 1 MB, which is the limit")
-        known.text = await aside_if(
+        known.text = await in_thread_if(
             size > _SHORT_CONFIG, lambda: safe(text_format.MessageToString(config, as_utf8=True))
         )
         return known
@@ -162,7 +162,7 @@ def _model(key: tuple[str, str], listed: Any, counted: Any) -> LiveModel:
         values = stats.success.count, stats.fail.count, stats.success.ns, stats.queue.ns, compute
         for name, value in zip(_FROM_STATISTICS, values, strict=True):
             setattr(model, name, value if value < MAX_VALUE else None)
-        sizes = counted.batch_stats[:_MOST_BATCH_SIZES]
+        sizes = counted.batch_stats[:_MAX_BATCH_SIZES]
         model.batches = {str(size.batch_size): size.compute_infer.count for size in sizes}
     return model
 

@@ -15,22 +15,22 @@ from inspectors.live.servers.address import Address
 from inspectors.live.servers.credentials import denied, headers_for, without_credentials
 from inspectors.live.servers.endpoints import ensure_allowed
 from inspectors.live.servers.errors import REFUSED, UNRESOLVED, UNTRUSTED, Denied, Refused, ServerError
-from inspectors.live.servers.http import LARGEST_REPLY, Client
-from inspectors.live.threads import aside_if
+from inspectors.live.servers.http import MAX_REPLY_BYTES, HttpClient
+from inspectors.live.threads import in_thread_if
 
 _SHORT_REPLY = 50_000
 _CHANNEL = [
     ("grpc.enable_http_proxy", 0),  # gRPC would send even 127.0.0.1 through http_proxy
-    ("grpc.max_receive_message_length", LARGEST_REPLY),
+    ("grpc.max_receive_message_length", MAX_REPLY_BYTES),
     ("grpc.use_local_subchannel_pool", 1),  # a shared one would still be backing off from the last failure
     ("grpc.service_config_disable_resolution", 1),
 ]
 
 
-class HttpClient:
+class TritonHttpClient:
     """Not tritonclient's, which follows redirects, and would need connections and name look-ups of its own."""
 
-    def __init__(self, client: Client, address: Address) -> None:
+    def __init__(self, client: HttpClient, address: Address) -> None:
         self._client, self._address = client, address
 
     async def _call(self, endpoint: str, message: Any, wrap: str | None = None, **parts: str) -> Any:
@@ -47,7 +47,7 @@ class HttpClient:
             except (AttributeError, ValueError, TypeError, RecursionError, json_format.ParseError):
                 raise Refused("its reply is not Triton's JSON") from None
 
-        return await aside_if(len(reply.body) > _SHORT_REPLY, parse)
+        return await in_thread_if(len(reply.body) > _SHORT_REPLY, parse)
 
     async def ready(self) -> bool:
         reply = await self._client.call(self._address, "triton", "GET /v2/health/ready")
@@ -66,7 +66,7 @@ class HttpClient:
         return await self._call(endpoint, model_config_pb2.ModelConfig(), model=name, version=version)
 
 
-class GrpcClient:
+class TritonGrpcClient:
     """On gRPC's blocking channel, since its asyncio one cannot serve event loops in several threads."""
 
     def __init__(self, address: Address) -> None:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from inspectors.diagnosis.catalogue import all_messages
 from inspectors.facts.errors import InputError
-from inspectors.facts.fact import LONGEST_QUOTE, Evidence, Fact
+from inspectors.facts.fact import MAX_QUOTE_LENGTH, Evidence, Fact
 from inspectors.facts.safe_text import safe, shorten
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.units import parse_count
@@ -70,9 +70,9 @@ class Match:
     def evidence(self) -> Evidence:
         """The line, or its part around the anchor."""
         text = safe(self._window.replace("\r", " ")).strip()
-        start = text.find(self.signature.anchor) - LONGEST_QUOTE // 2
+        start = text.find(self.signature.anchor) - MAX_QUOTE_LENGTH // 2
         return Evidence(
-            self.source, self.hit.line, f"…{text[start:]}" if start > 0 and len(text) > LONGEST_QUOTE else text
+            self.source, self.hit.line, f"…{text[start:]}" if start > 0 and len(text) > MAX_QUOTE_LENGTH else text
         )
 
     def facts(self) -> Iterator[Fact]:

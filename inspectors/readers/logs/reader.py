@@ -11,7 +11,7 @@ from inspectors.facts.vocabulary import AnySign
 from inspectors.formats.flatten import printed_settings
 from inspectors.formats.limits import note_cut, over_limit
 from inspectors.formats.log_scan import Block, Line
-from inspectors.formats.prefixes import without_carriers
+from inspectors.formats.prefixes import split_prefixes
 from inspectors.formats.text import decode
 from inspectors.readers.logs.matching import Match, Table, table
 from inspectors.readers.logs.runs import ENGINE_MARKS, MAX_RUNS, RunTracker
@@ -90,7 +90,7 @@ def _service_prefix(block: Block) -> bytes | None:
     """The Compose prefix of all its lines. It is empty in any other log, and None where several services speak."""
     data, at = block.data, block.found[0][1]
     line = data[data.rfind(b"\n", 0, at) + 1 : data.index(b"\n", at)]
-    if not without_carriers(decode(line))[1]:
+    if not split_prefixes(decode(line))[1]:
         return b""
     prefix = line[: line.find(b"|") + 1]
     return prefix if data.startswith(prefix) and data.count(b"\n" + prefix) + 1 == data.count(b"\n") else None
@@ -147,7 +147,7 @@ class _Reader:
         """Whether the line told something new, and the earlier symptoms that it was counted under."""
         is_news, repeats = False, []
         for hit in self._table.scanner.hits(line):
-            text, name = without_carriers(hit.text)
+            text, name = split_prefixes(hit.text)
             if matches := self._table.matches(self._source, hit._replace(text=text.lstrip())):
                 speaker = self._speaking, (service := self._service(name)).tracker
                 if name and name not in self._services and any(map(_tells_outcome, matches)):

@@ -8,7 +8,7 @@ from inspectors.calculators.geometry import Unsizable, geometry_of
 from inspectors.calculators.inventory import STORED_BY_LAYER
 from inspectors.facts.fact import Evidence, Fact, Facts, Standing
 from inspectors.facts.keys import Key
-from inspectors.formats.safetensors import Tensor
+from inspectors.formats.safetensors import StoredTensor
 
 _DTYPES = {"F32": "float32", "F16": "float16", "BF16": "bfloat16"}
 _LAYER = re.compile(r"(?:^|\.)(?:layers|h|blocks)\.(\d{1,5})\.(.*)")
@@ -27,7 +27,7 @@ _ROLES = (
 )
 
 
-def stored_facts(tensors: Iterable[Tensor], model: Facts, evidence: Evidence) -> list[Fact]:
+def stored_facts(tensors: Iterable[StoredTensor], model: Facts, evidence: Evidence) -> list[Fact]:
     """Nothing when the tensors are not those of the whole model that `model` describes."""
     try:
         geometry = geometry_of(model)

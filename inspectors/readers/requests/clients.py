@@ -13,7 +13,7 @@ _PRINTED = {"n", "stop_token_ids", "ignore_eos", "presence_penalty"}
 _BASE = re.compile(r"""(?:base_url|api_base)\s?=\s?["']https?://[\w.-]+(?::(?P<port>\d{1,5}))?(?P<path>[\w/.-]*)["']""")
 
 
-def read_client_call(call: python_calls.Call) -> Reading | None:
+def read_client_call(call: python_calls.PythonCall) -> Reading | None:
     document, text = call.arguments, call.arguments.text
     known = {name: value for name, value in document.root.items() if not str(value).startswith(python_calls.UNKNOWN)}
     if known and call.name == "SamplingParams":

@@ -2,7 +2,7 @@
 
 import plotly.graph_objects as go
 
-from inspectors.facts.results.budget import Advice, KvBudget, MemoryPart
+from inspectors.facts.results.budget import KvBudget, MemoryPart, SettingAdvice
 from inspectors.facts.units import GIB, format_bytes, format_rough, plural
 from inspectors.render.charts.style import plain
 from inspectors.render.colours import ERROR, FREE, KV, ON_FREE, OVERHEAD, WEIGHTS
@@ -76,7 +76,7 @@ def waterfall(budget: KvBudget, widest: int = 0) -> go.Figure:
     return go.Figure(trace, layout)
 
 
-def servers_on_a_gpu(advice: list[Advice], total: int) -> go.Figure:
+def servers_on_a_gpu(advice: list[SettingAdvice], total: int) -> go.Figure:
     figure, level = go.Figure(), 0
     for number, item in enumerate(advice, 1):
         cache, held = item.kv_memory_bytes or 0, item.held_bytes or 0

@@ -6,9 +6,9 @@ from typing import Any
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.results.budget import Advice, KvBudget
+from inspectors.facts.results.budget import KvBudget, SettingAdvice
 from inspectors.facts.results.planning import Plan, Planning
-from inspectors.facts.results.sharding import Option, Sharding
+from inspectors.facts.results.sharding import LayoutOption, Sharding
 from inspectors.facts.units import format_bytes, format_share, listed, plural
 from inspectors.runtimes import get_runtime
 
@@ -94,7 +94,7 @@ def kv_details(budget: KvBudget) -> Iterator[str]:
         yield f"The logged count implies a memory fraction of about {budget.implied_fraction:.3f}."
 
 
-def advice_lines(advice: Sequence[Advice]) -> Iterator[str]:
+def advice_lines(advice: Sequence[SettingAdvice]) -> Iterator[str]:
     if len(advice) > 1:
         yield "Start them in this order, each once the one before it is ready:"
     for number, item in enumerate(advice, 1):
@@ -209,14 +209,14 @@ def rank_table(layout: Sharding) -> tuple[list[str], list[list[str]]]:
     return list(shown), [list(row) for row in zip(*shown.values(), strict=True)]
 
 
-def option_remarks(option: Option) -> str:
+def option_remarks(option: LayoutOption) -> str:
     copied = [f"KV held {option.kv_copies}×"] * ((option.kv_copies or 1) > 1)
     return option.problem or ", ".join(
         [*["too heavy for this GPU"] * option.too_heavy, *copied, *["uneven layers"] * (not option.even_layers)]
     )
 
 
-def option_cells(option: Option) -> tuple[str, ...]:
+def option_cells(option: LayoutOption) -> tuple[str, ...]:
     verdict = ": ".join(filter(None, ("yes" if option.valid else "no", option_remarks(option))))
     return option.label, str(option.replicas), format_bytes(option.weights_bytes) if option.valid else "", verdict
 

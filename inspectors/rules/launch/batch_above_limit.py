@@ -45,7 +45,7 @@ _START = "python -m fastdeploy.entrypoints.openai.api_server --model m --max-num
 )
 def check(subject: Subject) -> Iterator[Problem]:
     facts, seen = subject.facts, subject.symptoms(LaunchSign.BATCH_ABOVE_LIMIT)
-    batch, limit = facts.count(Key.MAX_BATCH_SIZE), subject.job().sizing.largest_batch(facts)
+    batch, limit = facts.count(Key.MAX_BATCH_SIZE), subject.job().sizing.batch_size_limit(facts)
     if seen:
         batch, limit = int(seen[0].details["batch"]), int(seen[0].details["limit"])
     if batch and limit and batch > limit and (seen or not was_accepted(subject)):

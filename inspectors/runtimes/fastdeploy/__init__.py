@@ -31,7 +31,7 @@ RUNTIME = Runtime(
         size_key=lambda facts: Key.FORCED_BLOCKS,
         kv_dtypes=lambda facts: ("fp8", "int8"),
         turns_on_fp8=defaults.turns_on_fp8,
-        largest_batch=lambda facts: 512 if defaults.version(facts) >= (2, 6, 0) else 256,
+        batch_size_limit=lambda facts: 512 if defaults.version(facts) >= (2, 6, 0) else 256,
         packs_sparse_fp8=True,
         launch=launch,
         measured=False,

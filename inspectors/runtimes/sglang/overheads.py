@@ -25,7 +25,9 @@ def running(job: Job, stage: int) -> list[Overhead]:
         return []
     requests = max((facts.count(Key.MAX_BATCH_SIZE) or FEWEST_DEFAULT_REQUESTS) // groups, 1)
     size = FITTED["forward_copies"] * forward_bytes(job, tokens) + expert_bytes(job, tokens // groups)
-    graphs = FITTED["graph_mib"] * MIB * job.layout.stages[stage] * min(requests, tokens / 32) / overheads.LARGEST_GRAPH
+    graphs = (
+        FITTED["graph_mib"] * MIB * job.layout.stages[stage] * min(requests, tokens / 32) / overheads.MAX_GRAPH_BATCH
+    )
     table = f"a slot for each token of {requests:,} requests"
     return [
         estimate("Request table", requests * length * 4, Place.OUTSIDE, table, 0.5),

@@ -7,14 +7,14 @@ from math import prod
 from inspectors.facts.served import Shape, show_shape
 from inspectors.facts.topics.repository import ConfigNotice, ConfigSign, EnsembleSign, PythonSign
 from inspectors.facts.vocabulary import AnySign
-from inspectors.formats.pbtxt import PLACEHOLDER, Node
+from inspectors.formats.pbtxt import PLACEHOLDER, PbtxtField
 from inspectors.runtimes.triton import backends
 from inspectors.runtimes.triton.schema import TRUE_WORDS, integer
 
-Fault = tuple[AnySign, Node, dict[str, str]]
+Fault = tuple[AnySign, PbtxtField, dict[str, str]]
 
 
-def faults(root: Node, whole: bool) -> Iterator[Fault]:
+def faults(root: PbtxtField, whole: bool) -> Iterator[Fault]:
     """Of a fragment, only what it has is judged."""
     yield from _backend(root, whole)
     yield from _ensemble(root, whole)
@@ -30,13 +30,13 @@ def faults(root: Node, whole: bool) -> Iterator[Fault]:
             yield ConfigSign.WARM_UP_INCOMPLETE, entry, {"tensor": entry.text("key") or "?"}
 
 
-def shape(block: Node, field: str) -> Shape | None:
+def shape(block: PbtxtField, field: str) -> Shape | None:
     """None when one of its sizes is unknown."""
     sizes = [integer(node) for node in block.all(field)]
     return None if None in sizes else tuple(size for size in sizes if size is not None)
 
 
-def _backend(root: Node, whole: bool) -> Iterator[Fault]:
+def _backend(root: PbtxtField, whole: bool) -> Iterator[Fault]:
     node = root.last("backend") or root.last("platform")
     backend, platform = root.text("backend") or "", root.text("platform") or ""
     if not node or PLACEHOLDER.search(backend + platform):
@@ -52,7 +52,7 @@ def _backend(root: Node, whole: bool) -> Iterator[Fault]:
         yield ConfigSign.PLATFORM_AGAINST_BACKEND, node, {"written": platform, "other": backend}
 
 
-def _ensemble(root: Node, whole: bool) -> Iterator[Fault]:
+def _ensemble(root: PbtxtField, whole: bool) -> Iterator[Fault]:
     if not (scheduling := root.last("ensemble_scheduling")):
         return
     for node in filter(None, map(root.last, ("instance_group", "optimization", "model_warmup"))):
@@ -62,11 +62,11 @@ def _ensemble(root: Node, whole: bool) -> Iterator[Fault]:
             yield EnsembleSign.STEP_INCOMPLETE, step, {"field": field}
 
 
-def _batch_limit(root: Node, whole: bool) -> int | None:
+def _batch_limit(root: PbtxtField, whole: bool) -> int | None:
     return integer(node) if (node := root.last("max_batch_size")) else 0 if whole else None
 
 
-def _batching(root: Node, whole: bool) -> Iterator[Fault]:
+def _batching(root: PbtxtField, whole: bool) -> Iterator[Fault]:
     limit, dynamic = _batch_limit(root, whole), root.last("dynamic_batching")
     if (limit or 0) < 0:
         yield ConfigSign.BATCH_NEGATIVE, root.all("max_batch_size")[-1], {}
@@ -84,7 +84,7 @@ def _batching(root: Node, whole: bool) -> Iterator[Fault]:
         yield ConfigSign.CACHE_UNSUPPORTED, cache, {"feature": "decoupled"}
 
 
-def _groups(root: Node) -> Iterator[Fault]:
+def _groups(root: PbtxtField) -> Iterator[Fault]:
     backend = root.text("backend") or backends.PLATFORMS.get(root.text("platform") or "")
     for group in root.all("instance_group"):
         kind = group.text("kind")
@@ -96,8 +96,8 @@ def _groups(root: Node) -> Iterator[Fault]:
             yield ConfigSign.PROFILE_UNSUPPORTED, group, {}
 
 
-def _parameters(root: Node) -> Iterator[Fault]:
-    given: dict[str, Node] = {}
+def _parameters(root: PbtxtField) -> Iterator[Fault]:
+    given: dict[str, PbtxtField] = {}
     for entry in root.all("parameters"):
         key, value = entry.text("key") or "", entry.text("value", "string_value") or ""
         first = given[key].text("value", "string_value") if key in given else None
@@ -112,7 +112,7 @@ def _parameters(root: Node) -> Iterator[Fault]:
             yield PythonSign.ENVIRONMENT_ABSENT, node, {"single": node.value}
 
 
-def _tensor(root: Node, tensor: Node, whole: bool) -> Iterator[Fault]:
+def _tensor(root: PbtxtField, tensor: PbtxtField, whole: bool) -> Iterator[Fault]:
     about = {"tensor": tensor.text("name") or f"an {tensor.name}"}
     dims, reshape = shape(tensor, "dims"), tensor.last("reshape")
     target = shape(reshape, "shape") if reshape else None

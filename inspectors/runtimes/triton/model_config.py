@@ -13,7 +13,7 @@ from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.vocabulary import AnySign
 from inspectors.formats import pbtxt
 from inspectors.formats.limits import note_cut, over_limit
-from inspectors.formats.pbtxt import PLACEHOLDER, Message, Node
+from inspectors.formats.pbtxt import PLACEHOLDER, Message, PbtxtField
 from inspectors.formats.text import Text
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.triton import backends, constraints, parameters, schema
@@ -50,10 +50,10 @@ def _is_paste(message: Message) -> bool:
     return bool(message.error) and message.text.content.startswith("```", message.error_offset)
 
 
-def _is_model_config(root: Node) -> bool:
+def _is_model_config(root: PbtxtField) -> bool:
     """YAML and prose can look like single fields. These combinations they do not have."""
     named = root.last("name") and (root.last("backend") or root.last("platform"))
-    blocks = (node for node in root.children if node.name in _BLOCKS and node.kind is pbtxt.Kind.BLOCK)
+    blocks = (node for node in root.children if node.name in _BLOCKS and node.kind is pbtxt.FieldKind.BLOCK)
     return bool(named) or any(node.children and (node.name != "parameters" or node.last("key")) for node in blocks)
 
 
@@ -79,7 +79,7 @@ def read_model_config(message: Message, own_file: bool) -> Reading:
         backend=backend and shorten(backend, 200),
         whole=whole,
         serves_llm=serves_llm,
-        decoupled=None if decoupled and decoupled.kind is not pbtxt.Kind.WORD else is_decoupled,
+        decoupled=None if decoupled and decoupled.kind is not pbtxt.FieldKind.WORD else is_decoupled,
         decoupled_evidence=message.quote(decoupled) if decoupled else None,
         takes=_tensors(message, "input"),
         gives=_tensors(message, "output"),
@@ -143,14 +143,14 @@ def _policy(message: Message) -> VersionPolicy:
     return VersionPolicy(latest, constraints.shape(specific, "versions") if specific else None, message.quote(block))
 
 
-def _filename(root: Node, backend: str | None) -> str | None:
+def _filename(root: PbtxtField, backend: str | None) -> str | None:
     usual, named = backends.model_file(backend, root.text("runtime")), root.text("default_model_filename")
     if not usual or root.last("cc_model_filenames") or (backend == "python" and root.last("platform")):
         return None
     return shorten(named, 200) if named else usual
 
 
-def _step(message: Message, step: Node) -> EnsembleStep:
+def _step(message: Message, step: PbtxtField) -> EnsembleStep:
     def links(name: str) -> tuple[TensorLink, ...]:
         """These are maps, so the last entry for a key counts."""
         by_key = {
@@ -188,11 +188,13 @@ def _check_syntax(message: Message, own_file: bool, reading: Reading) -> None:
         if not (message.cut_off and node.end >= message.error_offset):
             _predict(reading, Sign.CONFIG_INVALID, message.quote(node), problem=problem)
 
-    def placeholders(block: Node) -> None:
+    def placeholders(block: PbtxtField) -> None:
         for node in block.children:
             in_backend = block is message.root and node.name == "backend" and PLACEHOLDER.search(node.value)
             # Outside a config.pbtxt, Jinja's or Helm's braces are a template that has yet to be rendered.
-            is_unfilled = node.kind is pbtxt.Kind.PLACEHOLDER and (own_file or not pbtxt.TEMPLATED.match(node.value))
+            is_unfilled = node.kind is pbtxt.FieldKind.PLACEHOLDER and (
+                own_file or not pbtxt.TEMPLATED.match(node.value)
+            )
             if is_unfilled or in_backend:
                 _predict(reading, Sign.PLACEHOLDER, message.quote(node), field=node.name, placeholder=node.value)
             placeholders(node)
@@ -200,7 +202,7 @@ def _check_syntax(message: Message, own_file: bool, reading: Reading) -> None:
     placeholders(message.root)
 
 
-def _read_parameters(message: Message, given: dict[str, Node], reading: Reading) -> None:
+def _read_parameters(message: Message, given: dict[str, PbtxtField], reading: Reading) -> None:
     model = reading.model
     assert model
     required: tuple[str, ...] = parameters.REQUIRED_BY_LLM if model.serves_llm else parameters.REQUIRED_BY_TOKENIZER
@@ -216,7 +218,7 @@ def _read_parameters(message: Message, given: dict[str, Node], reading: Reading)
         if not node.value:
             continue
         if _unfilled(entry):
-            if name in required and node.kind is pbtxt.Kind.STRING:
+            if name in required and node.kind is pbtxt.FieldKind.STRING:
                 _predict(reading, Sign.PLACEHOLDER, evidence, field=name, placeholder=node.value)
         elif name == "tokenizer_dir":
             reading.add(Key.MODEL_PATH, node.value, Standing.DERIVED, evidence, name)
@@ -229,6 +231,6 @@ def _read_parameters(message: Message, given: dict[str, Node], reading: Reading)
                 _predict(reading, Sign.PARAMETER_MISREAD, evidence, key=key, written=node.value, read_as=read_as)
 
 
-def _unfilled(entry: Node) -> bool:
+def _unfilled(entry: PbtxtField) -> bool:
     node = entry.last("value", "string_value")
     return bool(node and PLACEHOLDER.search(node.value))

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from inspectors.formats.pbtxt import Kind, Node
+from inspectors.formats.pbtxt import FieldKind, PbtxtField
 from inspectors.runtimes.spelling import closest_name
 
 TABLE = Path(__file__).with_name("fields.json")
@@ -30,17 +30,17 @@ def top_fields() -> list[str]:
     return list(_table()[ROOT])
 
 
-def integer(node: Node | None) -> int | None:
+def integer(node: PbtxtField | None) -> int | None:
     """None for anything that is not a whole number, such as a placeholder."""
-    if not node or node.kind is not Kind.WORD or not _INTEGER.fullmatch(node.value):
+    if not node or node.kind is not FieldKind.WORD or not _INTEGER.fullmatch(node.value):
         return None
     return int(node.value, 16 if "x" in node.value.lower() else 10)
 
 
-def violations(block: Node, message: str = ROOT) -> Iterator[tuple[Node, str]]:
+def violations(block: PbtxtField, message: str = ROOT) -> Iterator[tuple[PbtxtField, str]]:
     """Each node that Triton's parser would reject, and why. Placeholders are left to their own check."""
     fields: dict[str, str] = _table()[message]
-    seen: dict[str, Node] = {}
+    seen: dict[str, PbtxtField] = {}
     for node in block.children:
         if node.name not in fields:
             close = closest_name(node.name, fields, 0.75)
@@ -57,28 +57,28 @@ def violations(block: Node, message: str = ROOT) -> Iterator[tuple[Node, str]]:
             elif earlier and (count == "once" or not _is_zero(earlier, takes)):
                 yield node, f"{node.name} is given twice"
             seen[slot] = node
-        if node.kind is Kind.BLOCK and isinstance(_table().get(takes), dict):
+        if node.kind is FieldKind.BLOCK and isinstance(_table().get(takes), dict):
             yield from violations(node, takes)
-        elif node.kind is not Kind.PLACEHOLDER and (wanted := _wanted(node, takes)):
+        elif node.kind is not FieldKind.PLACEHOLDER and (wanted := _wanted(node, takes)):
             yield node, f"{node.name} takes {wanted}"
 
 
-def _is_zero(node: Node, takes: str) -> bool:
+def _is_zero(node: PbtxtField, takes: str) -> bool:
     """Protobuf cannot tell a field that was set to its zero value from an unset one, and lets it be set again."""
     if takes in _table():
         return node.value in ("0", _table()[takes][0])
-    return node.value == "" if node.kind is Kind.STRING else node.value in _FALSE_WORDS
+    return node.value == "" if node.kind is FieldKind.STRING else node.value in _FALSE_WORDS
 
 
-def _wanted(node: Node, takes: str) -> str | None:
+def _wanted(node: PbtxtField, takes: str) -> str | None:
     """What the field takes, if the node is something else."""
-    word, nested = node.value if node.kind is Kind.WORD else "", _table().get(takes)
+    word, nested = node.value if node.kind is FieldKind.WORD else "", _table().get(takes)
     if isinstance(nested, dict):
         return "a block in braces"
     if nested:
         return None if word in nested or _INTEGER.fullmatch(word) else f"one of {', '.join(nested)}"
     if takes == "string":
-        return None if node.kind is Kind.STRING else "a string in quotes"
+        return None if node.kind is FieldKind.STRING else "a string in quotes"
     if takes == "bool":
         return None if word in TRUE_WORDS or word in _FALSE_WORDS else "true or false, without quotes"
     if takes == "float":

@@ -60,7 +60,7 @@ RUNTIME = Runtime(
         regroups_experts=lambda facts: (
             ("groups", "fp8-block") if defaults.version(facts) >= (0, 29, 0) else ("groups",)
         ),
-        vocab_grain=64,
+        vocab_alignment=64,
         launch=launch,
         measured=True,
     ),

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from inspectors.formats.prefixes import without_carriers
+from inspectors.formats.prefixes import split_prefixes
 from inspectors.share.redaction.tokens import is_public_file
 
 
@@ -73,7 +73,7 @@ def _kind(line: str, read: LineKind | None, is_config: bool) -> LineKind:
     if not is_config:
         if _FAILURE.search(line, 0, MAX_PREFIX) or _FRAME.search(line):
             return LineKind.ERROR
-        bare = without_carriers(line)[0]
+        bare = split_prefixes(line)[0]
         if _RECORD.search(bare, 0, MAX_PREFIX) or (bare != line and not read and not _SETTINGS.match(bare)):
             return LineKind.RECORD
         line = bare
