@@ -1,10 +1,10 @@
 """TensorRT-LLM: requests that Triton's backend refuses once they reach it."""
 
+from inspectors.diagnosis.context.backend import Backend
 from inspectors.facts.topics.clients import ClientSign
 from inspectors.facts.topics.features import FeatureSign
 from inspectors.facts.topics.parameters import ParameterSign
 from inspectors.runtimes.common.restrictions import Restriction, topic_of
-from inspectors.runtimes.tensorrt_llm.backend import Backend
 
 Row = Restriction[Backend]
 

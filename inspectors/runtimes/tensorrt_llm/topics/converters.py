@@ -1,9 +1,9 @@
 """TensorRT-LLM: converters and quantisers that fail to write a checkpoint."""
 
+from inspectors.diagnosis.context.backend import Backend
 from inspectors.facts.finding import Certainty
 from inspectors.facts.topics.engines import BuildStep, EngineSign
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.tensorrt_llm.backend import Backend
 
 Row = Restriction[Backend]
 

@@ -1,5 +1,6 @@
 """TensorRT-LLM: beam search and speculative decoding."""
 
+from inspectors.diagnosis.context.backend import Backend
 from inspectors.diagnosis.context.setup import above, among, is_off, whole
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
@@ -7,7 +8,6 @@ from inspectors.facts.settings import Origin
 from inspectors.facts.topics.features import FeatureSign, Item, Quoted
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.tensorrt_llm.backend import Backend
 
 Row = Restriction[Backend]
 

@@ -1,12 +1,12 @@
 """TensorRT-LLM: features that depend on how the engine was built, or on each other."""
 
+from inspectors.diagnosis.context.backend import Backend
 from inspectors.diagnosis.context.setup import above, among, is_off, outside, whole
 from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.features import FeatureSign, Item, Quoted
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.tensorrt_llm.backend import Backend
 
 Row = Restriction[Backend]
 WARNING = Severity.WARNING

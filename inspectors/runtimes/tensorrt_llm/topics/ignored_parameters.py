@@ -2,6 +2,7 @@
 
 import re
 
+from inspectors.diagnosis.context.backend import MODES, POLICIES, Backend
 from inspectors.diagnosis.context.setup import above, among, is_on, outside
 from inspectors.facts.fact import Standing
 from inspectors.facts.finding import Severity
@@ -14,7 +15,6 @@ from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
 from inspectors.runtimes.signature import harmless
 from inspectors.runtimes.spelling import closest_name
-from inspectors.runtimes.tensorrt_llm.backend import MODES, POLICIES, Backend
 from inspectors.runtimes.triton.parameters import READ_IN
 
 Row = Restriction[Backend]

@@ -1,11 +1,11 @@
 """TensorRT-LLM: kernels and CUDA features that a GPU or a checkpoint cannot give."""
 
+from inspectors.diagnosis.context.backend import Backend
 from inspectors.diagnosis.context.setup import among, outside
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.engines import EngineSign
 from inspectors.facts.topics.features import FeatureSign
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.tensorrt_llm.backend import Backend
 
 Row = Restriction[Backend]
 

@@ -1,5 +1,6 @@
 """TensorRT-LLM: what `trtllm-serve` and the LLM class refuse."""
 
+from inspectors.diagnosis.context.backend import Backend
 from inspectors.diagnosis.context.setup import above, whole
 from inspectors.facts.fact import Standing
 from inspectors.facts.finding import Severity
@@ -12,7 +13,6 @@ from inspectors.facts.topics.parameters import ParameterSign
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
 from inspectors.runtimes.signature import Signature, harmless
-from inspectors.runtimes.tensorrt_llm.backend import Backend
 
 Row = Restriction[Backend]
 

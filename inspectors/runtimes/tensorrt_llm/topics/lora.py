@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.backend import Backend
 from inspectors.diagnosis.context.setup import is_on
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.settings import Origin, Settings
 from inspectors.facts.topics.features import Quoted
 from inspectors.facts.topics.lora import LoraKey, LoraSign
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.tensorrt_llm.backend import Backend
 
 Row = Restriction[Backend]
 

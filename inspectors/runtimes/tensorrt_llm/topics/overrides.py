@@ -1,5 +1,6 @@
 """TensorRT-LLM: settings that the runtime overrides, or that do nothing on this engine."""
 
+from inspectors.diagnosis.context.backend import Backend
 from inspectors.diagnosis.context.setup import above, among, is_off, is_on, whole
 from inspectors.facts.fact import Standing
 from inspectors.facts.finding import Severity
@@ -7,7 +8,6 @@ from inspectors.facts.keys import Key
 from inspectors.facts.topics.features import FeatureNotice, Quoted
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.tensorrt_llm.backend import Backend
 
 Row = Restriction[Backend]
 INFO, WARNING = Severity.INFO, Severity.WARNING

@@ -1,5 +1,6 @@
 """TensorRT-LLM: the parameters that Triton's backend refuses, or cannot do without."""
 
+from inspectors.diagnosis.context.backend import MODES, POLICIES, Backend
 from inspectors.diagnosis.context.setup import among, at_most, outside
 from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
@@ -9,7 +10,6 @@ from inspectors.facts.topics.parameters import ParameterSign
 from inspectors.facts.units import listed
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.tensorrt_llm.backend import MODES, POLICIES, Backend
 
 Row = Restriction[Backend]
 WARNING = Severity.WARNING

@@ -2,6 +2,7 @@
 
 from pathlib import PurePosixPath
 
+from inspectors.diagnosis.context.backend import Backend
 from inspectors.diagnosis.context.setup import above, outside
 from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
@@ -12,7 +13,6 @@ from inspectors.facts.topics.parameters import ParameterNotice, ParameterSign
 from inspectors.facts.topics.repository import ModelFolder
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.tensorrt_llm.backend import Backend
 
 Row = Restriction[Backend]
 INFO, WARNING = Severity.INFO, Severity.WARNING

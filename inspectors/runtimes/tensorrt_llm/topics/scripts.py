@@ -1,11 +1,11 @@
 """TensorRT-LLM: the backend's fill_template.py and launch_triton_server.py."""
 
+from inspectors.diagnosis.context.backend import Backend
 from inspectors.diagnosis.context.setup import above
 from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.features import Quoted
 from inspectors.facts.topics.parameters import ParameterSign
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
-from inspectors.runtimes.tensorrt_llm.backend import Backend
 
 Row = Restriction[Backend]
 
