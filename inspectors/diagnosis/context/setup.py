@@ -1,23 +1,28 @@
-"""One engine's settings, as the conditions of a restriction ask about them. Each answer is evidence, or None."""
+"""Questions about one engine's settings. Each answer is the fact or setting that shows it, or None."""
 
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import Self
+from typing import Self, TypeVar
 
 from inspectors.diagnosis.subject import Subject
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.settings import Origin, Setting
-from inspectors.facts.topics.features import Item, Quoted
+from inspectors.facts.settings import Origin, Quoted, Setting
 from inspectors.facts.topics.lora import Adapter, LoraKey
 from inspectors.facts.vocabulary import AnyKey
 from inspectors.readers.models.known_models import named_in
 
+Item = Fact | Setting | Quoted
+SameItem = TypeVar("SameItem", bound=Item)
+
 
 def text_of(item: Item) -> str:
-    return (f"{item.value}" if isinstance(item.value, int) else str(item)) if isinstance(item, Fact) else item.text
+    """A whole number comes without its unit and separators."""
+    if not isinstance(item, Fact):
+        return item.text
+    return str(item.value) if isinstance(item.value, int) else str(item)
 
 
 def whole(item: Item | None) -> int | None:
@@ -25,31 +30,38 @@ def whole(item: Item | None) -> int | None:
     return int(text_of(item)) if item and digits.isdecimal() and len(digits) < 20 else None
 
 
-def above(item: Item | None, limit: Item | int | None) -> Item | None:
+def above(item: SameItem | None, limit: Item | int | None) -> SameItem | None:
     """`item`, if both are known and it is the larger."""
     value, bound = whole(item), limit if isinstance(limit, int) else whole(limit)
     return item if value is not None and bound is not None and value > bound else None
 
 
-def at_most(item: Item | None, limit: int) -> Item | None:
+def at_most(item: SameItem | None, limit: int) -> SameItem | None:
     return item if whole(item) is not None and not above(item, limit) else None
 
 
-def among(item: Item | None, words: str) -> Item | None:
+def among(item: SameItem | None, words: str) -> SameItem | None:
     """`item`, if it is one of the space-separated `words`, in any case."""
     return item if item and text_of(item).lower() in words.split() else None
 
 
-def outside(item: Item | None, words: str) -> Item | None:
+def outside(item: SameItem | None, words: str) -> SameItem | None:
     return None if among(item, words) else item
 
 
-def is_off(item: Item | None) -> Item | None:
+def is_off(item: SameItem | None) -> SameItem | None:
     return among(item, "false 0 null none disable [] {}")
 
 
-def is_on(item: Item | None) -> Item | None:
+def is_on(item: SameItem | None) -> SameItem | None:
     return None if not item or is_off(item) or not text_of(item) else item
+
+
+def editable(item: Item | None) -> Fact | Setting | None:
+    """`item`, if it stands in one of the user's own files, and not in a log."""
+    if isinstance(item, Setting):
+        return item if item.origin.standing is Standing.CONFIGURED else None
+    return item if isinstance(item, Fact) and item.standing is Standing.CONFIGURED else None
 
 
 def same_folder(path: str, folder: str) -> bool:
@@ -72,17 +84,17 @@ class Setup:
         fact = self.facts.get(key)
         return fact if fact and fact.value is not None and fact.standing is not Standing.ASSUMED else None
 
-    def on(self, key: AnyKey) -> Item | None:
+    def on(self, key: AnyKey) -> Fact | None:
         return is_on(self.facts.stated(key))
 
-    def several(self, key: AnyKey) -> Item | None:
+    def several(self, key: AnyKey) -> Fact | None:
         return above(self.facts.stated(key), 1)
 
     def written(self, names: str) -> Setting | None:
         found = self.settings.get(names, Origin.LAUNCH) or self.settings.get(names, Origin.LOGGED, Origin.ENVIRONMENT)
         return found if found and not found.unresolved else None
 
-    def given(self, names: str) -> Item | None:
+    def given(self, names: str) -> Setting | None:
         """A launch setting that is on."""
         return is_on(self.written(names))
 
@@ -95,7 +107,7 @@ class Setup:
             launch = self.facts.get(Key.OPTIONS_FILE)
         return Quoted("", launch.evidence) if launch and all(map(is_off, found)) else None
 
-    def asked(self, names: str) -> Item | None:
+    def asked(self, names: str) -> Setting | None:
         """A request's field that is on, at any depth."""
         found = self.settings.all(" ".join(f"*.{name}" for name in names.split()), Origin.REQUEST)
         return next(filter(is_on, reversed(found)), None)

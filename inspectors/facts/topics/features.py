@@ -29,7 +29,6 @@ class FeatureSign(SignEnum):
 
 
 class FeatureNotice(AnyNotice):
-    IDLE = auto()
     OVERRIDDEN = auto()
     UNUSED = auto()
 

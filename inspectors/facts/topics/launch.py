@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from inspectors.facts.fact import Evidence
 from inspectors.facts.settings import Setting
-from inspectors.facts.vocabulary import AnyNotice, SignEnum
+from inspectors.facts.vocabulary import SignEnum
 
 
 class LaunchSign(SignEnum):
@@ -24,10 +24,6 @@ class LaunchSign(SignEnum):
     STEP_NOT_WHOLE_BLOCKS = auto()
     BATCH_ABOVE_LIMIT = auto()  # limit, batch
     WARM_UP_FAILED = auto()
-
-
-class LaunchNotice(AnyNotice):
-    SETTING_IGNORED = auto()  # name, why, fix; `rename` if that cures it, and `harmless` if nothing is lost
 
 
 class ServerCommand(NamedTuple):

@@ -3,7 +3,7 @@
 from enum import auto
 from typing import NamedTuple
 
-from inspectors.facts.topics.features import Quoted
+from inspectors.facts.settings import Quoted
 from inspectors.facts.values import Unit
 from inspectors.facts.vocabulary import AnyKey, SignEnum
 

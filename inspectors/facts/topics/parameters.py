@@ -18,5 +18,4 @@ class ParameterSign(SignEnum):
 
 
 class ParameterNotice(AnyNotice):
-    IGNORED = auto()
     PIPELINE_DISAGREES = auto()

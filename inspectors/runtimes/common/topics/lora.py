@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 
 from inspectors.facts.safe_text import shorten
-from inspectors.facts.topics.features import Quoted
+from inspectors.facts.settings import Quoted
 from inspectors.facts.topics.lora import Adapter
 from inspectors.formats.json_text import JsonDocument
 from inspectors.runtimes.reading import Kind, Reading

@@ -7,7 +7,7 @@ from inspectors.facts.deployment import Deployment
 from inspectors.facts.fact import Fact, Facts
 from inspectors.facts.settings import Origin, Settings
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.launch import LaunchNotice, LaunchSign, OptionsFile
+from inspectors.facts.topics.launch import LaunchSign, OptionsFile
 from inspectors.facts.versions import Span
 from inspectors.runtimes.options_files import file_wins, flags_win
 from inspectors.runtimes.signature import Signature
@@ -45,18 +45,6 @@ def _predict(deployment: Deployment) -> Iterator[Symptom]:
     for flag in settings.all(_OF_OTHER_RUNTIMES, Origin.LAUNCH):
         if flag.spelling.startswith("--"):
             yield foretold(LaunchSign.FLAG_UNKNOWN, flag.evidence, words=flag.spelling)
-
-    fraction = settings.get("kv_cache_free_gpu_memory_fraction", Origin.LAUNCH)
-    cache = {each.name for each in settings.of(Origin.LAUNCH) if each.name.startswith("kv_cache_config.")}
-    replaced = cache and "kv_cache_config.free_gpu_memory_fraction" not in cache and Span(before="1.1").covers(releases)
-    if fraction and replaced and fraction.number != 0.9:
-        yield foretold(
-            LaunchNotice.SETTING_IGNORED,
-            fraction.evidence,
-            name=fraction.spelling,
-            why="The YAML's kv_cache_config replaces all the cache's settings, so the fraction is back at 0.9.",
-            fix=f"Put `free_gpu_memory_fraction: {fraction.text}` under kv_cache_config in the YAML.",
-        )
 
 
 TOPIC = Topic(_SIGNATURES, derive=_derive, predict=_predict)

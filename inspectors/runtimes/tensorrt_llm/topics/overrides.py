@@ -2,20 +2,14 @@
 
 from inspectors.diagnosis.context.backend import Backend
 from inspectors.diagnosis.context.setup import above, among, is_off, is_on, whole
-from inspectors.facts.fact import Standing
 from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.features import FeatureNotice, Quoted
+from inspectors.facts.topics.features import FeatureNotice
 from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
 
 Row = Restriction[Backend]
 INFO, WARNING = Severity.INFO, Severity.WARNING
-
-
-def _idle_window(s: Backend) -> Found:
-    longest = s.facts.get(Key.MAX_SEQ_LEN, Standing.BUILT)
-    return {"window": above(s.parameter("max_attention_window_size"), longest), "longest": longest}
 
 
 def _odd_sink(s: Backend) -> Found:
@@ -93,42 +87,6 @@ _ROWS = (
         when=_odd_sink,
         cure=("sink", None),
         severity=WARNING,
-    ),
-    Row(
-        FeatureNotice.IDLE,
-        "The KV cache's token cap is set together with several attention windows",
-        "With several window sizes the pools are sized in bytes, and the cap does not mean what it says.",
-        "Remove kv_cache_config.max_tokens, and size the cache with free_gpu_memory_fraction.",
-        ("Setting maxTokens when using Variable Sliding Window Attention", "max_tokens should not be set for VSWA"),
-        lambda s: {
-            "cap": s.facts.get(Key.MAX_KV_TOKENS, Standing.CONFIGURED),
-            "windows": s.facts.stated(Key.WINDOWS) if len(set(s.facts.counts(Key.WINDOWS))) > 1 else None,
-        },
-        Span("1.0"),
-        severity=INFO,
-    ),
-    Row(
-        FeatureNotice.IDLE,
-        "A host KV cache of {size} is set, but KV cache reuse is off",
-        "Blocks move to host memory only to be reused later, so that pinned RAM is taken for nothing.",
-        "Turn reuse on (enable_kv_cache_reuse, or enable_block_reuse), or remove the host cache's size.",
-        when=lambda s: {
-            "size": Quoted(str(size), size.evidence)
-            if (size := s.facts.stated(Key.HOST_CACHE)) and size.value
-            else None,
-            "reuse": is_off(s.fact(Key.KV_REUSE)),
-        },
-        severity=WARNING,
-    ),
-    Row(
-        FeatureNotice.IDLE,
-        "max_attention_window_size is above the engine's longest sequence",
-        "The window is cut to that length. It does not make longer sequences possible.",
-        "Remove it. For longer sequences, rebuild the engine with a larger --max_seq_len.",
-        "The value of maxAttentionWindow cannot exceed mMaxSequenceLen",
-        _idle_window,
-        cure=("window", None),
-        severity=INFO,
     ),
     Row(
         FeatureNotice.UNUSED,
