@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 import inspectors
-from inspectors.readers.logs.matching import table
+from inspectors.diagnosis.catalogue import message_table
 
 ROUNDS = 3
 MOST_AGAINST_RIPGREP, MOST_MEGABYTES = 2, 150
@@ -92,7 +92,7 @@ def main():
     compileall.compile_dir(Path(inspectors.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         log, literals = Path(folder, "server.log"), Path(folder, "literals")
-        literals.write_text("".join({f"{signature.anchor}\n" for _, signature in table(mentions=False).rows}))
+        literals.write_text("".join({f"{signature.anchor}\n" for _, signature in message_table().rows}))
         check = [SERVESCOPE, "check", log]
         for name, shape in SHAPES.items():
             write_log(log, shape, size)

@@ -2,10 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from inspectors.facts.symptom import Sign, Symptom
-
-MAX_GAP = 150
-"""The most lines between two errors of one failure: the frames of a long traceback."""
+from inspectors.facts.symptom import MAX_GAP, Sign, Symptom
 
 
 def names_a_cause(symptom: Symptom) -> bool:

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 
 from inspectors.diagnosis.folding import names_a_cause
 from inspectors.diagnosis.messages import Message
-from inspectors.diagnosis.problem import ERROR, WARNING, Problem
+from inspectors.diagnosis.problem import ERROR, WARNING, Problem, Stage
 from inspectors.diagnosis.subject import Subject
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Symptom
@@ -14,13 +13,6 @@ from inspectors.facts.versions import Span
 
 Check = Callable[[Subject], Iterable[Problem]]
 EVERY_RELEASE = Span()
-
-
-class Stage(StrEnum):
-    """When a fault shows."""
-
-    START = "start"  # so a good start refutes it
-    REQUEST = "request"
 
 
 @dataclass(frozen=True)
@@ -42,7 +34,9 @@ class Prediction:
             yield from self._confirmed(engines or [subject], lines)
             return
         for engine in filter(self._is_in_release, engines):
-            yield from (problem for problem in self.check(engine) if not self._is_refuted(engine, problem))
+            for problem in self.check(engine):
+                if not self._is_refuted(engine, problem):
+                    yield problem._replace(fails_at=self.fails_at)
 
     def _confirmed(self, engines: list[Subject], lines: list[Symptom]) -> Iterator[Problem]:
         message = next(each for each in self.confirmed_by if each is lines[0].message or each is lines[0].sign)
@@ -54,7 +48,7 @@ class Prediction:
         best = max(problems, key=lambda problem: sum(item is not None for item in problem.evidence))
         if best.severity is ERROR and all(line.survived for line in lines):
             best = best._replace(severity=WARNING)
-        yield best._replace(certainty=message.certainty, evidence=[*lines, *best.evidence])
+        yield best._replace(certainty=message.certainty, evidence=[*lines, *best.evidence], fails_at=self.fails_at)
 
     def _is_in_release(self, engine: Subject) -> bool:
         """With no version known, the newest release is assumed."""

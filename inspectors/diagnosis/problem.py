@@ -1,6 +1,7 @@
 """What a rule yields. The engine folds and ranks these, and makes a Finding of each that is left."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 from functools import partial
 from typing import NamedTuple
 
@@ -12,6 +13,14 @@ from inspectors.facts.symptom import Symptom
 
 ERROR, WARNING, INFO = Severity.ERROR, Severity.WARNING, Severity.INFO
 CERTAIN, LIKELY, POSSIBLE = Certainty.CERTAIN, Certainty.LIKELY, Certainty.POSSIBLE
+
+
+class Stage(StrEnum):
+    """When a fault shows."""
+
+    START = "start"  # so a good start refutes it
+    SERVING = "serving"  # the server starts, and fails once it has work
+    REQUEST = "request"  # a request is refused, and the server carries on
 
 
 class Problem(NamedTuple):
@@ -27,6 +36,7 @@ class Problem(NamedTuple):
     """Several edits make one patch, and only if each of them applies."""
     folds: Sequence[Symptom] = ()
     """Lines that follow from this cause. They are not quoted, and another rule's problem on them alone is dropped."""
+    fails_at: Stage = Stage.START
     about: str | None = None
     """For a live finding: the model or the GPU."""
     ongoing: bool = True

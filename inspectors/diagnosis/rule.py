@@ -6,7 +6,7 @@ from enum import Flag, auto
 from typing import NamedTuple
 
 from inspectors.diagnosis.messages import Message, Wording
-from inspectors.diagnosis.prediction import EVERY_RELEASE, Check, Prediction, Stage
+from inspectors.diagnosis.prediction import EVERY_RELEASE, Check, Prediction
 from inspectors.diagnosis.problem import (
     CERTAIN,
     ERROR,
@@ -15,6 +15,7 @@ from inspectors.diagnosis.problem import (
     POSSIBLE,
     WARNING,
     Problem,
+    Stage,
     error,
     info,
     warning,
@@ -95,6 +96,10 @@ def only_for(runtimes: Sequence[str], check: Check) -> Check:
     return checked if runtimes else check
 
 
+def _failing_at(stage: Stage, check: Check) -> Check:
+    return lambda subject: [problem._replace(fails_at=stage) for problem in check(subject)]
+
+
 def rule(
     scope: Scope = Scope.ENGINE,
     *,
@@ -108,7 +113,7 @@ def rule(
 ) -> Callable[[Check], Rule]:
     """Makes the file a rule. Its name is the id, its folder the topic, and its docstring the documentation.
 
-    With `confirmed_by`, `versions` or `fails_at` it is a Prediction, and is called for each engine.
+    A rule for each engine that has `confirmed_by`, `versions` or `fails_at` is run as a Prediction.
     """
 
     def make(check: Check) -> Rule:
@@ -117,8 +122,10 @@ def rule(
         summary, *paragraphs = (" ".join(each.split()) for each in (module.__doc__ or "").split("\n\n"))
         messages = list(dict.fromkeys([*messages_among(vars(module).values()), *confirmed_by]))
         own_scope = scope
-        if confirmed_by or fails_at or versions != EVERY_RELEASE:
+        if confirmed_by or versions != EVERY_RELEASE or (fails_at and scope is Scope.ENGINE):
             own_scope, check = Scope.DEPLOYMENT, Prediction(check, confirmed_by, versions, fails_at or Stage.START)
+        elif fails_at:
+            check = _failing_at(fails_at, check)
         description, check = "\n\n".join(paragraphs), only_for(runtimes, check)
         return Rule(name, topic, summary, description, sources, own_scope, check, examples, messages, supersedes)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from inspectors.diagnosis.catalogue import catalogue
-from inspectors.diagnosis.engine import by_importance
+from inspectors.diagnosis.consequences import by_importance
 from inspectors.facts.errors import InputError
 from inspectors.facts.excerpt import Excerpt
 from inspectors.facts.fact import Evidence

@@ -13,8 +13,8 @@ from inspectors.diagnosis import edits
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.folding import errors_before
 from inspectors.diagnosis.messages import Message, Wording
-from inspectors.diagnosis.prediction import EVERY_RELEASE, Check, Prediction, Stage
-from inspectors.diagnosis.problem import CERTAIN, ERROR, LIKELY, POSSIBLE, Problem
+from inspectors.diagnosis.prediction import EVERY_RELEASE, Check, Prediction
+from inspectors.diagnosis.problem import CERTAIN, ERROR, LIKELY, POSSIBLE, Problem, Stage
 from inspectors.diagnosis.rule import Example, Rule, Scope, only_for
 from inspectors.diagnosis.subject import Subject
 from inspectors.facts.errors import InputError

@@ -7,6 +7,9 @@ from enum import auto
 from inspectors.facts.fact import Evidence
 from inspectors.facts.vocabulary import AnySign, SignEnum
 
+MAX_GAP = 150
+"""The most lines between two errors of one failure: the frames of a long traceback."""
+
 
 class Sign(SignEnum):
     # Any line that is an error has one of these three, unless a sign below is more exact.

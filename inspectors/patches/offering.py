@@ -34,10 +34,10 @@ def with_patches(
     filled: Sequence[Reading],
 ) -> list[Finding]:
     """`filled` is what `with_variables` made of the inputs' readings, and what the groups hold."""
-    mendable = {index: finding for index, finding in enumerate(findings) if finding in diagnosis.mendable}
-    remembered = _memory((tuple(map(_identity, inputs.readings)), tuple(mendable.items())))
+    patchable = {index: finding for index, finding in enumerate(findings) if finding in diagnosis.patchable}
+    remembered = _memory((tuple(map(_identity, inputs.readings)), tuple(patchable.items())))
     if not remembered:
-        remembered.append(_offers(mendable, diagnosis, groups, inputs, filled))
+        remembered.append(_offers(patchable, diagnosis, groups, inputs, filled))
     offered = list(findings)
     for index, (patch, folder) in remembered[0].items():
         offered[index] = replace(findings[index], patch=patch, patch_folder=folder)
@@ -69,7 +69,7 @@ def _offers(
     offers: Offers = {}
     proposals = {}
     for index in _by_turns(findings):
-        deployment, raised = diagnosis.mendable[findings[index]]
+        deployment, raised = diagnosis.patchable[findings[index]]
         sources = list(dict.fromkeys(edit.at.source for edit in raised.edits))
         changes = {
             source: changes_of([edit for edit in raised.edits if edit.at.source == source], files.lines(source))

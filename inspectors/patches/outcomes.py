@@ -1,6 +1,6 @@
 """Compares what the rules raise for one deployment with and without a patch."""
 
-from inspectors.diagnosis.engine import Raised
+from inspectors.diagnosis.raised import Raised
 from inspectors.facts.fact import Evidence, Fact
 from inspectors.facts.finding import Severity
 from inspectors.facts.settings import Setting

@@ -7,7 +7,8 @@ from functools import cache
 
 from inspectors.deployments.assembly import deployment_of
 from inspectors.deployments.grouping import ReadingGroup
-from inspectors.diagnosis.engine import Diagnosis, Raised
+from inspectors.diagnosis.engine import Diagnosis
+from inspectors.diagnosis.raised import Raised
 from inspectors.facts.deployment import Deployment
 from inspectors.patches.editing import LineChange
 from inspectors.patches.next_launch import for_next_launch

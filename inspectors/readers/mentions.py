@@ -11,7 +11,7 @@ from inspectors.facts.keys import Key
 from inspectors.facts.topics.host import HostKey
 from inspectors.facts.vocabulary import AnyKey
 from inspectors.formats.log_scan import Scanner
-from inspectors.readers.logs.matching import MATCHED_LENGTH, table
+from inspectors.readers.logs.matching import MATCHED_LENGTH, mention_table
 from inspectors.readers.models.known_models import FAMILIES, named_in
 from inspectors.runtimes.reading import Kind, Reading
 
@@ -46,7 +46,7 @@ def _named_gpus(source: str, text: str) -> Iterator[Fact]:
 
 def read_mentions(source: str, head: bytes) -> Iterator[Reading]:
     by_runtime: dict[str, dict[tuple[AnyKey, Standing], dict[object, Fact]]] = {}
-    names_table = table(mentions=True)
+    names_table = mention_table()
     for hit in names_table.scanner.scan([head]):
         for match in names_table.matches(source, hit):
             found = by_runtime.setdefault(match.runtime.id, {})

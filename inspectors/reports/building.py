@@ -7,7 +7,8 @@ from inspectors.deployments.assembly import with_groups
 from inspectors.deployments.container_variables import with_variables
 from inspectors.deployments.health import health_of
 from inspectors.deployments.hosts import find_hosts
-from inspectors.diagnosis.engine import Diagnosis, by_importance
+from inspectors.diagnosis.consequences import by_importance
+from inspectors.diagnosis.engine import Diagnosis
 from inspectors.diagnosis.silencing import heed_comments
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.finding import Finding, Severity
@@ -29,15 +30,17 @@ def build_report(
     inputs: Inputs,
     servers: Sequence[Server | Window[Server]] = (),
     machine: Machine | Window[Machine] | None = None,
+    *,
+    team_rules: bool = True,
 ) -> Report:
     windows = [each if isinstance(each, Window) else Window([each]) for each in servers]
     local = Window([machine]) if isinstance(machine, Machine) else machine
     inputs = sum((read_server_answer(window.latest) for window in windows), inputs)
     filled = with_variables(inputs.readings)
-    groups, diagnosis = with_groups(filled), Diagnosis()
+    groups, diagnosis = with_groups(filled), Diagnosis(team_rules=team_rules)
     deployments = list(groups)
     findings = diagnosis.findings(deployments)
-    if diagnosis.mendable and inputs.originals:
+    if diagnosis.patchable and inputs.originals:
         findings = with_patches(findings, diagnosis, groups, inputs, filled)
     report = Report(findings, deployments=deployments, machine=local.latest if local else None)
     if windows or local:
@@ -58,7 +61,7 @@ def build_report(
     heed_comments(report, inputs.readings)
     for opened in inputs.snapshots:
         try:
-            own = build_report(*opened.gathered)
+            own = build_report(*opened.gathered, team_rules=team_rules)
         except Exception as error:  # figures that make no sense cost this snapshot alone
             damaged = Source(opened.name, "snapshot", Status.FAILED, describe_damage(error))
             report.sources = [damaged if source.name == damaged.name else source for source in report.sources]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from inspectors.diagnosis.engine import by_importance
+from inspectors.diagnosis.consequences import by_importance
 from inspectors.facts.finding import Finding
 from inspectors.facts.report import Report
 from inspectors.facts.snapshot import Snapshot
@@ -20,14 +20,29 @@ def twin(finding: Finding, among: list[Finding], loosely: bool = False) -> Findi
     return found
 
 
+def _renamed(finding: Finding, among: list[Finding]) -> Finding | None:
+    """Takes out of `among` the finding that quotes the same lines. A later release may give its rule another id."""
+
+    def place(each: Finding) -> object:
+        return each.severity, each.current, [quote.line for quote in each.evidence], each.evidence[0].source
+
+    quoting = [each for each in among if each.evidence and finding.evidence]
+    found = next((each for each in quoting if place(each) == place(finding)), None)
+    if found:
+        among.remove(found)
+    return found
+
+
 def add_snapshot(report: Report, snapshot: Snapshot, own: Report) -> None:
     """`own` is what today's rules make of it. What they no longer find is dropped, unless it rests on masked text."""
     fresh, kept = list(own.findings), []
     for artefact in snapshot.artefacts:
-        twin(artefact, fresh)
+        if not twin(artefact, fresh):
+            _renamed(artefact, fresh)
     for seen in snapshot.findings:
         stored = replace(seen.finding, patch=None)  # only a patch that was tried here is offered
-        found = stored if seen.carried else twin(stored, fresh) or twin(stored, fresh, loosely=True)
+        found = stored if seen.carried else twin(stored, fresh)
+        found = found or _renamed(stored, fresh) or twin(stored, fresh, loosely=True)
         kept += [replace(found, folded=seen.finding.folded)] if found else []
     ids = {
         each.id: f"{each.id.rpartition('-')[0]}-{n}"

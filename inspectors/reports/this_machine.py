@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from inspectors.deployments.hosts import find_hosts
-from inspectors.diagnosis.engine import Diagnosis, by_importance
+from inspectors.diagnosis.consequences import by_importance
+from inspectors.diagnosis.engine import Diagnosis
 from inspectors.facts.live.readings import DriverState, Machine
 from inspectors.facts.live.window import Window
 from inspectors.facts.report import Report, Source, Status

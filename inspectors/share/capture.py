@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 from typing import Any
 
+from inspectors.diagnosis.catalogue import built_in_rules, catalogue
 from inspectors.facts.excerpt import TAIL_LINES, Excerpt
 from inspectors.facts.live.readings import DriverState, Server
 from inspectors.facts.live.window import Window
@@ -25,6 +26,7 @@ from inspectors.sources.snapshots import unpack
 from inspectors.sources.streams import read_stream
 from inspectors.version import __version__
 
+TEAM_RULE = "team-rule"
 MAX_PASTE_LINES = 4 * TAIL_LINES
 """Lines. Up to it, a log with a config or a command in it is kept whole."""
 MAX_RECENT, MAX_EARLIER = 60, 60
@@ -36,7 +38,8 @@ _OF_READINGS = ("server", "exporter", "gpus", "rule", "snapshot")
 def capture(gathered: Gathered, report: Report, time: float, redactor: Redactor, sample: bool = False) -> Capture:
     snapshot = masked_snapshot(gathered, report, time, redactor, sample)
     unpacked = unpack(snapshot, read_stream)
-    again = list(build_report(*unpacked).findings)
+    # A team's rules are private text, and whoever opens the snapshot lacks them. So their findings are carried, masked.
+    again = list(build_report(*unpacked, team_rules=False).findings)
     twins = [twin(finding, again) for finding in report.findings]
     for finding, found in zip(report.findings, twins, strict=True):
         found = found or twin(finding, again, loosely=True)
@@ -44,10 +47,11 @@ def capture(gathered: Gathered, report: Report, time: float, redactor: Redactor,
             snapshot.findings.append(Seen(replace(found, folded=finding.folded)))
         else:
             again += filter(None, [found])
-            own = replace(finding, patch=None)
+            is_of_team = finding.rule in catalogue() and finding.rule not in built_in_rules()
+            own = replace(finding, patch=None, rule=TEAM_RULE if is_of_team else finding.rule)
             snapshot.findings.append(Seen(mask_finding(own, redactor), carried=True))
     snapshot.artefacts = again
-    reopened = build_report(Inputs(snapshots=[Opened("snapshot", snapshot, unpacked)]))
+    reopened = build_report(Inputs(snapshots=[Opened("snapshot", snapshot, unpacked)]), team_rules=False)
     return Capture(snapshot, reopened, unpacked.inputs.readings)
 
 

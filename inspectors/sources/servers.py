@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from inspectors.diagnosis.catalogue import message_table
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Evidence, Fact, Facts, Standing
 from inspectors.facts.keys import Key
@@ -84,7 +85,7 @@ def _read_reason(address: str, model: LiveModel, into: Reading) -> None:
     """A model's reason holds the same wording as the log, so the same signatures read it."""
     reason = model.reason or ""
     evidence = Evidence(address, None, f"{model.name}: UNAVAILABLE: {' '.join(reason.split())}")
-    logs = read_log(address, [reason.encode()])
+    logs = read_log(address, [reason.encode()], message_table())
     symptoms = (symptom for log in logs for run in log.runs for symptom in run.symptoms)
     known = [symptom for symptom in symptoms if symptom.sign.fails and symptom.sign is not Sign.ERROR]
     into.runtimes = into.runtimes.union(*(log.runtimes for log in logs if _same_family(log, into)))

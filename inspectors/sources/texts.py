@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
+from inspectors.diagnosis.catalogue import message_table
 from inspectors.facts.errors import InputError
 from inspectors.facts.excerpt import Excerpt
 from inspectors.facts.report import Source, Status
@@ -104,10 +105,10 @@ def _read(excerpt: Excerpt, first: bytes, head: bytes, stream: Iterator[bytes], 
     editable &= any(reading.kind is not Kind.MENTION for reading in readings)
     log = chain([_without_reasons(_without_quoted_errors(name, head, named))], stream)
     if is_whole:
-        readings += read_log(name, log, excerpt)
+        readings += read_log(name, log, message_table(), excerpt)
     else:
         search = UnreadSearch(excerpt.head, readings, partial(_read_passage, name), _LONG_TEXT)
-        readings += read_log(name, log, excerpt, search.add)
+        readings += read_log(name, log, message_table(), excerpt, search.add)
         search.finish()
     if not is_config or any(reading.kind is not Kind.MENTION for reading in readings):
         said = _without_reasons(text.content.encode(errors="replace"))

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import inspectors
-from inspectors.diagnosis.catalogue import catalogue
+from inspectors.diagnosis.catalogue import built_in_rules, catalogue
 from inspectors.diagnosis.examples.common import engine, model_config, pbtxt
 from inspectors.diagnosis.examples.live import BEGAN, in_triton, machine, serving, together, worker
 from inspectors.facts.live.readings import EXPORTER, DriverState, Gpu, GpuProcess, Machine
@@ -129,7 +129,7 @@ def test_the_quick_report_has_every_rule_that_one_reading_can_fire():
         whole = report_of_scene(lambda reading=reading: [Window([reading])])
         assert report_machine(reading).findings == whole.findings
         fired |= set(rule_ids(whole))
-    assert fired == set(catalogue(*RULES))
+    assert fired == set(built_in_rules(*RULES))
 
 
 @pytest.mark.parametrize(("used_blocks", "used_gib"), [(5000, 17.1), (None, 8.5)])

@@ -6,7 +6,7 @@ import json
 from contextlib import suppress
 from unittest.mock import patch
 
-from inspectors.diagnosis.catalogue import catalogue
+from inspectors.diagnosis.catalogue import catalogue, message_table
 from inspectors.diagnosis.examples.live import machine, serving
 from inspectors.facts.errors import InputError
 from inspectors.formats import log_scan, pbtxt
@@ -61,7 +61,7 @@ def long_text(data):
     """With small limits, so that an input is searched as a long log is, and its lines are cut into pieces."""
     with patch.multiple(texts, MAX_PASTE_BYTES=64, LOG_HEAD=32), patch.object(log_scan, "MAX_PIECE", 64):
         whole(data)
-        read_log("input", [data[at : at + 100] for at in range(0, len(data), 100)])
+        read_log("input", [data[at : at + 100] for at in range(0, len(data), 100)], message_table())
 
 
 def topic(name):
@@ -122,7 +122,10 @@ TARGETS = {
     ),
     "metrics": (lambda data: MetricsParser().parse(decode(data)), [b'# HELP a\na{b="c\\"d",e="f"} 1e3 17\n']),
     "safetensors": (lambda data: read_header(io.BytesIO(data), len(data)), [safetensors_seed()]),
-    "log": (lambda data: read_log("input", [data[:99], data[99:]]), examples("Error", "ERROR", "INFO", "server.cc")),
+    "log": (
+        lambda data: read_log("input", [data[:99], data[99:]], message_table()),
+        examples("Error", "ERROR", "INFO", "server.cc"),
+    ),
     "packing": (
         whole,
         [*(encoded(form(VLLM)) for form in FORMS.values()), gzip.compress(tarred({"a/b.zip": zipped({"c": "d"})}))],

@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import cache, cached_property
 from itertools import islice
 
-from inspectors.diagnosis.catalogue import all_messages
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import MAX_QUOTE_LENGTH, Evidence, Fact
 from inspectors.facts.safe_text import safe, shorten
@@ -32,7 +31,7 @@ _MODEL = re.compile(
 )
 
 
-class Table:
+class SignatureTable:
     """Signatures, and one automaton over all their anchors."""
 
     def __init__(self, rows: Iterable[tuple[Runtime, Signature]], markers: Sequence[str] = ()) -> None:
@@ -99,14 +98,22 @@ def _is_mention(signature: Signature) -> bool:
     return not signature.proves and not signature.sign and not signature.mark
 
 
-@cache
-def table(mentions: bool) -> Table:
-    """Mentions have a table of their own: a runtime's name is on nearly every line of its log."""
-    rows = [
+def _runtime_rows() -> list[tuple[Runtime, Signature]]:
+    return [
         (runtime, signature)
         for name, runtime in all_runtimes().items()
         for topic in topics_of(name).values()
         for signature in topic.signatures
     ]
-    rows += [(get_runtime(name), signature) for each in all_messages() for name, signature in each.signatures()]
-    return Table((row for row in rows if _is_mention(row[1]) == mentions), () if mentions else markers())
+
+
+def log_table(of_rules: Iterable[tuple[str | None, Signature]]) -> SignatureTable:
+    """The runtimes' own lines, and the rules' signatures, each with the runtime that it shows."""
+    rows = [(runtime, signature) for runtime, signature in _runtime_rows() if not _is_mention(signature)]
+    return SignatureTable([*rows, *((get_runtime(name), signature) for name, signature in of_rules)], markers())
+
+
+@cache
+def mention_table() -> SignatureTable:
+    """Mentions have a table of their own: a runtime's name is on nearly every line of its log."""
+    return SignatureTable((runtime, signature) for runtime, signature in _runtime_rows() if _is_mention(signature))

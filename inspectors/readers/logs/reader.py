@@ -13,7 +13,7 @@ from inspectors.formats.limits import note_cut, over_limit
 from inspectors.formats.log_scan import Block, Line
 from inspectors.formats.prefixes import split_prefixes
 from inspectors.formats.text import decode
-from inspectors.readers.logs.matching import Match, Table, table
+from inspectors.readers.logs.matching import Match, SignatureTable
 from inspectors.readers.logs.runs import ENGINE_MARKS, MAX_RUNS, RunTracker
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.signature import Mark, Signature
@@ -31,11 +31,11 @@ _DIGITS = b"0123456789"
 def read_log(
     source: str,
     chunks: Iterable[bytes],
+    signatures: SignatureTable,
     excerpt: Excerpt | None = None,
     on_block: Callable[[Block], None] | None = None,
 ) -> list[Reading]:
     """One reading for each family of runtimes in the log, and in a Compose log for each service that runs one."""
-    signatures = table(mentions=False)
     reader, last = _Reader(source, signatures, excerpt), deque[Block](maxlen=2)
 
     def blocks() -> Iterator[Block]:
@@ -52,7 +52,7 @@ def read_log(
     return reader.finish()
 
 
-def _recent(blocks: Iterable[Block], signatures: Table) -> Iterator[Block]:
+def _recent(blocks: Iterable[Block], signatures: SignatureTable) -> Iterator[Block]:
     """Only the last runs are kept, so a block with enough whole runs after it is not worth matching.
 
     That holds only while one server speaks. Another's last run may lie in any block.
@@ -116,7 +116,7 @@ class _Service:
 
 
 class _Reader:
-    def __init__(self, source: str, signatures: Table, excerpt: Excerpt | None) -> None:
+    def __init__(self, source: str, signatures: SignatureTable, excerpt: Excerpt | None) -> None:
         self._source, self._table, self._excerpt = source, signatures, excerpt
         self._services: dict[str | None, _Service] = {}
         self._speaking: str | None = None
@@ -203,7 +203,7 @@ def _track(tracker: RunTracker, matches: list[Match]) -> Symptom | None:
             tracker.add_fact(fact, of_startup=match.signature.mark in ENGINE_MARKS)
     if signs := [match for match in matches if match.signature.sign]:
         best = min(signs, key=lambda match: _vagueness(match.signature))
-        if earlier := tracker.count_repeat(best.signature):
+        if earlier := tracker.count_repeat(best.signature, best.hit.line):
             return earlier
         tracker.add_symptom(best.signature, best.symptom())
     return None

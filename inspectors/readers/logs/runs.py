@@ -8,7 +8,7 @@ from inspectors.facts.fact import Evidence, Fact, Facts
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Setting
-from inspectors.facts.symptom import Sign, Symptom
+from inspectors.facts.symptom import MAX_GAP, Sign, Symptom
 from inspectors.formats.limits import note_cut, over_limit
 from inspectors.runtimes.signature import Mark, Signature
 
@@ -18,6 +18,8 @@ MAX_STARTUPS = 16
 MAX_LOADS = 2000
 MAX_QUOTES = 8
 """Lines kept for each kind of symptom. Further ones are only counted."""
+MAX_UNKNOWN_ERRORS = 64
+"""Beyond MAX_QUOTES, an unknown error is still kept if it begins a failure of its own."""
 
 ENGINE_MARKS = (Mark.ENGINE_LOADING, Mark.ENGINE_POOL, Mark.ENGINE_DETAIL)
 _TIGHTEST_RANK_DECIDES = (Key.FREE_MEMORY, Key.KV_BUDGET)
@@ -33,6 +35,7 @@ class RunTracker:
         self._before_launch: list[Symptom] = []
         self._said_once: set[Signature] = set()
         self._serving = False
+        self._last_error_line = 0
         self.changes = 0
         """Rises with every line that tells something new."""
 
@@ -177,9 +180,13 @@ class RunTracker:
             self.run.settings = settings
             self.changes += 1
 
-    def count_repeat(self, signature: Signature) -> Symptom | None:
+    def count_repeat(self, signature: Signature, line: int) -> Symptom | None:
         """Counts the line under the last of its kind, and returns that, if enough of them are already kept."""
         kept = self._kept.get(self._kind(signature), [])
+        if signature.sign and signature.sign.fails:
+            is_new_failure, self._last_error_line = line - self._last_error_line > MAX_GAP, line
+            if is_new_failure and signature.sign is Sign.ERROR and len(kept) < MAX_UNKNOWN_ERRORS:
+                return None
         if len(kept) < (1 if signature.sign is Sign.HARMLESS else MAX_QUOTES):
             return None
         kept[-1].count += 1

@@ -1,0 +1,133 @@
+"""Folds what only follows from a cause under that cause, and ranks what is left."""
+
+from collections.abc import Iterable, Sequence
+
+from inspectors.diagnosis.folding import errors_before, names_a_cause, same_failure
+from inspectors.diagnosis.problem import WARNING, Stage
+from inspectors.diagnosis.raised import Raised
+from inspectors.facts.deployment import Deployment
+from inspectors.facts.finding import Certainty, Finding, Severity
+from inspectors.facts.symptom import Sign, Symptom
+
+_PYDANTIC_HEADING = "validation error for "
+"""Pydantic heads its errors with a line that names only the class."""
+
+
+def best_engine_only(raised: Sequence[Raised]) -> list[Raised]:
+    """A log line does not say which engine it is about. It goes to the one whose own facts bear it out."""
+
+    def support(item: Raised) -> tuple[bool, int]:
+        return item.problem.patch is not None, sum(evidence is not None for evidence in item.problem.evidence)
+
+    best: dict[object, Raised] = {}
+    for index, item in enumerate(raised):
+        key = (item.rule.id, item.logged[0]) if item.logged else index
+        if key not in best or support(item) > support(best[key]):
+            best[key] = item
+    return list(best.values())
+
+
+def without_consequences(raised: Sequence[Raised]) -> list[Raised]:
+    """Drops a problem whose rule another supersedes, or whose log lines another has folded."""
+    kept = list(raised)
+    for item in reversed(raised):
+        if cause := next((each for each in kept if _explains(each, item)), None):
+            cause.folded += [*item.logged, *item.folded]
+            kept.remove(item)
+    return kept
+
+
+def _explains(cause: Raised, other: Raised) -> bool:
+    if cause.rule is other.rule:
+        return False
+    if other.rule.id in cause.rule.supersedes:
+        return cause.is_error or not other.is_error  # a warning must not hide an error
+    return bool(other.logged) and set(other.logged) <= set(cause.folded)
+
+
+def fold_errors(symptoms: Sequence[Symptom], raised: Sequence[Raised]) -> list[Symptom]:
+    """Puts each unexplained error under the cause that it belongs to, and returns those that belong to none."""
+    explained = {
+        item for each in raised for item in (*each.problem.evidence, *each.folded) if isinstance(item, Symptom)
+    }
+    left = [symptom for symptom in symptoms if symptom.sign.fails and symptom not in explained]
+    for cause in raised:
+        if cause.logged and left:
+            own = _consequences_of(cause, left, symptoms)
+            cause.folded += own
+            left = [symptom for symptom in left if symptom not in own]
+    # A log that shows only that the start failed bears out the files' own account of why.
+    predicted = [item for item in raised if item.is_error and item.is_of_the_start and not item.logged]
+    surest = min(predicted, key=_doubt, default=None)
+    if surest and surest.problem.certainty is not Certainty.POSSIBLE and all(map(_says_nothing, left)):
+        surest.folded += left
+        return []
+    return left
+
+
+def _consequences_of(cause: Raised, left: Sequence[Symptom], symptoms: Sequence[Symptom]) -> list[Symptom]:
+    headings = [each for each in errors_before(cause.logged[0], symptoms) if _PYDANTIC_HEADING in each.evidence.text]
+    if not cause.is_error:
+        return [symptom for symptom in left if symptom in headings]
+    lines = [each for each in (*cause.logged, *cause.folded) if each.sign is not Sign.FOLLOW_ON or each in cause.logged]
+    models = {each.details["model"] for each in lines if each.details.get("model")}
+    # A live server's reason is a line of its log too, after a status such as "Internal: ".
+    reasons = [each.details["reason"].split(": ", 1)[-1] for each in lines if "reason" in each.details]
+    after: set[Symptom] = set()
+    for line in lines:
+        if line not in after:
+            failure = same_failure(line, symptoms)
+            after.update(failure[failure.index(line) :])
+
+    def follows(symptom: Symptom) -> bool:
+        if symptom.sign is not Sign.ERROR:
+            return symptom.sign is Sign.FOLLOW_ON
+        if models and (model := symptom.details.get("model")):
+            return model in models
+        is_reason = any(reason and reason in symptom.evidence.text for reason in reasons)
+        return is_reason or symptom in after or symptom in headings
+
+    return list(filter(follows, left))
+
+
+def _says_nothing(symptom: Symptom) -> bool:
+    is_bare_assertion = symptom.sign is Sign.ERROR and symptom.evidence.text.endswith("AssertionError")
+    return symptom.logged and (symptom.sign is Sign.FOLLOW_ON or is_bare_assertion)
+
+
+def demote_refused_requests(raised: Sequence[Raised], symptoms: Sequence[Symptom]) -> None:
+    """A refused request is not the verdict on a log that goes on to a failure of the server itself."""
+    refusals = [item for item in raised if item.problem.fails_at is Stage.REQUEST and item.logged]
+    of_requests = {symptom for item in refusals for symptom in (*item.logged, *item.folded)}
+    others = [symptom for symptom in symptoms if symptom.logged and symptom not in of_requests]
+    for item in refusals:
+        if item.is_error and any(_is_later_failure(other, item.logged[-1], symptoms) for other in others):
+            item.problem = item.problem._replace(severity=WARNING)
+
+
+def _is_later_failure(other: Symptom, refusal: Symptom, symptoms: Sequence[Symptom]) -> bool:
+    here, there = other.evidence, refusal.evidence
+    if here.source != there.source or (here.line or 0) <= (there.line or 0):
+        return False
+    if other.sign is Sign.ERROR:
+        return other not in same_failure(refusal, symptoms)
+    return names_a_cause(other)
+
+
+def _doubt(item: Raised) -> int:
+    return list(Certainty).index(item.problem.certainty)
+
+
+def in_order(raised: Iterable[Raised], deployment: Deployment) -> list[Raised]:
+    """What the log shows, in the log's order; then what is predicted of the start, and then of requests."""
+    position = {symptom: index for index, symptom in enumerate(deployment.symptoms)}
+
+    def order(item: Raised) -> tuple[int, bool, int]:
+        first = min((position[symptom] for symptom in item.logged), default=len(position))
+        return first, not item.is_of_the_start and not deployment.outputs, _doubt(item)
+
+    return sorted(raised, key=order)
+
+
+def by_importance(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: (not finding.current, list(Severity).index(finding.severity)))
