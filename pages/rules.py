@@ -7,11 +7,11 @@ import streamlit as st
 from inspectors.diagnosis.rule import Rule
 from inspectors.facts.units import plural
 from inspectors.render.html.markup import Html, badge, muted, prose, section, tag
-from inspectors.reports.rule_search import Lookup, look_up, short_examples
+from inspectors.reports.rule_search import SearchResult, look_up, short_examples
 from pages.widgets.drawing import search_box, show
 from pages.widgets.findings import show_findings
 
-MOST_OPEN = 3
+MAX_OPEN = 3
 
 
 def entry(rule: Rule, opened: bool) -> Html:
@@ -20,6 +20,8 @@ def entry(rule: Rule, opened: bool) -> Html:
         "details.rule",
         tag("summary", rule.summary, " ", tag("code.rule", rule.id)),
         *(tag("p", prose(paragraph)) for paragraph in rule.description.split("\n\n")),
+        *(tag("p", tag("b", prose(case.title)), ". ", prose(f"{case.explanation} {case.fix}")) for case in rule.cases),
+        *(tag("div.quote", tag("span.place", "message"), tag("code", wording)) for wording in rule.wordings),
         tag("div.quote", tag("span.place", "example"), tag("code", example)) if example else None,
         *(tag("p", tag("a", source, href=source, target="_blank", rel="noreferrer")) for source in rule.sources),
         **({"open": ""} if opened else {}),
@@ -39,11 +41,11 @@ def catalogue(rules: list[Rule]) -> None:
     show(section(f"All {len(rules)} rules"), *folded)
 
 
-def results(found: Lookup) -> None:
+def results(found: SearchResult) -> None:
     show_findings(found.findings)
     show(*(tag("p", badge("ok", "harmless"), " ", line.details["why"]) for line in found.harmless))
     if found.rules:
-        opened = len(found.rules) <= MOST_OPEN
+        opened = len(found.rules) <= MAX_OPEN
         show(section(plural(len(found.rules), "matching rule")), *(entry(rule, opened) for rule in found.rules))
     elif not found.harmless:
         show(tag("p", "No rule knows this text. Try its most unusual words, or give the whole log to Diagnosis."))

@@ -35,6 +35,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(words: list[str]) -> int:
     try:
         arguments = parse_arguments(words)
+        if getattr(arguments, "rules", None):
+            from inspectors.diagnosis.catalogue import use_team_rules
+
+            use_team_rules(arguments.rules)
         command = pkgutil.resolve_name(COMMANDS[arguments.command].function)
         return int(command(arguments))
     except InputError as error:

@@ -205,6 +205,10 @@ def _parser(name: str) -> _UsageParser:
         parser.add_argument(
             "--search", metavar="TEXT", help="only the rules for this error message, or with these words"
         )
+        parser.add_argument("--test", action="store_true", help="run the examples of the rules in --rules")
+    if name in ("ui", "check", "share", "rules"):
+        text = "a folder of your own YAML rules. It may be given several times"
+        parser.add_argument("--rules", action="append", default=[], metavar="DIR", help=text)
     if name != "ui":
         parser.add_argument("--json", action="store_true", help="print one JSON object")
     return parser

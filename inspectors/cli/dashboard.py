@@ -31,6 +31,8 @@ class Launch:
     history: str | None = None
     """A file, `off`, or None for the usual place."""
     keep_days: float = 14.0
+    rules: list[str] = field(default_factory=list)
+    """Folders of a team's own rules."""
 
     @classmethod
     def current(cls) -> "Launch":

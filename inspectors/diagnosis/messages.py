@@ -49,6 +49,13 @@ class Wording(Struct, frozen=True, forbid_unknown_fields=True):
             return self.text
         return max((part[0] for part in Formatter().parse(self.text)), key=len)
 
+    def shown(self) -> str:
+        """With an ellipsis for each field."""
+        if self.pattern or self.then:
+            return self.text.strip()
+        parts = Formatter().parse(self.text)
+        return "".join(literal if kind in (None, "end") else f"{literal}…" for literal, _, kind, _ in parts).strip()
+
     def regex(self) -> str:
         conditions = ""
         if self.unless:

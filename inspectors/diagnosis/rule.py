@@ -69,6 +69,12 @@ class Example(NamedTuple):
     """Words of the finding's title or fix. None where the rule must stay silent."""
 
 
+class CaseText(NamedTuple):
+    title: str
+    explanation: str
+    fix: str
+
+
 class Rule(NamedTuple):
     id: str
     topic: str
@@ -81,8 +87,13 @@ class Rule(NamedTuple):
     messages: Sequence[Message] = ()
     supersedes: Sequence[str] = ()
     """The rules whose findings are only consequences where this one has a finding."""
-    cases: Sequence[tuple[str, str]] = ()
-    """For a rule in YAML: each case's title and fix."""
+    cases: Sequence[CaseText] = ()
+    """A rule in Python has none: its examples show what it says."""
+
+    @property
+    def wordings(self) -> list[str]:
+        """The fixed words of its messages, for people to read."""
+        return list(dict.fromkeys(wording.shown() for message in self.messages for wording in message.wordings))
 
     @property
     def firing_inputs(self) -> list[object]:

@@ -15,7 +15,7 @@ from inspectors.diagnosis.folding import errors_before
 from inspectors.diagnosis.messages import Message, Wording
 from inspectors.diagnosis.prediction import EVERY_RELEASE, Check, Prediction
 from inspectors.diagnosis.problem import CERTAIN, ERROR, LIKELY, POSSIBLE, Problem, Stage
-from inspectors.diagnosis.rule import Example, Rule, Scope, only_for
+from inspectors.diagnosis.rule import CaseText, Example, Rule, Scope, only_for
 from inspectors.diagnosis.subject import Subject
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Standing
@@ -76,7 +76,7 @@ class YamlExample(Struct, forbid_unknown_fields=True):
 class RuleFile(Struct, kw_only=True, forbid_unknown_fields=True):
     summary: Sentence
     description: str = ""
-    sources: list[str] = []
+    sources: list[Annotated[str, Meta(pattern="^https?://")]] = []
     supersedes: list[str] = []
     cases: Annotated[list[Case], Meta(min_length=1)]
     examples: list[YamlExample] = []
@@ -103,7 +103,7 @@ def yaml_rule(name: str, topic: str, written: RuleFile) -> Rule:
         examples=[Example(each.input, each.expect) for each in written.examples],
         messages=messages,
         supersedes=written.supersedes,
-        cases=[(case.title, case.fix) for case in written.cases],
+        cases=[CaseText(case.title, case.explanation, case.fix) for case in written.cases],
     )
 
 

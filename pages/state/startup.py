@@ -15,6 +15,7 @@ from streamlit import config
 from inspectors.cli import USAGE_STATUS
 from inspectors.cli.dashboard import Launch, adopt
 from inspectors.cli.progress import progress_bar
+from inspectors.diagnosis.catalogue import use_team_rules
 from inspectors.facts.errors import InputError
 from pages.state.access import TOKEN, base_path
 from pages.state.identity import USER_HEADERS, is_shared, recognises_owner
@@ -28,12 +29,14 @@ _OWNER_UNKNOWN = (
 
 def read_arguments(script: str) -> None:
     """Streamlit passes them on unread, and a --require-token must not be dropped in silence."""
-    if sys.argv[1:] and Path(sys.argv[0]).name == Path(script).name:
-        try:
+    try:
+        if sys.argv[1:] and Path(sys.argv[0]).name == Path(script).name:
             adopt(sys.argv[1:])
-        except InputError as error:
-            print(f"servescope: {error}", file=sys.stderr)
-            sys.exit(USAGE_STATUS)
+        if folders := Launch.current().rules:
+            use_team_rules(folders)
+    except InputError as error:
+        print(f"servescope: {error}", file=sys.stderr)
+        sys.exit(USAGE_STATUS)
 
 
 @asynccontextmanager

@@ -17,11 +17,20 @@ from tests.rigs.dashboard import SERVESCOPE
         ("Failed to initialize NVML: Driver/library version mismatch", "driver-library-mismatch"),
         ("reuse paged FMHA", "reuse-without-paged-fmha"),
         ("gpu-lost", "gpu-lost"),
+        ("OOM", "gpu-out-of-memory"),
+        ("out of memory", "gpu-out-of-memory"),
+        ("CUDA out of memory", "gpu-out-of-memory"),
     ],
 )
 def test_search_finds_a_rule_by_error_words_or_id(capsys, text, rule):
     assert main(["rules", "--search", text, "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["rules"][0]["id"] == rule
+
+
+def test_search_covers_the_messages_of_each_case(capsys):
+    assert main(["rules", "--search", "input processor", "--json"]) == 0
+    first = json.loads(capsys.readouterr().out)["rules"][0]
+    assert any("input processor" in message.lower() for message in first["messages"])
 
 
 def test_a_search_with_no_match_says_so(capsys):

@@ -3,12 +3,19 @@
 import gzip
 import io
 import json
+import tempfile
 from contextlib import suppress
+from pathlib import Path
 from unittest.mock import patch
 
-from inspectors.diagnosis.catalogue import catalogue, message_table
+from inspectors.diagnosis.catalogue import RULES, catalogue, message_table
 from inspectors.diagnosis.examples.live import machine, serving
+from inspectors.diagnosis.subject import Subject
+from inspectors.diagnosis.team_rules import read_team_rules
+from inspectors.facts.deployment import Deployment
 from inspectors.facts.errors import InputError
+from inspectors.facts.fact import Evidence, Facts
+from inspectors.facts.symptom import Symptom
 from inspectors.formats import log_scan, pbtxt
 from inspectors.formats.containers.excerpts import read_excerpts
 from inspectors.formats.containers.variables import nothing_at_hand
@@ -21,6 +28,7 @@ from inspectors.formats.shell import find_commands
 from inspectors.formats.text import Text, decode
 from inspectors.formats.yaml_text import find_yaml
 from inspectors.readers import dispatch
+from inspectors.readers.logs.matching import log_table
 from inspectors.readers.logs.reader import read_log
 from inspectors.reports.building import build_report
 from inspectors.runtimes.topic import topics_of
@@ -104,6 +112,16 @@ def encoded(text):
     return text if isinstance(text, bytes) else text.encode()
 
 
+def team_rule(data):
+    """A rule that loads must also run."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "fuzzed.yaml").write_bytes(data)
+        (rule,) = read_team_rules([folder], catalogue().keys()).values()
+    lines = [Symptom(each.sign, Evidence("log", 1, "a line"), message=each) for each in rule.messages]
+    log_table(signature for message in rule.messages for signature in message.signatures())
+    list(rule.check(Subject(Deployment("", None, None, None, Facts(), symptoms=lines))))
+
+
 TARGETS = {
     "json": (lambda data: list(find_documents(text_of(data))), examples('{"', '{\n "')),
     "pbtxt": (model_config, examples("backend:", "platform:")),
@@ -136,6 +154,7 @@ TARGETS = {
     ),
     "listings": (topic("host"), examples("NVIDIA-SMI", "MiB", "Version", "Mem:", "Filesystem", "GPU0")),
     "requests": (whole, examples("curl ", '"messages"', '"choices"', "text_output", "eos_token")),
+    "team-rule": (team_rule, [path.read_bytes() for path in sorted(RULES.glob("*/*.yaml"))[:40]]),
     "redaction": (redaction, list(map(encoded, [*LINES, *LEAKY.values(), *PUBLIC]))),
     "snapshot": (whole, snapshot_seeds()),
     "patches": (patched, examples("--gpu-memory-utilization", "--tensor-parallel-size", "save_system_prompt")),

@@ -87,7 +87,7 @@ def test_a_yaml_rule_is_sound_and_each_of_its_cases_has_an_example(rule):
     titles = [
         finding.title for each in rule.firing_inputs for finding in judge(each).findings if finding.rule == rule.id
     ]
-    for title, _ in rule.cases:
+    for title, *_ in rule.cases:
         fixed_words = ".*".join(re.escape(part[0]) for part in Formatter().parse(title))
         assert any(re.match(fixed_words, each) for each in titles), title
 
