@@ -49,24 +49,19 @@ class Allowance(NamedTuple):
         return any(part.doubt for part in self.parts if part.place is not Place.OUTSIDE)
 
     def _doubt(self, before: float, inside: float, outside: float) -> int:
-        """The parts err independently."""
+        """The parts' errors are independent, so they add in quadrature."""
         weights = (before, inside, outside)
         return round(math.hypot(*[part.doubt * weights[part.place] for part in self.parts]))
 
     def unused(self, side: int = 0) -> int:
         """What is free without the pool."""
-        return (
-            self.total
-            - sum([part.bytes for part in self.parts])
-            + (side and side * (self._doubt(1, 1, 1) + self.slack))
-        )
+        middle = self.total - sum(part.bytes for part in self.parts)
+        return middle + side * (self._doubt(1, 1, 1) + self.slack)
 
     def share(self, side: int = 0) -> int:
         """By the fraction alone. Below 0 when the share does not even hold the overheads."""
         middle = int((self.total - self.sum(Place.BEFORE)) * self.fraction) - self.sum(Place.INSIDE)
-        return (
-            middle + side * (self._doubt(self.fraction, 1, 0) + round(self.slack * self.fraction)) if side else middle
-        )
+        return middle + side * (self._doubt(self.fraction, 1, 0) + round(self.slack * self.fraction))
 
     def bytes(self, side: int = 0) -> int:
         share = self.share(side)

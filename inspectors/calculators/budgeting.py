@@ -5,12 +5,11 @@ from contextlib import suppress
 
 from inspectors.calculators.allowance import Allowance, Place
 from inspectors.calculators.geometry import Unsizable
-from inspectors.calculators.job import ELEMENT_BYTES, Job
+from inspectors.calculators.job import ELEMENT_BYTES, Job, Paging
 from inspectors.calculators.layout import LAYOUT_KEYS
 from inspectors.calculators.layout_checks import layout_problem
 from inspectors.calculators.logged import candidates, fitted_fraction, logged_memory, logged_pool, token_size
 from inspectors.calculators.memory import allowances, memory_steps
-from inspectors.calculators.paging import Paging
 from inspectors.calculators.weights import fullest_weights, weights_of
 from inspectors.facts.fact import Facts, Standing
 from inspectors.facts.keys import Key
@@ -53,10 +52,11 @@ def kv_budget(job: Job, brief: bool = False) -> KvBudget:
             budget.notes.append(f"It is not checked against the arithmetic. {missing}")
         if cap and budget.block_size and budget.logged_blocks == ceil_div(cap, budget.block_size):
             budget.limit, budget.reason = "token cap", f"The cap of {cap:,} tokens set the pool."
-    _settle(job, budget, paging, memory)
+    _fill_in_capacity(job, budget, paging, memory)
     if paging and budget.blocks and not brief:
         budget.curve = _curve(budget, paging, budget.blocks, memory)
-        budget.steps += [] if budget.candidates else paging.last_steps(budget.blocks)
+        if not budget.candidates:
+            budget.steps += paging.last_steps(budget.blocks)
     return budget
 
 
@@ -91,19 +91,19 @@ def _expect(job: Job, budget: KvBudget, paging: Paging, brief: bool) -> list[int
     budget.expected_blocks, budget.expected_range = blocks, (low, high)
     budget.fraction = None if given else job.facts.number(Key.FRACTION)
     budget.estimated |= tightest.estimated and low != high and not budget.logged_blocks
-    budget.steps += (
-        [paging.division(memories[1])] if brief else [*memory_steps(job, tightest), *paging.steps(memories[1])]
-    )
+    if brief:
+        budget.steps.append(paging.division(memories[1]))
+    else:
+        budget.steps += [*memory_steps(job, tightest), *paging.steps(memories[1])]
     if limit and (limit.forced or limit.blocks < fitting):
         budget.steps[-1] = budget.steps[-1]._replace(name="Blocks that would fit")
         budget.steps.append(Step("Blocks", limit.formula, plural(blocks, "block"), limit.inputs))
         budget.limit, budget.reason, budget.uncapped_blocks = limit.name, limit.reason, fitting
-        budget.reason += f" The memory would give {'about ' * tightest.estimated}{fitting:,} blocks."
+        about = "about " if tightest.estimated else ""
+        budget.reason += f" The memory would give {about}{fitting:,} blocks."
     else:
-        budget.limit, budget.reason = (
-            "memory" if given or tightest.bytes() < tightest.share() else "fraction",
-            _reason(job, tightest),
-        )
+        budget.limit = "memory" if given or tightest.bytes() < tightest.share() else "fraction"
+        budget.reason = _reason(job, tightest)
     if not given and Key.FREE_MEMORY not in job.facts:
         _before_launch(budget, paging, stages, stage, (low, blocks, high))
     if found := candidates(job, budget, paging, tightest):
@@ -142,7 +142,7 @@ def _before_launch(
     budget.spare_range = min(spare), max(spare)
 
 
-def _settle(job: Job, budget: KvBudget, paging: Paging | None, memory: list[int] | None) -> None:
+def _fill_in_capacity(job: Job, budget: KvBudget, paging: Paging | None, memory: list[int] | None) -> None:
     """The figures that follow from the block count, logged or expected."""
     if logged := budget.logged_blocks:
         budget.blocks, budget.blocks_range = logged, (logged, logged)

@@ -77,21 +77,22 @@ def token_bytes(job: Job) -> tuple[int, int, list[Step]]:
         return 0, 0, []
 
     element = ELEMENT_BYTES[job.kv_dtype]
-    unit = f"{element:g} byte{'s' * (element != 1)} ({job.kv_dtype})"
+    unit = f"{element:g} {'byte' if element == 1 else 'bytes'} ({job.kv_dtype})"
     dtype = (job.kv_dtype_fact,) if job.kv_dtype_fact else ()
-    varies = Key.MIXERS if shapes.total() != len(geometry.layers) else Key.LAYERS
-    keys = dict.fromkeys([Key.LAYERS, varies, *[Key.PP] * (job.layout.pp > 1)])
+    keys = [Key.LAYERS]
+    if shapes.total() != len(geometry.layers):
+        keys.append(Key.MIXERS)
+    if job.layout.pp > 1:
+        keys.append(Key.PP)
     if latent := geometry.latent:
         each = f"(latent {latent.rank} + rotary {latent.rope}) × {unit}"
         if _is_packed(job, latent):
             each = f"{size // shapes.total() - index_bytes(latent)} bytes (FP8 latent, its scales, 16-bit rotary)"
-        each = f"({each} + {index_bytes(latent)} for the indexer)" if latent.index_size else each
+        if latent.index_size:
+            each = f"({each} + {index_bytes(latent)} for the indexer)"
         formula = f"{plural(shapes.total(), 'layer')} × {each}; TP does not divide it"
-        return (
-            size,
-            1,
-            [Step("Bytes per token", formula, f"{size:,} bytes", facts.in_effect(*keys, Key.LATENT_RANK) + dtype)],
-        )
+        inputs = facts.in_effect(*keys, Key.LATENT_RANK) + dtype
+        return size, 1, [Step("Bytes per token", formula, f"{size:,} bytes", inputs)]
 
     alike = all(key == value for _, key, value in shapes)
     terms = [
@@ -99,7 +100,8 @@ def token_bytes(job: Job) -> tuple[int, int, list[Step]]:
         + (f"head size {key}" if alike else f"(key {key} + value {value})")
         for (heads, key, value), layers in shapes.items()
     ]
-    formula = "2 (K and V) × " * alike + (terms[0] if len(terms) == 1 else f"({' + '.join(terms)})") + f" × {unit}"
+    elements = terms[0] if len(terms) == 1 else f"({' + '.join(terms)})"
+    formula = f"2 (K and V) × {elements} × {unit}" if alike else f"{elements} × {unit}"
     most = max(heads for heads, _, _ in shapes)
     split = f"max({plural(geometry.kv_heads, 'KV head')} ÷ TP {job.layout.kv_split}, 1)"
     steps = [

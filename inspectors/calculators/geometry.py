@@ -70,9 +70,13 @@ class Geometry(NamedTuple):
 
     @property
     def attention(self) -> str:
-        if self.latent or not self.kv_heads:
-            return "MLA" if self.latent else "no attention"
-        return "MHA" if self.kv_heads == self.heads else "MQA" if self.kv_heads == 1 else "GQA"
+        if self.latent:
+            return "MLA"
+        if not self.kv_heads:
+            return "no attention"
+        if self.kv_heads == self.heads:
+            return "MHA"
+        return "MQA" if self.kv_heads == 1 else "GQA"
 
 
 def require(facts: Facts, *keys: Key) -> list[int]:
@@ -96,10 +100,8 @@ def geometry_of(facts: Facts) -> Geometry:
         raise Unsizable(f"Servescope cannot size this model's cache: it has {unsized}.")
     if Key.HEADS in facts or Key.KV_HEADS not in facts:
         require(facts, *SHAPE_KEYS)
-    (depth, kv_heads, head_size), heads = (
-        require(facts, Key.LAYERS, Key.KV_HEADS, Key.HEAD_SIZE),
-        facts.count(Key.HEADS) or 0,
-    )
+    depth, kv_heads, head_size = require(facts, Key.LAYERS, Key.KV_HEADS, Key.HEAD_SIZE)
+    heads = facts.count(Key.HEADS) or 0
     mixers = facts.text(Key.MIXERS) or Mixer.FULL * depth
     if len(mixers) != depth:
         raise Unsizable(f"The config has {depth} layers, and gives the kind of {len(mixers)}.")
@@ -113,7 +115,7 @@ def geometry_of(facts: Facts) -> Geometry:
     layers = []
     for index, (mixer, own_heads, size) in enumerate(shapes):
         if mixer in _ATTENDING and own_heads and size:
-            (window,) = require(facts, _WINDOWS[mixer]) if mixer in _WINDOWS else (0,)
+            window = require(facts, _WINDOWS[mixer])[0] if mixer in _WINDOWS else 0
             layers.append(
                 Layer(mixer, own_heads, size, facts.count(Key.VALUE_SIZE) or size, window, index >= first_shared)
             )

@@ -94,7 +94,7 @@ def count_parameters(facts: Facts) -> tuple[Parameters, ...]:
 def _layer(geometry: Geometry, widths: Widths, gated: bool, layer: Layer, mlp: int, has_experts: int) -> Parameters:
     hidden, heads, latent = widths.hidden, geometry.heads, geometry.latent
     output = heads * layer.value_size * hidden
-    attention = hidden * heads * layer.head_size * (1 + gated) + output
+    attention = hidden * heads * layer.head_size * (2 if gated else 1) + output
     kv, copied = hidden * layer.kv_heads * (layer.head_size + layer.value_size), 0
     if latent and layer.kv_heads:
         query_input = latent.query_rank or hidden

@@ -1,24 +1,21 @@
-"""One model under one runtime's settings, and what a runtime supplies to have it sized."""
+"""One model under one runtime's settings (`Job`), and what a runtime supplies to size it (`Sizing`, `Paging`)."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from inspectors.calculators.allowance import Overhead, Place
 from inspectors.calculators.geometry import Geometry, Layer, Unsizable, geometry_of
 from inspectors.calculators.layout import Layout, plain_layout
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.units import listed
+from inspectors.facts.results.budget import Pool, Step
+from inspectors.facts.units import ceil_div, listed, plural
 from inspectors.facts.values import Mixer
-
-if TYPE_CHECKING:
-    from inspectors.calculators.paging import Paging, Rounded
-    from inspectors.calculators.weights import Weights
 
 # NVFP4 has one FP8 scale for 16 elements.
 ELEMENT_BYTES = {"float32": 4, "float16": 2, "bfloat16": 2, "fp8": 1, "int8": 1, "nvfp4": 0.5 + 1 / 16}
@@ -26,7 +23,7 @@ ELEMENT_BYTES = {"float32": 4, "float16": 2, "bfloat16": 2, "fp8": 1, "int8": 1,
 Sizes = Mapping[Key, int]
 
 
-def _nothing(job: Job, stage: int) -> list[Overhead]:
+def _no_overheads(job: Job, stage: int) -> list[Overhead]:
     return []
 
 
@@ -41,9 +38,9 @@ class Sizing(NamedTuple):
     variants: Callable[[Facts, int, int], Iterable[Sizes]] = lambda facts, tp, dp: [{}] if dp == 1 else []
     """For a TP and a DP size: each useful choice of the other sizes. Empty when the runtime has none."""
     paging: Callable[[Job, Rounded], Paging] = _no_paging
-    loaded: Callable[[Job, int], list[Overhead]] = _nothing
+    loaded: Callable[[Job, int], list[Overhead]] = _no_overheads
     """What a stage's GPU holds beside the weights, once the model is loaded."""
-    running: Callable[[Job, int], list[Overhead]] = _nothing
+    running: Callable[[Job, int], list[Overhead]] = _no_overheads
     """What it takes after that."""
     weights: Place = Place.INSIDE
     others: Callable[[Facts], Place] = lambda facts: Place.OUTSIDE
@@ -76,7 +73,7 @@ class Sizing(NamedTuple):
     vocab_alignment: int = 0
     """It pads the vocabulary to a multiple of this, and no further."""
     batch_spans_pools: bool = False
-    """Its largest batch is for the whole server, and not for each KV pool."""
+    """Its max batch size is for the whole server, and not for each KV pool."""
     batch_size_limit: Callable[[Facts], int | None] = lambda facts: None
     launch: Callable[[Job, str], str] | None = None
     """The command that serves a model with the job's settings."""
@@ -88,8 +85,6 @@ class Job:
 
     def __init__(self, facts: Facts, sizing: Sizing) -> None:
         self.facts, self.sizing = facts, sizing
-        self.weights: Weights | None = None
-        """Kept here by `weights_of`."""
 
     @cached_property
     def geometry(self) -> Geometry:
@@ -110,7 +105,7 @@ class Job:
         layers = self.geometry.layers
         stages = [layers[stage.start : stage.stop] for stage in self.layout.ranges]
         if self.draft_layers and (attending := [layer for layer in layers if layer.kv_heads]):
-            stages[-1] += (attending[-1]._replace(mixer=Mixer.FULL, window=0, shared=False),) * self.draft_layers
+            stages[-1] += (attending[-1]._replace(mixer=Mixer.FULL, window=0, shared=False),)
         return stages
 
     @cached_property
@@ -141,3 +136,115 @@ class Job:
     def element(self) -> int:
         """The bytes of an activation, or of an unquantised weight."""
         return 4 if self.facts.text(Key.DTYPE) == "float32" else 2
+
+
+class Rounded(NamedTuple):
+    """A figure that a log printed with few digits."""
+
+    value: int
+    slack: int = 0
+
+
+class Limit(NamedTuple):
+    """Something other than memory that sets the pool."""
+
+    name: str
+    blocks: int
+    forced: bool
+    """It holds even where memory does not."""
+    reason: str
+    formula: str
+    inputs: tuple[Fact, ...] = ()
+
+
+class Paging:
+    """From bytes to blocks, for one pool whose blocks hold the same tokens of every layer. Each runtime refines it.
+
+    `memory` has a figure for each pipeline stage.
+    """
+
+    limit: Limit | None = None
+    state_bytes: int | None = None
+    estimated = False
+
+    def __init__(self, job: Job, token_bytes: Sequence[int]) -> None:
+        if not (block_size := job.facts.count(Key.BLOCK_SIZE)):
+            raise Unsizable("The inputs do not give the block size.")
+        if block_size % job.sizing.smallest_block:
+            raise Unsizable(
+                f"The block size must be a multiple of {job.sizing.smallest_block}, and {block_size} is not."
+            )
+        self.job, self.block_size = job, block_size
+        self.block_bytes = [size * block_size for size in token_bytes]
+        self.notes: list[str] = []
+
+    def fit(self, memory: Sequence[int], side: int = 0) -> int:
+        """Every rank takes the count of the tightest."""
+        return min(size // block for size, block in zip(memory, self.block_bytes, strict=True) if block)
+
+    def blocks(self, memory: Sequence[int], side: int = 0) -> int:
+        if self.limit and self.limit.forced:
+            return self.limit.blocks
+        fitting = self.fit(memory, side)
+        return min(fitting, self.limit.blocks) if self.limit else fitting
+
+    def tightest(self, memory: Sequence[int]) -> int:
+        stages = (stage for stage, block in enumerate(self.block_bytes) if block)
+        return min(stages, key=lambda stage: memory[stage] / self.block_bytes[stage])
+
+    def bytes(self, blocks: int) -> int:
+        """On the fullest rank."""
+        return blocks * max(self.block_bytes)
+
+    def needs(self, blocks: int) -> int:
+        """The memory that gives so many blocks. More than `bytes` where other pools take a part of it."""
+        return self.bytes(blocks)
+
+    def tokens(self, blocks: int) -> int | None:
+        """As the runtime prints them."""
+        return blocks * self.block_size
+
+    def blocks_of(self, tokens: int) -> int | None:
+        return ceil_div(tokens, self.block_size)
+
+    def concurrency(self, blocks: int, length: int, memory: int) -> float:
+        return blocks / ceil_div(ceil_div(length, self.job.layout.token_split), self.block_size)
+
+    def printed_concurrency(self, blocks: int, length: int, memory: int) -> float:
+        return self.concurrency(blocks, length, memory)
+
+    def holds_one(self, blocks: int, length: int, memory: int) -> bool:
+        """The runtime's own test of whether a sequence fits."""
+        return self.concurrency(blocks, length, memory) >= 1
+
+    def pools(self, blocks: int, memory: int) -> list[Pool]:
+        """Where there are several."""
+        return []
+
+    def steps(self, memory: Sequence[int]) -> list[Step]:
+        """From the memory to the blocks that fit."""
+        stage = self.tightest(memory)
+        block, inputs = self.block_bytes[stage], self.job.facts.in_effect(Key.BLOCK_SIZE)
+        formula = f"{block // self.block_size:,} bytes × {plural(self.block_size, 'token')}"
+        return [Step("Bytes per block", formula, f"{block:,} bytes", inputs), self.division(memory)]
+
+    def division(self, memory: Sequence[int]) -> Step:
+        stage = self.tightest(memory)
+        formula = f"{memory[stage]:,} bytes ÷ {self.block_bytes[stage]:,}, rounded down"
+        return Step("Blocks", formula, plural(self.fit(memory), "block"), self.job.facts.in_effect(Key.KV_BUDGET))
+
+    def last_steps(self, blocks: int) -> list[Step]:
+        """From the blocks to what else the runtime prints."""
+        return []
+
+    def host_pool(self) -> list[Pool]:
+        size = self.job.facts.count(Key.HOST_CACHE)
+        blocks = (size or 0) // max(self.block_bytes)
+        return [Pool("Host memory", blocks, "block", self.bytes(blocks))] if size else []
+
+
+def forced_blocks(job: Job) -> Limit | None:
+    if not (blocks := job.facts.count(Key.FORCED_BLOCKS)):
+        return None
+    reason = f"The block count is set to {blocks:,}, and the runtime does not check that against memory."
+    return Limit("setting", blocks, True, reason, "as set", job.facts.in_effect(Key.FORCED_BLOCKS))

@@ -54,7 +54,7 @@ class Layout(NamedTuple):
 
     @property
     def summary(self) -> tuple[str, int, int, int, int, int, int]:
-        """The fields that a `Plan` and an `Option` begin with."""
+        """The fields that a `Plan` and a `LayoutOption` begin with."""
         return self.label, self.tp, self.pp, self.dp, self.ep, self.attention_dp, self.dcp
 
     @property

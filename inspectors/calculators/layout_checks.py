@@ -37,7 +37,7 @@ def layout_problem(job: Job) -> Problem | None:
     if experts := _expert_problem(job):
         return Problem(Obstacle.EXPERTS, experts)
     with suppress(Unsizable):
-        for text in _width_problems(job):
+        if text := next(_width_problems(job), None):
             return Problem(Obstacle.WEIGHTS, text)
     return None
 
@@ -58,9 +58,10 @@ def _head_problem(geometry: Geometry, split: int, tp: int) -> str | None:
 
 def _expert_problem(job: Job) -> str | None:
     experts, ep = job.facts.count(Key.EXPERTS), job.layout.ep
-    if (ep == 1 and not (job.facts.flag(Key.EP_ON) and not job.sizing.even_experts)) or (
-        experts is None and Key.MLP_SIZE not in job.facts
-    ):
+    spreads_unevenly = job.facts.flag(Key.EP_ON) and not job.sizing.even_experts
+    if ep == 1 and not spreads_unevenly:
+        return None
+    if experts is None and Key.MLP_SIZE not in job.facts:  # The model's widths are unknown.
         return None
     if experts is None:
         return "The model has no experts for expert parallelism to spread"
@@ -73,8 +74,9 @@ def untiled_width(facts: Facts, tp: int, tile: int) -> tuple[str, int] | None:
     """The first matrix whose shard is not whole tiles of a quantised kernel, by name and with its full width."""
     heads, head_size = facts.count(Key.HEADS) or 0, facts.count(Key.HEAD_SIZE) or 0
     is_split = not facts.count(Key.EXPERTS) or (facts.count(Key.EP) or 1) == 1
+    mlp = facts.count(Key.EXPERT_SIZE) or facts.count(Key.MLP_SIZE) or 0
     widths = {
-        "The MLP's intermediate size": (facts.count(Key.EXPERT_SIZE) or facts.count(Key.MLP_SIZE) or 0) * is_split,
+        "The MLP's intermediate size": mlp if is_split else 0,
         "Attention's output": heads * head_size,
     }
     return next(((name, width) for name, width in widths.items() if width % (tp * tile)), None)
@@ -90,13 +92,14 @@ def _checked_scheme(job: Job) -> Scheme | None:
 def _width_problems(job: Job) -> Iterator[str]:
     layout, geometry, widths = job.layout, job.geometry, widths_of(job.facts)
     shards = [("mlp", "An MLP", width, layout.mlp_tp) for width in sorted(set(widths.mlp) - {0}, reverse=True)]
-    shards += [("experts", "An expert", widths.expert, layout.expert_tp)] * bool(widths.experts)
+    if widths.experts:
+        shards.append(("experts", "An expert", widths.expert, layout.expert_tp))
     for _, name, width, tp in shards:
         if width % tp:
             yield f"{name} is {width:,} wide, which does not divide over {tp} GPUs"
-    vocab, grain = job.facts.count(Key.VOCAB), job.sizing.vocab_alignment
-    if vocab and grain and round_up(vocab, grain) % layout.head_tp:
-        yield f"The vocabulary, padded to {round_up(vocab, grain):,}, does not divide by TP {layout.head_tp}"
+    vocab, alignment = job.facts.count(Key.VOCAB), job.sizing.vocab_alignment
+    if vocab and alignment and round_up(vocab, alignment) % layout.head_tp:
+        yield f"The vocabulary, padded to {round_up(vocab, alignment):,}, does not divide by TP {layout.head_tp}"
 
     if not (scheme := _checked_scheme(job)):
         return

@@ -3,8 +3,7 @@
 from inspectors.calculators.allowance import Allowance
 from inspectors.calculators.cache_bytes import token_bytes
 from inspectors.calculators.geometry import Unsizable
-from inspectors.calculators.job import Job
-from inspectors.calculators.paging import Paging, Rounded
+from inspectors.calculators.job import Job, Paging, Rounded
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import KvBudget, MemoryPart, Step
@@ -45,7 +44,7 @@ def logged_memory(facts: Facts, budget: KvBudget) -> None:
     if rest >= 0 and facts.count(Key.ENGINE_BYTES):
         budget.taken = [*parts, MemoryPart("CUDA, other processes", rest)]
     else:
-        budget.taken = [MemoryPart("Weights and all else", total - free)]
+        budget.taken = [MemoryPart("Weights and everything else", total - free)]
 
 
 def token_size(job: Job, budget: KvBudget) -> Rounded:
@@ -71,7 +70,8 @@ def token_size(job: Job, budget: KvBudget) -> Rounded:
     size, slack = measured
     budget.bytes_per_token, budget.bytes_per_token_range = size, (max(size - slack, 0), size + slack)
     budget.estimated = bool(slack)
-    budget.steps.append(Step("Bytes per token", fact.formula, f"{'about ' * bool(slack)}{size:,} bytes", (fact,)))
+    result = f"about {size:,} bytes" if slack else f"{size:,} bytes"
+    budget.steps.append(Step("Bytes per token", fact.formula, result, (fact,)))
     return measured
 
 

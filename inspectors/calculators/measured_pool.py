@@ -15,21 +15,21 @@ def measured_token_bytes(facts: Facts) -> Fact | None:
         return None
     # Old releases print the token count before they round it up to whole blocks.
     block = facts.stated(Key.BLOCK_SIZE)
-    most_tokens = ceil_div(tokens, block.value) * block.value if block and isinstance(block.value, int) else tokens
-    low, high = ceil_div(pool.value - pool.slack, most_tokens), (pool.value + pool.slack) // tokens
+    max_tokens = ceil_div(tokens, block.value) * block.value if block and isinstance(block.value, int) else tokens
+    low, high = ceil_div(pool.value - pool.slack, max_tokens), (pool.value + pool.slack) // tokens
     layers = facts.count(Key.ATTENTION_LAYERS) if facts.count(Key.WORLD_SIZE) == 1 else None
-    for grain in (LAYER_ALIGNMENT * (layers or 1), LAYER_ALIGNMENT):
-        first, last = ceil_div(low, grain) * grain, high // grain * grain
+    for alignment in (LAYER_ALIGNMENT * (layers or 1), LAYER_ALIGNMENT):
+        first, last = ceil_div(low, alignment) * alignment, high // alignment * alignment
         if 0 < first <= last:
-            formula = f"{pool} ÷ {tokens:,} tokens as logged, to a multiple of {grain}"
-            size = _roundest(first, last, grain)
+            formula = f"{pool} ÷ {tokens:,} tokens as logged, to a multiple of {alignment}"
+            size = _roundest(first, last, alignment)
             slack = max(size - first, last - size)
             return Fact(Key.TOKEN_BYTES, size, Standing.DERIVED, pool.evidence, slack=slack, formula=formula)
     return None
 
 
-def _roundest(first: int, last: int, grain: int) -> int:
+def _roundest(first: int, last: int, alignment: int) -> int:
     """Head counts and sizes are mostly powers of two, so the size with the most factors of two is the likeliest."""
-    while last // (2 * grain) * (2 * grain) >= first:
-        grain *= 2
-    return last // grain * grain
+    while last // (2 * alignment) * (2 * alignment) >= first:
+        alignment *= 2
+    return last // alignment * alignment

@@ -79,20 +79,20 @@ def memory_steps(job: Job, allowance: Allowance) -> list[Step]:
     if Key.KV_BUDGET in facts:
         return []
     is_limit = allowance.margin is not None and allowance.bytes() < allowance.share()
-    steps = [
-        Step(
-            part.name,
-            part.formula + ", outside the fraction" * (part.place is Place.OUTSIDE and not is_limit),
-            (format_rough if part.doubt > MIB and part.name != WEIGHTS else format_bytes)(part.bytes),
-            part.inputs,
-        )
-        for part in allowance.parts
-    ]
+    steps = []
+    for part in allowance.parts:
+        formula = part.formula
+        if part.place is Place.OUTSIDE and not is_limit:
+            formula += ", outside the fraction"
+        is_rough = part.doubt > MIB and part.name != WEIGHTS
+        size = format_rough(part.bytes) if is_rough else format_bytes(part.bytes)
+        steps.append(Step(part.name, formula, size, part.inputs))
     is_free = Key.FREE_MEMORY in facts and job.sizing.weights is Place.BEFORE
     formula = format_bytes(allowance.total) + (" free" if is_free else " on the GPU")
     if before := allowance.sum(Place.BEFORE):
         formula = f"({formula} − {format_bytes(before)} in use)"
-    formula += f" × fraction {facts.get(Key.FRACTION)}" if job.sizing.fraction_of else ""
+    if job.sizing.fraction_of:
+        formula += f" × fraction {facts.get(Key.FRACTION)}"
     if inside := [part.name for part in allowance.parts if part.place is Place.INSIDE]:
         names = ", ".join(name if name[1].isupper() else name.lower() for name in inside)
         formula += f" − {format_bytes(allowance.sum(Place.INSIDE))} ({names})"

@@ -15,10 +15,10 @@ MAX_GRAPH_BATCH = 512
 
 
 def limits(job: Job) -> tuple[int, int]:
-    """Tokens in one step, and sequences. Raises Unsizable."""
+    """The max batched tokens and the max batch size. Raises Unsizable."""
     tokens, sequences = job.facts.count(Key.MAX_BATCHED_TOKENS), job.facts.count(Key.MAX_BATCH_SIZE)
     if not tokens or not sequences:
-        raise Unsizable("The overheads depend on the largest batch and the tokens in one step, which are unknown.")
+        raise Unsizable("The overheads depend on the max batch size and the max batched tokens, which are unknown.")
     return tokens, sequences
 
 
@@ -45,10 +45,12 @@ def activations(job: Job, stage: int, place: Place, logit_copies: float) -> Over
     """The forward pass has freed its tensors when sampling begins, but the experts' workspace stays."""
     tokens, sequences = limits(job)
     forward = FITTED["forward_copies"] * forward_bytes(job, tokens)
-    sampling = logit_copies * logit_bytes(job, min(sequences, tokens)) * (stage == job.layout.pp - 1)
+    logits = logit_copies * logit_bytes(job, min(sequences, tokens))
+    sampling = logits if stage == job.layout.pp - 1 else 0
     experts = FITTED["expert_copies"] * expert_bytes(job, tokens)
     formula = f"the larger of a step of {tokens:,} tokens and the logits of {plural(sequences, 'sequence')}"
-    formula += ", and the experts' workspace" * bool(experts)
+    if experts:
+        formula += ", and the experts' workspace"
     # How much an encoder takes depends on the largest image or video that the server accepts.
     least = (1.5 if job.facts.count(Key.ENCODER_PARAMETERS) else 0.4) * GIB
     part = estimate("Activations", max(forward, sampling) + experts, place, formula, 0.3, least)
@@ -66,7 +68,7 @@ def libraries(job: Job, place: Place, gib: float) -> list[Overhead]:
 
 
 def cuda_graphs(job: Job, stage: int, place: Place) -> Overhead:
-    """One graph is captured for each of many batch sizes, up to twice the largest batch."""
+    """One graph is captured for each of many batch sizes, up to twice the max batch size."""
     layers, share = job.layout.stages[stage], min(2 * limits(job)[1], MAX_GRAPH_BATCH) / MAX_GRAPH_BATCH
     size = 0 if job.facts.flag(Key.EAGER) else FITTED["graph_mib"] * MIB * layers * share
     return estimate("CUDA graphs", size, place, f"{plural(layers, 'layer')}, at each captured batch size", 0.6)

@@ -110,18 +110,27 @@ def _steps(job: Job, result: Sharding) -> list[Step]:
         return Step(name, formula, str(value), job.facts.in_effect(*keys))
 
     split = f"TP {layout.tp}" if layout.query_split == layout.tp else f"{layout.query_split} GPUs for attention"
-    heads = "one latent, never split" if job.geometry.latent else f"max({result.kv_heads} ÷ {layout.kv_split}, 1)"
+    heads = (
+        "one MLA cache, which is never split"
+        if job.geometry.latent
+        else f"max({result.kv_heads} ÷ {layout.kv_split}, 1)"
+    )
     holders = f"{layout.gpus // layout.pp // layout.pools} GPUs × {rank.kv_heads} ÷ {result.kv_heads}"
-    holders += f" ÷ {layout.token_split} parts of a sequence" * (layout.token_split > 1)
+    if layout.token_split > 1:
+        holders += f" ÷ {layout.token_split} parts of a sequence"
     sizes = " or ".join(map(str, sorted(set(layout.stages), reverse=True)))
-    steps = [
-        step("Query heads on one GPU", f"{result.heads} ÷ {split}", rank.query_heads, Key.HEADS, Key.TP),
-        step("KV heads on one GPU", heads, rank.kv_heads, Key.KV_HEADS),
-        step("GPUs that hold each KV head", holders, result.kv_copies),
-    ] * bool(result.kv_heads)
+    steps = []
+    if result.kv_heads:
+        steps += [
+            step("Query heads on one GPU", f"{result.heads} ÷ {split}", rank.query_heads, Key.HEADS, Key.TP),
+            step("KV heads on one GPU", heads, rank.kv_heads, Key.KV_HEADS),
+            step("GPUs that hold each KV head", holders, result.kv_copies),
+        ]
     steps.append(step("Layers on one GPU", f"{result.layers} ÷ PP {layout.pp}", sizes, Key.LAYERS, Key.PP))
     if result.experts:
-        formula = f"{result.experts} ÷ EP {layout.ep}" + f", 1/{layout.expert_tp} of each" * (layout.expert_tp > 1)
+        formula = f"{result.experts} ÷ EP {layout.ep}"
+        if layout.expert_tp > 1:
+            formula += f", 1/{layout.expert_tp} of each"
         steps.append(step("Experts on one GPU", formula, max_experts(job), Key.EXPERTS))
     if result.weights_from:
         most = format_bytes(max(rank.weights_bytes or 0 for rank in result.ranks))

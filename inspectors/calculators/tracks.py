@@ -24,7 +24,7 @@ class Point(NamedTuple):
     restarted: bool
     """Its counters began anew since the point before."""
     moved: bool | None
-    """Whether it has done any work since the point before. None: there is no telling."""
+    """Whether it has done any work since the point before. None when that is unknown."""
     finished: int
     """How many requests ended in the last step in which it did."""
 
@@ -73,11 +73,14 @@ def track(window: Window[Server], model: LiveModel) -> Window[Point]:
         if counted and not restarted and any(change is not None for change in changes[:-1]):
             # A long prompt moves no counter, but it fills the cache.
             moved = bool(any(changes[:-1]) or _failed(counted, now) or now.kv_usage != counted.kv_usage)
-            finished = (changes[0] or 0) + (changes[-1] or 0) + finished * (not moved)
+            if moved:
+                finished = 0
+            finished += (changes[0] or 0) + (changes[-1] or 0)
         points.append(Point(server.time, now, restarted, moved, finished))
         if restarted or any(getattr(now, name) is not None for name in _PROGRESS):
             counted = now
-        last = server if server.started else last
+        if server.started:
+            last = server
     return Window(points, window.seconds)
 
 

@@ -1,6 +1,7 @@
 """The weights that one rank holds."""
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from inspectors.calculators.geometry import Unsizable
@@ -34,14 +35,9 @@ def fullest_weights(job: Job) -> int:
     return max(weights_of(job).on(stage, max_experts(job)) for stage in range(job.layout.pp))
 
 
+@lru_cache(maxsize=64)
 def weights_of(job: Job) -> Weights:
     """From the best source at hand: the log, engine files, safetensors headers, or the config. Raises Unsizable."""
-    if job.weights is None:
-        job.weights = _weigh(job)
-    return job.weights
-
-
-def _weigh(job: Job) -> Weights:
     facts, layout = job.facts, job.layout
     if (logged := facts.count(Key.ENGINE_BYTES)) is not None:
         return Weights([(logged, 0)] * layout.pp, "the log", 0)
@@ -59,16 +55,19 @@ def _weigh(job: Job) -> Weights:
         return Weights(_split(job, stored, scheme), "the safetensors headers", 0.004)
     scheme = scheme_of(facts)
     counted = counted_inventory(facts, job.element, scheme)
-    return Weights(
-        _split(job, counted, scheme), "the config", 0.008 if not scheme else 0.015 if scheme.bytes >= 1 else 0.04
-    )
+    uncertainty = 0.008
+    if scheme:
+        uncertainty = 0.015 if scheme.bytes >= 1 else 0.04
+    return Weights(_split(job, counted, scheme), "the config", uncertainty)
 
 
 def _as_stored(facts: Facts, *keys: Key) -> bool:
     """Whether no setting asks for other weights than the files hold."""
 
     def meaning(key: Key, value: object) -> object:
-        return (family_of(str(value or "none")) or "").removesuffix("-block") if key is Key.QUANTIZATION else value or 1
+        if key is not Key.QUANTIZATION:
+            return value or 1
+        return (family_of(str(value or "none")) or "").removesuffix("-block")
 
     for key in keys:
         own = facts.get(key, Standing.BUILT, Standing.DECLARED)
@@ -86,7 +85,10 @@ def _split(job: Job, inventory: Inventory, scheme: Scheme | None) -> list[tuple[
     for stage, indexes in enumerate(layout.ranges):
         last = stage == layout.pp - 1
         rest, routed = inventory.other / (layout.attention_tp if job.sizing.splits_encoders(job.facts) else 1), 0.0
-        for index in (*indexes, *[indexes[-1]] * (job.draft_layers * last)):
+        layers = list(indexes)
+        if last and job.draft_layers:  # The draft layer weighs as much as the model's last one.
+            layers.append(indexes[-1])
+        for index in layers:
             attention, kv, mlp, layer_experts, copied = inventory.layers[index]
             rest += attention / layout.attention_tp + kv / kv_tp[index] + mlp / layout.mlp_tp + copied
             routed += layer_experts

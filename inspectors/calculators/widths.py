@@ -25,9 +25,9 @@ class Widths(NamedTuple):
 def widths_of(facts: Facts) -> Widths:
     """Raises Unsizable."""
     layers, hidden = require(facts, Key.LAYERS, Key.HIDDEN_SIZE)
-    (mlp,) = (0,) if len(facts.counts(Key.MLP_BY_LAYER)) == layers else require(facts, Key.MLP_SIZE)
+    mlp = 0 if len(facts.counts(Key.MLP_BY_LAYER)) == layers else require(facts, Key.MLP_SIZE)[0]
     experts = facts.count(Key.EXPERTS) or 0
-    (expert,) = require(facts, Key.EXPERT_SIZE) if experts else (0,)
+    expert = require(facts, Key.EXPERT_SIZE)[0] if experts else 0
     return Widths(
         hidden=hidden,
         matrices=2 if facts.flag(Key.MLP_GATE) is False else 3,

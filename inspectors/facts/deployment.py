@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from inspectors.facts.fact import Evidence, Fact, Facts
+from inspectors.facts.results.budget import KvBudget
+from inspectors.facts.results.sharding import Sharding
+from inspectors.facts.served import ServedModel
 from inspectors.facts.settings import Setting, Settings
 from inspectors.facts.symptom import Symptom
-
-if TYPE_CHECKING:
-    from inspectors.facts.results.budget import KvBudget
-    from inspectors.facts.results.sharding import Sharding
-    from inspectors.facts.served import ServedModel
 
 Record = TypeVar("Record")
 

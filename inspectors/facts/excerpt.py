@@ -17,7 +17,7 @@ class Excerpt:
     named: bool = True
     """It was not just found in a folder."""
     telling: dict[int, bytes] = field(default_factory=dict)
-    """By number, the log lines that told something new."""
+    """By number, the log lines in which something new was recognised."""
     tail: dict[int, bytes] = field(default_factory=dict)
     entries: Mapping[str, int | None] = field(default_factory=dict)
     """For a model repository: its files' sizes, and None for each folder."""

@@ -89,4 +89,5 @@ def fits(one: Shape, other: Shape) -> bool:
 
 
 def show_shape(shape: Shape) -> str:
-    return f"[{', '.join(map(str, shape[:12]))}{', …' * (len(shape) > 12)}]"
+    shown = ", ".join(map(str, shape[:12]))
+    return f"[{shown}, …]" if len(shape) > 12 else f"[{shown}]"

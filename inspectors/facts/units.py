@@ -66,9 +66,9 @@ def format_coarse(size: float) -> str:
 def format_rough(size: float) -> str:
     """An estimate, without digits that it does not have."""
     gib = size / GIB
-    return (
-        f"about {gib:,.1f} GiB" if abs(gib) >= 1 else f"about {gib:.2f} GiB" if abs(gib) >= 0.01 else "under 0.01 GiB"
-    )
+    if abs(gib) >= 1:
+        return f"about {gib:,.1f} GiB"
+    return f"about {gib:.2f} GiB" if abs(gib) >= 0.01 else "under 0.01 GiB"
 
 
 def format_share(share: float) -> str:
@@ -90,7 +90,9 @@ def format_clock(moment: float) -> str:
 
 
 def format_rate(rate: float) -> str:
-    return f"{rate:,.0f}" if rate >= 100 or not rate else f"{rate:.1f}" if rate >= 1 else f"{rate:.2f}"
+    if rate >= 100 or rate == 0:
+        return f"{rate:,.0f}"
+    return f"{rate:.1f}" if rate >= 1 else f"{rate:.2f}"
 
 
 def plural(count: int, noun: str) -> str:

@@ -67,7 +67,7 @@ def coerce(unit: Unit, raw: object) -> Value:
         case Unit.SMALL:
             return _whole(raw, 1, 4096)
         case Unit.COUNT | Unit.TOKENS | Unit.SOME:
-            return _whole(raw, int(unit is not Unit.SOME), 2**40)
+            return _whole(raw, 0 if unit is Unit.SOME else 1, 2**40)
         case Unit.BYTES:
             return _whole(parse_size(raw).bytes if isinstance(raw, str) else raw, 0, 2**50)
         case Unit.NUMBER:
@@ -95,8 +95,9 @@ def show(unit: Unit, value: Value) -> str:
     if isinstance(value, tuple):
         return ", ".join(f"{item:,}" for item in value[:8]) + (", …" if len(value) > 8 else "")
     if isinstance(value, str):
-        counts = Counter(value).items() if unit is Unit.MIXERS else ()
-        return ", ".join(f"{count} {_MIXERS[letter]}" for letter, count in counts) or value
+        if unit is Unit.MIXERS:
+            return ", ".join(f"{count} {_MIXERS[letter]}" for letter, count in Counter(value).items())
+        return value
     if unit is Unit.BYTES:
         return format_bytes(value)
     if unit is Unit.NUMBER:

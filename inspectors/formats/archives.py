@@ -1,10 +1,15 @@
 """Compressed files and archives, read as streams. Nothing is written to disk."""
 
+import bz2
+import gzip
 import io
+import lzma
+import tarfile
+import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import PurePosixPath
-from typing import IO, NamedTuple, cast
+from typing import IO, Any, NamedTuple, cast
 
 from inspectors.facts.errors import InputError
 from inspectors.facts.units import GIB, MIB
@@ -14,7 +19,11 @@ MAX_ENTRIES = 50_000
 MAX_PIPED_ZIP_BYTES = 200 * MIB
 """A zip's index is at its end, so one that cannot be sought in is held in memory."""
 
-_COMPRESSED = {b"\x1f\x8b\x08": "gzip", b"\xfd7zXZ\0": "lzma", **{b"BZh%d1AY" % level: "bz2" for level in range(1, 10)}}
+_OPENERS: dict[bytes, Callable[[Any], Any]] = {
+    b"\x1f\x8b\x08": gzip.open,
+    b"\xfd7zXZ\0": lzma.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
+}
 
 
 class TooLarge(InputError):
@@ -41,8 +50,8 @@ class UnpackLimit:
 class Unpacked:
     """Ends where the data is damaged or cut off, and says so afterwards."""
 
-    def __init__(self, stream: IO[bytes], allowance: UnpackLimit | None) -> None:
-        self._read, self._allowance = getattr(stream, "read1", stream.read), allowance
+    def __init__(self, stream: IO[bytes], limit: UnpackLimit | None) -> None:
+        self._read, self._limit = getattr(stream, "read1", stream.read), limit
         self.damage: str | None = None
 
     def read(self, size: int) -> bytes:
@@ -59,8 +68,8 @@ class Unpacked:
                 break
             parts.append(part)
             left -= len(part)
-        if self._allowance:
-            self._allowance.spend(size - left)
+        if self._limit:
+            self._limit.spend(size - left)
         return b"".join(parts)
 
 
@@ -81,27 +90,26 @@ class _Rejoined(io.RawIOBase):
         return self._first.read(size) or self._read(size)
 
 
-def decompressed(first: bytes, stream: IO[bytes], allowance: UnpackLimit) -> Unpacked | None:
+def decompressed(first: bytes, stream: IO[bytes], limit: UnpackLimit) -> Unpacked | None:
     """None unless `first`, which was read from the stream, begins a gzip, xz or bzip2 file."""
-    if not (module := next((name for magic, name in _COMPRESSED.items() if first.startswith(magic)), None)):
-        return None
-    return Unpacked(__import__(module).open(_Rejoined(first, stream.read)), allowance)
+    for magic, open_compressed in _OPENERS.items():
+        if first.startswith(magic):
+            return Unpacked(open_compressed(_Rejoined(first, stream.read)), limit)
+    return None
 
 
-def members(first: bytes, stream: IO[bytes], allowance: UnpackLimit) -> Iterator[Member] | None:
+def members(first: bytes, stream: IO[bytes], limit: UnpackLimit) -> Iterator[Member] | None:
     """None unless it is a zip or a tar archive. The iterator raises InputError; open a member before the next."""
     if first.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return _zip(first, stream, allowance)
-    return _tar(first, stream, allowance) if first[257:262] == b"ustar" else None
+        return _zip(first, stream, limit)
+    return _tar(first, stream, limit) if first[257:262] == b"ustar" else None
 
 
 def _inside(name: str) -> str:
     return "/".join(part for part in PurePosixPath(name.replace("\\", "/")).parts if part.strip("/") not in ("", ".."))
 
 
-def _zip(first: bytes, stream: IO[bytes], allowance: UnpackLimit) -> Iterator[Member]:
-    import zipfile
-
+def _zip(first: bytes, stream: IO[bytes], limit: UnpackLimit) -> Iterator[Member]:
     if not (hasattr(stream, "seekable") and stream.seekable()):
         stream = io.BytesIO(data := first + stream.read(MAX_PIPED_ZIP_BYTES))
         if len(data) > MAX_PIPED_ZIP_BYTES:
@@ -112,34 +120,32 @@ def _zip(first: bytes, stream: IO[bytes], allowance: UnpackLimit) -> Iterator[Me
         raise InputError(f"it is a damaged or cut-off zip archive ({error})") from None
 
     def open_member(info: zipfile.ZipInfo) -> Unpacked:
-        allowance.check(info.file_size)
+        limit.check(info.file_size)
         if info.flag_bits & 1:
             raise InputError("it is protected by a password")
         try:
-            return Unpacked(archive.open(info), allowance)
+            return Unpacked(archive.open(info), limit)
         except Exception as error:
             raise InputError(f"it cannot be unpacked ({error})") from None
 
-    allowance.spend(0, len(archive.infolist()))
+    limit.spend(0, len(archive.infolist()))
     for info in archive.infolist():
         size = None if info.filename.endswith(("/", "\\")) else info.file_size
         yield Member(_inside(info.filename), size, partial(open_member, info))
 
 
-def _tar(first: bytes, stream: IO[bytes], allowance: UnpackLimit) -> Iterator[Member]:
-    import tarfile
-
+def _tar(first: bytes, stream: IO[bytes], limit: UnpackLimit) -> Iterator[Member]:
     def open_member(archive: tarfile.TarFile, info: tarfile.TarInfo) -> Unpacked:
-        allowance.check(info.size)
+        limit.check(info.size)
         # A sparse member grows as it is read. Any other was counted by the stream that holds it, if that is packed.
-        return Unpacked(cast("IO[bytes]", archive.extractfile(info)), allowance if info.issparse() else None)
+        return Unpacked(cast("IO[bytes]", archive.extractfile(info)), limit if info.issparse() else None)
 
     try:
         with tarfile.open(
             fileobj=cast("IO[bytes]", _Rejoined(first, stream.read)), mode="r|", bufsize=1 << 16
         ) as archive:
             for info in archive:
-                allowance.spend(0, 1)
+                limit.spend(0, 1)
                 if info.isfile() or info.isdir():
                     yield Member(
                         _inside(info.name), info.size if info.isfile() else None, partial(open_member, archive, info)

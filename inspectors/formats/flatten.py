@@ -59,7 +59,10 @@ def printed_settings(text: str, source: str, line: int) -> Iterator[Setting]:
     """`text` follows the opening bracket of `Namespace(a=1, b='x')` or `{'a': 1}`. A cut-off last one is left out."""
     depth = start = 0
     for token in _TOKEN.finditer(text):
-        depth += (token[0] in "([{<") - (token[0] in ")]}>")
+        if token[0] in "([{<":
+            depth += 1
+        elif token[0] in ")]}>":
+            depth -= 1
         if depth < 0 or (not depth and token[0] == ","):
             if (pair := _PAIR.match(text, start, token.start())) and pair[2] != "None":
                 value = {"True": True, "False": False}.get(pair[2], pair[2].strip("'\""))

@@ -77,7 +77,8 @@ class _JsonParser:
 
     def take(self, character: str) -> bool:
         found = self.peek() == character
-        self.position += found
+        if found:
+            self.position += 1
         return found
 
     def fill(self, container: dict[str, Any] | list[Any], path: Path) -> None:
@@ -97,8 +98,9 @@ class _JsonParser:
 
     def member(self, container: Any, name: str | int, path: Path, start: int) -> None:
         opening = self.peek()
-        value: Any = {} if opening == "{" else [] if opening == "[" else None
-        if value is not None:
+        value: Any
+        if opening in ("{", "["):
+            value = {} if opening == "{" else []
             self.position += 1
         elif scalar := _SCALAR.match(self.content, self.position):
             after = self.content[scalar.end() : scalar.end() + 2]

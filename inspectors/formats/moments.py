@@ -14,7 +14,9 @@ def parse_moment(text: str, now: float) -> float:
             clock = time.fromisoformat(spelled.replace(" ", ""))
             today = datetime.fromtimestamp(now, clock.tzinfo or UTC)
             moment = datetime.combine(today.date(), clock, today.tzinfo)
-            return (moment - timedelta(days=moment > today)).timestamp()
+            if moment > today:
+                moment -= timedelta(days=1)
+            return moment.timestamp()
         moment = datetime.fromisoformat(spelled)
         seconds = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
     except (ValueError, OverflowError):

@@ -96,13 +96,15 @@ class _PbtxtParser:
 
     def take(self, character: str) -> bool:
         found = self.peek() == character
-        self.position += found
+        if found:
+            self.position += 1
         return found
 
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         self.peek()
         found = pattern.match(self.content, self.position)
-        self.position = found.end() if found else self.position
+        if found:
+            self.position = found.end()
         return found
 
     def field(self, parent: PbtxtField, depth: int) -> None:

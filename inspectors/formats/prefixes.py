@@ -32,8 +32,8 @@ def split_prefixes(line: str) -> tuple[str, str | None]:
 def strip_prefixes(text: str) -> str:
     """For a text whose lines mostly have them. In any other, such a beginning may mean something else."""
     sample = [line for line in text[:20_000].split("\n") if line.strip()]
-    carried = sum(bool(_PREFIX.match(line)) for line in sample)
-    return _ALL_PREFIXES.sub("", text) if carried * 2 > len(sample) else text
+    prefixed = sum(bool(_PREFIX.match(line)) for line in sample)
+    return _ALL_PREFIXES.sub("", text) if prefixed * 2 > len(sample) else text
 
 
 def message_of(line: str) -> str:

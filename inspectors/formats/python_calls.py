@@ -47,11 +47,14 @@ def find_calls(text: Text, names: Collection[str], of_traffic: bool = False) -> 
         following = content.find(found[0], found.end())
         end = len(content) if following < 0 else max(following, found.start() + USUAL_CALL)
         source = _balanced(content, found.start(), found.end(), end)
-        if not source and (unclosed := unclosed + 1) > MAX_UNCLOSED:
-            note_cut(over_limit(MAX_UNCLOSED, "Python calls that are never closed", of_traffic))
-            return
-        if source and isinstance(node := _parse(source), ast.Call):
-            constants = _constants(content) if constants is None else constants
+        if not source:
+            unclosed += 1
+            if unclosed > MAX_UNCLOSED:
+                note_cut(over_limit(MAX_UNCLOSED, "Python calls that are never closed", of_traffic))
+                return
+        elif isinstance(node := _parse(source), ast.Call):
+            if constants is None:
+                constants = _constants(content)
             yield _CallReader(text, found.start(), source, constants).call(found[1], node)
 
 
@@ -63,7 +66,11 @@ def find_variables(text: Text) -> Iterator[tuple[str, str, Evidence]]:
 def _balanced(content: str, start: int, inside: int, end: int) -> str | None:
     depth = 1
     for token in _TOKEN.finditer(content, inside, end):
-        if not (depth := depth + (token[0] == "(") - (token[0] == ")")):
+        if token[0] == "(":
+            depth += 1
+        elif token[0] == ")":
+            depth -= 1
+        if depth == 0:
             return content[start : token.end()]
     return None
 

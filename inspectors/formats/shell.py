@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Collection, Hashable, Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from inspectors.facts.fact import Evidence
 from inspectors.formats.containers import find_containers
@@ -20,7 +20,6 @@ MAX_RANKS = 128
 _LAUNCHERS = ("mpirun", "mpiexec", "orterun", "srun")
 _PROCESS_FLAGS = ("-n", "-np", "--np", "--n", "--ntasks")
 _ARGUMENT = re.compile(r"""[\s"']--?[A-Za-z]|\$|\sserve\s""")
-_FOUND: "WeakKeyDictionary[Text, tuple[frozenset[str], list[Command]]]" = WeakKeyDictionary()
 
 
 class Command(NamedTuple):
@@ -46,20 +45,19 @@ def find_commands(text: Text, programs: Collection[str]) -> Iterator[Command]:
 
     Calls that need more than a Command can say are left to `find_containers` and `find_side_by_side`.
     """
-    return iter(() if find_side_by_side(text, programs) else _outside_containers(text, programs))
+    return iter(() if find_side_by_side(text, programs) else _outside_containers(text, frozenset(programs)))
 
 
 def find_side_by_side(text: Text, programs: Collection[str]) -> list[Command]:
     """The calls of a script that leaves one of them running while it starts the next."""
-    commands = _outside_containers(text, programs)
+    commands = _outside_containers(text, frozenset(programs))
     return commands if any(command.background for command in commands[:-1]) else []
 
 
-def _outside_containers(text: Text, programs: Collection[str]) -> list[Command]:
-    if text not in _FOUND or _FOUND[text][0] != frozenset(programs):
-        commands = capped(_search(text, programs), MAX_COMMANDS, "different commands", key=_identity)
-        _FOUND[text] = frozenset(programs), list(commands)
-    return _FOUND[text][1]
+@lru_cache(maxsize=1)
+def _outside_containers(text: Text, programs: frozenset[str]) -> list[Command]:
+    """Cached, since several readers ask about the same text in turn."""
+    return list(capped(_search(text, programs), MAX_COMMANDS, "different commands", key=_identity))
 
 
 def _identity(command: Command) -> Hashable:

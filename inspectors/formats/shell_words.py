@@ -147,7 +147,7 @@ class Shell:
         """The statement, or those of the script that it hands to a shell."""
         words = statement.words
         for index, word in enumerate(words[1:], 1):
-            flag = index - 1 - (index > 1 and words[index - 1].text == "--")
+            flag = index - 2 if index > 1 and words[index - 1].text == "--" else index - 1
             if " " in word.text.strip() and _SHELL_SCRIPT.fullmatch(words[flag].text):
                 outer = words[:flag]
                 if outer and outer[-1].text.rsplit("/", 1)[-1].startswith(("python", "vllm")):
@@ -166,8 +166,10 @@ class Shell:
         yield statement
 
     def _follow_branches(self, line: str) -> None:
-        closes = line.rstrip(";") in ("fi", "esac", "done")
-        self._branches = max(self._branches + bool(_BRANCH.match(line)) - closes, 0)
+        if _BRANCH.match(line):
+            self._branches += 1
+        elif line.rstrip(";") in ("fi", "esac", "done"):
+            self._branches = max(self._branches - 1, 0)
 
     def _run(self, lines: list[tuple[int, str]], place: "_Places | None" = None) -> Iterator[Statement]:
         self._follow_branches(lines[0][1])
@@ -210,15 +212,16 @@ class Shell:
         found = [(word, each) for word in words if (each := _ASSIGNMENT.fullmatch(word.text))]
         if len(found) < len(words):
             return False
-        for word, (name, adds, value) in ((word, each.groups()) for word, each in found):
+        for word, assignment in found:
+            name, adds, value = assignment.groups()
             old, earlier = self.variables.get(name), self._lists.pop(name, [])
             if not old and len(self.variables) >= MAX_VARIABLES:
                 self._lacks_variables = True
                 continue
             kept = (old.value or "") if old and (adds or value.startswith(f"{old.value} ")) else ""
             added = value if adds else value.removeprefix(kept)
-            # Whether a branch is taken is unknown, and so is what it sets.
-            added = f"{' ' * bool(kept)}${name}" if self._branches or tested else added
+            if self._branches or tested:  # Whether a branch is taken is unknown, and so is what it sets.
+                added = f" ${name}" if kept else f"${name}"
             self._work += len(kept)
             self.variables[name] = variable(name, kept + added, Evidence(self._text.name, word.line, word.raw))
             if re.search(r"\s", kept + added) and not added.startswith(("$(", "{")):
@@ -291,7 +294,8 @@ def logical_lines(lines: Sequence[str]) -> Iterator[list[tuple[int, str]]]:
         if not line and number > open_until and group and not group[-1][1]:
             continue  # A snapshot has an empty line for each line of a log that it left out.
         line = line.strip()
-        line = f"{line[:-1]}\\" if line.endswith((" `", " ^")) else line  # as PowerShell and cmd.exe continue a line
+        if line.endswith((" `", " ^")):  # as PowerShell and cmd.exe continue a line
+            line = line[:-1] + "\\"
         if number > open_until:
             if continues and (not line or line.startswith("#")):
                 continue
@@ -326,7 +330,7 @@ def _left_open(line: str, continued: bool) -> re.Pattern[str] | None:
 
 def _tokens(lines: list[tuple[int, str]]) -> Iterator[tuple[str, Word]]:
     # Inside a quote, a joined line keeps its backslash, for the shell that may read it next.
-    joined = "\n".join(line + " \\" * line.endswith(" ") for _, line in lines).removesuffix(" \\")
+    joined = "\n".join(line + " \\" if line.endswith(" ") else line for _, line in lines).removesuffix(" \\")
     index = position = 0
     for found in capped(_TOKEN.finditer(joined), MAX_WORDS, "words in one command"):
         if found.lastgroup in ("word", "array", "end"):
@@ -340,7 +344,8 @@ def _unquote(raw: str, variables: Mapping[str, Option] | None) -> str:
     for found in _PART.finditer(raw):
         text = found[1] or found[3] or ""
         parts.append(found[2] or (text.replace('\\"', '"') if variables is None else substitute(text, variables)))
-        if (growth := growth + len(parts[-1]) - len(found[0])) > MAX_EXPANSION:
+        growth += len(parts[-1]) - len(found[0])
+        if growth > MAX_EXPANSION:
             note_cut(over_limit(MAX_EXPANSION, "characters of variables in one word"))
             break
     return "".join(parts)

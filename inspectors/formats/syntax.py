@@ -8,10 +8,10 @@ import warnings
 from collections.abc import Callable
 from pathlib import PurePosixPath
 
+import yaml
+
 
 def _parse_yaml(text: str) -> None:
-    import yaml
-
     try:
         for _ in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
             pass

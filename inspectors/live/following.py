@@ -58,13 +58,14 @@ class Follower:
         if not stat.S_ISREG(now.st_mode):
             raise OSError("it is no longer a plain file")
         if self._file:
-            self._begin_anew("The log was rotated.")
+            self._start_over("The log was rotated.")
         self.close()
         self._file = self.path.open("rb", buffering=0)
         self._read(self._file)
 
-    def _begin_anew(self, remark: str) -> None:
-        self._add(b"\n" if self._unfinished else b"")
+    def _start_over(self, remark: str) -> None:
+        if self._unfinished:
+            self._add(b"\n")
         self._last = b""
         self._kept.append(FollowedLine(time.time(), remark, True))
 
@@ -72,12 +73,12 @@ class Follower:
         # A file that was truncated may have outgrown its old size already, so its content is what tells.
         file.seek(-len(self._last), os.SEEK_CUR)
         if file.read(len(self._last)) != self._last:
-            self._begin_anew("The log was truncated.")
+            self._start_over("The log was truncated.")
             file.seek(0)
-        most = MAX_READ_BYTES if self._began else FIRST_READ
-        skipped = max(os.fstat(file.fileno()).st_size - file.tell() - most, 0)
+        limit = MAX_READ_BYTES if self._began else FIRST_READ
+        skipped = max(os.fstat(file.fileno()).st_size - file.tell() - limit, 0)
         file.seek(skipped, os.SEEK_CUR)
-        data = file.read(most)
+        data = file.read(limit)
         self._last = (data if skipped else self._last + data)[-_REMEMBERED:]
         if skipped:
             self._unfinished, data = b"", data.partition(b"\n")[2]

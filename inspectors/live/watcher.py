@@ -11,6 +11,7 @@ from typing import Any
 from inspectors.facts.live.health import THIS_MACHINE
 from inspectors.facts.live.readings import Machine, Server
 from inspectors.live import INTERVAL
+from inspectors.live.gpus.nvml import read_machine
 from inspectors.live.servers.address import Address
 from inspectors.live.trail import KEPT_SECONDS, Trail
 
@@ -40,12 +41,11 @@ class Watcher:
         with self._lock:
             for address in self._servers.keys() - wanted:
                 self._servers.pop(address)[1].cancel()
-            for address in (address for address in wanted if address not in self._servers):
-                trail: Trail[Server] = self._trail(str(address))
-                self._servers[address] = (
-                    trail,
-                    asyncio.run_coroutine_threadsafe(self._poll(address, trail), self._run()),
-                )
+            for address in wanted:
+                if address not in self._servers:
+                    trail: Trail[Server] = self._trail(str(address))
+                    polling = asyncio.run_coroutine_threadsafe(self._poll(address, trail), self._event_loop())
+                    self._servers[address] = trail, polling
 
     def watch_machine(self) -> None:
         with self._lock:
@@ -92,7 +92,7 @@ class Watcher:
             trail.add(reading)
         return trail
 
-    def _run(self) -> asyncio.AbstractEventLoop:
+    def _event_loop(self) -> asyncio.AbstractEventLoop:
         if not self._loop:
             loop = self._loop = asyncio.new_event_loop()
 
@@ -112,9 +112,8 @@ class Watcher:
         self._listener(target, reading)
 
     async def _poll(self, address: Address, trail: Trail[Server]) -> None:
-        from inspectors.live.servers.reader import (
-            ServerReader,
-        )  # the clients are slow to import, and most uses need none
+        # Importing aiohttp would double the time of `servescope gpu`, which needs no client.
+        from inspectors.live.servers.reader import ServerReader
 
         reader = ServerReader(address, self._timeout)
         try:
@@ -126,8 +125,6 @@ class Watcher:
             await reader.close()
 
     def _poll_machine(self) -> None:
-        from inspectors.live.gpus.nvml import read_machine
-
         assert self._machine
         rest = 0.0
         try:

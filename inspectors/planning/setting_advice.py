@@ -7,9 +7,8 @@ from contextlib import suppress
 from inspectors.calculators.allowance import Allowance, Place
 from inspectors.calculators.cache_bytes import token_bytes
 from inspectors.calculators.geometry import Unsizable
-from inspectors.calculators.job import Job
+from inspectors.calculators.job import Job, Paging, Rounded
 from inspectors.calculators.memory import OTHERS, SYSTEM, allowances
-from inspectors.calculators.paging import Paging, Rounded
 from inspectors.deployments.calculations import job_for, kv_budget, with_defaults
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Facts

@@ -93,7 +93,7 @@ def test_a_folder_skips_loops_pipes_weights_and_model_cards(tmp_path):
 
 
 def test_a_folder_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MOST_ENTRIES", 2)
+    monkeypatch.setattr(files, "MAX_ENTRIES", 2)
     (source,) = inspectors.check(write(tmp_path, dict.fromkeys("abc", "x"))).sources
     assert "more than 2 entries" in source.message
 

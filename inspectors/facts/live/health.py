@@ -13,7 +13,7 @@ THIS_MACHINE = "this machine"
 FULL = 0.9
 """The share of a KV pool from which it counts as full."""
 NEARLY_EXHAUSTED = 0.95
-"""From which a queue is likely even where no gauge shows one."""
+"""The share from which a queue is likely even where no gauge shows one."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,9 @@ class State(StrEnum):
         """As a verdict."""
         if self in (State.DOWN, State.STALLED, State.FAILING, State.NOT_READY):
             return "error"
-        return "ok" if self.healthy else "warning" if self in (State.DROWNING, State.STRAINED) else "unknown"
+        if self in (State.DROWNING, State.STRAINED):
+            return "warning"
+        return "ok" if self.healthy else "unknown"
 
 
 @dataclass(eq=False)

@@ -196,6 +196,7 @@ class LiveModel:
     prompt_tokens: int | None = None
     generated_tokens: int | None = None
     reuse_hits: int | None = None
+    """Prefix-cache hits. Stored snapshots and history have the field under this name."""
     reuse_queries: int | None = None
     """In the same unit as the hits: tokens or blocks."""
     iterations: int | None = None

@@ -72,7 +72,9 @@ class Window(Generic[T]):
     def stretch(self, holds: Callable[[T], object]) -> Stretch[T] | None:
         """The latest one that lasted and reaches into the window. One reading's lapse in four does not end it."""
         runs: list[list[int]] = []
-        for index in (index for index, reading in enumerate(self.readings) if holds(reading)):
+        for index, reading in enumerate(self.readings):
+            if not holds(reading):
+                continue
             last = runs[-1][-1] if runs else None
             if last is not None and index - last <= 2 and self._gap(last, index) <= self.seconds / 2:
                 runs[-1].append(index)

@@ -38,11 +38,13 @@ class _Manifest:
         """Makes the mappings and lists on the way."""
         parent: Any = self.root
         for depth, step in enumerate(path, 1):
-            child = value if depth == len(path) else [] if isinstance(path[depth], int) else {}
-            if isinstance(parent, list):
-                parent += [child] * (len(parent) == step)
-            else:
+            child = value
+            if depth < len(path):
+                child = [] if isinstance(path[depth], int) else {}
+            if not isinstance(parent, list):
                 parent.setdefault(step, child)
+            elif len(parent) == step:
+                parent.append(child)
             parent = parent[step]
             self.spans.setdefault(path[:depth], entry.span)
 
@@ -101,12 +103,10 @@ def _add(manifest: _Manifest, index: int, entry: _Entry) -> None:
         case "Ready":
             manifest.put((*status, "ready"), entry.value == "True", entry)
         case "State" | "Last State" if entry.value == "Terminated":
-            for each in (each for each in entry.below if each.key in ("Reason", "Exit Code")):
-                state, name = (
-                    "state" if entry.key == "State" else "lastState",
-                    "reason" if each.key == "Reason" else "exitCode",
-                )
-                manifest.put((*status, state, "terminated", name), each.value, each)
+            state = "state" if entry.key == "State" else "lastState"
+            for each in entry.below:
+                if name := {"Reason": "reason", "Exit Code": "exitCode"}.get(each.key):
+                    manifest.put((*status, state, "terminated", name), each.value, each)
 
 
 def _items(lines: list[_Entry]) -> list[_Entry]:

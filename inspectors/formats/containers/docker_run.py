@@ -26,10 +26,10 @@ def read_docker_runs(text: Text, lookup: Lookup) -> Iterator[Spec]:
     for statement in Shell(text).statements(_RUN.search):
         names = [word.text.rsplit("/", 1)[-1] for word in statement.words]
         start = next((index for index, name in enumerate(names) if name in _PROGRAMS), len(names))
-        verb = start + 1 + (names[start + 1 : start + 2] == ["container"])
-        if names[verb : verb + 1] in (["run"], ["create"]) and (
-            spec := _read(text.name, statement, start, verb + 1, lookup)
-        ):
+        verb = start + 2 if names[start + 1 : start + 2] == ["container"] else start + 1
+        if verb >= len(names) or names[verb] not in ("run", "create"):
+            continue
+        if spec := _read(text.name, statement, start, verb + 1, lookup):
             yield spec
 
 

@@ -48,7 +48,8 @@ def read_dockerfile(text: Text) -> Iterator[Spec]:
             continue
         if spec:
             spec.lines = range(first, last + 1)
-    if spec and re.search(r"[/:$]", spec.container.evidence.text + "/" * (len(spec.lines) > 1)):
+    # A lone line such as "FROM here" is prose.
+    if spec and (len(spec.lines) > 1 or re.search(r"[/:$]", spec.container.evidence.text)):
         yield spec
 
 

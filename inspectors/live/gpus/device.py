@@ -25,7 +25,7 @@ _BROKEN = (pynvml.NVMLError_Unknown, pynvml.NVMLError_IrqIssue, pynvml.NVMLError
 _MAX_IDLE_BYTES = 2 * GIB
 """Of used memory, where that counts the driver's share."""
 _FIELDS = {field.name for field in fields(Gpu)}
-_OF_THE_BOARD = (
+_BOARD_FIELDS = (
     "uuid",
     "name",
     "temperature_c",
@@ -82,9 +82,9 @@ class Device:
     def _queue(self, steps: Mapping[str, Callable[[Any], Fields]]) -> None:
         with self._changed:
             self._pending.extend((name, step) for name, step in steps.items() if name not in self._running)
-            self.hurry()
+            self.start_worker()
 
-    def hurry(self) -> None:
+    def start_worker(self) -> None:
         with self._changed:
             if self._pending and self._threads < MAX_THREADS and _HANDLE not in self._running:
                 threading.Thread(target=self._work, name="servescope-nvml", daemon=True).start()
@@ -161,7 +161,7 @@ class Device:
             read |= system_memory()
         if read.get("slices") == []:
             notes.append("It is in MIG mode, and has no slice that Servescope may see.")
-        board = {name: read.get(name) for name in _OF_THE_BOARD}
+        board = {name: read.get(name) for name in _BOARD_FIELDS}
         return [
             self._gpu(part | {"links": links}, notes)
             for part in [board | each for each in read.get("slices", ())] or [read]

@@ -14,19 +14,19 @@ Fields = dict[str, Any]
 
 # The binding raises the second one, which is no NVMLError, when an old driver lacks a function.
 ERRORS = (pynvml.NVMLError, pynvml.NVMLLibraryMismatchError, UnicodeDecodeError)
-OF_THE_GPU = (pynvml.NVMLError_GpuIsLost, pynvml.NVMLError_ResetRequired)
+GPU_ERRORS = (pynvml.NVMLError_GpuIsLost, pynvml.NVMLError_ResetRequired)
 """These tell of the whole GPU, whichever call meets them."""
 
 _INTEGRATED = re.compile(r"\b(?:GB10|Thor|Orin|Xavier|Tegra|Jetson|nvgpu)\b")
 
 
 def query(names: str, *arguments: object) -> Any:
-    """The answer of the first `nvmlDeviceGet...` call that the binding and the driver have. `OF_THE_GPU` is raised."""
+    """The answer of the first `nvmlDeviceGet...` call that the binding and the driver have. `GPU_ERRORS` is raised."""
     for name in names.split():
         if call := getattr(pynvml, f"nvmlDeviceGet{name}", None):
             try:
                 return call(*arguments)
-            except OF_THE_GPU:
+            except GPU_ERRORS:
                 raise
             except ERRORS:
                 continue
@@ -36,7 +36,7 @@ def query(names: str, *arguments: object) -> Any:
 def _memory(handle: object) -> Fields:
     try:
         memory = query("MemoryInfo", handle, pynvml.nvmlMemory_v2) or pynvml.nvmlDeviceGetMemoryInfo(handle)
-    except OF_THE_GPU:
+    except GPU_ERRORS:
         raise
     except ERRORS as error:
         return {"no_memory": f"NVML gives no memory figures: {error}."}

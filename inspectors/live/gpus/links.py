@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pynvml
 
 from inspectors.facts.live.readings import Link
-from inspectors.live.gpus.fields import ERRORS, OF_THE_GPU, query
+from inspectors.live.gpus.fields import ERRORS, GPU_ERRORS, query
 
 _LEVELS = {0: "PIX", 10: "PIX", 20: "PXB", 30: "PHB", 40: "NODE", 50: "SYS"}
 _SWITCH = "an NVSwitch"
@@ -36,7 +36,7 @@ def read_wiring(handle: object, peers: Mapping[int, object]) -> Wiring:
                 no_switches.add(end)
     levels = {}
     for index, peer in peers.items():
-        with suppress(*OF_THE_GPU):  # It may be the other one that is at fault.
+        with suppress(*GPU_ERRORS):  # It may be the other one that is at fault.
             if (level := query("TopologyCommonAncestor", handle, peer)) in _LEVELS:
                 levels[index] = _LEVELS[level]
     return Wiring(_address("PciInfo", handle), far_ends, levels, no_switches)
@@ -47,7 +47,7 @@ def _links_up(handle: object) -> Iterator[int]:
         try:
             if pynvml.nvmlDeviceGetNvLinkState(handle, link):
                 yield link
-        except OF_THE_GPU:
+        except GPU_ERRORS:
             raise
         except pynvml.NVMLError_InvalidArgument:
             return  # past its last link

@@ -13,6 +13,7 @@ from inspectors.live.deadline import within
 from inspectors.live.gpus.device import HANG_ADVICE, Device
 from inspectors.live.gpus.fields import ERRORS
 from inspectors.live.gpus.links import links_of
+from inspectors.live.processes.owners import with_owners
 
 NO_DRIVER = (
     "No NVIDIA driver is available here. To see GPUs, run Servescope on the GPU host; "
@@ -61,8 +62,10 @@ class _Driver:
             return Machine(time.time(), DriverState.MISMATCH, "NVML: Driver/library version mismatch")
         if isinstance(error, pynvml.NVMLError_GpuNotFound):
             return Machine(time.time(), DriverState.ABSENT, _NO_GPU)
-        is_blocked = isinstance(error, pynvml.NVMLError_OperatingSystem | pynvml.NVMLError_NoPermission)
-        return Machine(time.time(), DriverState.FAILED, f"NVML {failure}: {error}{_BLOCKED * is_blocked}")
+        message = f"NVML {failure}: {error}"
+        if isinstance(error, pynvml.NVMLError_OperatingSystem | pynvml.NVMLError_NoPermission):
+            message += _BLOCKED
+        return Machine(time.time(), DriverState.FAILED, message)
 
 
 _driver = _Driver()
@@ -80,7 +83,7 @@ def read_machine(timeout: float = DEFAULT_TIMEOUT) -> Machine:
         if machine.state is not DriverState.OK:
             return machine
         gpus = _read_gpus(_driver.devices, (end - time.monotonic()) * _FOR_THE_GPUS)
-        return _named(replace(machine, gpus=gpus), end - time.monotonic())
+        return _with_process_names(replace(machine, gpus=gpus), end - time.monotonic())
 
 
 def _read_gpus(devices: list[Device], seconds: float) -> tuple[Gpu, ...]:
@@ -94,7 +97,7 @@ def _read_gpus(devices: list[Device], seconds: float) -> tuple[Gpu, ...]:
         device.begin()
     wait(0.5)
     for device in devices:
-        device.hurry()
+        device.start_worker()
     wait(0.8)
     handles = {device.index: device.handle for device in devices if device.answers}
     for device in devices:
@@ -104,12 +107,10 @@ def _read_gpus(devices: list[Device], seconds: float) -> tuple[Gpu, ...]:
     return tuple(gpu for device in devices for gpu in device.finish(links_of(device.index, wirings)))
 
 
-def _named(machine: Machine, seconds: float) -> Machine:
+def _with_process_names(machine: Machine, seconds: float) -> Machine:
     """Reading the command line of a process that is stuck in the driver can hang as well."""
     if not any(gpu.processes for gpu in machine.gpus):
         return machine
-    from inspectors.live.processes.owners import with_owners
-
     try:
         gpus, servers = within(max(seconds, 0.0), "processes", lambda: with_owners(machine.gpus))
     except TimeoutError:

@@ -48,8 +48,8 @@ class Packer:
             texts = {digest: last.texts.get(digest, body) for digest, body in texts.items()}
             if abs(taken - earlier) < SAMPLE_LIFE and len(text) < 1.25 * len(last.texts[last.sample]):
                 taken, sample = earlier, last.texts[last.sample]
-        squeezer = zlib.compressobj(zdict=sample)
-        body = squeezer.compress(text) + squeezer.flush()
+        compressor = zlib.compressobj(zdict=sample)
+        body = compressor.compress(text) + compressor.flush()
         digest = _digest(sample)
         packed = Packed(target, float(reading.time), *_marks(reading), digest, body, texts | {digest: sample})
         self._last[target] = taken, packed

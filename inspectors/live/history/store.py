@@ -1,4 +1,4 @@
-"""The history as its users see it. No method raises: what goes wrong becomes `problem`."""
+"""The history's interface. No method raises: what goes wrong becomes `problem`."""
 
 import errno
 import math
@@ -53,15 +53,15 @@ class History:
         self._lock = threading.Lock()
         self._backlog: deque[tuple[int, Work[None]]] = deque()
         self._backlog_bytes = 0
-        self._trouble: str | None = None
+        self._failure: str | None = None
         self._closed = False
         self._write(0, lambda db: None)
 
     @property
     def problem(self) -> str | None:
         """A sentence for the user: why nothing is being saved now, or else that a damaged file was set aside."""
-        if self._trouble or not self._database.set_aside:
-            return self._trouble
+        if self._failure or not self._database.set_aside:
+            return self._failure
         return (
             f"The history file was damaged and is set aside as {self._database.set_aside[-1]}; "
             "a new, empty one was started."
@@ -88,9 +88,9 @@ class History:
         if held:
             self._write(len(held) * _ROW_BYTES, lambda db: tables.note(db, _storable(target), held))
 
-    def readings(self, target: str, start: float, end: float, most: int = 600) -> list[Reading]:
-        """Oldest first. Of more than `most`: the last, those at a change of status, and others evenly in time."""
-        return self._read(lambda db: tables.readings(db, _storable(target), start, end, most))
+    def readings(self, target: str, start: float, end: float, limit: int = 600) -> list[Reading]:
+        """Oldest first. Of more than `limit`: the last, those at a change of status, and others evenly in time."""
+        return self._read(lambda db: tables.readings(db, _storable(target), start, end, limit))
 
     def episodes(self, target: str, start: float, end: float) -> list[Episode]:
         """Those that overlap the span, by when they began."""
@@ -114,7 +114,7 @@ class History:
                         if self._closed or not step():
                             break
                     except Exception as error:
-                        self._trouble = self._explain(error)
+                        self._failure = self._explain(error)
                         return
                 time.sleep(0.01)
 
@@ -131,7 +131,7 @@ class History:
             try:
                 return [] if self._closed else self._database.read(work)
             except Exception as error:
-                self._trouble = self._trouble or self._explain(error)
+                self._failure = self._failure or self._explain(error)
                 return []
 
     def _write(self, size: int, work: Work[None]) -> None:
@@ -148,14 +148,14 @@ class History:
         while self._backlog:
             try:
                 self._database.write(self._backlog[0][1])
-                self._trouble = None
+                self._failure = None
             except (sqlite3.OperationalError, OSError) as error:  # It may pass, so the rows wait.
-                self._trouble = self._explain(error)
+                self._failure = self._explain(error)
                 if _is_full(error):
                     self._database.checkpoint()
                 return
             except Exception as error:
-                self._trouble = self._explain(error)
+                self._failure = self._explain(error)
             self._backlog_bytes -= self._backlog.popleft()[0]
 
     def _explain(self, error: Exception) -> str:
@@ -165,7 +165,9 @@ class History:
         if _is_full(error):
             return f"History is not being saved: the disk of {self.path.parent} is full. It resumes when there is room."
         if isinstance(error, TimeoutError) or name.startswith("SQLITE_BUSY"):
-            return f"History is not being saved: another process holds {self.path}. It resumes when that lets go."
+            return (
+                f"History is not being saved: another process holds {self.path}. It resumes when the file is released."
+            )
         if isinstance(error, OSError) or name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
             reason = getattr(error, "strerror", None) or error
             return f"History is not being saved: {self.path} or its folder is not writable ({reason})."

@@ -134,32 +134,32 @@ class _Texts(dict[int, bytes]):
             raise KeyError(digest) from None
 
 
-def readings(db: sqlite3.Connection, target: str, start: float, end: float, most: int) -> list[Reading]:
+def readings(db: sqlite3.Connection, target: str, start: float, end: float, limit: int) -> list[Reading]:
     query, span = "SELECT time FROM readings WHERE target = ? AND time BETWEEN ? AND ?", (target, start, end)
     times = [time for (time,) in db.execute(f"{query} ORDER BY time", span)]
-    if len(times) > most:
+    if len(times) > limit:
         changes = [time for (time,) in db.execute(f"{query} AND changed ORDER BY time", span)]
-        times = _pick(times, changes, most)
+        times = _pick(times, changes, limit)
     texts = _Texts(db)
     query = "SELECT body, sample FROM readings WHERE target = ? AND time = ?"
     rows = (db.execute(query, (target, time)).fetchone() for time in times)
     return [reading for row in rows if row and (reading := unpack(row[0], row[1], texts))]
 
 
-def _pick(times: list[float], changes: list[float], most: int) -> list[float]:
+def _pick(times: list[float], changes: list[float], limit: int) -> list[float]:
     """The last; then the changes; then those before the changes; then the rest, as far as there is room."""
-    picked = {times[-1]} if most > 0 else set()
+    picked = {times[-1]} if limit > 0 else set()
     before_changes = [times[max(bisect_left(times, time) - 1, 0)] for time in changes]
     for wanted in (changes, before_changes, times):
-        picked.update(_spread([time for time in wanted if time not in picked], most - len(picked)))
+        picked.update(_spread([time for time in wanted if time not in picked], limit - len(picked)))
     return sorted(picked)
 
 
-def _spread(times: list[float], most: int) -> list[float]:
+def _spread(times: list[float], limit: int) -> list[float]:
     """Even in time, not in number: old readings are further apart than new ones."""
-    if len(times) <= most:
+    if len(times) <= limit:
         return times
-    return [times[bisect_left(times, times[0] + (times[-1] - times[0]) * step / most)] for step in range(most)]
+    return [times[bisect_left(times, times[0] + (times[-1] - times[0]) * step / limit)] for step in range(limit)]
 
 
 def delete_some(db: sqlite3.Connection, now: float, keep_seconds: float, max_bytes: int) -> bool:

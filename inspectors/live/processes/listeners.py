@@ -4,12 +4,12 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from itertools import chain, islice
 from pathlib import Path
 from threading import Thread
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from inspectors.live.processes.table import Process, ProcessTable
 from inspectors.runtimes.process_names import Listener, Processes
@@ -25,12 +25,15 @@ class Socket(NamedTuple):
     inode: str
 
 
-_sockets: WeakKeyDictionary[ProcessTable, dict[int | None, frozenset[Socket]]] = WeakKeyDictionary()
+@lru_cache(maxsize=1)
+def _sockets_by_namespace(table: ProcessTable) -> dict[int | None, frozenset[Socket]]:
+    """Empty at first. Each new look at the processes has a table of its own, and so reads the sockets again."""
+    return {}
 
 
 def sockets_of(process: Process) -> frozenset[Socket]:
     """All that listen in its network namespace. That takes milliseconds, so one look at the processes asks once."""
-    known = _sockets.setdefault(process.table, {})
+    known = _sockets_by_namespace(process.table)
     if (network := _network(process.folder)) not in known:
         known[network] = _read_sockets(process)
     return known[network]
@@ -38,12 +41,12 @@ def sockets_of(process: Process) -> frozenset[Socket]:
 
 def _read_sockets(process: Process) -> frozenset[Socket]:
     """The kernel walks all its connections for each table, so the two are read side by side."""
-    newer: list[Socket] = []
-    reading = Thread(target=lambda: newer.extend(_read_table(process, "tcp6")), name="servescope-call", daemon=True)
+    ipv6: list[Socket] = []
+    reading = Thread(target=lambda: ipv6.extend(_read_table(process, "tcp6")), name="servescope-call", daemon=True)
     reading.start()
-    older = list(_read_table(process, "tcp"))
+    ipv4 = list(_read_table(process, "tcp"))
     reading.join()
-    return frozenset(older + newer)
+    return frozenset(ipv4 + ipv6)
 
 
 def _read_table(process: Process, table: str) -> Iterator[Socket]:

@@ -151,10 +151,15 @@ class Process:
         walked: list[str] = []
         pending, links = whole.split("/")[::-1], 0
         while pending and links <= _MAX_LINKS:
-            if (part := pending.pop()) in ("", ".", ".."):
-                walked = walked[:-1] if part == ".." else walked
+            part = pending.pop()
+            if part in ("", "."):
+                continue
+            if part == "..":
+                walked = walked[:-1]
             elif target := _attempt(self.root.joinpath(*walked, part).readlink):
-                walked, links = [] if target.is_absolute() else walked, links + 1
+                links += 1
+                if target.is_absolute():
+                    walked = []
                 pending += str(target).split("/")[::-1]
             else:
                 walked.append(part)

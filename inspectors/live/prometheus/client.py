@@ -53,7 +53,7 @@ class Prometheus:
 
         async def read(ask: Ask) -> Rows:
             scrapes = await ask(f"{_selector(job, instance, ['up'])}[{KEPT_SECONDS:.0f}s]")
-            times = [time for _, values in scrapes[:1] for time, _ in values][-MAX_POINTS:]
+            times = _times(scrapes)[-MAX_POINTS:]
             return await ask(f"{_selector(job, instance)}[{math.ceil(now - times[0]) + 1}s]") if times else []
 
         try:
@@ -104,6 +104,11 @@ def _rows(answer: Any) -> Rows:
         raise ServerError("its reply is not that of Prometheus' query API") from None
 
 
+def _times(rows: Rows) -> list[float]:
+    """Those of the first series."""
+    return [time for time, _ in rows[0][1]] if rows else []
+
+
 def _selector(job: str, instance: str, names: Iterable[str] = ()) -> str:
     wanted = promql.named(names or {*wanted_names(), "up"})
     return f"{{{wanted}, job={promql.quoted(job)}, instance={promql.quoted(instance)}}}"
@@ -142,7 +147,7 @@ def _identified(rows: Rows) -> dict[tuple[str, str], Target]:
 
 
 async def _scrape_gap(ask: Ask, job: str, instance: str) -> float:
-    times = [time for _, values in (await ask(f"{_selector(job, instance, ['up'])}[10m]"))[:1] for time, _ in values]
+    times = _times(await ask(f"{_selector(job, instance, ['up'])}[10m]"))
     return min((later - time for time, later in pairwise(times[-6:])), default=USUAL_SECONDS)
 
 
@@ -165,7 +170,7 @@ async def _targets(ask: Ask, window: float) -> list[Target]:
         lasting = max(min(LASTING_SECONDS, window), 2 * gap)
         return promql.QueryScope(promql.one_of("job", jobs), round(lasting), round(max(window, 4.5 * gap)))
 
-    # A job may scrape other things too. Only where it is mostly ours is a stranger in it one of ours gone wrong.
+    # A job may scrape other things too. An unknown target counts only if most of its job's targets are known.
     ours, all_of = Counter(job for job, _ in found), Counter(_key(labels)[0] for labels, _ in every)
     for labels, values in every:
         job, instance = key = _key(labels)

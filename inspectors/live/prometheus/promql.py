@@ -101,7 +101,8 @@ class _Writer:
     def _series(self, series: Series, labels: str, function: str) -> str:
         filters = (f"{label}=~{quoted(pattern)}" for label, pattern in series.where)
         text = "{" + ", ".join([named([series.name]), self._scope.jobs, *filters]) + "}"
-        text = f"{function}({text}[{self._scope.window}s])" if function else text
+        if function:
+            text = f"{function}({text}[{self._scope.window}s])"
         if copies := self._live.copy_labels:
             text = f"max without ({', '.join(copies)}) ({text})"
         text = f"sum by ({labels}) ({text})" + (f" * {series.scale:g}" if series.scale != 1 else "")
@@ -112,10 +113,11 @@ def server_figures(live: LiveInterface, scope: QueryScope) -> str:
     """In the label `figure`. Of a server's models the highest counts, since an ensemble includes its steps."""
     write, queues = _Writer(live, scope), ("waiting_requests", "pending_requests")
     usage, queued = write.measure("kv_usage"), write.total(queues)
-    work = write.total((*queues, *(["active_requests"] if live.gauges_lag is not None else [])))
+    work = write.total(queues if live.gauges_lag is None else (*queues, "active_requests"))
     still = write.total(("generated_tokens", "iterations"), "changes")
     failed, cancelled = write.measure("failure_count", "increase"), write.measure("cancelled_count", "increase")
-    failed = f"clamp_min({failed} - ({cancelled} or 0 * {failed}), 0)" if failed and cancelled else failed
+    if failed and cancelled:
+        failed = f"clamp_min({failed} - ({cancelled} or 0 * {failed}), 0)"
     succeeded = write.measure("success_count", "increase")
     moved = write.total(("generated_tokens", "iterations", "success_count", "prompt_tokens"), "changes")
     # With too few scrapes, no change proves nothing.
@@ -137,7 +139,7 @@ def server_figures(live: LiveInterface, scope: QueryScope) -> str:
         "lasting_waiting": queued and scope.throughout(queued),
         "request_rate": write.measure("success_count", "rate"),
         "failed": failed,
-        # Prometheus works a term out each time it is named, and this is the dearest one.
+        # Prometheus works a term out each time it is named, and this is the most expensive one.
         "failed_share": failed and succeeded and f"1 / (1 + {succeeded} / ({failed} > 0))",
         "refused": rejected and succeeded and f"{rejected} >= {succeeded}",
         "queue_time": queue and compute and f"({queue} > {compute}) / ({succeeded} > 0) / 1e9",

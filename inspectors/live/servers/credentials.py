@@ -18,7 +18,10 @@ def _own(kind: str, address: Address) -> str:
 
 def _given(kind: str, address: Address) -> tuple[str, str] | None:
     """The variable that applies, and its value."""
-    for name in (_own(kind, address), kind) if address.named else (_own(kind, address),):
+    names = [_own(kind, address)]
+    if address.named:
+        names.append(kind)
+    for name in names:
         if value := os.environ.get(name, "").strip():
             return name, value
     return None
@@ -43,8 +46,8 @@ def without_credentials(text: str, address: Address) -> str:
     for kind in (_TOKEN, _HEADER):
         if given := _given(kind, address):
             value = given[1].partition(":")[2] if kind == _HEADER else given[1]
-            for secret in value.split()[-1:]:
-                text = text.replace(secret, MASK)
+            if words := value.split():
+                text = text.replace(words[-1], MASK)
     return text
 
 

@@ -56,7 +56,8 @@ class HttpReply:
         if 300 <= self.status < 400 and self.status != 304:
             detail = "redirects are not followed; give the address that it leads to"
         detail = shorten(without_credentials(detail, address), 200)
-        return Refused(f"it answered HTTP {self.status}{detail and f': {detail}'}")
+        answer = f"it answered HTTP {self.status}"
+        return Refused(f"{answer}: {detail}" if detail else answer)
 
 
 class _Resolver(AbstractResolver):

@@ -2,8 +2,7 @@
 
 from inspectors.calculators.cache_bytes import layer_bytes, recurrent_layers, state_bytes, state_step
 from inspectors.calculators.geometry import Unsizable
-from inspectors.calculators.job import Job
-from inspectors.calculators.paging import Limit, Paging, Rounded
+from inspectors.calculators.job import Job, Limit, Paging, Rounded
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import Pool, Step

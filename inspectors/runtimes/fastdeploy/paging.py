@@ -2,8 +2,7 @@
 
 from inspectors.calculators.cache_bytes import SCALE_GROUP, index_bytes
 from inspectors.calculators.geometry import Unsizable, require
-from inspectors.calculators.job import Job
-from inspectors.calculators.paging import Limit, Paging, Rounded, forced_blocks
+from inspectors.calculators.job import Job, Limit, Paging, Rounded, forced_blocks
 from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import Pool, Step
 from inspectors.facts.units import plural

@@ -11,8 +11,7 @@ from inspectors.calculators.cache_bytes import (
     state_step,
 )
 from inspectors.calculators.geometry import Unsizable
-from inspectors.calculators.job import Job
-from inspectors.calculators.paging import Limit, Paging, Rounded
+from inspectors.calculators.job import Job, Limit, Paging, Rounded
 from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import Pool, Step
 from inspectors.facts.units import format_bytes, plural

@@ -6,8 +6,7 @@ from contextlib import suppress
 
 from inspectors.calculators.cache_bytes import layer_bytes, recurrent_layers, stage_bytes, state_step
 from inspectors.calculators.geometry import Unsizable
-from inspectors.calculators.job import ELEMENT_BYTES, Job
-from inspectors.calculators.paging import Limit, Paging, Rounded
+from inspectors.calculators.job import ELEMENT_BYTES, Job, Limit, Paging, Rounded
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import Pool, Step

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 from inspectors.calculators.cache_bytes import layer_bytes, recurrent_layers, state_bytes, state_step
 from inspectors.calculators.geometry import Unsizable
-from inspectors.calculators.job import Job
-from inspectors.calculators.paging import Limit, Paging, Rounded, forced_blocks
+from inspectors.calculators.job import Job, Limit, Paging, Rounded, forced_blocks
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import Step

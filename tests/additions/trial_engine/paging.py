@@ -1,5 +1,4 @@
-from inspectors.calculators.job import Job
-from inspectors.calculators.paging import Paging, Rounded
+from inspectors.calculators.job import Job, Paging, Rounded
 
 
 def paging(job: Job, token: Rounded) -> Paging:
