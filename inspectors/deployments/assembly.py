@@ -40,11 +40,13 @@ def _has_shape(deployment: Deployment) -> bool:
 def _current_runs(runs: list[Run], ready_now: bool) -> list[Run]:
     """From the last run that is known to have started or failed. A server that is ready has outlived any failure."""
     last = max((index for index, run in enumerate(runs) if run.outcome is not Outcome.UNKNOWN), default=0)
-    return runs[last + (ready_now and runs[last].outcome is Outcome.FAILED) :] if runs else []
+    if runs and ready_now and runs[last].outcome is Outcome.FAILED:
+        return runs[last + 1 :]
+    return runs[last:]
 
 
 def _namesakes(runs: list[Run]) -> set[str]:
-    """A Python model that is named after a runtime, and has loaded without a word from it, is no sign of it."""
+    """Python models that loaded. One may be named after a runtime, which does not show that the runtime is in use."""
     instances = (symptom for run in runs for symptom in run.symptoms if symptom.sign is PythonNotice.INSTANCE)
     loaded = {load.model for run in runs for load in run.loads if load.ended is not None and not load.failed}
     return {name.replace("_", "-") for name in {symptom.details["python_model"] for symptom in instances} & loaded}
@@ -68,7 +70,7 @@ def deployment_of(group: ReadingGroup, with_history: bool = True) -> Deployment:
     ready = facts.flag(Key.SERVER_READY)
     current = [run for reading in readings for run in _current_runs(reading.runs, bool(ready))]
     past = [run for run in runs if not any(run is other for other in current)]
-    outcomes = [run.outcome for run in current if run.outcome is not Outcome.UNKNOWN]
+    outcome = next((run.outcome for run in reversed(current) if run.outcome is not Outcome.UNKNOWN), Outcome.UNKNOWN)
     logged = next((run.settings for run in reversed(current) if run.settings), [])
     shared = Settings(*(reading.settings for reading in readings if not is_engine_part(reading)), logged)
     facts = Facts(facts, stated_facts(shared, runtime, host))
@@ -87,7 +89,7 @@ def deployment_of(group: ReadingGroup, with_history: bool = True) -> Deployment:
         ],
         outputs=[output for reading in readings for output in reading.outputs],
         loads=next((run.loads for run in reversed(runs) if run.loads), []),
-        outcome=Outcome.STARTED if ready else outcomes[-1] if outcomes else Outcome.UNKNOWN,
+        outcome=Outcome.STARTED if ready else outcome,
         kinds=frozenset(str(reading.kind) for reading in readings if reading.kind is not Kind.MENTION),
         settings=Settings(*(reading.settings for reading in readings), logged),
         runs=runs,

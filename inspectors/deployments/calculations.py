@@ -65,7 +65,7 @@ def kv_budget(runtime: str | None, facts: Facts) -> KvBudget:
 
 
 def runtime_notes(runtime_id: str | None, facts: Facts) -> list[str]:
-    """What a reader should know of the arithmetic's footing."""
+    """Notes on which release the arithmetic follows, and on whether it has been measured."""
     runtime, notes = get_runtime(runtime_id), []
     own, newest = release(facts.version), release(runtime.newest)
     if not own and newest and Key.RUNTIME_BEFORE not in facts:

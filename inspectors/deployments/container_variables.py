@@ -15,14 +15,14 @@ from inspectors.runtimes.reading import Reading
 
 
 def with_variables(readings: list[Reading]) -> list[Reading]:
-    """The variables that no container takes go no further."""
+    """Variables that no container refers to are dropped."""
     at_hand = [(each.source, record) for each in readings for record in each.records if isinstance(record, Variables)]
     done: list[Reading] = []
     for reading in readings:
         if not any(isinstance(record, Variables | Unfilled) for record in reading.records):
             done.append(reading)
-        for record in reading.records if at_hand else ():
-            if isinstance(record, Unfilled):
+        for record in reading.records:
+            if at_hand and isinstance(record, Unfilled):
                 with suppress(InputError):
                     specs = read_containers(record.text, partial(_find, at_hand, reading.source))
                     filled = list(read_specs(record.text, specs))

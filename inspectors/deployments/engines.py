@@ -54,6 +54,11 @@ def find_engines(
     return [_engine(deployment, slot, shared, settings, live) for slot in slots]
 
 
+def _ensure_one(slots: list[_Slot]) -> None:
+    if not slots:
+        slots.append(_Slot())
+
+
 def _served_models(readings: list[Reading]) -> list[_Slot]:
     """One for each LLM of the repository. A fragment with no name belongs to the only one, if there is only one."""
     slots: dict[str | None, _Slot] = {}
@@ -94,7 +99,7 @@ def _add_startups(slots: list[_Slot], runs: list[Run], current: list[Run]) -> No
     latest = next((run.startups for run in reversed(current) if run.startups), [])
     if len(latest) <= 1 and len(slots) <= 1:
         if startups := [run.startups[0] for run in runs if len(run.startups) == 1]:
-            slots[:] = slots or [_Slot()]
+            _ensure_one(slots)
             slots[0].startups = startups
         return
     configured = list(slots)
@@ -122,24 +127,20 @@ def _add_model_files(slots: list[_Slot], files: list[Reading], shared: Facts, re
     if len({(model.facts.count(Key.LAYERS), model.facts.count(Key.HIDDEN_SIZE)) for model in shaped}) <= 1:
         models = [_Slot(readings=files)] if files else []
     if len(models) == 1 and len(slots) <= 1:
-        slots[:] = slots or [_Slot()]
+        _ensure_one(slots)
         slots[0].readings += models[0].readings
         return
 
     def belongs(model: _Slot, facts: Facts) -> bool:
         if Key.LAYERS in facts:
             return all(model.facts.count(key) == facts.count(key) for key in (Key.LAYERS, Key.HIDDEN_SIZE))
-        return (
-            shared_tail(
-                outside(facts.text(Key.MODEL_PATH) or "", readings), PurePosixPath(model.readings[0].source).parent
-            )
-            > 0
-        )
+        path = outside(facts.text(Key.MODEL_PATH) or "", readings)
+        return shared_tail(path, PurePosixPath(model.readings[0].source).parent) > 0
 
     if not slots and Key.MODEL_PATH not in shared:
         slots += models
     elif models:
-        slots[:] = slots or [_Slot()]
+        _ensure_one(slots)
         for slot in slots:
             if len(own := [model for model in models if belongs(model, Facts(shared, slot.facts))]) == 1:
                 slot.readings += own[0].readings
@@ -154,7 +155,8 @@ def _token_bytes(startup: Startup, slot: _Slot, base: Facts) -> list[Fact]:
         facts = Facts(base, other.facts)
         if size and facts.count(Key.ENGINE_BYTES) == size and (measured := measured_token_bytes(facts)):
             agrees = isinstance(measured.value, int) and abs(measured.value - own.value) <= own.slack
-            best = measured if agrees and measured.slack < best.slack else best
+            if agrees and measured.slack < best.slack:
+                best = measured
     return [best]
 
 

@@ -33,7 +33,7 @@ def split(gpu: Gpu, tenants: Sequence[Tenant]) -> GpuUse:
 
 
 def _inside(tenant: Tenant, room: int) -> list[Holding]:
-    """Its weights and its pool. Where they are not known, the tenant is told why."""
+    """The server's weights and KV pool. Where they are unknown, `tenant.unsplit` gets the reason."""
     engine, name = tenant.engine, tenant.name
     if not engine:
         if not tenant.deployment:
@@ -78,7 +78,7 @@ def _weights(engine: Engine, name: str) -> list[Holding]:
 
 
 def _pool_size(engine: Engine) -> tuple[int, bool] | None:
-    """With whether it is an estimate."""
+    """The pool's size in bytes, and whether that is an estimate."""
     facts, budget = engine.facts, engine.kv
     counted = Key.POOL_BLOCKS in facts or Key.POOL_TOKENS in facts
     if budget and budget.kv_memory_bytes and counted and (_has_shape(engine) or Key.TOKEN_BYTES in facts):

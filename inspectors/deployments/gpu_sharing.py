@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from urllib.parse import urlsplit
@@ -23,13 +24,16 @@ def find_tenants(machine: Machine, healths: Sequence[Health], deployments: Seque
     tenants = [_local(found, machine, answering, deployments) for found in machine.servers]
     joined = [tenant.health for tenant in tenants]
     has_processes = any(gpu.processes for gpu in machine.gpus) and machine.servers
-    for health in (health for health in answering if health not in joined and not has_processes):
-        tenants += filter(None, [_by_uuid(health, machine)])
-    names = [tenant.name for tenant in tenants]
-    for tenant in (tenant for tenant in tenants if names.count(tenant.name) > 1):
-        tenant.name += (
-            f" (pid {tenant.found.pid})" if tenant.found else f" ({tenant.health and tenant.health.server.address})"
-        )
+    if not has_processes:
+        tenants += filter(None, (_by_uuid(health, machine) for health in answering if health not in joined))
+    names = Counter(tenant.name for tenant in tenants)
+    for tenant in tenants:
+        if names[tenant.name] == 1:
+            continue
+        if tenant.found:
+            tenant.name += f" (pid {tenant.found.pid})"
+        elif tenant.health:
+            tenant.name += f" ({tenant.health.server.address})"
     return tenants
 
 
@@ -47,8 +51,8 @@ def _local(
     for gpu in machine.gpus:
         if sizes := [process.used_bytes for process in gpu.processes if process.server == found.pid]:
             tenant.held[gpu.identity] = None if None in sizes else sum(filter(None, sizes))
-    most = max(filter(None, tenant.held.values()), default=0)
-    tenant.held = {gpu: size for gpu, size in tenant.held.items() if size is None or size > min(BARE_CONTEXT, most / 4)}
+    bare = min(BARE_CONTEXT, max(filter(None, tenant.held.values()), default=0) / 4)
+    tenant.held = {gpu: size for gpu, size in tenant.held.items() if size is None or size > bare}
     return tenant
 
 
@@ -65,7 +69,7 @@ def _listens_for(found: FoundServer, health: Health) -> bool:
 
 @cache
 def _is_here(host: str | None) -> bool:
-    """No name is looked up."""
+    """Whether the host is this machine. It makes no DNS query."""
     try:
         address = ipaddress.ip_address(host or "")
     except ValueError:
@@ -76,7 +80,7 @@ def _is_here(host: str | None) -> bool:
 
 
 def _its_gpus(health: Health, machine: Machine) -> list[Gpu]:
-    """Those that its own metrics list, which are all that it can see."""
+    """The GPUs that the server's own metrics list, which are all that it can see."""
     seen = health.last_good and health.last_good.machine
     uuids = {gpu.uuid for gpu in seen.gpus if gpu.uuid} if seen else set()
     return [gpu for gpu in machine.gpus if gpu.uuid in uuids]

@@ -119,7 +119,8 @@ def _split(family: str, files: list[Reading]) -> list[ReadingGroup]:
             for reading in own:
                 itself = anchor(reading) or (reading.instance if reading.instance in groups else None)
                 near = nearest(reading.source, (each.source for each in places.values()))
-                for place in [itself] if itself else [name for name, each in places.items() if each.source in near]:
+                owners = [itself] if itself else [name for name, each in places.items() if each.source in near]
+                for place in owners:
                     groups[place].readings.append(reading)
             return list(groups.values())
     return [ReadingGroup(family, own)]
@@ -145,7 +146,8 @@ def _by_instance(family: str, own: list[Reading], launches: list[Reading]) -> li
             owners = [group for (source, _), group in groups.items() if source in sources and not reading.instance]
         for group in owners:
             group.readings.append(reading)
-        strays += [ReadingGroup(family, [reading])] if reading.kind is Kind.LOG and not owners else []
+        if reading.kind is Kind.LOG and not owners:
+            strays.append(ReadingGroup(family, [reading]))
     return [*groups.values(), *strays]
 
 

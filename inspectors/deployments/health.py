@@ -73,11 +73,11 @@ def _unseen(server: Server, model: LiveModel) -> str | None:
 
 
 def _standing_still(points: Window[Point], model: LiveModel) -> str | None:
-    """Where the rule for a stall cannot decide, or not yet."""
+    """A message for a server that makes no progress, where the rule for a stall cannot decide yet."""
     recent = points.recent[1:]
-    if not (recent and points.can_judge and model.active_requests) or any(
-        p.moved is not False or p.resting for p in recent
-    ):
+    if not (recent and points.can_judge and model.active_requests):
+        return None
+    if any(point.moved is not False or point.resting for point in recent):
         return None
     shown = f"{model.name} shows {model.active_requests:,} running, and nothing moves."
     if model.gauges_lag is None:

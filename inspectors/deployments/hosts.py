@@ -37,9 +37,10 @@ def machines_of(window: Window[Server]) -> Window[Machine] | None:
 
 
 def _windows(local: Window[Machine] | None, servers: Sequence[Window[Server]]) -> Iterator[Window[Machine]]:
-    """NVML knows most of a GPU, then an exporter, then a server."""
+    """Each GPU is taken from the source that knows most about it: NVML, then an exporter, then a server."""
     taken = {gpu.uuid for gpu in local.latest.gpus} if local else set()
-    yield from [local] if local else []
+    if local:
+        yield local
     exporters_first = sorted(servers, key=lambda window: all(each.runtime != EXPORTER for each in window.readings))
     for window in filter(None, map(machines_of, exporters_first)):
         if any(gpu.uuid in taken for reading in window.readings for gpu in reading.gpus):

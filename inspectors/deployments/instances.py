@@ -39,7 +39,7 @@ def owner_of_log(log: Reading, instances: Instances) -> str | None:
 
 
 def owners_of_model(folder: list[Reading], instances: Instances) -> list[str]:
-    """Those whose model path leads to the folder. Failing that, all of them, if they serve one model."""
+    """The servers whose model path leads to the folder. Failing that, all of them, if they serve one model."""
     place, called = PurePosixPath(folder[0].source).parent, _model_path(folder)
     paths = {name: _model_path(readings) for name, readings in instances.items()}
     scores = {

@@ -50,17 +50,17 @@ def _named_model(facts: Facts) -> tuple[KnownModel, Evidence] | None:
 def _fits(model: KnownModel, evidence: Evidence, facts: Facts) -> bool:
     shape = Facts(model.shape_facts(evidence))
     same_shape = all(facts.count(key) in (None, shape.count(key)) for key in _SHAPE)
-    return (
-        same_shape and facts.count(Key.ATTENTION_LAYERS) in (None, shape.count(Key.LAYERS)) and Key.UNSIZED not in facts
-    )
+    same_attention = facts.count(Key.ATTENTION_LAYERS) in (None, shape.count(Key.LAYERS))
+    return same_shape and same_attention and Key.UNSIZED not in facts
 
 
 def model_label(facts: Facts) -> str | None:
-    """The most telling name. A folder called `model` or `1` tells nothing."""
+    """The most informative name. A folder called `model` or `1` is not used."""
     layers = facts.get(Key.LAYERS, Standing.DECLARED)
     folders = (facts.text(Key.MODEL_PATH) or "").rstrip("/").split("/")[-1:]
-    folders += layers.evidence.source.split("/")[-2:-1] if layers else []
-    telling = (
+    if layers:
+        folders += layers.evidence.source.split("/")[-2:-1]
+    informative = (
         name for name in folders if re.search(r"[A-Za-z].*\d", name) and not re.fullmatch(r"[0-9a-f]{12,}", name)
     )
-    return facts.text(Key.MODEL_NAME) or next(telling, None) or facts.text(Key.ARCHITECTURE)
+    return facts.text(Key.MODEL_NAME) or next(informative, None) or facts.text(Key.ARCHITECTURE)

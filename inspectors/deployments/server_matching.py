@@ -46,10 +46,9 @@ def _models(readings: Readings) -> set[str]:
 
 def _ports(readings: Readings) -> set[str]:
     """As this machine sees them, which for a container is the published one."""
-    if address := next(
-        (re.search(r":(\d+)(?:/|$)", each.source) for each in readings if each.kind is Kind.SERVER), None
-    ):
-        return {address[1]}
+    server = next((reading for reading in readings if reading.kind is Kind.SERVER), None)
+    if server and (found := re.search(r":(\d+)(?:/|$)", server.source)):
+        return {found[1]}
     containers = (record for reading in readings for record in reading.records if isinstance(record, Container))
     if published := {port.outside.rpartition(":")[2] for each in containers for port in each.ports if port.outside}:
         return published

@@ -71,6 +71,14 @@ def format_rough(size: float) -> str:
     return f"about {gib:.2f} GiB" if abs(gib) >= 0.01 else "under 0.01 GiB"
 
 
+def format_estimate(count: float) -> str:
+    """An estimated count, with two significant digits: 423.7 is 420. It rounds down, so that it promises no more."""
+    if count < 10:
+        return f"{int(count * 10) / 10:g}"
+    step = 10 ** (len(str(int(count))) - 2)
+    return f"{int(count) // step * step:,}"
+
+
 def format_share(share: float) -> str:
     return f"{share:.2%}" if 0 < share < 0.01 else f"{share:.0%}"
 

@@ -90,7 +90,7 @@ def _offers(
 
 
 def _edits_prose(source: str, lines: Sequence[str], changes: Sequence[LineChange]) -> bool:
-    """A reworded sentence would pass its trial, and mend nothing."""
+    """A reworded sentence would pass its trial, and fix nothing."""
     return any(is_sentence(source, line) for change in changes for line in lines[change.start : change.end])
 
 

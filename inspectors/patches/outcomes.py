@@ -22,7 +22,7 @@ def is_no_better(before: list[Raised], after: list[Raised], target: Raised | Non
     for new in _unmatched(after, others):
         if target and is_same(new, target):
             return True
-        # A rule that reports only its first few faults shows the next once one is mended. That one was there before.
+        # A rule that reports only its first few faults shows the next once one is fixed. That one was there before.
         is_next = _count(new, after) <= _count(new, before)
         if not is_next or any((quote.source, quote.text) in written for quote in quotes_in(new.problem.evidence)):
             return True

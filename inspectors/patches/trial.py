@@ -23,7 +23,7 @@ MAX_PEERS = 16
 """How many untouched deployments a trial judges too, nearest first. A patch can take their port or their memory."""
 MAX_TRIALS = 32
 MAX_JUDGED, MAX_JUDGED_FOR_EACH = 400, 4
-"""The trials judge so many deployments, and so many more for each that there is. An untried patch is not offered."""
+"""The trials may diagnose 400 deployments in all, and 4 more for each in the inputs. An untried patch is dropped."""
 
 
 @dataclass(eq=False)
@@ -34,7 +34,7 @@ class Proposal:
 
 
 class Trials:
-    """Deployments go by their position here, which is the same with and without a patch."""
+    """A deployment is known by its position here, which is the same with and without a patch."""
 
     def __init__(self, files: Files, groups: Mapping[Deployment, ReadingGroup], diagnosis: Diagnosis) -> None:
         self._files, self._deployments = files, list(groups)
@@ -63,8 +63,8 @@ class Trials:
             batch = waiting.pop(0)
             failed = self._failing({proposal: claims[proposal] for proposal in batch})
             if failed is None:
-                half = len(batch) // 2
-                waiting += [batch[:half], batch[half:]] if half else []
+                if half := len(batch) // 2:
+                    waiting += [batch[:half], batch[half:]]
             elif not failed:
                 passed.update(batch)
             elif rest := [proposal for proposal in batch if proposal not in failed]:
@@ -112,7 +112,7 @@ class Trials:
         self._judged_left -= len(after)
         for index in after.keys() - self._before.keys():
             self._before[index] = Diagnosis().judge(self._unpatched[index])
-        # An error about two servers may be reported for the other one, once the first is mended.
+        # An error about two servers may be reported for the other one, once the first is fixed.
         left = {words(each) for i in after for each in self._before[i] if words(each) not in map(words, after[i])}
         left -= {words(proposal.raised) for proposal in claims}
         for index, found in after.items():
@@ -160,7 +160,7 @@ class Trials:
 
     @staticmethod
     def _rebuilt(deployments: Sequence[Deployment], groups: Mapping[int, ReadingGroup]) -> list[Deployment]:
-        """They are copies, since each gets other peers."""
+        """Returns copies, because each deployment gets other peers."""
         rebuilt = [
             replace(deployment_of(groups[index]) if index in groups else deployment, id=deployment.id)
             for index, deployment in enumerate(deployments)

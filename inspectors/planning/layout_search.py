@@ -39,6 +39,7 @@ class Trial(NamedTuple):
     needed: int
     """Sequences in each KV pool."""
     lossy: bool
+    """It needs an FP8 KV cache."""
 
     @property
     def pools(self) -> int:
@@ -90,12 +91,15 @@ class Search:
     def _layouts(self) -> Iterator[Sizes]:
         gpus = self.workload.gpus
         for size in sorted({*divisors(gpus), *(2**power for power in range(gpus.bit_length()))}):
-            if self.weights / size < self.memory:
-                for sizes in server_layouts(self.workload.runtime, self._whole.facts, size):
-                    if all(
-                        sizes.get(key, 1) == value for key, value in self._pinned.items() if not isinstance(value, bool)
-                    ):
-                        yield from [sizes] if self._pinned or _is_usual(sizes, size) else []
+            if self.weights / size >= self.memory:
+                continue
+            for sizes in server_layouts(self.workload.runtime, self._whole.facts, size):
+                is_wanted = self._has_pinned_sizes(sizes) if self._pinned else _is_usual(sizes, size)
+                if is_wanted:
+                    yield sizes
+
+    def _has_pinned_sizes(self, sizes: Sizes) -> bool:
+        return all(sizes.get(key, 1) == value for key, value in self._pinned.items() if not isinstance(value, bool))
 
     def _may_quantise_cache(self) -> bool:
         facts, sizing = self._whole.facts, self._whole.sizing
@@ -108,8 +112,8 @@ class Search:
         groups = sizes.get(Key.ATTENTION_DP, 1)
         replicas = workload.gpus // (sizes[Key.TP] * sizes[Key.PP] * sizes[Key.DP])
         needed = ceil_div(workload.sequences, replicas * sizes[Key.DP] * groups)
-        if needed > (most := sizing.batch_size_limit(self._whole.facts) or needed):
-            self.problems.append(f"One server of this runtime takes at most {most} sequences")
+        if needed > (max_batch := sizing.batch_size_limit(self._whole.facts) or needed):
+            self.problems.append(f"One server of this runtime takes at most {max_batch} sequences")
             return None
         limits = {
             Key.MAX_SEQ_LEN: workload.length,
@@ -118,9 +122,8 @@ class Search:
         job = laid_out(workload.runtime, self._facts, {**sizes, **limits, **more})
         if (job.facts.count(Key.MAX_BATCHED_TOKENS) or needed) < needed:
             if job.facts.stated(Key.MAX_BATCHED_TOKENS):
-                self.problems.append(
-                    f"A step of {job.facts.get(Key.MAX_BATCHED_TOKENS)} cannot hold {needed:,} sequences"
-                )
+                limit = job.facts.count(Key.MAX_BATCHED_TOKENS)
+                self.problems.append(f"Max batched tokens is {limit:,}, which is too few for {needed:,} sequences")
                 return None
             job = laid_out(workload.runtime, self._facts, {**sizes, **limits, **more, Key.MAX_BATCHED_TOKENS: needed})
         if problem := layout_problem(job):
@@ -150,11 +153,12 @@ class Search:
 
 def _capacity(trial: Trial) -> tuple[float, int]:
     spare = sum(trial.budget.spare_range or ())
-    return (trial.budget.sequences_that_fit or 0) * trial.pools if spare >= 0 else 0, trial.budget.free_bytes or 0
+    sequences = (trial.budget.sequences_that_fit or 0) * trial.pools if spare >= 0 else 0
+    return sequences, trial.budget.free_bytes or 0
 
 
 def _is_usual(sizes: Sizes, gpus: int) -> bool:
-    """Leaves out what is valid and that nobody runs, such as 32 pipeline stages or attention split over 4 nodes."""
+    """Leaves out valid layouts that nobody runs, such as 32 pipeline stages or attention split over 4 nodes."""
     attention_tp, dp, pp = sizes[Key.TP] // sizes.get(Key.ATTENTION_DP, 1), sizes[Key.DP], sizes[Key.PP]
     spreads_experts = sizes.get(Key.EP, 1) > 1
     stages_fit = pp <= max(MAX_STAGES, gpus // GPUS_IN_A_NODE)

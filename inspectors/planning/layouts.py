@@ -32,8 +32,10 @@ def server_layouts(runtime_id: str, facts: Facts, gpus: int) -> Iterator[Sizes]:
     """For one server on exactly so many GPUs. `facts` have their defaults. Raises Unsizable."""
     runtime = get_runtime(runtime_id)
     for tp in reversed(divisors(gpus)):
-        for pp in divisors(gpus // tp) if runtime.has_pipeline_stages else [1]:
-            variants = runtime.sizing.variants(facts, tp, dp := gpus // tp // pp)
+        stages = divisors(gpus // tp) if runtime.has_pipeline_stages else [1]
+        for pp in stages:
+            dp = gpus // tp // pp
+            variants = runtime.sizing.variants(facts, tp, dp)
             for variant in sorted(variants, key=lambda sizes: list(sizes.values())):
                 yield {Key.TP: tp, Key.PP: pp, Key.DP: dp, **variant}
 
@@ -55,6 +57,7 @@ def without_layout(facts: Facts) -> Facts:
 
 def _option(job: Job, replicas: int) -> LayoutOption:
     layout, problem, weights = job.layout, layout_problem(job), None
+    memory = job.facts.count(Key.TOTAL_MEMORY)
     with suppress(Unsizable):
         weights = None if problem else fullest_weights(job)
     return LayoutOption(
@@ -65,7 +68,7 @@ def _option(job: Job, replicas: int) -> LayoutOption:
         kv_copies=None if problem else kv_copies(job, job.geometry.kv_heads),
         even_layers=len(set(layout.stages)) == 1,
         weights_bytes=weights,
-        too_heavy=(weights or 0) > (job.facts.count(Key.TOTAL_MEMORY) or weights or 0),
+        too_heavy=bool(weights and memory and weights > memory),
     )
 
 

@@ -36,15 +36,13 @@ def answer_plan(model: str, runtime: str | None, settings: Mapping[str, object])
 
 
 def plan(question: Question, gpus: int) -> Planning:
-    """The longest sequence is the model's own unless it is set, and the batch is 1. Raises Unsizable."""
+    """Unless they are set, the max length is the model's context and the batch is 1. Raises Unsizable."""
     runtime, facts = get_runtime(question.runtime), question.facts
     job = job_for(runtime.id, with_defaults(facts, runtime.id))
     if (job.facts.number(Key.CAPABILITY) or 8) < 8 and job.facts.text(Key.DTYPE) == "bfloat16":
-        # These overflow in float16.
-        is_delicate = (facts.text(Key.MODEL_TYPE) or "").startswith(("gemma2", "gemma3")) or facts.text(
-            Key.MODEL_TYPE
-        ) == "glm4"
-        facts = Facts(facts, chosen({Key.DTYPE: "float32" if is_delicate else "float16"}, "plan"))
+        model_type = facts.text(Key.MODEL_TYPE) or ""
+        overflows_in_float16 = model_type.startswith(("gemma2", "gemma3")) or model_type == "glm4"
+        facts = Facts(facts, chosen({Key.DTYPE: "float32" if overflows_in_float16 else "float16"}, "plan"))
     context = job.sizing.context(job.facts)
     length, sequences = facts.count(Key.MAX_SEQ_LEN) or context, facts.count(Key.MAX_BATCH_SIZE) or 1
     if not length:
@@ -58,12 +56,12 @@ def plan(question: Question, gpus: int) -> Planning:
     result.measured, result.read_as = job.sizing.measured, question.read_as
     result.notes = [*_model_notes(job.facts), *runtime_notes(runtime.id, facts)]
 
-    longest = context if context and length > context and not facts.flag(Key.ANY_LENGTH) else None
-    trials = [] if longest else sorted(search.fitting(), key=lambda trial: trial.rank(gpus))
+    exceeded = context if context and length > context and not facts.flag(Key.ANY_LENGTH) else None
+    trials = [] if exceeded else sorted(search.fitting(), key=lambda trial: trial.rank(gpus))
     result.plans, result.layouts_tried = [_plan(trial, question.model.path, gpus) for trial in trials], search.tried
     if not trials:
-        result.reason = f"The model's context is {longest:,} tokens." if longest else why_nothing_fits(search)
-        result.changes = smallest_changes(workload, longest)
+        result.reason = f"The model's context is {exceeded:,} tokens." if exceeded else why_nothing_fits(search)
+        result.changes = smallest_changes(workload, exceeded)
         result.findings = Diagnosis(("memory.no_layout_fits",)).plan_findings(result)
     return result
 

@@ -41,10 +41,14 @@ def advise_question(
     if servers is not None and not (str(servers).isdecimal() and 0 < int(str(servers)[:9]) <= MAX_SERVERS):
         raise InputError(f"--servers: {servers} is not a whole number from 1 to {MAX_SERVERS}")
     questions = [question] * int(str(servers or 1))
-    for name in map(str, beside if isinstance(beside, list | tuple) else [beside] if beside else []):
+    if not isinstance(beside, list | tuple):
+        beside = [beside] if beside else []
+    for name in map(str, beside):
         prefix, _, rest = name.partition(":")
         runtime, name = (prefix, rest) if prefix in llm_runtimes() else (question.runtime, name)
-        kept = ("timeout", *_OF_THE_GPU, *["runtime_version", "backend"] * (runtime == question.runtime))
+        kept = ["timeout", *_OF_THE_GPU]
+        if runtime == question.runtime:
+            kept += ["runtime_version", "backend"]
         questions.append(ask(name, runtime, {key: value for key, value in settings.items() if key in kept}))
     try:
         settled, advice = advise(questions, size)
@@ -129,8 +133,9 @@ def _advise_one(question: Question, want: int, shares: bool) -> tuple[Question, 
     if budget.spare_range and budget.total_bytes:
         held = budget.total_bytes - sum(budget.spare_range) // 2
         own = held - sum(part.bytes for part in budget.taken if part.name in (OTHERS, SYSTEM))
-    why = f"It is a share of {job.sizing.fraction_of}." if key is Key.FRACTION else "It sets the pool's size itself."
-    why = _ORDER[job.sizing.others(job.facts)] if shares and key is Key.FRACTION else why
-    alternative = f"{runtime.spellings[exact_key]} {exact}" if key is Key.FRACTION else None
-    advice = advice._replace(value=value if key is Key.FRACTION else exact, why=why, alternative=alternative)
+    if key is Key.FRACTION:
+        why = _ORDER[job.sizing.others(job.facts)] if shares else f"It is a share of {job.sizing.fraction_of}."
+        advice = advice._replace(value=value, why=why, alternative=f"{runtime.spellings[exact_key]} {exact}")
+    else:
+        advice = advice._replace(value=exact, why="It sets the pool's size itself.")
     return question, advice._replace(kv_memory_bytes=budget.kv_memory_bytes, tokens=budget.tokens, held_bytes=own), held

@@ -76,7 +76,7 @@ def read_setting(key: Key, raw: object, name: str | None = None, source: str = "
         evidence = Evidence(source, None, f"{key.label}: {raw}")
         if key is Key.GPU_NAME and raw is not None:
             gpu = named_gpu(shorten(str(raw), 80))
-            text = gpu.name + " PCIe" * ("pcie" in str(raw).lower() and gpu.nvlink)
+            text = f"{gpu.name} PCIe" if gpu.nvlink and "pcie" in str(raw).lower() else gpu.name
         fact = Fact.read(key, text, Standing.CHOSEN, evidence)
         _check(fact)
     except InputError as error:
@@ -94,7 +94,8 @@ def _check(fact: Fact) -> None:
         raise InputError(f"{value:,} is more than any server takes; the limit here is {_MAX_VALUES[key]:,}")
     if isinstance(value, int) and key.unit is Unit.BYTES:
         if value < MIB and not (value == 0 and key in _MAY_BE_ZERO):
-            raise InputError(f"{fact} is too small" + "; give a unit, as in 20.58GiB" * bool(value))
+            hint = "; give a unit, as in 20.58GiB" if value else ""
+            raise InputError(f"{fact} is too small{hint}")
         if value > _MAX_MEMORY:
             raise InputError(f"{fact} is more than one GPU or host has; the limit here is {format_bytes(_MAX_MEMORY)}")
     if isinstance(value, tuple) and not all(value):
@@ -117,7 +118,8 @@ def reading_of(name: str, raw: object, fact: Fact) -> list[ReadAs]:
         shown += f" ({fact.value:,} bytes)"
     elif fact.key is Key.GPU_NAME:
         gpu = named_gpu(shown)
-        shown += f" ({format_bytes(gpu.usable_bytes)} usable{', shared with the CPU' * gpu.unified})"
+        shared = ", shared with the CPU" if gpu.unified else ""
+        shown += f" ({format_bytes(gpu.usable_bytes)} usable{shared})"
     elif fact.key.unit in (Unit.FLAG, Unit.LIST) or str(raw) == str(fact.value):
         return []
     return [ReadAs(name, shorten(str(raw), 80), shown)]
@@ -143,15 +145,14 @@ def read_settings(runtime: str, settings: Mapping[str, object]) -> Given:
             given.facts.append(fact := read_setting(key, raw, name))
             given.read_as.extend(reading_of(name, raw, fact))
     keys = {fact.key for fact in given.facts}
-    memory = [key for key in (Key.KV_BUDGET, Key.FREE_MEMORY) if key in keys]
     if Key.KV_BUDGET in keys and (other := keys & {Key.FREE_MEMORY, Key.TOTAL_MEMORY}):
-        raise InputError(f"give {_FLAGS[min(other)]} or {_FLAGS[memory[0]]}, not both")
+        raise InputError(f"give {_FLAGS[min(other)]} or {_FLAGS[Key.KV_BUDGET]}, not both")
     facts = Facts(given.facts)
-    size = facts.count(Key.TOTAL_MEMORY) or (
-        facts.text(Key.GPU_NAME) and named_gpu(str(facts.get(Key.GPU_NAME))).usable_bytes
-    )
-    for key in (*memory, Key.OTHER_MEMORY):
-        if isinstance(size, int) and (facts.count(key) or 0) > size:
+    size = facts.count(Key.TOTAL_MEMORY)
+    if not size and (gpu_name := facts.text(Key.GPU_NAME)):
+        size = named_gpu(gpu_name).usable_bytes
+    for key in (Key.KV_BUDGET, Key.FREE_MEMORY, Key.OTHER_MEMORY):
+        if size and (facts.count(key) or 0) > size:
             raise InputError(
                 f"{key.label} ({_FLAGS[key]}): {facts.get(key)} is more than the GPU's {format_bytes(size)}"
             )
@@ -171,7 +172,7 @@ def _own_key(runtime: str, spelling: str) -> Key:
 
     own = get_runtime(runtime)
     keys: dict[str, Key] = {}
-    for source in (own, *([get_runtime(own.host)] if own.host else [])):
+    for source in map(get_runtime, filter(None, (runtime, own.host))):
         keys |= {plain(name): key for key, name in source.spellings.items() if " " not in name}
         if plain(spelling) in keys:
             return keys[plain(spelling)]

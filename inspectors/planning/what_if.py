@@ -27,10 +27,8 @@ def what_if(
     deployment: Deployment, engine: Engine, changes: Mapping[Key, object], runtime: str | None = None
 ) -> Deployment:
     """The engine with `changes`, or under another runtime. What the log printed of the pool no longer applies."""
-    facts, own = (
-        without_defaults(engine.facts),
-        deployment.runtime if get_runtime(deployment.runtime).serves_llm else None,
-    )
+    facts = without_defaults(engine.facts)
+    own = deployment.runtime if get_runtime(deployment.runtime).serves_llm else None
     runtime, given = runtime or own or DEFAULT_RUNTIME, chosen(changes)
     if runtime != own:
         facts = Facts(model_alone(facts), [QUESTION])
@@ -45,7 +43,8 @@ def what_if(
         stale += (Key.WINDOWS,)  # the window was only following the longest sequence
     if Key.FREE_MEMORY in changes:
         stale += (Key.KV_BUDGET, Key.TOTAL_MEMORY)
-    used = (fact for step in (engine.kv.steps if engine.kv and runtime == own else ()) for fact in step.inputs)
+    steps = engine.kv.steps if engine.kv and runtime == own else []
+    used = (fact for step in steps for fact in step.inputs)
     fitted = [fact for fact in used if fact.key is Key.FRACTION and fact.standing is Standing.DERIVED]
     changed, note = Facts(facts.without(*stale), fitted, given), None
     if reshaped:
@@ -72,7 +71,4 @@ def _with_other_weights(runtime: str, before: Facts, after: Facts) -> tuple[Fact
         moved = Fact(logged.key, size, Standing.DERIVED, logged.evidence, slack=logged.slack)
         note = "The logged memory is moved by the change in each GPU's weights. Other overheads are held as they were."
         return Facts(after.without(logged.key), [moved]), note
-    return (
-        after,
-        "The logged memory is held as it was. Another layout changes the weights on each GPU, and so that too.",
-    )
+    return after, "The logged memory is held as it was, though another layout changes the weights on each GPU."

@@ -36,4 +36,5 @@ def read_document(document: JsonDocument) -> Reading | None:
 
 def read_text(text: Text) -> Iterator[Reading]:
     for reader in _readers():
-        yield from reader.read_text(text) if reader.read_text else ()
+        if reader.read_text:
+            yield from reader.read_text(text)

@@ -51,7 +51,9 @@ def read_mentions(source: str, head: bytes) -> Iterator[Reading]:
         for match in names_table.matches(source, hit):
             found = by_runtime.setdefault(match.runtime.id, {})
             commented_out = match.signature.standing is Standing.CONFIGURED and match.hit.text.lstrip().startswith("#")
-            for fact in () if commented_out else match.facts():
+            if commented_out:
+                continue
+            for fact in match.facts():
                 found.setdefault((fact.key, fact.standing), {}).setdefault(fact.value, fact)
     for runtime, found in by_runtime.items():
         # A text that names two versions does not say which one runs.

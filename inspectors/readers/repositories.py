@@ -15,7 +15,9 @@ def read_layout(entries: Mapping[str, int | None]) -> list[Reading]:
     """One reading for each folder whose subfolders have a config.pbtxt. `entries` gives sizes, None for a folder."""
     configs = (PurePosixPath(name) for name in entries if name.endswith("/config.pbtxt"))
     roots: dict[tuple[str, ...], dict[str, dict[str, int | None]]] = {path.parts[:-2]: {} for path in configs}
-    for name, size in entries.items() if roots else ():
+    if not roots:
+        return []
+    for name, size in entries.items():
         parts = PurePosixPath(name).parts
         for depth in range(max(len(parts) - 1 - MAX_DEPTH, 0), len(parts)):
             folders, inner = roots.get(parts[:depth]), parts[depth + 1 :]
@@ -35,7 +37,7 @@ def read_layout(entries: Mapping[str, int | None]) -> list[Reading]:
 
 
 def _entries(root: tuple[str, ...], folders: Mapping[str, Mapping[str, int | None]]) -> dict[str, int | None]:
-    """Just those that give the same reading again."""
+    """The entries that a snapshot needs to give the same reading again."""
     return {
         str(PurePosixPath(*root, name, inner)): size
         for name, held in folders.items()

@@ -60,7 +60,8 @@ class UnreadSearch:
             return
         data, offset = self._before + block.data + after, len(self._before)
         line, counted, payload_end = block.first_line, offset, 0
-        for at in sorted(offset + marker + (block.data[marker] == ord("\n")) for marker in block.markers):
+        starts = (marker + 1 if block.data[marker] == ord("\n") else marker for marker in block.markers)
+        for at in sorted(offset + start for start in starts):
             if at < payload_end:
                 continue
             start = max(at - CONTEXT, 0)

@@ -38,7 +38,8 @@ def stamp(capture: Capture) -> str:
     snapshot = capture.snapshot
     when = datetime.fromtimestamp(snapshot.time, UTC).strftime("%Y-%m-%d %H:%M UTC")
     masking = "only public words kept" if snapshot.redacted else "only secrets masked"
-    return f"{'Sample data · ' * snapshot.sample}Servescope {snapshot.made_by} · {when} · {masking}"
+    line = f"Servescope {snapshot.made_by} · {when} · {masking}"
+    return f"Sample data · {line}" if snapshot.sample else line
 
 
 def labels(report: Report) -> list[str]:
@@ -47,14 +48,14 @@ def labels(report: Report) -> list[str]:
 
 
 def engines(report: Report) -> list[tuple[Deployment, Engine]]:
-    """That of the first finding comes first."""
+    """The engines of the deployment with the first finding come first."""
     first = next((finding.deployment for finding in report.findings if finding.deployment), None)
     ordered = sorted(report.deployments, key=lambda deployment: deployment.id != first)
     return [(deployment, engine) for deployment in ordered for engine in deployment.engines]
 
 
 def engine_name(deployment: Deployment, engine: Engine) -> str:
-    """What tells it from the others. Two servers may well run the same model."""
+    """Its name, with its server's address, since two servers may well run the same model."""
     address = (deployment.address or "").rpartition("://")[2]
     return " at ".join(filter(None, (engine.name or engine.model, address)))
 
@@ -107,19 +108,22 @@ def commands(capture: Capture) -> list[CodeBlock]:
         while lines[last].rstrip().endswith("\\") and last + 1 in lines:
             last += 1
         own = [shorten(lines[number], 2000) for number in sorted(lines) if first <= number <= last]
-        text = "\n".join(own[:MAX_COMMAND_LINES] + ["…"] * (len(own) > MAX_COMMAND_LINES))
+        if len(own) > MAX_COMMAND_LINES:
+            own[MAX_COMMAND_LINES:] = ["…"]
+        text = "\n".join(own)
         found[text] = CodeBlock(f"{reading.source}:{first}", text)
     return list(found.values())
 
 
-def _telling(report: Report) -> Iterator[tuple[Evidence, int]]:
-    """Most telling first, each with how many lines to show on either side."""
+def _key_lines(report: Report) -> Iterator[tuple[Evidence, int]]:
+    """The quoted lines, most important first, each with how many lines to show on either side."""
     yield from ((quote, 2) for finding in report.findings for quote in finding.evidence)
     yield from (
         (each.evidence, 0) for d in report.deployments for each in d.symptoms if each.logged and each.sign.fails
     )
     for _, engine in engines(report):
-        inputs = [fact for step in (engine.kv.steps if engine.kv else ()) for fact in step.inputs]
+        steps = engine.kv.steps if engine.kv else []
+        inputs = [fact for step in steps for fact in step.inputs]
         logged = (*inputs, *engine.facts.in_effect(Key.RUNTIME_VERSION, Key.POOL_BLOCKS, Key.POOL_TOKENS))
         yield from ((fact.evidence, 0) for fact in logged if fact.standing is Standing.OBSERVED)
 
@@ -130,18 +134,21 @@ def _unpadded(line: str) -> str:
 
 def log_lines(capture: Capture, max_lines: int) -> list[CodeBlock]:
     files, blocks = _lines(capture), []
-    telling = list(_telling(capture.report))
+    quoted = list(_key_lines(capture.report))
     for name in dict.fromkeys(each.source for each in capture.readings if each.runs and each.source in files):
         lines = {number: line for number, line in files[name].items() if line.strip(_BORDER)}
-        near = [(q.line, reach) for q, reach in telling if q.source == name and q.line]
+        near = [(q.line, reach) for q, reach in quoted if q.source == name and q.line]
+        if not near:
+            continue
         around = [line + step for line, reach in near for step in range(-reach, reach + 1)]
-        ranked = dict.fromkeys([*(line for line, _ in near), *around, *sorted(lines)[-LAST_LINES:]] if near else ())
-        if chosen := sorted([number for number in ranked if number in lines][:max_lines]):
-            shown = (
-                "…\n" * (number - before > 1 and bool(before))
-                + f"{number}: {shorten(_unpadded(lines[number]), MAX_LINE_LENGTH)}"
-                for before, number in zip([0, *chosen], chosen, strict=False)
-            )
+        ranked = dict.fromkeys([*(line for line, _ in near), *around, *sorted(lines)[-LAST_LINES:]])
+        chosen = sorted([number for number in ranked if number in lines][:max_lines])
+        shown: list[str] = []
+        for number in chosen:
+            if shown and number - 1 not in chosen:
+                shown.append("…")
+            shown.append(f"{number}: {shorten(_unpadded(lines[number]), MAX_LINE_LENGTH)}")
+        if shown:
             blocks.append(CodeBlock(name, "\n".join(shown)))
     return blocks
 
@@ -155,9 +162,9 @@ def still_missing(report: Report) -> list[str]:
     versions = [
         each.stated(Key.RUNTIME_VERSION) or each.get(Key.ENGINE_VERSION) or each.get(Key.CONTAINER) for each in facts
     ]
+    has_version = any(versions) or any(each.version for each in report.deployments if not each.engines)
     wanted = {
-        "the exact version: pip list, or the image's tag": any(versions)
-        or any(d.version for d in report.deployments if not d.engines),
+        "the exact version: pip list, or the image's tag": has_version,
         "the GPU and its driver: the output of nvidia-smi": has_gpu and has_driver,
         "the model's name": all(engine.model for _, engine in engines(report)),
         "the launch command": Kind.LAUNCH in kinds or any("launch command" in want for want in report.missing),

@@ -16,7 +16,7 @@ from inspectors.render.sentences.summaries import verdict_line
 MAX_COMMENT_LENGTH = 65_536
 OPEN_FINDINGS = 3
 _ROOM = ((40, 60, 8), (20, 30, 4), (8, 12, 2), (3, 4, 1))
-"""How many findings, lines of a log, and items of any other list: the first that fits."""
+"""Limits on findings, on log lines and on the items of any other list. The first set that fits is used."""
 _JOINER = "\u2060"
 """It cannot be seen, and keeps GitHub from calling a person or linking an issue. A backslash would not."""
 
@@ -43,19 +43,17 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def _finding(finding: Finding) -> str:
     quotes = [f"{quote.place}  {quote.text}" for quote in finding.evidence]
-    quotes += [f"and {plural(finding.folded, 'more line')} with the same cause"] if finding.folded else []
-    return "\n\n".join(
-        [
-            f"**{finding.severity.capitalize()}: {plain(finding.title)}** ({finding.certainty}, {plain(finding.rule)})",
-            plain(finding.explanation),
-            *([fenced("\n".join(quotes))] if quotes else []),
-            f"Fix: {plain(finding.fix)}",
-        ]
-    )
+    if finding.folded:
+        quotes.append(f"and {plural(finding.folded, 'more line')} with the same cause")
+    heading = f"**{finding.severity.capitalize()}: {plain(finding.title)}**"
+    parts = [f"{heading} ({finding.certainty}, {plain(finding.rule)})", plain(finding.explanation)]
+    if quotes:
+        parts.append(fenced("\n".join(quotes)))
+    return "\n\n".join([*parts, f"Fix: {plain(finding.fix)}"])
 
 
 def _engine(engine: Engine, label: str) -> Iterator[str]:
-    name, budget = label and f"{label}: ", engine.kv
+    name, budget = f"{label}: " if label else "", engine.kv
     if budget and (budget.blocks is not None or budget.tokens or budget.bytes_per_token):
         yield plain(" ".join([f"{name}{wording.kv_line(budget)}.", budget.reason, *wording.kv_details(budget)]))
         if budget.steps:
@@ -66,16 +64,18 @@ def _engine(engine: Engine, label: str) -> Iterator[str]:
         yield _folded("Settings", _table(("Setting", "Value", "Known as"), rows))
 
 
+def _findings(findings: Sequence[Finding], max_findings: int) -> Iterator[str]:
+    yield from map(_finding, findings[:OPEN_FINDINGS])
+    if rest := findings[OPEN_FINDINGS:max_findings]:
+        yield _folded(plural(len(rest), "more finding"), *map(_finding, rest))
+    if left := findings[max_findings:]:
+        yield f"{plural(len(left), 'more finding')} did not fit."
+
+
 def _live(report: Report, max_items: int) -> Iterator[str]:
     for health in report.healths[:max_items]:
-        figures = (
-            f"{label}: {value}"
-            for label, value, _ in (live_wording.figures(*health.main) if health.main else ())
-            if value
-        )
-        yield "- " + plain(
-            f"{digest.whereabouts(report, health)}: {live_wording.server_line(health)}. {'. '.join(figures)}"
-        )
+        line = f"{digest.whereabouts(report, health)}: {live_wording.server_line(health)}"
+        yield "- " + plain(f"{line}. {'. '.join(live_wording.known_figures(health))}")
     for use in [use for host in report.hosts for use in host.gpus if use.parts][: 2 * max_items]:
         parts = (f"{live_wording.part_name(part)} {live_wording.part_size(part)}" for part in use.parts)
         yield "- " + plain(f"{use.gpu.label}: {', '.join(parts)}")
@@ -90,10 +90,7 @@ def _sections(capture: Capture, findings: int, lines: int, max_items: int) -> It
         "Commands",
         [part for each in commands for part in (plain(each.title), fenced(shorten(each.text, 4000), "sh"))],
     )
-    first, rest = report.findings[:OPEN_FINDINGS], report.findings[OPEN_FINDINGS:findings]
-    more = [_folded(plural(len(rest), "more finding"), *map(_finding, rest))] if rest else []
-    left = len(report.findings) - len(first) - len(rest)
-    yield "Findings", [*map(_finding, first), *more, *[f"{plural(left, 'more finding')} did not fit."] * bool(left)]
+    yield "Findings", list(_findings(report.findings, findings))
     named = [(engine, digest.engine_name(each, engine) if engines[1:] else "") for each, engine in engines[:max_items]]
     yield "KV cache and layout", [part for engine, name in named for part in _engine(engine, name)]
     yield "Live", ["\n".join(live)] if (live := list(_live(report, max_items))) else []
@@ -109,7 +106,8 @@ def markdown(capture: Capture) -> str:
     for room in _ROOM:
         parts = [f"### {plain(verdict_line(capture.report))}"]
         for title, body in _sections(capture, *room):
-            parts += [f"#### {title}", *body] if body else []
+            if body:
+                parts += [f"#### {title}", *body]
         text = "\n\n".join([*parts, f"<sub>{plain(digest.stamp(capture))}</sub>"]) + "\n"
         if len(text) <= MAX_COMMENT_LENGTH:
             break

@@ -1,6 +1,6 @@
 """Builds the Report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from inspectors.deployments.assembly import with_groups
@@ -45,15 +45,12 @@ def build_report(
     report = Report(findings, deployments=deployments, machine=local.latest if local else None)
     if windows or local:
         _add_live(report, diagnosis, windows, local)
-    sources = [*inputs.sources, *([machine_source(local.latest)] if local else []), *diagnosis.fault_sources]
+    sources = list(inputs.sources)
     if not deployments:
-        # A text that only names a runtime has given nothing to work with.
-        sources = [
-            replace(s, status=Status.SKIPPED, message=NOTHING_RECOGNISED)
-            if (s.kind, s.status) == ("text", Status.OK)
-            else s
-            for s in sources
-        ]
+        sources = list(map(_skipped_if_only_a_mention, sources))
+    if local:
+        sources.append(machine_source(local.latest))
+    sources += diagnosis.fault_sources
     missing = [want for deployment in deployments for want in _wants(deployment)]
     if any(health.server.runtime and not health.window.can_judge for health in report.healths):
         missing.insert(0, "a longer look (--watch 20), for rates, queues that last, stalls and restarts")
@@ -68,6 +65,13 @@ def build_report(
         else:
             add_snapshot(report, opened.snapshot, own)
     return report
+
+
+def _skipped_if_only_a_mention(source: Source) -> Source:
+    """A text that only names a runtime has given nothing to work with."""
+    if source.kind == "text" and source.status is Status.OK:
+        return replace(source, status=Status.SKIPPED, message=NOTHING_RECOGNISED)
+    return source
 
 
 def _add_live(
@@ -95,8 +99,14 @@ def _quoted(finding: Finding, addresses: set[str]) -> str | None:
     return next((evidence.source for evidence in finding.evidence if evidence.source in addresses), None)
 
 
-def _wants(deployment: Deployment) -> list[str]:
-    have = deployment.kinds | ({Kind.REPOSITORY} if deployment.models else set())
-    wants = {**get_runtime(deployment.runtime).wants, **(get_runtime(deployment.host).wants if deployment.host else {})}
-    gpus = [WANT_GPUS] * bool(unchecked_engines(deployment))
-    return gpus + [want for kind, want in wants.items() if kind not in have]
+def _wants(deployment: Deployment) -> Iterator[str]:
+    """The inputs that would let more be checked."""
+    if unchecked_engines(deployment):
+        yield WANT_GPUS
+    have = set(deployment.kinds)
+    if deployment.models:
+        have.add(Kind.REPOSITORY)
+    wants = dict(get_runtime(deployment.runtime).wants)
+    if deployment.host:
+        wants |= get_runtime(deployment.host).wants
+    yield from (want for kind, want in wants.items() if kind not in have)

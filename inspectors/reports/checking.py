@@ -100,7 +100,7 @@ def _watch(
         watcher.machine()
         began = time.monotonic()
         with suppress(KeyboardInterrupt):
-            time.sleep(seconds and seconds + interval / 2)
+            time.sleep(seconds + interval / 2 if seconds else 0)
         servers, machine = watcher.servers(addresses), watcher.machine()
     finally:
         watcher.stop()

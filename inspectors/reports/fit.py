@@ -18,7 +18,7 @@ CHOSEN, OWN = "chosen GPUs", "GPU types of this machine"
 
 
 def unchecked_engines(deployment: Deployment) -> list[Engine]:
-    """Those of a launch that has not been seen to run, and that could be sized if their GPU were known."""
+    """The engines of a launch that has not been seen to run, and that could be sized if their GPU were known."""
     has_run = deployment.outcome is not Outcome.UNKNOWN or deployment.kinds & {Kind.LOG, Kind.SERVER}
     if has_run or Kind.LAUNCH not in deployment.kinds or deployment.records_of(ListedGpu):
         return []
@@ -36,12 +36,12 @@ def unchecked_fits(report: Report) -> list[Engine]:
 
 @cache
 def choosable_gpus() -> list[KnownGpu]:
-    """Those that the name which nvidia-smi prints singles out."""
+    """The GPUs that can be told apart by the name that nvidia-smi prints."""
     return [gpu for gpu in known_gpus() if not gpu.unified and find_gpu(gpu.aliases[0]) is gpu]
 
 
 def listing_of(source: str, names: Iterable[str]) -> Inputs:
-    """Worded as `nvidia-smi -L` would, since a snapshot keeps words."""
+    """The GPUs as `nvidia-smi -L` lists them. A snapshot keeps text, so they are read from a text."""
     return read_bytes(source, "".join(f"GPU {index}: {name}\n" for index, name in enumerate(names)).encode())
 
 

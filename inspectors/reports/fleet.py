@@ -26,10 +26,11 @@ def rank(targets: Iterable[Target], time: float) -> Fleet:
         elif not target.runtime:
             state, why = State.UNKNOWN, "it answers, with no metric that is known"
         else:
-            state, why = (_host if is_host else _server)(target)
-        (fleet.hosts if is_host else fleet.servers).append(TargetStatus(target, state, why))
-    for standings, pressure in ((fleet.servers, ("waiting", "kv_usage")), (fleet.hosts, ("temperature", "memory"))):
-        standings.sort(
+            state, why = _host(target) if is_host else _server(target)
+        statuses = fleet.hosts if is_host else fleet.servers
+        statuses.append(TargetStatus(target, state, why))
+    for statuses, pressure in ((fleet.servers, ("waiting", "kv_usage")), (fleet.hosts, ("temperature", "memory"))):
+        statuses.sort(
             key=lambda each: (
                 _ORDER.index(each.state),
                 [-each.target.figures.get(name, 0) for name in pressure],
@@ -98,7 +99,9 @@ def fleet_line(fleet: Fleet) -> str:
     groups = [(noun, own) for noun, own in (("server", fleet.servers), ("host", fleet.hosts)) if own]
     counts = [(noun, sum(each.state.level in ("error", "warning") for each in own), len(own)) for noun, own in groups]
     if troubled := [f"{count:,} of {plural(total, noun)}" for noun, count, total in counts if count]:
-        return f"{' and '.join(troubled)} need{'s' * (sum(count for _, count, _ in counts) == 1)} you"
-    whole = " and ".join(plural(total, noun) for noun, _, total in counts)
-    unknown = sum(not each.state.healthy for _, own in groups for each in own)
-    return f"No trouble shows on {whole}" + f", and {unknown:,} cannot be judged" * bool(unknown)
+        verb = "needs" if sum(count for _, count, _ in counts) == 1 else "need"
+        return f"{' and '.join(troubled)} {verb} you"
+    line = "No trouble shows on " + " and ".join(plural(total, noun) for noun, _, total in counts)
+    if unknown := sum(not each.state.healthy for _, own in groups for each in own):
+        line += f", and {unknown:,} cannot be judged"
+    return line

@@ -25,7 +25,7 @@ from inspectors.reports.building import build_report
 from inspectors.sources.inputs import Inputs
 
 JUDGE_EVERY, TIDY_EVERY = 5, 150
-"""In intervals."""
+"""How many intervals pass between two diagnoses, and between two clean-ups of the history."""
 MAX_UNSAVED = 20_000
 
 # With no handler set up, this writes to standard error, and does not raise if that is on the same full disk.

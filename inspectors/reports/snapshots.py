@@ -43,7 +43,8 @@ def add_snapshot(report: Report, snapshot: Snapshot, own: Report) -> None:
         stored = replace(seen.finding, patch=None)  # only a patch that was tried here is offered
         found = stored if seen.carried else twin(stored, fresh)
         found = found or _renamed(stored, fresh) or twin(stored, fresh, loosely=True)
-        kept += [replace(found, folded=seen.finding.folded)] if found else []
+        if found:
+            kept.append(replace(found, folded=seen.finding.folded))
     ids = {
         each.id: f"{each.id.rpartition('-')[0]}-{n}"
         for n, each in enumerate(own.deployments, len(report.deployments) + 1)

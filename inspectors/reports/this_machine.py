@@ -47,6 +47,8 @@ def machine_source(machine: Machine) -> Source:
     none_answers = {gpu.status for gpu in machine.gpus} == {"failed"}
     if machine.state in (DriverState.FAILED, DriverState.MISMATCH) or none_answers:
         status = Status.FAILED
+    elif not machine.gpus:
+        status = Status.SKIPPED
     else:
-        status = Status.SKIPPED if not machine.gpus else Status.PARTIAL if messages else Status.OK
+        status = Status.PARTIAL if messages else Status.OK
     return Source("GPUs of this machine", "gpus", status, machine.message or " ".join(messages) or None)

@@ -1,4 +1,4 @@
-"""Tables of what a runtime can run on which generation of GPU, and the faults that they foretell."""
+"""Tables of what a runtime can run on which generation of GPU, and the failures that follow from them."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -69,8 +69,9 @@ def _is_the_base_models(fact: Fact, facts: Facts) -> bool:
 
 
 def _below(floors: tuple[Floor, ...], facts: Facts) -> Iterator[Symptom]:
-    capability = facts.number(Key.CAPABILITY) or 0
-    for floor in floors if capability else ():
+    if not (capability := facts.number(Key.CAPABILITY)):
+        return
+    for floor in floors:
         fact = facts.get(floor.key, *floor.standings)
         applies = floor.releases.covers(facts.releases)
         if not fact or fact.standing is Standing.DEFAULT or not re.search(floor.pattern, str(fact), re.IGNORECASE):

@@ -1,4 +1,4 @@
-"""GPUs as a DCGM exporter or Triton's metrics page tells of them."""
+"""GPUs as a DCGM exporter or Triton's metrics page reports them."""
 
 from collections.abc import Mapping
 

@@ -23,7 +23,10 @@ def command(program: str, *options: Iterable[tuple[str, object]]) -> str:
     for flag, value in (option for group in options for option in group):
         if value is not None and value is not False:
             text = flag if value is True else f"{flag} {shlex.quote(str(value))}"
-            lines[-1:] = [f"{lines[-1]} {text}"] if len(lines[-1]) + len(text) < WIDTH else [lines[-1], f"  {text}"]
+            if len(lines[-1]) + len(text) < WIDTH:
+                lines[-1] += f" {text}"
+            else:
+                lines.append(f"  {text}")
     return " \\\n".join(lines)
 
 

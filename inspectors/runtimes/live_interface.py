@@ -72,7 +72,7 @@ class LiveInterface:
 
     @cached_property
     def names(self) -> frozenset[str]:
-        """Of the series that it reads, as the server spells them."""
+        """The names of the series that it reads, as the server spells them."""
         formulas = [formula for measure in self.measures.values() for formula in measure.formulas]
         simple = [found for formula in formulas for found in series_in(formula)] + list(self.summaries.values())
         histograms = [found.name for choices in self.histograms.values() for found in choices]

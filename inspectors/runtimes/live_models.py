@@ -1,4 +1,4 @@
-"""A runtime's samples as models in the one vocabulary."""
+"""Turns a runtime's metric samples into models, whose figures have the same names for every runtime."""
 
 from collections.abc import Mapping
 
@@ -32,7 +32,9 @@ def first_models(keys: list[tuple[str, str]], problems: list[str]) -> list[tuple
 
 def count_in(settings: Mapping[str, str], name: str) -> int | None:
     text = settings.get(name, "")
-    return int(text) or None if text.isdecimal() and len(text) < 19 else None
+    if not text.isdecimal() or len(text) >= 19:
+        return None
+    return int(text) or None
 
 
 def read_models(live: LiveInterface, samples: list[Sample], problems: list[str]) -> list[LiveModel]:

@@ -77,7 +77,9 @@ def options_reader(runtime: str, names: Mapping[Key, str]) -> Callable[[Text], I
 
 def _stronger(facts: Facts, is_flag: bool) -> Iterator[Fact]:
     """Among equal facts the last counts, so the one that the runtime heeds is stated again."""
-    for key in dict.fromkeys(fact.key for fact in facts) if Key.OPTIONS_FILE in facts else ():
+    if Key.OPTIONS_FILE not in facts:
+        return
+    for key in dict.fromkeys(fact.key for fact in facts):
         written = [fact for fact in facts.all(key) if fact.standing is Standing.CONFIGURED and fact.name]
         winner = next((fact for fact in written if (fact.name or "").startswith("-") == is_flag), None)
         if winner and winner is not written[0]:

@@ -35,7 +35,7 @@ class Processes(NamedTuple):
     """The model may also be the first word after the subcommand."""
     repository_flags: str = ""
     options_flags: str = ""
-    """Those that name a YAML file of further settings."""
+    """The flags that name a YAML file of further settings."""
     workers: str | None = None
     """Found in the command line of a process that only ever runs under a Python program or a server of this runtime."""
     retitled: str | None = None
@@ -51,14 +51,14 @@ class ServerLaunch(NamedTuple):
     runtime: str
     program: str
     words: tuple[str, ...]
-    """Those after the program."""
+    """The words after the program."""
 
     @property
     def names(self) -> Processes:
         return process_names()[self.runtime]
 
     def values(self, flags: str) -> list[str]:
-        """Of each use of one of the flags, in order."""
+        """The value of each use of one of the flags, in order."""
         found = []
         for word, following in zip(self.words, (*self.words[1:], ""), strict=False):
             flag, equals, attached = word.partition("=")
@@ -92,7 +92,7 @@ def program_of(words: Sequence[str]) -> tuple[str, tuple[str, ...]]:
         if found := re.fullmatch(r"-[bBdEiIOPqsSuv]*([mc])(.*)", words[at], re.DOTALL):
             rest = (found[2], *words[at + 1 :]) if found[2] else tuple(words[at + 1 :])
             return (rest[0], rest[1:]) if rest and found[1] == "m" else ("", ())
-        at += 1 + (words[at] in _INTERPRETER_OPTIONS_WITH_VALUES)
+        at += 2 if words[at] in _INTERPRETER_OPTIONS_WITH_VALUES else 1
     return (words[at] if at < len(words) else ""), tuple(words[at + 1 :])
 
 

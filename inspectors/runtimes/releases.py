@@ -120,7 +120,9 @@ class Releases:
         if not later or not (last := self.flags.absence(flag, None).last):
             return flag
         still_has = Span(before=Span.of(last).before).covers(Span.of(version or ""))
-        return f"{later} ({flag} up to {last})" if still_has is None else flag if still_has else later
+        if still_has is None:
+            return f"{later} ({flag} up to {last})"
+        return flag if still_has else later
 
     def lacks_value(self, name: str, value: str, version: str | None) -> bool:
         """Whether the choice is newer than this release."""

@@ -77,7 +77,7 @@ def total(*formulas: Formula | str) -> Measure:
 def series_in(formula: Formula) -> list[Series]:
     match formula:
         case Series():
-            return [formula, *(series_in(formula.or_zero) if formula.or_zero else ())]
+            return [formula, *series_in(formula.or_zero)] if formula.or_zero else [formula]
         case Plus(terms):
             return [found for term in terms for found in series_in(term)]
         case Minus(left, right) | Over(left, right):

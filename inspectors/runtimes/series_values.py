@@ -62,7 +62,8 @@ class Values:
         if not (everything := buckets.pop(math.inf, None)):
             return None
         # The counts are cumulative, so leaving bounds out only makes the histogram coarser.
-        bounds = sorted(buckets)[:: math.ceil(len(buckets) / MAX_BUCKETS) or 1]
+        stride = max(1, math.ceil(len(buckets) / MAX_BUCKETS))
+        bounds = sorted(buckets)[::stride]
         sums = self.samples(series, "_sum")
         return Histogram(
             tuple([bound * series.scale for bound in bounds]),

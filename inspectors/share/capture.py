@@ -1,6 +1,7 @@
 """Makes a snapshot. Every export is drawn from it, so that what is masked is decided in one place."""
 
 import json
+import math
 from dataclasses import replace
 from itertools import accumulate, groupby
 from typing import Any
@@ -28,7 +29,7 @@ from inspectors.version import __version__
 
 TEAM_RULE = "team-rule"
 MAX_PASTE_LINES = 4 * TAIL_LINES
-"""Lines. Up to it, a log with a config or a command in it is kept whole."""
+"""A log with a config or a command in it is kept whole if it has no more lines than this."""
 MAX_RECENT, MAX_EARLIER = 60, 60
 MAX_FILE_BYTES, MAX_TOTAL_BYTES = 3 * MIB, 24 * MIB
 """The rest of a snapshot's size is for its report and its readings."""
@@ -46,7 +47,8 @@ def capture(gathered: Gathered, report: Report, time: float, redactor: Redactor,
         if found and (found.severity, found.certainty) == (finding.severity, finding.certainty):
             snapshot.findings.append(Seen(replace(found, folded=finding.folded)))
         else:
-            again += filter(None, [found])
+            if found:
+                again.append(found)
             is_of_team = finding.rule in catalogue() and finding.rule not in built_in_rules()
             own = replace(finding, patch=None, rule=TEAM_RULE if is_of_team else finding.rule)
             snapshot.findings.append(Seen(mask_finding(own, redactor), carried=True))
@@ -56,7 +58,7 @@ def capture(gathered: Gathered, report: Report, time: float, redactor: Redactor,
 
 
 def masked_snapshot(gathered: Gathered, report: Report, time: float, redactor: Redactor, sample: bool) -> Snapshot:
-    """With no findings yet. Afterwards the redactor knows every placeholder of the sources."""
+    """The snapshot has no findings yet. Afterwards the redactor knows every placeholder of the sources."""
     readings = [reading for part in _parts(gathered, report) for reading in part.inputs.readings]
     return redact(_plain_snapshot(gathered, report, time, sample), readings, redactor)
 
@@ -93,7 +95,7 @@ def _plain_snapshot(gathered: Gathered, report: Report, time: float, sample: boo
 
 
 def _fitting(files: list[File]) -> list[File]:
-    """The largest go first."""
+    """Leaves out the largest files until the rest fit."""
     sizes = [sum(len(json.dumps(each.lines, indent=6)) for each in file.passages) for file in files]
     by_size = sorted(range(len(files)), key=sizes.__getitem__)
     totals = accumulate(sizes[index] for index in by_size)
@@ -146,7 +148,8 @@ def _lines_read(reading: Reading) -> range | set[int]:
 def _thinned(window: Window[Any]) -> list[Any]:
     """The last readings all stay, since the findings rest on them."""
     earlier, recent = window.readings[:-MAX_RECENT], window.readings[-MAX_RECENT:]
-    return [*earlier[:: -(-len(earlier) // MAX_EARLIER) or 1], *recent]
+    stride = max(1, math.ceil(len(earlier) / MAX_EARLIER))
+    return [*earlier[::stride], *recent]
 
 
 def _without_old_configs(readings: list[Server]) -> list[Server]:

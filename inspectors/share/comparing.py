@@ -34,20 +34,12 @@ from inspectors.sources.files import HUB
 NOT_SET = "not set"
 _VERSIONS = (Key.RUNTIME_VERSION, Key.ENGINE_VERSION, Key.SERVER_VERSION, Key.CONTAINER, Key.GPU_NAME, HostKey.DRIVER)
 _SIZING = (
-    *(
-        Key.MAX_KV_TOKENS,
-        Key.FORCED_BLOCKS,
-        Key.FORCED_BYTES,
-        Key.FRACTION,
-        Key.KV_DTYPE,
-        Key.BLOCK_SIZE,
-        Key.TP,
-        Key.PP,
-    ),
-    *(Key.QUANTIZATION, Key.FREE_MEMORY, Key.MAX_SEQ_LEN, Key.MAX_BATCH_SIZE, Key.MAX_BATCHED_TOKENS, Key.GPU_NAME),
+    *(Key.MAX_KV_TOKENS, Key.FORCED_BLOCKS, Key.FORCED_BYTES, Key.FRACTION, Key.KV_DTYPE, Key.BLOCK_SIZE),
+    *(Key.TP, Key.PP, Key.QUANTIZATION, Key.FREE_MEMORY, Key.MAX_SEQ_LEN, Key.MAX_BATCH_SIZE),
+    *(Key.MAX_BATCHED_TOKENS, Key.GPU_NAME),
 )
-"""A cap overrules the others, so it is told first."""
-_UNTOLD = (
+"""The settings that size the KV pool. A cap overrules the others, so it is listed first."""
+_NOT_COMPARED = (
     *LOGGED_POOL,
     Key.KV_BUDGET,
     Key.TOKEN_BYTES,
@@ -70,13 +62,13 @@ def compare_named(a: str, b: str | None, timeout: float | None, history: str | N
 def compare(a: Side, b: Side) -> Comparison:
     changes = [*_findings(a, b), *_software(a.deployment, b.deployment), *_live(a, b)]
     pairs = _paired(a.deployment, b.deployment)
-    told: set[str | None] = set()
+    listed: set[str | None] = set()
     for one, other in pairs:
         own = [*_facts(a.deployment, one, b.deployment, other), *_logged(one, other), *_budgets(one, other)]
         changes += [replace(c, name=f"{other.name}: {c.name}") if pairs[1:] and other.name else c for c in own]
-        told |= {fact.name for engine in (one, other) for fact in engine.facts}
-        told |= {change.name.lstrip("-").replace("-", "_") for change in own}
-    changes += _settings(a.deployment, b.deployment, told)
+        listed |= {fact.name for engine in (one, other) for fact in engine.facts}
+        listed |= {change.name.lstrip("-").replace("-", "_") for change in own}
+    changes += _settings(a.deployment, b.deployment, listed)
     distinct: dict[tuple[str, str | None, str | None], Change] = {}
     for change in sorted(map(_unless_masked, changes), key=lambda change: list(Section).index(change.section)):
         distinct.setdefault((change.name, change.before, change.after), change)
@@ -115,13 +107,11 @@ def _findings(a: Side, b: Side) -> Iterator[Change]:
 
 def _software(a: Deployment, b: Deployment) -> Iterator[Change]:
     def parts(deployment: Deployment) -> dict[str, str | None]:
-        images = (
-            {"Image": each.image.value}
-            if (each := next(iter(deployment.records_of(Container)), None)) and each.image
-            else {}
-        )
-        packages = {each.name: each.version for each in deployment.records_of(Package)}
-        return {"Runtime": deployment.runtime and get_runtime(deployment.runtime).title, **images, **packages}
+        found = {"Runtime": get_runtime(deployment.runtime).title if deployment.runtime else None}
+        container = next(iter(deployment.records_of(Container)), None)
+        if container and container.image:
+            found["Image"] = container.image.value
+        return found | {each.name: each.version for each in deployment.records_of(Package)}
 
     before, after = parts(a), parts(b)
     differing = (name for name in before if name in after and _may_differ(before[name], after[name]))
@@ -131,12 +121,12 @@ def _software(a: Deployment, b: Deployment) -> Iterator[Change]:
 def _shown(fact: Fact | None) -> str | None:
     if fact is None or fact.value is None:
         return None
-    return f"{fact}{'' if fact.standing.stated else f' ({fact.standing})'}"
+    return str(fact) if fact.standing.stated else f"{fact} ({fact.standing})"
 
 
 def _facts(a: Deployment, one: Engine, b: Deployment, other: Engine) -> Iterator[Change]:
     keys: dict[AnyKey, None] = dict.fromkeys([*_SIZING, *(fact.key for fact in (*other.facts, *one.facts))])
-    for key in (key for key in keys if key not in _UNTOLD and not key.value.startswith("stored_")):
+    for key in (key for key in keys if key not in _NOT_COMPARED and not key.value.startswith("stored_")):
         before, after = one.facts.get(key), other.facts.get(key)
         if not _may_differ(one.facts.value(key), other.facts.value(key)):
             continue
@@ -155,14 +145,17 @@ def _facts(a: Deployment, one: Engine, b: Deployment, other: Engine) -> Iterator
         effect = _effect(a, one, key, after) if key in _SIZING and isinstance(key, Key) and computable else None
         written = next((f.name for f in stated if f.standing is Standing.CONFIGURED), None)
         name = written or (subject.spell(key) if subject.can_spell(key) and stated else key.label)
-        name = name if alike else key.label
-        section = Section.VERSION if key in _VERSIONS else Section.SETTING
-        section = Section.DETAIL if is_measured or None in (old, new) else section
-        yield Change(Section.CAUSE if effect else section, name, old, new, effect)
+        if effect:
+            section = Section.CAUSE
+        elif is_measured or None in (old, new):
+            section = Section.DETAIL
+        else:
+            section = Section.VERSION if key in _VERSIONS else Section.SETTING
+        yield Change(section, name if alike else key.label, old, new, effect)
 
 
 def _effect(deployment: Deployment, engine: Engine, key: Key, after: Fact | None) -> str | None:
-    """Of this one change, made to the first side. Both counts are computed, so that like is set against like."""
+    """What this change alone does to the first side's pool. Both counts are computed, so that they compare."""
     if not engine.kv or not get_runtime(deployment.runtime).serves_llm:
         return None
     with suppress(InputError):
@@ -184,7 +177,7 @@ def _effect(deployment: Deployment, engine: Engine, key: Key, after: Fact | None
 
 def _count(budget: KvBudget) -> str:
     low, high = budget.blocks_range or (0, 0)
-    return f"{'about ' * (budget.estimated or low != high)}{budget.blocks:,}"
+    return f"about {budget.blocks:,}" if budget.estimated or low != high else f"{budget.blocks:,}"
 
 
 def _logged(*engines: Engine) -> Iterator[Change]:
@@ -205,29 +198,34 @@ def _is_guess(engine: Engine, figure: str) -> bool:
     return engine.kv.estimated and not (figure == "Tokens" and engine.kv.tokens == engine.facts.count(Key.POOL_TOKENS))
 
 
-def _budgets(*engines: Engine) -> Iterator[Change]:
-    a, b = (engine.kv for engine in engines)
-    for name, before, after, ratio in wording.comparison(a, b) if a and b else ():
-        repeats = name == "Block size" or (name == "Blocks" and a and b and a.block_size == b.block_size == 1)
+def _budgets(one: Engine, other: Engine) -> Iterator[Change]:
+    a, b = one.kv, other.kv
+    if not (a and b):
+        return
+    for name, before, after, ratio in wording.comparison(a, b):
+        repeats = name == "Block size" or (name == "Blocks" and a.block_size == b.block_size == 1)
         if before != after and "unknown" not in (before, after) and not repeats and not _is_noise(name, ratio):
-            guesses = ("≈ " * _is_guess(engine, name) for engine in engines)
-            old, new = (guess + text for guess, text in zip(guesses, (before, after), strict=True))
+            old = f"≈ {before}" if _is_guess(one, name) else before
+            new = f"≈ {after}" if _is_guess(other, name) else after
             yield Change(Section.BUDGET, name, old, new, ratio or None)
 
 
-def _settings(a: Deployment, b: Deployment, told: set[str | None]) -> Iterator[Change]:
+def _settings(a: Deployment, b: Deployment, listed: set[str | None]) -> Iterator[Change]:
     """Every other flag, parameter and variable, as it was written."""
     secrets = {setting.text for each in (a, b) for setting in each.settings if _is_secret(setting)}
-    for origin in _WRITTEN if a.runtime == b.runtime else (Origin.ENVIRONMENT,):
+    origins = _WRITTEN if a.runtime == b.runtime else (Origin.ENVIRONMENT,)
+    for origin in origins:
         before, after = ({(s.model, s.name): s for s in each.settings.of(origin)} for each in (a, b))
         comparable = (before and after) or (origin is Origin.ENVIRONMENT and a.kinds == b.kinds)
-        for place in before | after if comparable else ():
+        if not comparable:
+            continue
+        for place in before | after:
             setting = after.get(place) or before[place]
             old, new = _written(before.get(place), secrets), _written(after.get(place), secrets)
-            if _may_differ(old, new) and setting.spelling not in told:
+            if _may_differ(old, new) and setting.spelling not in listed:
                 name = f"{setting.spelling} of {setting.model}" if setting.model else setting.spelling
-                is_drawn = origin is Origin.LOGGED and setting.name == "random_seed"  # anew at each start
-                yield Change(Section.DETAIL if is_drawn else Section.SETTING, safe(name), old, new)
+                is_random = origin is Origin.LOGGED and setting.name == "random_seed"  # it differs at each start
+                yield Change(Section.DETAIL if is_random else Section.SETTING, safe(name), old, new)
 
 
 def _is_secret(setting: Setting) -> bool:
@@ -270,14 +268,12 @@ def headline(comparison: Comparison) -> str:
     changes = [each for each in comparison.changes if each.section not in (Section.MASKED, Section.DETAIL)]
     if not changes:
         masked = sum(each.section is Section.MASKED for each in comparison.changes)
-        unknown = f", but {plural(masked, 'masked value')} could not be compared" * bool(masked)
+        unknown = f", but {plural(masked, 'masked value')} could not be compared" if masked else ""
         return f"Nothing differs that the inputs show on both sides{unknown}"
     first = changes[0]
     if first.section is Section.CAUSE:
         return f"{first.name} {first.after}: {first.effect}"
     if first.section is Section.FINDING:
         return f"New: {first.after}" if first.after else f"Gone: {first.before}"
-    return (
-        f"{first.name}: {first.before} became {first.after}"
-        + f", and {plural(len(changes) - 1, 'more change')}" * bool(changes[1:])
-    )
+    line = f"{first.name}: {first.before} became {first.after}"
+    return f"{line}, and {plural(len(changes) - 1, 'more change')}" if len(changes) > 1 else line

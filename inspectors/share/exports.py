@@ -41,7 +41,7 @@ def render(capture: Capture, ending: str) -> bytes:
 
 
 def check_target(path: Path, sources: Iterable[str], force: bool) -> None:
-    """Before anything is read. A file inside a folder that is a source is a source too, by any link to it."""
+    """Refuses to overwrite a source, also one inside a named folder or behind a link. Raises InputError."""
     if path.suffix.lower() not in MEDIA_TYPES:
         raise InputError(f"{path}: its name must end in {listed(list(MEDIA_TYPES), 'or')}")
     if not os.path.lexists(path):
@@ -75,7 +75,7 @@ def _is_among(path: Path, source: str) -> bool:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """It appears whole, or not at all."""
+    """Writes atomically: the file appears whole, or not at all."""
     name = None
     try:
         descriptor, name = tempfile.mkstemp(".part", ".servescope-", path.parent)

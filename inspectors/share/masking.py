@@ -110,9 +110,13 @@ def _everything_in(value: object) -> Iterator[object]:
         return
     yield value
     if is_dataclass(value):
-        inner: Any = [getattr(value, each.name) for each in fields(value) if each.name != "excerpt"]
+        inner = [getattr(value, each.name) for each in fields(value) if each.name != "excerpt"]
+    elif isinstance(value, dict):
+        inner = list(value.values())
+    elif isinstance(value, list | tuple):
+        inner = list(value)
     else:
-        inner = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
+        return
     for item in inner:
         yield from _everything_in(item)
 
@@ -129,8 +133,9 @@ def _learn_from_readers(readings: Sequence[Reading], redactor: Redactor) -> dict
     for reading in sorted(readings, key=lambda each: each.kind is not Kind.LOG):
         kind = _LINE_OF.get(reading.kind, LineKind.SETTINGS)
         names[reading.instance] = None
-        for line in reading.excerpt.telling if reading.excerpt and reading.kind is Kind.LOG else []:
-            mark(reading.source, line, kind)
+        if reading.excerpt and reading.kind is Kind.LOG:
+            for line in reading.excerpt.telling:
+                mark(reading.source, line, kind)
         for each in _everything_in(reading):
             match each:
                 case Evidence() if reading.kind is not Kind.MENTION:

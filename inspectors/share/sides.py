@@ -37,7 +37,7 @@ class Side(NamedTuple):
 def deployments_of(name: str, report: Report) -> list[Side]:
     return [
         Side(
-            name + f"@{each.id}" * (len(report.deployments) > 1),
+            f"{name}@{each.id}" if len(report.deployments) > 1 else name,
             each,
             [finding for finding in report.findings if finding.current and finding.deployment in (each.id, None)],
             next((health for health in report.healths if health.deployment is each), None),
@@ -55,7 +55,8 @@ def startups_of(name: str, report: Report) -> list[Side]:
             is_last, own = start is engine.starts[-1], []
             for finding in (each for each in report.findings if each.deployment == deployment.id):
                 quoted = [q.line for q in finding.evidence if q.line and q.source == start.evidence.source]
-                if lines[number] <= quoted[0] < lines[number + 1] if quoted else is_last:
+                belongs_here = lines[number] <= quoted[0] < lines[number + 1] if quoted else is_last
+                if belongs_here:
                     own.append(replace(finding, title=finding.title.removeprefix("An earlier start: ")))
             then = Engine(engine.name, start.facts, engine.model, kv=start.kv)
             yield Side("", replace(deployment, engines=[then], settings=Settings(), kinds=frozenset({"log"})), own)
@@ -73,12 +74,14 @@ def _model_of(run: Run) -> str | None:
 
 def _launches(deployment: Deployment) -> list[Side]:
     """Each part of the log is read by itself, since today's settings say nothing about an earlier launch."""
+    if len(deployment.runs) < 2:
+        return []
     runtimes, found = frozenset(filter(None, (deployment.runtime, deployment.host))), []
     facts = (fact for engine in deployment.engines[:1] for fact in engine.facts)
     shape = [fact for fact in facts if fact.standing in (Standing.DECLARED, Standing.ASSUMED)]
     if len({_model_of(run) for run in deployment.runs}) > 1:
         shape = []
-    for run in deployment.runs if deployment.runs[1:] else ():
+    for run in deployment.runs:
         quotes = (each.evidence for part in (run.facts, run.startups, run.symptoms) for each in part)
         if quote := next(quotes, None):
             reading = Reading(quote.source, Kind.LOG, runtimes, runs=[run])

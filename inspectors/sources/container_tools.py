@@ -18,7 +18,7 @@ MAX_ANSWER_BYTES = 16 * MIB
 MIN_SECONDS = 10.0
 """`kubectl` may have to log in first, which takes longer than a server does to answer."""
 LOG_TIMEOUT_FACTOR = 12
-"""How many times as long a log may take."""
+"""Reading a log may take this many times as long as any other call."""
 
 _CONTAINER = re.compile(r"[A-Za-z0-9][\w.-]{0,252}", re.ASCII)
 _KUBERNETES_NAME = re.compile(r"[a-z0-9][a-z0-9.-]{0,252}")
@@ -65,7 +65,9 @@ class Pod:
         if not _KUBERNETES_NAME.fullmatch(container):
             raise InputError("its container's name is not a valid one")
         command = ["kubectl", "logs", self._name, self._namespace, f"--container={container}"]
-        yield from _run(command + ["--previous"] * previous, self._seconds * LOG_TIMEOUT_FACTOR)
+        if previous:
+            command.append("--previous")
+        yield from _run(command, self._seconds * LOG_TIMEOUT_FACTOR)
 
 
 def _whole(parts: Iterator[bytes]) -> bytes:
@@ -121,8 +123,8 @@ def _run(command: list[str], seconds: float, with_errors: bool = False) -> Itera
             raise InputError(_refusal(command[0], (errors.read(MIB) or last).decode(errors="replace")))
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    """With its children, such as a login helper, which would keep the pipe open."""
+def _end(process: subprocess.Popen[bytes]) -> None:
+    """Kills its children too: one such as a login helper would keep the pipe open."""
     with suppress(OSError):
         if hasattr(os, "killpg"):
             os.killpg(process.pid, signal.SIGKILL)

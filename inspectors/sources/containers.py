@@ -57,11 +57,13 @@ def _read_pod(name: str, pod: Pod) -> Inputs:
     if len(statuses) > MAX_LOGS:
         inputs += Inputs([Source(name, "container", Status.PARTIAL, over_limit(MAX_LOGS, "containers' logs").message)])
     for status in statuses[:MAX_LOGS]:
-        # A container that waits to restart has only the log of its last start.
-        starts = [True] * bool(status.at("lastState", "terminated")) + [False] * (not status.at("state", "waiting"))
-        container = status.at("name").text
-        if starts:
-            inputs += _read_log(f"{name}/{container}/log", (pod.log(container, previous) for previous in starts))
+        container, logs = status.at("name").text, []
+        if status.at("lastState", "terminated"):
+            logs.append(pod.log(container, previous=True))
+        if not status.at("state", "waiting"):  # a container that waits to restart has no current log
+            logs.append(pod.log(container, previous=False))
+        if logs:
+            inputs += _read_log(f"{name}/{container}/log", logs)
     try:
         return inputs + read_bytes(f"{name}/events", pod.events(), named=False)
     except InputError as error:

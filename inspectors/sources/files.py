@@ -63,7 +63,8 @@ def read_path(path: Path, name: str | None = None) -> Inputs:
         relative = entry.relative_to(path).as_posix()
         inner = str(PurePosixPath(name, relative))
         if isinstance(size, OSError):
-            inputs += (skipped if isinstance(size, FileNotFoundError) else failed)(inner, _explain(size))
+            is_gone = isinstance(size, FileNotFoundError)
+            inputs += skipped(inner, _explain(size)) if is_gone else failed(inner, _explain(size))
             continue
         layout[inner] = size
         if size is None:
@@ -76,7 +77,7 @@ def read_path(path: Path, name: str | None = None) -> Inputs:
 
 
 def files_under(path: Path) -> list[Path]:
-    """With its folders. Raises OSError and ValueError."""
+    """The files and folders under `path`, or the file itself. Raises OSError and ValueError."""
     entries = (entry for entry, _ in _walk(path)) if path.is_dir() else [path]
     return [entry for entry in entries if entry.exists()]
 
@@ -93,8 +94,9 @@ def _read_file(path: Path, name: str, named: bool) -> Inputs:
     try:
         with path.open("rb") as stream:
             inputs = read_stream(name, watched(name, stream), named)
-        for reading in inputs.readings if path.name == "config.json" else ():
-            add_weights(reading, path.parent)
+        if path.name == "config.json":
+            for reading in inputs.readings:
+                add_weights(reading, path.parent)
         if path.is_file():
             inputs.paths = dict.fromkeys(inputs.originals, path.absolute())
         return inputs

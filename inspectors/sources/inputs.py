@@ -27,7 +27,7 @@ class Inputs:
     snapshots: "list[Opened]" = field(default_factory=list)
     """Each is judged by itself: it is of another time, and perhaps another machine."""
     paths: dict[str, Path] = field(default_factory=dict)
-    """Where those of the originals lie that are files on this machine."""
+    """The path of each original that is a file on this machine."""
 
     def __add__(self, other: "Inputs") -> "Inputs":
         return Inputs().__iadd__(self).__iadd__(other)

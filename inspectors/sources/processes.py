@@ -103,9 +103,12 @@ def _read_launch(source: str, server: Process, launch: ServerLaunch) -> Reading:
     if socket := next(filter(None, (listening(server, each, sockets) for each in launch.names.listeners)), None):
         evidence = Evidence(source, None, f"process {server.pid} listens on port {socket.port} of {socket.host}")
         reading.add(ContainerKey.LISTEN_PORT, socket.port, Standing.OBSERVED, evidence)
-    ranks, program = ["mpirun", "-n", size] if size else [], ["python", "-m"] * ("." in launch.program)
     typed = [f"{name}={shlex.quote(value)}" for name, value in _variables(server, launch)]
-    typed += [*ranks, *program, *(word.raw for word in words)]
+    if size:
+        typed += ["mpirun", "-n", size]
+    if "." in launch.program:
+        typed += ["python", "-m"]
+    typed += [word.raw for word in words]
     return replace(reading, instance=f"pid {server.pid}", excerpt=Excerpt(source, " ".join(typed).encode()))
 
 
@@ -118,7 +121,8 @@ def _masked(words: Sequence[str]) -> Iterator[str]:
             hiding = mask_secrets(f"{flag} x").endswith(MASK) or mask_secrets(f"{flag[:-1]} x").endswith(f"key {MASK}")
             yield safe(flag) + equals + MASK if hiding and equals else safe(word)
         else:
-            hiding &= not re.fullmatch(r"-[a-z]{1,4}", word)
+            if re.fullmatch(r"-[a-z]{1,4}", word):  # a short flag ends the values of the flag before it
+                hiding = False
             yield MASK if hiding else safe(word)
 
 

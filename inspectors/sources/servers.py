@@ -33,12 +33,15 @@ def read_server_answer(server: Server) -> Inputs:
     state = Evidence(server.address, None, server.status)
     main.add(Key.SERVER_READY, server.status == "ready", Standing.OBSERVED, state)
     readings = [main]
-    if not is_host:
-        main.facts += [*(fact for model in server.models[:1] for fact in _pool(server, model)), *_settings(server)]
-    for model in server.models if is_host else ():
-        readings += _read_config(server, model)
-        if model.failed:
-            _read_reason(server.address, model, main)
+    if is_host:
+        for model in server.models:
+            readings += _read_config(server, model)
+            if model.failed:
+                _read_reason(server.address, model, main)
+    else:
+        if server.models:
+            main.facts += _pool(server, server.models[0])
+        main.facts += _settings(server)
     return Inputs([Source(server.address, "server", status, message)], readings)
 
 
@@ -47,8 +50,9 @@ def _is_host(server: Server) -> bool:
 
 
 def _settings(server: Server) -> Iterator[Fact]:
-    live = live_interfaces().get(server.runtime or "")
-    for key, names in live.settings.items() if live else ():
+    if not (live := live_interfaces().get(server.runtime or "")):
+        return
+    for key, names in live.settings.items():
         name = next((name for name in names.split() if name in server.settings), None)
         if name and (value := server.settings[name]) not in ("auto", "None"):
             with suppress(InputError):
@@ -63,8 +67,9 @@ def _pool(server: Server, model: LiveModel) -> Iterator[Fact]:
     )
     for key, label, value in figures:
         evidence = Evidence(server.address, None, f"{model.name}: {label}: {value}")
-        with suppress(InputError):
-            yield from [Fact.read(key, value, Standing.OBSERVED, evidence)] if value else []
+        if value:
+            with suppress(InputError):
+                yield Fact.read(key, value, Standing.OBSERVED, evidence)
 
 
 def _read_config(server: Server, model: LiveModel) -> list[Reading]:

@@ -101,7 +101,7 @@ def _check(snapshot: Snapshot) -> None:
         raise ValueError(f"it names a runtime that is unknown here: {str(unknown.pop())[:40]}")
     last_lines = (max((passage.line for passage in file.passages), default=0) for file in snapshot.files)
     if sum(last_lines) > MAX_LINES:
-        raise ValueError("its line numbers cannot be")
+        raise ValueError("its line numbers are not possible")
 
 
 def unpack(snapshot: Snapshot, read_stream: StreamReader) -> Gathered:
@@ -110,7 +110,8 @@ def unpack(snapshot: Snapshot, read_stream: StreamReader) -> Gathered:
     for file in snapshot.files:
         read = _read_file(file, read_stream)
         readings += read.readings
-        inputs.originals |= read.originals if file.exact else {}
+        if file.exact:
+            inputs.originals |= read.originals
     inputs.sources, inputs.readings = list(snapshot.sources), readings + inputs.readings
     seconds = snapshot.window_seconds
     servers = [Window(readings, seconds) for readings in snapshot.servers if readings]
@@ -145,7 +146,7 @@ def _read_file(file: File, read_stream: StreamReader) -> Inputs:
 
 
 def _facts_beside(stored: list[Measured], read: list[Fact]) -> list[Fact]:
-    """Those that the readers did not find in the text."""
+    """The stored facts that the readers did not find in the text."""
     facts = []
     for each in (each for each in stored if each.key in KEYS):
         with suppress(InputError):

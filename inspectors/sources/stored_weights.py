@@ -24,13 +24,16 @@ _RANK = re.compile(r"rank(\d{1,4})(?:\.engine|_managed_weights\.safetensors)$")
 
 
 def add_weights(reading: Reading, folder: Path) -> None:
-    """Weights that are absent, or only partly there, are unknown. That is no fault."""
+    """Weights that are absent, or only partly there, are unknown. That is not an error."""
     if reading.kind not in (Kind.ENGINE, Kind.MODEL) or not reading.has(Key.LAYERS):
         return
     try:
         files = {path.name: path for path in folder.iterdir() if path.name.endswith((".engine", ".safetensors", INDEX))}
         files = {name: path for name, path in files.items() if path.is_file()}
-        (_add_engines if reading.kind is Kind.ENGINE else _add_tensors)(reading, files, folder)
+        if reading.kind is Kind.ENGINE:
+            _add_engines(reading, files, folder)
+        else:
+            _add_tensors(reading, files)
     except OSError:
         return
 
@@ -52,7 +55,9 @@ def _add_engines(reading: Reading, files: dict[str, Path], folder: Path) -> None
     if shares_files and any(name.endswith(".engine") for name in sizes):
         shared = sum(size for name, size in sizes.items() if not _RANK.search(name))
         shared += sum(path.stat().st_size for part in ("visual", "audio") for path in folder.glob(f"{part}/*.engine"))
-    ranks = [by_rank[rank] + shared for rank in range(len(by_rank) or bool(shared))]
+    ranks = [by_rank[rank] + shared for rank in range(len(by_rank))]
+    if shared and not ranks:
+        ranks = [shared]
     if ranks and all(rank in by_rank for rank in range(len(by_rank))):
         evidence = _evidence(reading, min(sizes), f"the sizes of {plural(len(sizes), 'file')}")
         reading.add(Key.ENGINE_FILES, ranks, Standing.BUILT, evidence)
@@ -81,7 +86,7 @@ def _checkpoint_files(files: dict[str, Path]) -> list[str]:
     return ["model.safetensors"] if "model.safetensors" in files else []
 
 
-def _add_tensors(reading: Reading, files: dict[str, Path], folder: Path) -> None:
+def _add_tensors(reading: Reading, files: dict[str, Path]) -> None:
     tensors: list[StoredTensor] = []
     names = _checkpoint_files(files)
     for name in names:

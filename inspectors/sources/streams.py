@@ -42,7 +42,7 @@ def _attempt(name: str, stream: IO[bytes], named: bool, allowance: UnpackLimit, 
     except TooLarge:
         raise
     except NotText as error:
-        return (failed if named else skipped)(name, str(error))
+        return failed(name, str(error)) if named else skipped(name, str(error))
     except InputError as error:
         return failed(name, str(error))
     except OSError as error:

@@ -87,9 +87,9 @@ def _read(excerpt: Excerpt, first: bytes, head: bytes, stream: Iterator[bytes], 
     if name.endswith(".py") and not named:
         # An error message or an example command in a program is not something that happened here.
         readings = list(read_calls(Text(name, content)))
-        return (
-            _inputs(name, readings, [], head) if readings else skipped(name, "it starts no LLM that Servescope knows")
-        )
+        if not readings:
+            return skipped(name, "it starts no LLM that Servescope knows")
+        return _inputs(name, readings, [], head)
     if name.endswith(".jinja"):
         if not is_whole:
             note_cut(over_limit(MAX_PASTE_BYTES // MIB, "MiB of chat template"))
@@ -112,7 +112,7 @@ def _read(excerpt: Excerpt, first: bytes, head: bytes, stream: Iterator[bytes], 
         search.finish()
     if not is_config or any(reading.kind is not Kind.MENTION for reading in readings):
         said = _without_reasons(text.content.encode(errors="replace"))
-        readings += read_mentions(name, said)  # other JSON says nothing by a name
+        readings += read_mentions(name, said)  # a name in an unknown JSON file is no evidence
     return _inputs(name, readings, problems, mark + head if editable else None)
 
 

@@ -58,7 +58,8 @@ def read_launches(text: Text) -> Iterator[Reading]:
         takes_turns = _TAKES_TURNS.search(text.content) or any(line.strip() == "wait" for line in between)
         for command, reading in servers:
             reading.instance = f"line {command.evidence.line}"
-            reading.records += [] if takes_turns else [Background(command.evidence)]
+            if not takes_turns:
+                reading.records.append(Background(command.evidence))
     yield from (reading for _, reading in read if reading)
 
 
@@ -85,7 +86,7 @@ def read_specs(text: Text, specs: list[Spec]) -> Iterator[Reading]:
 
 
 def _may_serve(spec: Spec) -> bool:
-    image = (spec.container.image and spec.container.image.value) or ""
+    image = (spec.container.image.value or "") if spec.container.image else ""
     if image.endswith("-sdk") or any(word.text == "nvidia-smi" for word in spec.arguments):
         return False
     return bool(spec.container.gpus or not image or (_MAY_SERVE.search(image) and not _HELPER.search(image)))
@@ -152,7 +153,7 @@ def _gpus(spec: Spec) -> Written[int] | None:
 
 
 def _command_line(text: Text, spec: Spec, container: Container, image: Image | None) -> list[Word]:
-    """What the container runs. A slip in how it is written is noted, and then read as it was meant."""
+    """What the container runs. A mistake in how it is written is noted, and then read as it was meant."""
 
     def quote(word: Word) -> Evidence:
         return Evidence(text.name, word.line, word.raw)
@@ -160,8 +161,11 @@ def _command_line(text: Text, spec: Spec, container: Container, image: Image | N
     words: list[Word] = []
     for word in (*(spec.entrypoint or ()), *spec.arguments):
         is_joined = _JOINED.match(word.text) and not (words and words[-1].text.endswith(("args", "opts", "options")))
-        container.joined += [quote(word)] if is_joined else []
-        words += Shell(text).split(word) if is_joined else [word]
+        if is_joined:
+            container.joined.append(quote(word))
+            words += Shell(text).split(word)
+        else:
+            words.append(word)
     if not words or not image or not (shipping := get_runtime(image.runtime).shipping).entrypoint:
         return words
     program, *subcommand = shipping.entrypoint

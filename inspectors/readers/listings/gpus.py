@@ -35,7 +35,9 @@ _MODES = {"Default": "default", "E. Process": "exclusive", "Exclusive_Process": 
 def read_gpus(text: Text, reading: Reading) -> None:
     listed = distinct_gpus([*_named(text), *_queried(text, reading), *_table(text)])
     gpus = list(capped(listed, MAX_GPUS, "GPUs", of_traffic=True))
-    reading.records += [*gpus, *_processes(text), *_links(text)] if gpus else _links(text)
+    if gpus:
+        reading.records += [*gpus, *_processes(text)]
+    reading.records += _links(text)
     for literal, pattern in _DRIVERS:
         for found, evidence in rows(text, literal, pattern):
             reading.add(HostKey.DRIVER, found[1], Standing.OBSERVED, evidence)
@@ -48,9 +50,9 @@ def read_gpus(text: Text, reading: Reading) -> None:
 
 
 def _table(text: Text) -> Iterator[ListedGpu]:
-    for found, evidence in (
-        rows(text, "0000", _NAME_ROW) if "MiB" in text.content or "NVIDIA-SMI" in text.content else ()
-    ):
+    if "MiB" not in text.content and "NVIDIA-SMI" not in text.content:
+        return
+    for found, evidence in rows(text, "0000", _NAME_ROW):
         figures, last, *_ = [*(line for line, _ in below(text, evidence, 2)), "", ""]
         mig = bool(re.search(r"\| ?Enabled\*? ?\|?$", last))
         memory, busy = re.search(_MEMORY, figures), re.search(r"\| ?(\d{1,3})% [A-Z]", figures.rpartition("MiB")[2])
@@ -101,7 +103,9 @@ def _named(text: Text) -> Iterator[ListedGpu]:
     """`nvidia-smi -L` and `-q`, and the environment reports."""
     for place, (found, evidence) in enumerate(rows(text, "Product Name", rf"^Product Name : ((?:{_MAKER}).{{1,60}})$")):
         yield ListedGpu(place, found[1], None, None, evidence, capability_of(found[1]))
-    for found, evidence in rows(text, "GPU ", _NAMED) if "GPU 0" in text.content else ():
+    if "GPU 0" not in text.content:
+        return
+    for found, evidence in rows(text, "GPU ", _NAMED):
         if re.match(_MAKER, found[2]) or ("(UUID: " in found.string and capability_of(found[2])):
             mig = any(line.startswith("MIG ") for line, _ in below(text, evidence, 1))
             for number in found[1].split(","):
@@ -127,7 +131,8 @@ def _queried(text: Text, reading: Reading) -> Iterator[ListedGpu]:
                 _figure(row.get(column, ""))
                 for column in ("index", "memory.total", "memory.used", "memory.free", "utilization.gpu")
             )
-            used = total - free if used is None and total and free is not None else used
+            if used is None and total and free is not None:
+                used = total - free
             stated = re.fullmatch(r"\d{1,2}\.\d", row.get("compute_cap", ""))
             yield ListedGpu(
                 place if index is None else index,

@@ -47,9 +47,8 @@ def read_packages(text: Text, reading: Reading) -> Iterator[Reading]:
         reading.add(HostKey.TORCH_CUDA, found[1], Standing.OBSERVED, evidence)
     for name, runtime in _runtimes_by_package().items():
         # A build from a checkout without tags calls itself 0.1.dev or 0.0.0.
-        if (package := packages.get(name)) and (
-            version := re.match(rf"(?!0\.1\.dev|0\.0\.){VERSION}", package.version)
-        ):
+        package = packages.get(name)
+        if package and (version := re.match(rf"(?!0\.1\.dev|0\.0\.){VERSION}", package.version)):
             fact = Fact(Key.RUNTIME_VERSION, version[0], Standing.CONFIGURED, package.evidence)
             yield Reading(text.name, Kind.MENTION, hints=frozenset({runtime}), facts=[fact])
 

@@ -87,8 +87,10 @@ def _pattern(name: str) -> str:
             pattern += "[._]"
         elif part == "-":
             pattern += "[-_ :]" if before.isdigit() and after.isdigit() else "[-_ :]?"
+        elif part.isdigit() and before.isalpha() and len(before) > 1:
+            pattern += f"[-_ ]?{part}"
         else:
-            pattern += ("[-_ ]?" if part.isdigit() and before.isalpha() and len(before) > 1 else "") + part
+            pattern += part
     return pattern.replace("[-_ :]?v0", "[-_ :]?(?:instruct[-_ ])?v0")
 
 

@@ -45,10 +45,12 @@ def stored_facts(tensors: Iterable[StoredTensor], model: Facts, evidence: Eviden
         elif _NOT_LOADED.search(name):
             continue
         elif not (found := _LAYER.search(name)):
-            is_head, is_embedding = _HEAD.search(name), _EMBEDDING.search(name)
-            head += size if is_head else 0
-            embedding += size if is_embedding and not is_head else 0
-            other += 0 if is_head or is_embedding else size
+            if _HEAD.search(name):
+                head += size
+            elif _EMBEDDING.search(name):
+                embedding += size
+            else:
+                other += size
         elif (index := int(found[1])) < depth:
             part, layer = found[2], geometry.layers[index]
             if part not in roles:
@@ -67,5 +69,7 @@ def stored_facts(tensors: Iterable[StoredTensor], model: Facts, evidence: Eviden
         Key.STORED_BYTES: dtypes.total(),
     }
     if dtype := _DTYPES.get(dtypes.most_common(1)[0][0], ""):
-        values |= {Key.STORED_DTYPE: dtype} | ({} if Key.DTYPE in model else {Key.DTYPE: dtype})
+        values[Key.STORED_DTYPE] = dtype
+        if Key.DTYPE not in model:
+            values[Key.DTYPE] = dtype
     return [Fact.read(key, value, Standing.DECLARED, evidence) for key, value in values.items()]

@@ -29,8 +29,9 @@ def read_client_call(call: python_calls.PythonCall) -> Reading | None:
     elif prompt in fields:
         reading.records.append(request_at(document, (prompt,), Api.CHAT if is_chat else Api.COMPLETION, fields))
         bases = list(islice(_BASE.finditer(text.content), 2))
-        for base in bases if len(bases) == 1 else ():
-            path = base["path"].rstrip("/") + "/chat" * is_chat + "/completions"
+        if len(bases) == 1:
+            base = bases[0]
+            path = base["path"].rstrip("/") + ("/chat/completions" if is_chat else "/completions")
             port, end = int(base["port"]) if base["port"] else None, text.line_at(document.end)
             reading.records.append(Call(port, path, text.quote(*base.span()), end))
     return reading if reading.records or reading.facts or reading.settings else None

@@ -72,9 +72,8 @@ def _split(word: _Word) -> list[_Word]:
 def _read_call(text: Text, start: int, end: int, words: list[_Word]) -> Iterator[Reading]:
     body = next((value for option, value in pairwise(words) if option.raw in _DATA), None)
     urls = (_URL.match(word.text[:2000]) for word in words if word is not body)
-    if not (
-        url := next((url for url in urls if url and re.search(r"[:.$]|localhost", url[0].partition("/")[0])), None)
-    ):
+    url = next((url for url in urls if url and re.search(r"[:.$]|localhost", url[0].partition("/")[0])), None)
+    if not url:
         return
     content = body.text if body else ""
     if not (_ENDPOINT.search(url["path"]) or re.search(r'"(?:messages|prompt|text_input)"', content)):
@@ -91,17 +90,16 @@ def _read_call(text: Text, start: int, end: int, words: list[_Word]) -> Iterator
     is_open = any(word.raw.lstrip('"').startswith(("$", "...", "…")) and word is not body for word in words)
     is_open |= text.content[end : end + 200].lstrip(" \t\\\r\n").startswith(("'", '"'))
     key, port = headers.get("authorization", "").rpartition(" ")[2], url["port"] or ""
+    address = f"{url['host']}:{port}" if port else url["host"]
+    is_json = "json" in headers.get("content-type", "").lower() or any(word.raw == "--json" for word in words)
     call = Call(
         port=int(port) if port.isdecimal() and len(port) < 6 else None,
         path=url["path"],
-        evidence=Evidence(text.name, text.line_at(start), f"curl {url['host']}{port and ':'}{port}{url['path']}"),
+        evidence=Evidence(text.name, text.line_at(start), f"curl {address}{url['path']}"),
         last_line=text.line_at(end),
         body_file=content.rpartition("/")[2].lstrip("@") if re.fullmatch(r"@(?!-$)\S+", content) else None,
         key=None if re.search(r"[$<*]", key) or (is_open and not key) else hash(key),
-        labelled=is_open
-        or not body
-        or "json" in headers.get("content-type", "").lower()
-        or any(word.raw == "--json" for word in words),
+        labelled=is_open or not body or is_json,
     )
     reading = Reading(text.name, Kind.REQUEST, records=[call])
     yield reading

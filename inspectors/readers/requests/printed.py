@@ -56,7 +56,9 @@ def _streams(text: Text) -> Iterator[Reply]:
         if chunks and (event[1] == "[DONE]" or text.content[end : event.start()].strip()):
             yield _joined(chunks, text.quote(start, end))
             chunks = []
-        start, end = start if chunks else event.start(), event.end()
+        if not chunks:
+            start = event.start()
+        end = event.end()
         try:
             root = json.loads(event[1])
         except (ValueError, RecursionError):
@@ -89,7 +91,9 @@ def _objects(text: Text) -> Iterator[Reply]:
     """What Python prints for a client's or an engine's result."""
     content = text.content
     for opening, api in _PRINTERS.items():
-        for found in re.finditer(rf"{re.escape(opening)}({_LITERAL}|None\b)", content) if opening in content else ():
+        if opening not in content:
+            continue
+        for found in re.finditer(rf"{re.escape(opening)}({_LITERAL}|None\b)", content):
             before = content[max(found.start() - 200, 0) : found.start()].rpartition("\n")[2]
             after = content[found.end() : found.end() + 50_000].partition("\n")[0]
             finish = re.search(r"finish_reason='?(\w{1,20})", before + after)

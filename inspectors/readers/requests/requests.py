@@ -92,5 +92,6 @@ def request_at(document: JsonDocument, path: Path, api: Api, fields: dict[str, S
 
 def parts_of(message: dict[str, Any]) -> Iterator[dict[str, Any]]:
     content = message.get("content")
-    for part in content if isinstance(content, list) else [content]:
+    parts = content if isinstance(content, list) else [content]
+    for part in parts:
         yield part if isinstance(part, dict) else {"text": part}

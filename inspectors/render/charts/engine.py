@@ -8,6 +8,7 @@ from inspectors.render.charts.style import plain
 from inspectors.render.colours import ERROR, FREE, OK, OVERHEAD, WEIGHTS
 
 _REQUEST, _RESPONSE = -1, -2
+_OTHER_STEP = "#5b6b82"
 
 
 def _edges(ensemble: ServedModel) -> dict[tuple[int, int], list[str]]:
@@ -39,7 +40,7 @@ def ensemble_graph(ensemble: ServedModel, llms: set[str | None]) -> go.Figure:
     figure = go.Figure()
     for (start, end), tensors in edges.items():
         (x0, y0), (x1, y1) = places[start], places[end]
-        bend = 0.5 * (x1 - x0 > 1)  # over the steps that it skips
+        bend = 0.5 if x1 - x0 > 1 else 0  # over the steps that it skips
         figure.add_scatter(
             x=[x0, (x0 + x1) / 2, x1],
             y=[y0, (y0 + y1) / 2 + bend, y1],
@@ -51,7 +52,8 @@ def ensemble_graph(ensemble: ServedModel, llms: set[str | None]) -> go.Figure:
         )
     for node, (x, y) in places.items():
         name = {_REQUEST: "request", _RESPONSE: "response"}.get(node) or ensemble.steps[node].model
-        colour = WEIGHTS if node >= 0 and name in llms else "#5b6b82" if node >= 0 else OVERHEAD
+        step_colour = WEIGHTS if name in llms else _OTHER_STEP
+        colour = OVERHEAD if node in (_REQUEST, _RESPONSE) else step_colour
         figure.add_annotation(
             x=x, y=y, text=plain(name), showarrow=False, bgcolor=colour, borderpad=7, font_color="white"
         )
@@ -60,23 +62,27 @@ def ensemble_graph(ensemble: ServedModel, llms: set[str | None]) -> go.Figure:
     return figure.update_yaxes(visible=False, range=[-height - 0.35, height + 0.7]).update_layout(showlegend=False)
 
 
+def _load_label(load: ModelLoad) -> tuple[str, str]:
+    """Its colour and its text."""
+    if load.ended is None:
+        return FREE, "no end in the log"
+    seconds = load.ended - load.began
+    return (ERROR, f"failed after {seconds:,.1f} s") if load.failed else (OK, f"ready in {seconds:,.1f} s")
+
+
 def timeline(loads: list[ModelLoad]) -> go.Figure:
     origin = min(load.began for load in loads)
     last = max(max(load.ended or load.began for load in loads), origin + 1)
     seconds = [(last if load.ended is None else load.ended) - load.began for load in loads]
+    labels = [_load_label(load) for load in loads]
     figure = go.Figure(
         go.Bar(
             y=[plain(load.model) for load in loads],
             base=[load.began - origin for load in loads],
             x=seconds,
             orientation="h",
-            marker_color=[FREE if load.ended is None else ERROR if load.failed else OK for load in loads],
-            text=[
-                "no end in the log"
-                if load.ended is None
-                else f"{'failed after' if load.failed else 'ready in'} {time:,.1f} s"
-                for load, time in zip(loads, seconds, strict=True)
-            ],
+            marker_color=[colour for colour, _ in labels],
+            text=[text for _, text in labels],
             textposition="outside",
             cliponaxis=False,
             hoverinfo="y+text",

@@ -40,10 +40,10 @@ def waterfall(budget: KvBudget, widest: int = 0) -> go.Figure:
     elif free is not None and not budget.spare_range:
         bars.append(("Free after loading", 0, free, FREE, format_bytes(free)))
     state = sum(part.bytes for part in budget.pools if part.unit == "slot")
+    if free is not None and budget.kv_memory_bytes is not None and (unused := free - pool - state) > 0:
+        bars.append(("Left unused", pool + state, unused, FREE, f"− {format_bytes(unused)}"))
     if state:
         bars.append(("Recurrent state", pool, state, KV, f"− {format_bytes(state)}"))
-    if free is not None and budget.kv_memory_bytes is not None and (unused := free - pool - state) > 0:
-        bars.insert(len(bars) - bool(state), ("Left unused", pool + state, unused, FREE, f"− {format_bytes(unused)}"))
     if budget.kv_memory_bytes is not None:
         blocks = f": {plural(budget.blocks, 'block')}" if budget.blocks is not None and not widest else ""
         bars.append((f"<b>KV pool{blocks}</b>", 0, pool, KV, f"<b>{format_bytes(pool)}</b>"))

@@ -38,16 +38,19 @@ def memory_bars(gpus: Sequence[GpuUse]) -> go.Figure:
             label = f"<b>{plain(each.gpu.label)}</b>"
             bars[part.use].append((label, starts[each] / GIB, part.bytes / GIB, text, part.estimated))
             starts[each] += part.bytes
-    for use, own in ((use, own) for use, own in bars.items() if own):
+    for use, own in bars.items():
+        if not own:
+            continue
         labels, bases, sizes, texts, estimates = zip(*own, strict=True)
+        name = use[0].upper() + use[1:]
         hatch = {
-            "shape": ["/" * guess for guess in estimates],
+            "shape": ["/" if estimated else "" for estimated in estimates],
             "solidity": 0.12,
             "fillmode": "overlay",
             "fgopacity": 0.3,
         }
         figure.add_bar(
-            name=use[0].upper() + use[1:] + " (estimated)" * all(estimates),
+            name=f"{name} (estimated)" if all(estimates) else name,
             y=labels,
             base=bases,
             x=sizes,
@@ -69,7 +72,9 @@ def memory_bars(gpus: Sequence[GpuUse]) -> go.Figure:
 def _over_time(trend: pd.DataFrame, unit: str, top: float | None = None) -> go.Figure:
     first, last = trend.index[0], trend.index[-1]
     figure = go.Figure(layout={"showlegend": True, "hovermode": "x unified"})
-    clock = "%m-%d %H:%M" if (last - first).days else "%H:%M" if (last - first).seconds > 240 else "%H:%M:%S"
+    clock = "%H:%M" if (last - first).seconds > 240 else "%H:%M:%S"
+    if (last - first).days:
+        clock = "%m-%d %H:%M"
     figure.update_xaxes(type="date", range=[min(first, last - _MIN_SPAN), last], tickformat=clock, nticks=5)
     return figure.update_yaxes(title=unit, rangemode="tozero", range=[0, top * 1.04] if top else None)
 
@@ -125,7 +130,7 @@ def tokens(trend: pd.DataFrame) -> go.Figure:
 
 def latency(trend: pd.DataFrame) -> go.Figure:
     figure = _over_time(trend, "seconds")
-    _line(figure, "First token, p95", SERIES[1], trend.get(f"{Latency.FIRST_TOKEN} 0.95"))
+    _line(figure, "TTFT, p95", SERIES[1], trend.get(f"{Latency.FIRST_TOKEN} 0.95"))
     _line(figure, "In the model, mean", PROCESS[0], trend["compute_time"])
     _line(figure, "Queued, mean", WASTE, trend["queue_time"], "dash")
     return figure

@@ -4,8 +4,8 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from inspectors.facts.results.sharding import Rank, Sharding
-from inspectors.facts.units import GIB, format_bytes
-from inspectors.render.colours import KV, WASTE, WEIGHTS
+from inspectors.facts.units import GIB, format_bytes, plural
+from inspectors.render.colours import KV, ON_LIGHT, WASTE, WEIGHTS
 from inspectors.render.sentences.wording import span
 
 MAX_ROWS = 32
@@ -28,7 +28,7 @@ def _cells(name: str, colour: str, cells: list[tuple[Rank, int]], numbered: bool
         textposition="inside",
         insidetextanchor="middle",
         textangle=0,
-        textfont={"color": "#1b2330" if hatched else "white"},
+        textfont={"color": ON_LIGHT if hatched else "white"},
         hovertext=[f"{name} {head} on GPU {rank.rank}" for rank, head in cells],
         hoverinfo="text",
     )
@@ -47,7 +47,7 @@ def heads_by_rank(layout: Sharding) -> go.Figure:
     if copies := [cell for cell in keys if cell[0].copy]:
         figure.add_trace(_cells("Copy of a KV head", WASTE, copies, numbered, hatched=True), 1, 2)
     for column, count, name in ((1, layout.heads, "query"), (2, layout.kv_heads, "KV")):
-        title = "one latent" if (name, layout.attention) == ("KV", "MLA") else f"{count} {name} head{'s' * (count > 1)}"
+        title = "MLA cache" if name == "KV" and layout.attention == "MLA" else plural(count, f"{name} head")
         figure.update_xaxes(title=title, range=[-0.5, count - 0.5], dtick=max(count // 8, 1), row=1, col=column)
     figure.update_yaxes(autorange="reversed", categoryorder="array", categoryarray=[_label(rank) for rank in ranks])
     return figure.update_layout(barmode="overlay", bargap=0.22)
@@ -59,8 +59,8 @@ def memory_by_rank(layout: Sharding, pool_bytes: int | None) -> go.Figure:
     pools = [pool or 0 for pool in layout.pools(pool_bytes)[:MAX_ROWS]]
     series = {
         "Weights": (WEIGHTS, [rank.weights_bytes or 0 for rank in ranks]),
-        "KV pool": (KV, [pool * (not rank.copy) for pool, rank in zip(pools, ranks, strict=True)]),
-        "Copy of a KV pool": (WASTE, [pool * rank.copy for pool, rank in zip(pools, ranks, strict=True)]),
+        "KV pool": (KV, [0 if rank.copy else pool for pool, rank in zip(pools, ranks, strict=True)]),
+        "Copy of a KV pool": (WASTE, [pool if rank.copy else 0 for pool, rank in zip(pools, ranks, strict=True)]),
     }
     figure = go.Figure(
         [
@@ -71,11 +71,11 @@ def memory_by_rank(layout: Sharding, pool_bytes: int | None) -> go.Figure:
                 orientation="h",
                 marker={
                     "color": colour,
-                    "pattern": {"shape": "/" * (colour == WASTE), "fillmode": "overlay", "solidity": 0.08},
+                    "pattern": {"shape": "/" if colour == WASTE else "", "fillmode": "overlay", "solidity": 0.08},
                 },
                 text=[format_bytes(size) if size else "" for size in sizes],
                 textposition="inside",
-                textfont={"color": "#1b2330" if colour == WASTE else "white"},
+                textfont={"color": ON_LIGHT if colour == WASTE else "white"},
                 hoverinfo="name+text",
             )
             for name, (colour, sizes) in series.items()

@@ -4,10 +4,10 @@ from inspectors.render.html.markup import Html, tag
 
 
 def concurrency(curve: list[tuple[int, int]], own_length: int | None, batch: int | None) -> Html:
-    """A bar for each sequence length. The largest batch is marked where it is near enough to matter."""
-    most = max(count for _, count in curve)
-    marked = batch if batch and batch <= 2 * most else None
-    widest = max(most, marked or 0, 1)
+    """A bar for each sequence length. The max batch size is marked where it is near enough to matter."""
+    largest = max(count for _, count in curve)
+    marked = batch if batch and batch <= 2 * largest else None
+    widest = max(largest, marked or 0, 1)
 
     def bar(length: int, count: int) -> Html:
         return tag(
@@ -21,6 +21,6 @@ def concurrency(curve: list[tuple[int, int]], own_length: int | None, batch: int
             ),
         )
 
-    key = f" The dotted line is the largest batch, {marked:,}." if marked else None
+    key = f" The dotted line is the max batch size, {marked:,}." if marked else None
     note = tag("p.note", "How many sequences of each length, prompt and output, fit at once.", key)
     return tag("div", note, tag("div.bars", *(bar(*point) for point in curve)))

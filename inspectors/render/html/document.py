@@ -113,7 +113,7 @@ def document(capture: Capture) -> str:
             f'<meta name="content-sha256" content="{sha256(body.encode(errors="replace")).hexdigest()}">',
             tag("title", f"Servescope: {verdict_line(capture.report)}"),
             f"<style>{(ASSETS / 'style.css').read_text(encoding='utf-8')}{_STYLE}</style>",
-            f"<script>{get_plotlyjs()}</script>" * chart.used,
+            f"<script>{get_plotlyjs()}</script>" if chart.used else "",
             f"</head>{body}</html>\n",
         ]
     )

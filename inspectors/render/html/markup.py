@@ -18,7 +18,8 @@ _SETTING = re.compile(r"(?<![\w.-])(--[A-Za-z][\w-]{1,40}|[a-z]+(?:_[a-z0-9]+){1
 def tag(name: str, *children: Part, **attributes: str) -> Html:
     """`name` may carry classes, as in `div.card.error`."""
     element, *classes = name.split(".")
-    attributes |= {"class": " ".join(classes)} if classes else {}
+    if classes:
+        attributes["class"] = " ".join(classes)
     spelled = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
     inner = "".join(child if isinstance(child, Html) else escape(child) for child in children if child)
     return Html(f"<{element}{spelled}>{inner}</{element}>")

@@ -172,10 +172,7 @@ def _live(canvas: Canvas, report: Report) -> None:
     for health in report.healths[:3]:
         canvas.paragraph(live_wording.server_line(health), 16, bold=True, max_lines=2)
         canvas.paragraph(digest.whereabouts(report, health), 14, MUTED, max_lines=1)
-        figures = live_wording.figures(*health.main) if health.main else ()
-        canvas.paragraph(
-            " · ".join(f"{label}: {value}" for label, value, _ in figures if value), 14, MUTED, max_lines=2
-        )
+        canvas.paragraph(" · ".join(live_wording.known_figures(health)), 14, MUTED, max_lines=2)
     if report.healths[3:]:
         canvas.paragraph(f"and {plural(len(report.healths) - 3, 'more server')}", 14, MUTED)
 

@@ -17,23 +17,29 @@ from inspectors.facts.units import (
 from inspectors.runtimes import get_runtime
 
 LATENCIES = {
-    Latency.FIRST_TOKEN: "First token",
-    Latency.PER_TOKEN: "Per token",
+    Latency.FIRST_TOKEN: "TTFT",
+    Latency.PER_TOKEN: "TPOT",
     Latency.QUEUE: "Queued",
-    Latency.REQUEST: "Whole request",
+    Latency.REQUEST: "End-to-end latency",
 }
-_CALM = "gpu-full-of-idle-cache"
+_IDLE_CACHE_RULE = "gpu-full-of-idle-cache"
 
 
 def load_line(health: Health) -> str:
-    """Its main model's cache and queue, as far as they are known."""
+    """The main model's cache and queue, as far as they are known."""
     if not health.main:
         return ""
     model, load = health.main
-    parts = [] if load.kv_usage is None else [f"KV cache {format_share(load.kv_usage)} used"]
-    parts += [f"{load.running:,} running"] if load.running else []
-    parts += [f"{load.waiting:,} waiting"] if load.waiting else []
-    return "no request yet" if model.unused else ", ".join(parts)
+    if model.unused:
+        return "no request yet"
+    parts = []
+    if load.kv_usage is not None:
+        parts.append(f"KV cache {format_share(load.kv_usage)} used")
+    if load.running:
+        parts.append(f"{load.running:,} running")
+    if load.waiting:
+        parts.append(f"{load.waiting:,} waiting")
+    return ", ".join(parts)
 
 
 def _state_line(health: Health) -> str:
@@ -83,13 +89,21 @@ def figures(model: LiveModel, load: Load) -> Iterator[tuple[str, str | None, str
         queued = None if load.queue_time is None else f"{format_seconds(load.queue_time)} queued"
         yield "Mean time in the model", format_seconds(load.compute_time), queued
     if load.reuse_hit_rate is not None:
-        yield "Reuse hits", format_share(load.reuse_hit_rate), None
+        yield "Prefix-cache hit rate", format_share(load.reuse_hit_rate), None
+
+
+def known_figures(health: Health) -> list[str]:
+    """Those of the server's main model, each as "label: value"."""
+    if not health.main:
+        return []
+    return [f"{label}: {value}" for label, value, _ in figures(*health.main) if value]
 
 
 def pool_size(model: LiveModel, load: Load) -> str | None:
     if model.kv_max_blocks and model.kv_used_blocks is not None:
         frozen = load.resting and model.gauges_lag is None and model.kv_used_blocks
-        return f"{model.kv_used_blocks:,} of {model.kv_max_blocks:,} blocks" + " at its last step" * bool(frozen)
+        blocks = f"{model.kv_used_blocks:,} of {model.kv_max_blocks:,} blocks"
+        return f"{blocks} at its last step" if frozen else blocks
     if model.kv_max_tokens:
         return f"of {model.kv_max_tokens:,} tokens"
     return f"of {model.kv_max_blocks:,} blocks" if model.kv_max_blocks else None
@@ -106,7 +120,7 @@ def _unwatched(host: Host) -> list[Tenant]:
 
 
 def host_line(host: Host, findings: Sequence[Finding]) -> str:
-    """`findings` are its own."""
+    """The headline for a machine. `findings` are those about its GPUs."""
     if worst := next((each for each in findings if each.severity is Severity.ERROR), None):
         return worst.title
     measured = [use for use in host.gpus if use.gpu.used_share is not None]
@@ -119,11 +133,12 @@ def host_line(host: Host, findings: Sequence[Finding]) -> str:
         own = [use for use in measured if use.gpu.identity in troubled[0].held] or measured
         gpu = max((use.gpu for use in own), key=lambda gpu: gpu.used_share or 0)
         return f"{gpu.label} is {format_share(gpu.used_share or 0)} used, and {_state_line(health)}"
-    if headline := next((f for f in findings if f.severity is Severity.WARNING or f.rule == _CALM), None):
-        unwatched = gpus_of([host], _unwatched(host)) if headline.rule == _CALM else ""
-        return headline.title + f"; the server {unwatched} is not watched" * bool(unwatched)
+    if headline := next((f for f in findings if f.severity is Severity.WARNING or f.rule == _IDLE_CACHE_RULE), None):
+        unwatched = gpus_of([host], _unwatched(host)) if headline.rule == _IDLE_CACHE_RULE else ""
+        return f"{headline.title}; the server {unwatched} is not watched" if unwatched else headline.title
     use = max(measured, key=lambda use: use.gpu.used_share or 0)
-    line = f"{use.gpu.label} is {'the fullest, at ' * (len(measured) > 1)}{format_share(use.gpu.used_share or 0)} used"
+    fullest = "the fullest, at " if len(measured) > 1 else ""
+    line = f"{use.gpu.label} is {fullest}{format_share(use.gpu.used_share or 0)} used"
     holders = {part.holder: use.bytes(*Use, holder=part.holder) for part in use.parts if part.holder}
     top = max(holders, key=holders.__getitem__, default=None)
     return f"{line}: {top} holds {format_bytes(holders[top])}" if top else line
@@ -132,19 +147,22 @@ def host_line(host: Host, findings: Sequence[Finding]) -> str:
 def host_level(host: Host, findings: Sequence[Finding]) -> str:
     """Empty where nothing is wrong with the GPUs, and nothing is known of their servers."""
     levels = {each.health.state.level for each in host.tenants if each.held and each.health}
-    levels |= {str(finding.severity) for finding in findings} | (
-        set() if host.current or not host.gpus else {"unknown"}
-    )
-    levels |= {"unknown"} if "ok" in levels and _unwatched(host) else set()
+    levels |= {str(finding.severity) for finding in findings}
+    is_stale = host.gpus and not host.current
+    if is_stale or ("ok" in levels and _unwatched(host)):
+        levels.add("unknown")
     return next((level for level in ("error", "warning", "unknown", "ok") if level in levels), "")
 
 
 def part_name(part: Holding) -> str:
-    return part.holder or "" if part.use in (Use.PROCESS, Use.SERVER) else str(part.use)
+    if part.use in (Use.PROCESS, Use.SERVER):
+        return part.holder or ""
+    return str(part.use)
 
 
 def part_size(part: Holding) -> str:
-    return f"{'≈ ' * part.estimated}{format_coarse(part.bytes)}"
+    size = format_coarse(part.bytes)
+    return f"≈ {size}" if part.estimated else size
 
 
 def power(gpu: Gpu) -> str | None:
@@ -154,11 +172,15 @@ def power(gpu: Gpu) -> str | None:
 
 
 def remarks(gpu: Gpu) -> list[str]:
-    found = [f"throttled by {listed(list(gpu.throttled))}"] if gpu.throttled else []
+    found = list(gpu.faults)
+    if gpu.throttled:
+        found.append(f"throttled by {listed(list(gpu.throttled))}")
     if gpu.ecc_corrected or gpu.ecc_uncorrected:
         counts = ((gpu.ecc_corrected, "corrected"), (gpu.ecc_uncorrected, "uncorrected"))
         found.append(f"ECC errors: {listed([f'{count:,} {kind}' for count, kind in counts if count])}")
-    return [*gpu.faults, *found] + ["memory shared with the CPU"] * gpu.unified
+    if gpu.unified:
+        found.append("memory shared with the CPU")
+    return found
 
 
 def found_line(found: FoundServer) -> str:

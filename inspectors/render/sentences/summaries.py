@@ -11,9 +11,12 @@ def verdict_line(report: Report) -> str:
     counts = [plural(count, level) for level in (Severity.ERROR, Severity.WARNING) if (count := report.count(level))]
     unread = sum(source.status is Status.FAILED for source in report.sources)
     if report.verdict == "ok":
-        silenced = sum(bool(finding.silenced) for finding in report.findings)
-        line = "Nothing wrong was found" + f", apart from {plural(silenced, 'silenced finding')}" * bool(silenced)
-        return line + "; whether it fits in GPU memory is unchecked" * (WANT_GPUS in report.missing)
+        line = "Nothing wrong was found"
+        if silenced := sum(bool(finding.silenced) for finding in report.findings):
+            line += f", apart from {plural(silenced, 'silenced finding')}"
+        if WANT_GPUS in report.missing:
+            line += "; whether it fits in GPU memory is unchecked"
+        return line
     if unread:
         counts.append(f"{plural(unread, 'source')} that could not be read")
     elif report.verdict == "unknown" and report.incomplete:
@@ -37,5 +40,5 @@ def engine_line(deployment: Deployment, engine: Engine | None) -> str:
     line = engine.model or "An engine"
     if layout and facts.stated(Key.TP):
         line += f" on {plural(layout.gpus, 'GPU')}"
-    limits = [*([f"batches of {batch}"] if batch else []), *([f"sequences of {length}"] if length else [])]
+    limits = [f"{name} of {fact}" for name, fact in (("batches", batch), ("sequences", length)) if fact]
     return f"{line}, for {listed(limits)}" if limits else f"{line}, whose limits the inputs do not give"

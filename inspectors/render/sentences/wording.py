@@ -8,12 +8,16 @@ from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import KvBudget, SettingAdvice
 from inspectors.facts.results.planning import Plan, Planning
-from inspectors.facts.results.sharding import LayoutOption, Sharding
-from inspectors.facts.units import format_bytes, format_share, listed, plural
+from inspectors.facts.results.sharding import LayoutOption, Rank, Sharding
+from inspectors.facts.units import format_bytes, format_estimate, format_share, listed, plural
 from inspectors.runtimes import get_runtime
 
 UNMEASURED = "unmeasured"
 OPTION_HEADINGS = ("Layout", "Servers", "Weights on a GPU", "Splits?")
+_WHAT_IF_KEYS = (
+    *(Key.GPU_NAME, Key.FREE_MEMORY, Key.QUANTIZATION, Key.KV_DTYPE, Key.FRACTION),
+    *(Key.MAX_SEQ_LEN, Key.MAX_BATCH_SIZE, Key.MAX_KV_TOKENS, Key.BLOCK_SIZE),
+)
 
 
 def deployment_labels(deployment: Deployment, engine: Engine | None = None) -> list[str]:
@@ -38,8 +42,10 @@ def deployment_labels(deployment: Deployment, engine: Engine | None = None) -> l
 
 
 def sizing_labels(deployment: Deployment, engine: Engine | None = None) -> list[str]:
-    unmeasured = get_runtime(deployment.runtime).sizing.measured is False
-    return [*deployment_labels(deployment, engine), *[UNMEASURED] * unmeasured]
+    labels = deployment_labels(deployment, engine)
+    if get_runtime(deployment.runtime).sizing.measured is False:
+        labels.append(UNMEASURED)
+    return labels
 
 
 def kv_line(budget: KvBudget) -> str:
@@ -58,36 +64,39 @@ def kv_line(budget: KvBudget) -> str:
     if budget.block_size == 1:
         line = f"{about}{budget.blocks:,} tokens of KV cache"
     else:
-        line = (
-            about + plural(budget.blocks, "block") + (f" of {budget.block_size:,} tokens" if budget.block_size else "")
-        )
+        line = about + plural(budget.blocks, "block")
+        if budget.block_size:
+            line += f" of {budget.block_size:,} tokens"
         if budget.tokens is not None:
             is_product = budget.tokens == budget.blocks * (budget.block_size or 0)
             line += f" hold {budget.tokens:,} tokens" if is_product else f", printed as {budget.tokens:,} tokens"
-    return line + (f", set by the {budget.limit}" if budget.limit in ("fraction", "token cap", "block cap") else "")
+    if budget.limit in ("fraction", "token cap", "block cap"):
+        line += f", set by the {budget.limit}"
+    return line
 
 
 def kv_details(budget: KvBudget) -> Iterator[str]:
     low, high = budget.blocks_range or (0, 0)
     if low != high and budget.estimated and budget.kv_memory_range:
-        least, most = map(format_bytes, budget.kv_memory_range)
-        yield f"This is an estimate: the pool is likely {least} to {most}, or {low:,} to {high:,} blocks."
+        least, greatest = map(format_bytes, budget.kv_memory_range)
+        yield f"This is an estimate: the pool is likely {least} to {greatest}, or {low:,} to {high:,} blocks."
     elif low != high:
         yield f"The memory figure is rounded, so the count can be {low:,} to {high:,}."
     if budget.pools:
-        yield (
-            "Pools: "
-            + "; ".join(f"{p.name.lower()}, {plural(p.size, p.unit)} ({format_bytes(p.bytes)})" for p in budget.pools)
-            + "."
-        )
+        pools = (f"{p.name.lower()}, {plural(p.size, p.unit)} ({format_bytes(p.bytes)})" for p in budget.pools)
+        yield f"Pools: {'; '.join(pools)}."
     if budget.longest_sequence:
         yield (
             f"One sequence of {budget.sequence_length:,} tokens does not fit. The longest that does is "
             f"{budget.longest_sequence:,}."
         )
     elif budget.sequences_that_fit:
-        room = f"{budget.sequences_that_fit:,.2f}".removesuffix(".00")
-        yield f"That is room for {room} sequence{'s' * (room != '1')} of {budget.sequence_length:,} tokens."
+        if budget.estimated:
+            room = f"about {format_estimate(budget.sequences_that_fit)}"
+        else:
+            room = f"{budget.sequences_that_fit:,.2f}".removesuffix(".00")
+        noun = "sequence" if room in ("1", "about 1") else "sequences"
+        yield f"That is room for {room} {noun} of {budget.sequence_length:,} tokens."
     if budget.candidates:
         yield f"Any one of these would give the logged count: {'; '.join(budget.candidates)}."
     elif budget.implied_fraction and budget.logged_blocks and budget.limit != "token cap":
@@ -102,9 +111,9 @@ def advice_lines(advice: Sequence[SettingAdvice]) -> Iterator[str]:
         if item.value is None:
             yield name + item.why
             continue
-        gives = f"{format_bytes(item.kv_memory_bytes)} of KV cache" + (
-            f" ({item.tokens:,} tokens)" if item.tokens else ""
-        )
+        gives = f"{format_bytes(item.kv_memory_bytes)} of KV cache"
+        if item.tokens:
+            gives += f" ({item.tokens:,} tokens)"
         holds = f", and about {format_bytes(item.held_bytes)} in all" if item.held_bytes else ""
         exact = f" To fix the size without an estimate: {item.alternative}." if item.alternative else ""
         yield f"{name}{'set' if name else 'Set'} {item.setting} to {item.value} for {gives}{holds}. {item.why}{exact}"
@@ -125,21 +134,13 @@ def comparison(first: KvBudget, second: KvBudget) -> Iterator[tuple[str, str, st
     for name, field, show in figures:
         one, other = getattr(first, field), getattr(second, field)
         if one is not None or other is not None:
-            change = "same" if one == other else f"× {other / one:,.2f}" if one and other is not None else ""
+            ratio = f"× {other / one:,.2f}" if one and other is not None else ""
+            change = "same" if one == other else ratio
             yield name, "unknown" if one is None else show(one), "unknown" if other is None else show(other), change
 
 
 def what_differs(*sides: tuple[Deployment, Engine]) -> list[str]:
     """For each of several what-ifs, the settings in which it is not like all the others."""
-    keys: tuple[Key, ...] = (
-        Key.GPU_NAME,
-        Key.FREE_MEMORY,
-        Key.QUANTIZATION,
-        Key.KV_DTYPE,
-        Key.FRACTION,
-        Key.MAX_SEQ_LEN,
-    )
-    keys += (Key.MAX_BATCH_SIZE, Key.MAX_KV_TOKENS, Key.BLOCK_SIZE)
     columns = [
         [
             f"{get_runtime(deployment.runtime).title} {engine.facts.version or ''}".strip()
@@ -147,7 +148,7 @@ def what_differs(*sides: tuple[Deployment, Engine]) -> list[str]:
         ],
         [engine.sharding.label if engine.sharding else "" for _, engine in sides],
     ]
-    for key in keys:
+    for key in _WHAT_IF_KEYS:
         facts = [engine.facts.get(key) for _, engine in sides]
         if any(fact and fact.standing is Standing.CHOSEN for fact in facts):
             label = "" if key is Key.GPU_NAME else f"{key.label} "
@@ -160,11 +161,12 @@ def sharding_line(layout: Sharding) -> str:
     if not layout.valid:
         return f"This layout fails: {layout.problem}"
     rank = layout.ranks[0]
-    cache = "the latent cache" if layout.attention == "MLA" else plural(rank.kv_heads, "KV head")
+    cache = "the MLA cache" if layout.attention == "MLA" else plural(rank.kv_heads, "KV head")
     held = [plural(rank.query_heads, "query head"), cache] if layout.kv_heads else [plural(rank.layers, "layer")]
     if len(layout.ranks) == 1:
         return f"One GPU holds all {listed(held)}"
-    held += [plural(rank.experts, "expert")] if rank.experts and rank.experts != layout.experts else []
+    if rank.experts and rank.experts != layout.experts:
+        held.append(plural(rank.experts, "expert"))
     line = f"Each of {len(layout.ranks)} GPUs holds {listed(held)}"
     if layout.kv_copies and layout.kv_copies > 1:
         what = "that cache" if layout.attention == "MLA" else "each KV head"
@@ -177,43 +179,52 @@ def waste_line(layout: Sharding) -> str | None:
         return None
     share, token = format_share(layout.wasted_share), format_bytes(layout.wasted_bytes_per_token)
     line = f"Copies waste {share} of the KV memory: {token} for every token"
-    return line + (
-        f", or {format_bytes(layout.wasted_bytes)} over all {layout.gpus} GPUs." if layout.wasted_bytes else "."
-    )
+    if layout.wasted_bytes:
+        line += f", or {format_bytes(layout.wasted_bytes)} over all {layout.gpus} GPUs"
+    return f"{line}."
 
 
 def span(first: int, count: int) -> str:
-    return f"{first}–{first + count - 1}" if count > 1 else str(first) if count else "none"
+    if not count:
+        return "none"
+    return f"{first}–{first + count - 1}" if count > 1 else str(first)
+
+
+def _kv_heads_cell(layout: Sharding, rank: Rank) -> str:
+    heads = "MLA cache" if layout.attention == "MLA" else span(rank.first_kv_head, rank.kv_heads)
+    return f"{heads} (copy)" if rank.copy else heads
 
 
 def rank_table(layout: Sharding) -> tuple[list[str], list[list[str]]]:
-    """The headings and the rows. A column that says nothing of this layout is left out."""
-    ranks, is_latent = layout.ranks, layout.attention == "MLA"
-    columns = {
-        "GPU": [str(rank.rank) for rank in ranks],
-        "KV pool": [str(rank.dp_rank) for rank in ranks] if ranks[-1].dp_rank else None,
-        "Layers": [span(rank.first_layer, rank.layers) for rank in ranks],
-        "Query heads": [span(rank.first_query_head, rank.query_heads) for rank in ranks] if layout.kv_heads else None,
-        "KV heads": [
-            ("latent" if is_latent else span(r.first_kv_head, r.kv_heads)) + " (copy)" * r.copy for r in ranks
-        ],
-        "Experts" + f" (1/{layout.expert_split} of each)" * (layout.expert_split > 1): [
-            span(rank.first_expert or 0, rank.experts or 0) for rank in ranks
-        ]
-        if layout.experts
-        else None,
-        "Weights": [format_bytes(rank.weights_bytes) for rank in ranks] if layout.weights_from else None,
-        "KV per token": [format_bytes(rank.kv_bytes_per_token) for rank in ranks],
-    }
-    shown = {name: cells for name, cells in columns.items() if cells}
-    return list(shown), [list(row) for row in zip(*shown.values(), strict=True)]
+    """The headings and the rows. A column that does not apply to this layout is left out."""
+    ranks = layout.ranks
+    columns = {"GPU": [str(rank.rank) for rank in ranks]}
+    if ranks[-1].dp_rank:
+        columns["KV pool"] = [str(rank.dp_rank) for rank in ranks]
+    columns["Layers"] = [span(rank.first_layer, rank.layers) for rank in ranks]
+    if layout.kv_heads:
+        columns["Query heads"] = [span(rank.first_query_head, rank.query_heads) for rank in ranks]
+    columns["KV heads"] = [_kv_heads_cell(layout, rank) for rank in ranks]
+    if layout.experts:
+        heading = f"Experts (1/{layout.expert_split} of each)" if layout.expert_split > 1 else "Experts"
+        columns[heading] = [span(rank.first_expert or 0, rank.experts or 0) for rank in ranks]
+    if layout.weights_from:
+        columns["Weights"] = [format_bytes(rank.weights_bytes) for rank in ranks]
+    columns["KV per token"] = [format_bytes(rank.kv_bytes_per_token) for rank in ranks]
+    return list(columns), [list(row) for row in zip(*columns.values(), strict=True)]
 
 
 def option_remarks(option: LayoutOption) -> str:
-    copied = [f"KV held {option.kv_copies}×"] * ((option.kv_copies or 1) > 1)
-    return option.problem or ", ".join(
-        [*["too heavy for this GPU"] * option.too_heavy, *copied, *["uneven layers"] * (not option.even_layers)]
-    )
+    if option.problem:
+        return option.problem
+    remarks = []
+    if option.too_heavy:
+        remarks.append("too heavy for this GPU")
+    if option.kv_copies and option.kv_copies > 1:
+        remarks.append(f"KV held {option.kv_copies}×")
+    if not option.even_layers:
+        remarks.append("uneven layers")
+    return ", ".join(remarks)
 
 
 def option_cells(option: LayoutOption) -> tuple[str, ...]:
@@ -230,7 +241,9 @@ def plan_capacity(plan: Plan) -> str:
     low, high = plan.concurrency_range
     if low == high:
         return f"room for {plan.max_concurrency:,.1f} sequences".replace(".0 ", " ")
-    return f"room for about {plan.max_concurrency:,.1f} sequences ({low:,.1f} to {high:,.1f})"
+    likely, least, greatest = map(format_estimate, (plan.max_concurrency, low, high))
+    spread = f" ({least} to {greatest})" if least != greatest else ""
+    return f"room for about {likely} sequences{spread}"
 
 
 def plan_memory(plan: Plan) -> str:
@@ -246,9 +259,8 @@ def plan_line(planning: Planning) -> str:
 
 def plan_labels(planning: Planning) -> list[str]:
     runtime = get_runtime(planning.runtime)
-    return [
-        *filter(None, [planning.model]),
-        " ".join(filter(None, (runtime.title, planning.version or runtime.newest))),
-        f"{planning.gpus} × {planning.gpu}",
-        *[UNMEASURED] * (planning.measured is False),
-    ]
+    release = " ".join(filter(None, (runtime.title, planning.version or runtime.newest)))
+    labels = [planning.model, release, f"{planning.gpus} × {planning.gpu}"]
+    if planning.measured is False:
+        labels.append(UNMEASURED)
+    return list(filter(None, labels))

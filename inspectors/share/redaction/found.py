@@ -42,7 +42,9 @@ class Shape:
         self._kind, self._needs, self._pattern = kind, needs.split("|"), re.compile(pattern, re.MULTILINE)
 
     def find(self, text: str, lower: str) -> Iterator[Found]:
-        for found in self._pattern.finditer(text) if any(word in lower for word in self._needs) else ():
+        if not any(word in lower for word in self._needs):
+            return
+        for found in self._pattern.finditer(text):
             yield Found(*value_of(found), self._kind)
 
 

@@ -17,23 +17,8 @@ MAX_DIGITS_OF_A_SIZE = 13
 
 _SIZES = {"allocate", "bytes", "capacity", "free", "kb", "len", "length", "limit", "max", "memory", "size", "tokens"}
 _BEFORE_A_QUANTITY = {
-    *(
-        "and",
-        "are",
-        "at",
-        "by",
-        "exceeds",
-        "expected",
-        "for",
-        "got",
-        "has",
-        "is",
-        "needs",
-        "of",
-        "requested",
-        "than",
-        "to",
-    ),
+    *("and", "are", "at", "by", "exceeds", "expected", "for", "got"),
+    *("has", "is", "needs", "of", "requested", "than", "to"),
     *("blocks", "code", "index", "line", "port", "shape", "token", "vs", "was", "with"),
 }
 _BESIDE_A_COLON = re.compile(r"(?<=[\w}\]]:)\d+|\d+(?=:\d)")

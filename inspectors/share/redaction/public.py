@@ -120,7 +120,7 @@ KEYS = _words("""
     gpus hard healthcheck interval ipc logging networks pid platform privileged profiles reservations restart retries
     secrets services soft test tty ulimits
 """)
-"""Those of Compose."""
+"""The keys of a Compose file."""
 
 PRINTED = _words("""
     bus-id disp ecc gpu-util memory-usage persistence-m perf pwr uncorr volatile

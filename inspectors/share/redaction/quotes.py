@@ -9,9 +9,9 @@ from inspectors.share.redaction.found import Found, Private
 from inspectors.share.redaction.words import is_own_word
 
 PHRASE_LENGTHS = {Private.TEXT: 4, Private.COMMENT: 8}
-"""So many words in a row are a quote, and so is all of a shorter text. A comment often says what Servescope says."""
+"""How many words in a row count as a quote. A comment needs more, since it often says what Servescope says."""
 MIN_WORDS_OF_A_COMMENT = 4
-"""For one that has only words of Servescope's own, such as `KV cache`."""
+"""A shorter comment is not searched for if it has only Servescope's own words, such as `KV cache`."""
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
 _QUOTED = re.compile(r"""["“]([^"“”\n]{3,})["”]?|(?<!\w)'([^'\n]{3,})'""")

@@ -44,14 +44,16 @@ def find_secrets(text: str, lower: str) -> Iterator[Found]:
 
 def _labelled(text: str) -> Iterator[Found]:
     for start, end in secret_spans(text):
-        quoted = text[start] in "\"'"
-        yield Found(start + quoted, start + len(text[start:end].rstrip("\\")) - quoted, Private.SECRET)
+        quote = 1 if text[start] in "\"'" else 0
+        yield Found(start + quote, start + len(text[start:end].rstrip("\\")) - quote, Private.SECRET)
 
 
 def _of_manifests(text: str) -> Iterator[Found]:
     """The data of a Kubernetes Secret, also where an annotation repeats it."""
+    if not _IS_SECRET_DOCUMENT.search(text):
+        return
     start = 0
-    for document in text.split("\n---") if _IS_SECRET_DOCUMENT.search(text) else ():
+    for document in text.split("\n---"):
         end = start + len(document)
         if _IS_SECRET_DOCUMENT.search(document):
             for block in _YAML_DATA.finditer(text, start, end):

@@ -7,15 +7,13 @@ from functools import lru_cache
 
 from inspectors.share.redaction import public
 from inspectors.share.redaction.found import Found, Private
-from inspectors.share.redaction.vocabulary import (
-    table,
-)
+from inspectors.share.redaction.vocabulary import table
 from inspectors.share.redaction.words import VERSION, Position, is_own_word, is_public_word
 
 MAX_TOKEN_LENGTH = 1000
 
 _BEFORE_A_SUFFIX = re.compile(r"[-+_]|\.(?=cu\d|rocm|cpu|precompiled|empty)")
-"""That of an image's tag, or of a local build."""
+"""What separates a version from the suffix of an image's tag or of a local build."""
 _RELEASE = re.compile(rf"(?P<name>[\w-]+?)[-_](?:{VERSION.pattern})", re.ASCII)
 _FOUR_NUMBERS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}", re.ASCII)
 _DOCKER_BRIDGE = "172.17.0.1"
@@ -106,8 +104,8 @@ def _path(token: str, place: Position) -> Iterator[Found]:
     segments = [each[0] for each in found]
     for index, segment in enumerate(found):
         is_port = segment.start() == 0 and re.fullmatch(r"\d{1,5}", segment[0])
-        for each in [] if is_port else as_names(_dotted(segment[0], place)):
-            yield each.moved(segment.start())
+        if not is_port:
+            yield from (each.moved(segment.start()) for each in as_names(_dotted(segment[0], place)))
         is_publisher = segment.start() == 0 and segment[0].lower() in public.PUBLISHERS
         if is_publisher or _opens_public_part(segments, index):
             place = Position.PUBLIC

@@ -143,7 +143,9 @@ def _is_conventional(name: str) -> bool:
 def _is_typo(name: str) -> bool:
     """One letter away from a known setting. A finding about it has to show how it is spelt."""
     form, known = setting_form(name), settings()
-    for at in range(len(form) + 1) if MIN_TYPO_LENGTH <= len(form) <= 60 else range(0):
+    if not MIN_TYPO_LENGTH <= len(form) <= 60:
+        return False
+    for at in range(len(form) + 1):
         head, tail = form[:at], form[at:]
         tails = [tail[1:], tail[1:2] + tail[:1] + tail[2:]]
         tails += [letter + rest for letter in string.ascii_lowercase for rest in (tail, tail[1:])]

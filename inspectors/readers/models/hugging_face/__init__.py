@@ -32,9 +32,8 @@ def read_model_config(document: JsonDocument) -> Reading | None:
     section = next((path for path in _LANGUAGE_SECTIONS if isinstance(document.get(*path), dict)), ())
     reading, declared = Reading(document.text.name, Kind.MODEL), Standing.DECLARED
     config = Config(document, section, reading)
-    if "quant_algo" in str(document.get("quantization")) and not config.find(
-        _SHAPE[Key.LAYERS]
-    ):  # ModelOpt's hf_quant_config.json
+    if "quant_algo" in str(document.get("quantization")) and not config.find(_SHAPE[Key.LAYERS]):
+        # This is ModelOpt's hf_quant_config.json.
         read_quantisation(document, ("quantization",), reading)
         return reading
     sized = any(name in config.own for key in (Key.LAYERS, Key.HEADS) for name in _SHAPE[key].split())
@@ -43,7 +42,8 @@ def read_model_config(document: JsonDocument) -> Reading | None:
 
     if section:
         reading.add_json(document, (), {Key.DTYPE: _SHAPE[Key.DTYPE]}, declared)
-    reading.add_json(document, (), {Key.MODEL_PATH: "_name_or_path"} if document.get("_name_or_path") else {}, declared)
+    if document.get("_name_or_path"):
+        reading.add_json(document, (), {Key.MODEL_PATH: "_name_or_path"}, declared)
     for key, names in _SHAPE.items():
         if key is not Key.LAYERS or not config.own.get("layers_block_type") or config.find(names):
             config.copy(key, names)

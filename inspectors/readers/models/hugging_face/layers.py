@@ -33,7 +33,7 @@ def read_layers(config: Config) -> None:
     for what, names in _UNSIZED.items():
         if present := [name for name in names.split() if config.own.get(name) and config.items(name) != all_own]:
             config.refuse(what, *present)
-    _read_latent(config)
+    _read_mla(config)
     has_state = _read_state(config)
     mixers, source = _mixers(config)
     recurrent = Mixer.RECURRENT in mixers or Mixer.BOTH in mixers
@@ -107,11 +107,11 @@ def _mixers(config: Config) -> tuple[str, str]:
     return where([index < first for index in indexes], Mixer.SLIDING, "sliding_window")
 
 
-def _read_latent(config: Config) -> None:
-    """Such a config's KV head count and head size are not those of its cache."""
+def _read_mla(config: Config) -> None:
+    """With MLA, the config's KV head count and head size are not those of the cache."""
     if not config.own.get("kv_lora_rank"):
         if config.own.get("index_head_dim"):
-            config.refuse("a sparse indexer without latent attention", "index_head_dim")
+            config.refuse("a sparse indexer without MLA", "index_head_dim")
         return
     if config.number("index_topk_freq") > 1:
         config.refuse("indexers that layers share", "index_topk_freq")
@@ -125,14 +125,16 @@ def _read_latent(config: Config) -> None:
     config.copy(Key.INDEX_SIZE, "index_head_dim")
     config.copy(Key.INDEX_HEADS, "index_n_heads")
     if not config.find("qk_rope_head_dim") and config.document.whole:
-        config.refuse("latent attention of an unknown width", "kv_lora_rank")
+        config.refuse("an MLA cache of an unknown width", "kv_lora_rank")
 
 
 def _read_state(config: Config) -> bool:
     number, alone = config.number, config.model_type in _RECURRENT_ONLY
     inner = number("mamba_d_ssm") or number("mamba_expand expand") * config.hidden
     size, kernel = number("mamba_d_state ssm_state_size state_size"), number("mamba_d_conv conv_kernel")
-    heads = "mamba_num_heads mamba_n_heads" + " num_heads" * alone
+    heads, head_dim = "mamba_num_heads mamba_n_heads", "mamba_head_dim mamba_d_head"
+    if alone:  # with no attention, the plain names are those of the state
+        heads, head_dim = f"{heads} num_heads", f"{head_dim} head_dim"
     delta = config.get("linear_attn_config")
     shape: tuple[object, ...]
     if source := config.find("linear_num_value_heads"):
@@ -143,7 +145,7 @@ def _read_state(config: Config) -> bool:
         kind, source = "Kimi delta", "linear_attn_config"
         shape = tuple(map(delta.get, ("num_heads", "head_dim", "head_dim", "num_heads", "short_conv_kernel_size")))
     elif (source := config.find(heads)) and size and number(source):
-        head_size = number("mamba_head_dim mamba_d_head" + " head_dim" * alone) or inner // number(source)
+        head_size = number(head_dim) or inner // number(source)
         kind, shape = "Mamba-2", (number(source), head_size, size, number("n_groups mamba_n_groups", 1), kernel)
     elif config.model_type in ("jamba", *_RECURRENT_ONLY) and size and inner:
         kind, source, shape = "Mamba", "model_type", (inner, 1, size, 0, kernel)

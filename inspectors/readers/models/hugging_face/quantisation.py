@@ -58,7 +58,7 @@ def _scheme(settings: dict[str, Any]) -> tuple[object, int | None, object]:
             for at, own in layers.items()
             if isinstance(own, dict) and re.search("mlp|experts", at)
         )
-        return names.most_common(1)[0][0] if names else name, None, None
+        return (names.most_common(1)[0][0] if names else name), None, None
     if name == "bitsandbytes":
         return f"bitsandbytes-{8 if settings.get('load_in_8bit') else 4}bit", None, None
     if block := _block(settings, "weight_block_size"):
@@ -72,7 +72,8 @@ def _scheme(settings: dict[str, Any]) -> tuple[object, int | None, object]:
     if block := _block(weights, "block_structure"):
         return "fp8-block", None, block
     if weights.get("type") == "float":
-        return "fp8" if bits == 8 else "mxfp4" if group == 32 else "nvfp4", None, None
+        four_bit = "mxfp4" if group == 32 else "nvfp4"
+        return ("fp8" if bits == 8 else four_bit), None, None
     return ("int8", None, None) if bits == 8 and not group else (f"w{bits}a16 (GPTQ or AWQ)", bits, group or 0)
 
 

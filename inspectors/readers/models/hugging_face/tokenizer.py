@@ -19,14 +19,16 @@ def read_tokenizer(document: JsonDocument) -> Reading | None:
     if not (_OWN_KEYS & root.keys() or list(root) == ["chat_template"]) or _OTHERS_KEYS & root.keys():
         return None
 
-    added = root.get("added_tokens_decoder")
+    if not isinstance(added := root.get("added_tokens_decoder"), dict):
+        added = {}
     ids = {
         entry["content"]: int(number)
-        for number, entry in (added.items() if isinstance(added, dict) else ())
+        for number, entry in added.items()
         if number.isdecimal() and len(number) < 10 and isinstance(entry, dict) and isinstance(entry.get("content"), str)
     }
     template = document.get("chat_template", 0, "template") or root.get("chat_template")
     lacks_template = document.whole and "tokenizer_class" in root and not template
+    template_text = template if isinstance(template, str) else None
     end, adds_begin = document.get("eos_token", "content") or root.get("eos_token"), root.get("add_bos_token")
     end = end if isinstance(end, str) else None
     tokenizer = Tokenizer(
@@ -34,7 +36,7 @@ def read_tokenizer(document: JsonDocument) -> Reading | None:
         end=Setting(Origin.MODEL, "eos_token", "eos_token", end, document.quote("eos_token")) if end else None,
         adds_begin=adds_begin if isinstance(adds_begin, bool) else None,
         ids=ids,
-        template="" if lacks_template else template if isinstance(template, str) else None,
+        template="" if lacks_template else template_text,
         template_evidence=document.quote("chat_template") if template else None,
         may_have_template_file=bool(_SINCE_TEMPLATE_FILES & root.keys()),
         special={

@@ -56,7 +56,9 @@ def _dense_widths(config: Config) -> list[int] | None:
         return [_searched_width(block, hidden) for block in blocks]
     if len(listed := config.items(_MLP)) == layers and all(isinstance(width, int) for width in listed):
         return listed
-    width = config.number(f"block_ff_dim {_MLP}") or 4 * hidden * (config.model_type in _FOUR_TIMES_HIDDEN)
+    width = config.number(f"block_ff_dim {_MLP}")
+    if not width and config.model_type in _FOUR_TIMES_HIDDEN:
+        width = 4 * hidden
     if config.own.get("block_auto_adjust_ff_dim"):
         width = round_up(2 * width // 3, config.number("block_multiple_of") or 256)
     if config.reading.text(Key.MIXERS) == Mixer.RECURRENT * layers and "mamba" in config.model_type:
@@ -64,9 +66,9 @@ def _dense_widths(config: Config) -> list[int] | None:
     if not width:
         return None
     if kinds := _single_job_layers(config):
-        return [width * (kind in ("-", "mlp")) for kind in kinds]
-    doubled = config.number("num_kv_shared_layers") * bool(config.own.get("use_double_wide_mlp"))
-    return [width * (1 + (index >= layers - doubled)) for index in range(layers)]
+        return [width if kind in ("-", "mlp") else 0 for kind in kinds]
+    doubled = config.number("num_kv_shared_layers") if config.own.get("use_double_wide_mlp") else 0
+    return [2 * width if index >= layers - doubled else width for index in range(layers)]
 
 
 def _single_job_layers(config: Config) -> list[Any]:
@@ -104,12 +106,10 @@ def _read_experts(config: Config) -> tuple[list[int], int]:
         sparse = [index % period == number("expert_layer_offset") for index in indexes]
     else:
         first = number("first_k_dense_replace moe_layer_start_index num_dense_layers")
-        step, every = (
-            number("decoder_sparse_step interleave_moe_layer_step moe_layer_interval"),
-            number("moe_layer_freq"),
-        )
+        step = number("decoder_sparse_step interleave_moe_layer_step moe_layer_interval") or 1
+        every = number("moe_layer_freq") or 1
         dense = config.items("mlp_only_layers")
-        sparse = [i >= first and not (i + 1) % (step or 1) and not i % (every or 1) and i not in dense for i in indexes]
+        sparse = [i >= first and (i + 1) % step == 0 and i % every == 0 and i not in dense for i in indexes]
     if not all(sparse):
         config.put(Key.EXPERT_LAYERS, [int(has) for has in sparse], _EXPERTS)
     shared = number("n_shared_experts num_shared_experts moe_num_shared_experts")
@@ -128,7 +128,8 @@ def _read_encoders(config: Config) -> None:
         width = part.number("embed_dim hidden_size vt_hidden_size d_model width")
         mlp = part.number("intermediate_size vt_intermediate_size encoder_ffn_dim") or 4 * width
         gated = part.model_type in ("pixtral", "gemma4_vision") or config.model_type.startswith("qwen2_5_vl")
-        parameters += layers * width * (4 * width + (2 + gated) * mlp) + 4 * width * config.hidden
+        mlp_matrices = 3 if gated else 2
+        parameters += layers * width * (4 * width + mlp_matrices * mlp) + 4 * width * config.hidden
         evidence = config.document.quote(*path)
         if name == "vision_config":
             config.reading.add_json(
