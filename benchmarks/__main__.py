@@ -6,5 +6,6 @@ import sys
 failed = []
 for name in ("startup", "logs", "share", "live", "dashboard", "overheads", "soak"):
     print(f"\n== {name}", flush=True)
-    failed += [name] if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode else []
+    if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode:
+        failed.append(name)
 sys.exit(f"\nOver a limit, or not run: {', '.join(failed)}" if failed else 0)

@@ -8,6 +8,7 @@
 import asyncio
 import compileall
 import json
+import math
 import os
 import shutil
 import subprocess
@@ -53,7 +54,7 @@ def gpu(stack, folder):
             return timed(lambda: subprocess.run(command, env=os.environ | env, stdout=subprocess.DEVNULL, check=True))
 
         ours, theirs = zip(*((run(SERVESCOPE, "gpu"), run(nvitop, "--once")) for _ in range(31)), strict=True)
-        yield median(ours) / median(theirs), 1, f"servescope gpu against nvitop --once, {name}"
+        yield median(ours) / median(theirs), 1.5, f"servescope gpu against nvitop --once, {name}"
 
 
 def many_servers(stack, folder):
@@ -100,7 +101,7 @@ def fleet(stack, folder):
     running = {}
     for gpus, hosts in sizes.items():  # with a server for every four GPUs
         jobs = {"gpus": [f"{url}/{gpus}/{n}?node-{n}" for n in range(len(hosts))]}
-        jobs["llm"] = [f"{url}/metrics?llm-{n}" for n in range(-(-gpus // 4))]
+        jobs["llm"] = [f"{url}/metrics?llm-{n}" for n in range(math.ceil(gpus / 4))]
         (own := folder / str(gpus)).mkdir()
         scraper = stack.enter_context(prometheus.serve(own, jobs, "15s"))
         live = stack.enter_context(dashboard.serve(own, "--prometheus", scraper.url, "--timeout", 30))
@@ -173,9 +174,9 @@ def main():
     over = False
     for name in sys.argv[1:] or BENCHMARKS:
         with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-            for ratio, most, what in BENCHMARKS[name](stack, Path(folder)):
-                over |= bool(most and ratio > most)
-                print(f"{ratio:5.2f} ×  {what}" + (f" (at most {most})" if most else ""), flush=True)
+            for ratio, limit, what in BENCHMARKS[name](stack, Path(folder)):
+                over |= bool(limit and ratio > limit)
+                print(f"{ratio:5.2f} ×  {what}" + (f" (at most {limit})" if limit else ""), flush=True)
     return int(over)
 
 

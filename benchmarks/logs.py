@@ -16,7 +16,7 @@ import inspectors
 from inspectors.diagnosis.catalogue import message_table
 
 ROUNDS = 3
-MOST_AGAINST_RIPGREP, MOST_MEGABYTES = 2, 150
+MAX_AGAINST_RIPGREP, MAX_MEGABYTES = 2, 150
 SERVESCOPE = str(Path(sys.executable).with_name("servescope"))
 LAUNCH = "I0102 10:00:00.000001 7 pinned_memory_manager.cc:277] Pinned memory pool is created with size 268435456\n"
 STARTED = "I0102 10:00:09.000001 7 http_server.cc:4704] Started HTTPService at 0.0.0.0:8000\n"
@@ -28,12 +28,13 @@ ERROR = (
 
 def triton(number):
     clock = f"I0102 10:{number // 60 % 60:02}:{number % 60:02}.{number:06} 7"
-    return (
+    lines = (
         f'{clock} http_server.cc:4578] "HTTP request: 2 /v2/models/ensemble/generate"\n'
         f'{clock} infer_request.cc:132] "[request id: {number}] Setting state from INITIALIZED to PENDING"\n'
         f'{clock} model_instance_state.cc:1115] "{{\\"Active Request Count\\":{number % 64}}}"\n'
         f"[TensorRT-LLM][DEBUG] Scheduled {number % 64} requests in iteration {number}\n"
-    ) + ERROR.format(number % 60, number) * (number % 100 == 0)
+    )
+    return lines + ERROR.format(number % 60, number) if number % 100 == 0 else lines
 
 
 def vllm(number):
@@ -97,7 +98,7 @@ def main():
         for name, shape in SHAPES.items():
             write_log(log, shape, size)
             (time, memory), (ripgrep, _) = measure(check, ["rg", "--count", "--fixed-strings", "--file", literals, log])
-            over |= time > MOST_AGAINST_RIPGREP * ripgrep or memory > MOST_MEGABYTES
+            over |= time > MAX_AGAINST_RIPGREP * ripgrep or memory > MAX_MEGABYTES
             print(f"{time / ripgrep:5.2f} × ripgrep, {memory:3.0f} MB   {size} MB of {name}")
 
         # Ten times the size goes through a pipe, so that it needs no disk.
@@ -110,7 +111,7 @@ def main():
             file.writelines(ERROR.format(number % 60, number) for number in range(1_000_000))
         ((_, repeated),) = measure(check)
         print(f"{repeated:5.0f} MB for one error a million times")
-    return int(over or repeated > MOST_MEGABYTES)
+    return int(over or repeated > MAX_MEGABYTES)
 
 
 if __name__ == "__main__":

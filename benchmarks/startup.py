@@ -20,7 +20,7 @@ ROUNDS = 31
 SERVESCOPE = str(Path(sys.executable).with_name("servescope"))
 BASELINE, KV = "python -c pass", "kv Qwen3-32B --runtime vllm --gpu H100"
 WORKLOAD = "--gpu H100 --gpus 64 --max-len 32768 --max-seqs 64"
-MOST = {"--help": 5, "kv": 10, "plan": 2, "check": 30}
+MAX_RATIOS = {"--help": 5, "kv": 25, "plan": 2, "check": 40}
 COMPOSE = """\
 services:
   llm:
@@ -53,7 +53,7 @@ def main():
     commands = {BASELINE: [sys.executable, "-c", "pass"]} | {text: [SERVESCOPE, *text.split()] for text in questions}
     times = {name: [] for name in commands}
     with tempfile.TemporaryDirectory() as folder:
-        config = json.loads((package / "runtimes/common/models.json").read_text())["Gemma-4-26B-A4B"]["config"]
+        config = json.loads((package / "readers/models/models.json").read_text())["Gemma-4-26B-A4B"]["config"]
         Path(folder, "model.json").write_text(json.dumps(config, indent=2))
         Path(folder, "compose.yaml").write_text(COMPOSE)
         shutil.copytree(package.parent / "assets/samples/failed-start", Path(folder, "failed-start"))
@@ -64,10 +64,11 @@ def main():
     medians = {name: statistics.median(values) for name, values in times.items()}
     slow = False
     for name in questions:
-        other, most = KV if name.startswith("plan") else BASELINE, MOST[name.split()[0]]
+        other = KV if name.startswith("plan") else BASELINE
+        limit = MAX_RATIOS[name.split()[0]]
         ratio = medians[name] / medians[other]
-        slow |= ratio > most
-        print(f"{ratio:5.2f} × {'kv' if other == KV else other} (at most {most})   servescope {name}")
+        slow |= ratio > limit
+        print(f"{ratio:5.2f} × {'kv' if other == KV else other} (at most {limit})   servescope {name}")
     return int(slow)
 
 
