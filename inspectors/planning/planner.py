@@ -62,7 +62,7 @@ def plan(question: Question, gpus: int) -> Planning:
     if not trials:
         result.reason = f"The model's context is {exceeded:,} tokens." if exceeded else why_nothing_fits(search)
         result.changes = smallest_changes(workload, exceeded)
-        result.findings = Diagnosis(("memory.no_layout_fits",)).plan_findings(result)
+        result.findings = Diagnosis(topics=("memory",)).plan_findings(result)
     return result
 
 

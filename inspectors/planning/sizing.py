@@ -16,39 +16,17 @@ from inspectors.planning.layouts import options, read_gpu_count
 from inspectors.planning.question import Question, ask
 from inspectors.planning.setting_advice import advise_question
 
-RULES = (
-    "kv_cache.chunking_without_paged_fmha",
-    "kv_cache.fraction_out_of_range",
-    "kv_cache.length_above_context",
-    "kv_cache.log_of_another_engine",
-    "kv_cache.pool_below_one_sequence",
-    "kv_cache.reuse_without_paged_fmha",
-    "kv_cache.step_below_batch",
-    "kv_cache.token_cap_exceeds_memory",
-    "kv_cache.token_cap_starves_batch",
-    "kv_cache.unexpected_block_count",
-    "kv_cache.window_below_sequence",
-    "parallelism.experts_do_not_divide",
-    "parallelism.heads_do_not_divide",
-    "parallelism.kv_heads_copied",
-    "parallelism.kv_heads_round_to_zero",
-    "parallelism.layers_do_not_divide",
-    "parallelism.parallel_sizes_conflict",
-    "parallelism.weights_do_not_split",
-    "parallelism.world_size_mismatch",
-    "memory.no_layout_fits",
-    "memory.no_memory_for_cache",
-    "memory.settings_overfill_gpu",
-    "versions.engine_version_mismatch",
-)
-"""Those that judge a calculation. Loading the whole catalogue would take longer than the calculation does."""
-"""The rules that can have anything to say without a log or a repository."""
+TOPICS = ("kv_cache", "memory", "parallelism", "versions")
+"""The topics whose rules judge a calculation."""
+_ONLY_FOR_A_LAUNCH = ("fraction-leaves-no-headroom", "too-few-decode-blocks", "weights-exceed-gpu")
+"""These repeat what the arithmetic shows, or advise on load, which a calculation does not have."""
 _OF_ONE_RUNTIME = ("runtime_version", "backend", "set")
 _MEMORY = ("gpu", "gpu_memory", "free_memory", "kv_memory")
 
 
 def findings_of(deployment: Deployment) -> list[Finding]:
-    return Diagnosis(RULES).findings([deployment])
+    findings = Diagnosis(TOPICS).findings([deployment])
+    return [finding for finding in findings if finding.rule not in _ONLY_FOR_A_LAUNCH]
 
 
 def size_kv(question: Question) -> tuple[Deployment, KvBudget]:

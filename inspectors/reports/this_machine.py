@@ -1,4 +1,4 @@
-"""The `gpu` question. It is asked in a hurry, so it loads no reader of files and only the rules about GPUs."""
+"""The Report of the `gpu` command: one reading of this machine's GPUs."""
 
 from dataclasses import replace
 
@@ -10,13 +10,8 @@ from inspectors.facts.live.window import Window
 from inspectors.facts.report import Report, Source, Status
 from inspectors.live.gpus.nvml import read_machine
 
-_WITHOUT_NVML = "host.driver_library_mismatch"
-RULES = (
-    *(_WITHOUT_NVML, "host.gpu_lost"),
-    *("live.gpu_ecc_errors", "live.gpu_needs_reset", "live.gpu_row_remapping_failed"),
-    *("live.orphaned_gpu_process", "live.stray_gpu_process"),
-)
-"""Those that can fire on one reading, with no server."""
+TOPICS = ("host", "live")
+"""The topics whose rules judge a machine."""
 
 
 def as_required(machine: Machine) -> Machine:
@@ -35,8 +30,8 @@ def check_machine(timeout: float) -> Report:
 
 def report_machine(machine: Machine) -> Report:
     machine = as_required(machine)
-    rules = tuple(rule for rule in RULES if rule != _WITHOUT_NVML or machine.state is not DriverState.OK)
-    diagnosis, (host,) = Diagnosis(rules), find_hosts(Window([machine]), (), (), ())
+    diagnosis = Diagnosis(TOPICS)
+    (host,) = find_hosts(Window([machine]), (), (), ())
     findings = by_importance(diagnosis.host_findings(host))
     sources = [machine_source(machine), *diagnosis.fault_sources]
     return Report(findings, sources, hosts=[host], machine=machine, rules_run=len(diagnosis.rules_run))

@@ -137,3 +137,15 @@ def test_a_command_has_what_its_gpu_or_size_needs(model, runtime, settings, word
 
 def test_no_stages_are_planned_for_a_model_that_the_runtime_cannot_cut():
     assert {p.pp for p in plan("Gemma-3-27B", "sglang", gpus=4, max_len=4096).plans} == {1}
+
+
+@pytest.mark.parametrize(
+    ("model", "settings", "expected"),
+    [
+        ("Qwen3-8B", {"fraction": 0.99, "gpu": "H100"}, []),
+        ("DeepSeek-V3", {"fraction": 0.5, "gpu": "L4"}, ["no-memory-for-cache"]),
+        ("Qwen2-7B", {"tp": 8}, ["heads-do-not-divide"]),
+    ],
+)
+def test_a_calculation_gets_only_the_findings_about_its_arithmetic(model, settings, expected):
+    assert [finding.rule for finding in inspectors.kv(model, **settings).findings] == expected
