@@ -18,8 +18,9 @@ from inspectors.reports.monitor import recorded
 from inspectors.share.comparing import TITLES, compare, headline
 from inspectors.share.sides import Side, deployments_of, startups_of
 from inspectors.sources.inputs import Inputs
+from pages.state.cache import cached
 from pages.state.monitoring import monitor
-from pages.state.view import View, current_view, open_instance, open_sample, shared
+from pages.state.view import View, current_view, open_instance, open_sample
 from pages.state.workspace import current_workspace
 from pages.widgets import controls
 from pages.widgets.add_sources import ask_for_sources
@@ -31,7 +32,7 @@ _HEADINGS = ("", "A", "B", "")
 
 
 def earlier_servers() -> tuple[list[Side], str | None]:
-    """Each server at the moment that the address names; or why not."""
+    """Each server as it was at the moment that the address names, or else the reason why there is none."""
     history, typed = monitor().history, st.query_params.get("then")
     if not (history and typed):
         return [], None
@@ -39,9 +40,9 @@ def earlier_servers() -> tuple[list[Side], str | None]:
         servers, _ = recorded(history, current_workspace().addresses, parse_moment(typed, time.time()))
     except InputError as error:
         return [], str(error)
-    sides = [
-        s for each in servers for s in deployments_of(f"{each.latest.address}@{typed}", build_report(Inputs(), [each]))
-    ]
+    sides: list[Side] = []
+    for window in servers:
+        sides += deployments_of(f"{window.latest.address}@{typed}", build_report(Inputs(), [window]))
     return sides, None if sides else "Nothing was recorded of a server at that time."
 
 
@@ -50,15 +51,15 @@ def all_sides(view: View) -> list[Side]:
     if open_sample() or open_instance():
         return startups_of("sample", view.report) or deployments_of("sample", view.report)
     sides: list[Side] = []
-    # A watched server's process, or the GPUs chosen for a launch, are no other version of it.
-    beside = (CHOSEN, *["pid://"] * bool(current_workspace().addresses))
-    entries = [entry for entry in current_workspace().entries if not entry.label.startswith(beside)]
+    # A watched server's process, or the GPUs chosen for a launch, describe that server and are no side of their own.
+    skipped = (CHOSEN, "pid://") if current_workspace().addresses else (CHOSEN,)
+    entries = [entry for entry in current_workspace().entries if not entry.label.startswith(skipped)]
     for entry in entries:
         if entry.address:
             own = [window for window in view.gathered.servers if window.latest.address == entry.label]
             sides += deployments_of(entry.label, build_report(Inputs(), own))
         else:
-            report = shared((entry, entry.stamp), 600, partial(build_report, entry.inputs))
+            report = cached((entry, entry.stamp), 600, partial(build_report, entry.inputs))
             starts = startups_of(entry.label, report)
             sides += starts if len(entries) == 1 and starts else starts + deployments_of(entry.label, report)
     return sides
@@ -79,17 +80,17 @@ def changes(comparison: Comparison) -> list[Html]:
     for part, own in groupby(comparison.changes, lambda change: change.section):
         headings = _HEADINGS if not parts and part is not Section.FINDING else ()
         rows = table(headings, map(change_row, own), "changes.stacked")
-        is_folded = part is Section.DETAIL and parts
-        parts.append(
-            tag("details", tag("summary", TITLES[part]), rows) if is_folded else tag("div", section(TITLES[part]), rows)
-        )
+        if part is Section.DETAIL and parts:
+            parts.append(tag("details", tag("summary", TITLES[part]), rows))
+        else:
+            parts.append(tag("div", section(TITLES[part]), rows))
     return parts
 
 
 def moment_control() -> None:
     if current_workspace().addresses and monitor().history and not open_sample():
         with st.container(width=200):
-            controls.text("then", "A server's past, in UTC", None, "03:10")
+            controls.text("then", "Earlier time (UTC)", None, "03:10")
 
 
 def page(view: View) -> None:
@@ -99,9 +100,10 @@ def page(view: View) -> None:
         question(view, "Compare", "What changed since it worked?")
         notice("warning", "History", problem)
         moment_control()
-        have = f"Only {sides[0].label} is at hand. " if sides else ""
+        have = f"Only {sides[0].label} is open. " if sides else ""
         what = "Add two deployments or snapshots, a log with several start-ups, or a server with a history."
-        return ask_for_sources(have + what, "two-starts")
+        ask_for_sources(have + what, "two-starts")
+        return
     a, b = controls.picked("from", len(sides)), controls.picked("to", len(sides), len(sides) - 1)
     comparison = compare(sides[a], sides[b])
     header(view, "Compare", headline(comparison), deployment_labels(sides[b].deployment))
@@ -112,7 +114,6 @@ def page(view: View) -> None:
         controls.pick("to", "B, after", titles, len(sides) - 1)
         moment_control()
     show(*changes(comparison))
-    return None
 
 
 page(current_view())

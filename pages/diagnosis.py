@@ -18,9 +18,9 @@ from pages.widgets.found_servers import offer_found_servers
 from pages.widgets.hardware import ask_for_gpus
 from pages.widgets.header import header, question, source_notices
 
-MOST_SOURCES = 200
-REFRESH = 5
-"""Seconds, while a server is among the sources."""
+MAX_SOURCES = 200
+REFRESH_SECONDS = 5
+"""The page refreshes only while a server is among the sources."""
 _LEVELS = {Status.OK: "ok", Status.PARTIAL: "warning", Status.SKIPPED: "unknown", Status.FAILED: "error"}
 
 
@@ -39,7 +39,7 @@ def checked(report: Report) -> Html:
     )
 
 
-def noise(report: Report) -> Html | None:
+def harmless_lines(report: Report) -> Html | None:
     lines = [symptom for d in report.deployments for symptom in d.symptoms if symptom.sign is Sign.HARMLESS]
     rows = (row((plural(line.count, "line"), tag("div", line.details["why"], quote(line.evidence)))) for line in lines)
     summary = f"{plural(sum(line.count for line in lines), 'log line')} that can look alarming and are harmless"
@@ -47,7 +47,7 @@ def noise(report: Report) -> Html | None:
 
 
 def sources(report: Report) -> Html:
-    ordered = sorted(report.sources, key=lambda source: source.status is Status.SKIPPED)[:MOST_SOURCES]
+    ordered = sorted(report.sources, key=lambda source: source.status is Status.SKIPPED)[:MAX_SOURCES]
     rows = (row((badge(_LEVELS[s.status], s.status), noted(s.name, s.message), muted(s.kind))) for s in ordered)
     opened = {} if report.findings or any(source.has_problem for source in report.sources) else {"open": ""}
     return tag("details", tag("summary", f"Sources ({len(report.sources):,})"), table((), rows), **opened)
@@ -61,10 +61,10 @@ def page(view: View) -> None:
     show_findings(report.findings)
     if not (view.sample or report.snapshot_time):
         ask_for_gpus(report)
-    show(checked(report), noise(report), sources(report))
+    show(checked(report), harmless_lines(report), sources(report))
 
 
-@st.fragment(run_every=REFRESH)
+@st.fragment(run_every=REFRESH_SECONDS)
 def live_page() -> None:
     page(current_view())
 
@@ -75,7 +75,7 @@ elif (view := current_view()).empty and not view.report.findings:
     question(view, "Diagnosis", "What is wrong with your LLM server?")
     offer_found_servers(view)
     ask_for_sources(
-        "Hand over what you have: a log, a model repository, an engine's config.json, a launch command, or a running "
+        "Add a log, a model repository, an engine's config.json, a launch command, or a running "
         "server. It stays on the machine that runs this dashboard.",
         *SAMPLES,
     )

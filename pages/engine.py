@@ -18,8 +18,8 @@ from pages.widgets.drawing import draw, show
 from pages.widgets.engines import own_engine, own_engine_picker
 from pages.widgets.header import header, question, source_notices
 
-MOST_ENSEMBLES = 4
-MOST_LOADS = 40
+MAX_ENSEMBLES = 4
+MAX_LOADS = 40
 _HEADINGS = ("Setting", *COLUMNS, "In effect")
 
 
@@ -27,9 +27,9 @@ def cell(fact: Fact | None) -> Html | None:
     return tag("span", f"{fact} ", origin(fact)) if fact else None
 
 
-def setting(item: Row, blamed: dict[Evidence, Severity]) -> Html:
+def setting(item: Row, quoted: dict[Evidence, Severity]) -> Html:
     """A setting that a finding quotes is marked with that finding's level."""
-    level = next((blamed[fact.evidence] for fact in item.cells if fact and fact.evidence in blamed), None)
+    level = next((quoted[fact.evidence] for fact in item.cells if fact and fact.evidence in quoted), None)
     mark = badge(level, "see Diagnosis") if level else badge("warning", "differs") if item.differs else None
     effect = tag("b", str(item.in_effect)) if item.in_effect in item.cells else cell(item.in_effect)
     cells = item.key.label, *map(cell, item.cells), tag("span", effect, " ", mark)
@@ -38,17 +38,17 @@ def setting(item: Row, blamed: dict[Evidence, Severity]) -> Html:
 
 def settings(facts: Facts, report: Report) -> None:
     serious = (finding for finding in reversed(report.findings) if finding.severity is not Severity.INFO)
-    blamed = {evidence: finding.severity for finding in serious for evidence in finding.evidence}
+    quoted = {evidence: finding.severity for finding in serious for evidence in finding.evidence}
     rows = []
     for title, items in settings_table(facts).items():
-        rows += [tag("tr.section", tag("td", title, colspan="5")), *(setting(item, blamed) for item in items)]
+        rows += [tag("tr.section", tag("td", title, colspan="5")), *(setting(item, quoted) for item in items)]
     absent = "No LLM settings are in the sources. Add an engine's config.json, a launch command or a start-up log."
     show(table(_HEADINGS, rows, "settings.stacked") if rows else tag("p.lead", absent))
 
 
-def pictures(deployment: Deployment) -> None:
-    ensembles = [model for model in deployment.models if model.steps][:MOST_ENSEMBLES]
-    llms, loads = {model.name for model in deployment.models if model.serves_llm}, deployment.loads[:MOST_LOADS]
+def charts(deployment: Deployment) -> None:
+    ensembles = [model for model in deployment.models if model.steps][:MAX_ENSEMBLES]
+    llms, loads = {model.name for model in deployment.models if model.serves_llm}, deployment.loads[:MAX_LOADS]
     if not ensembles and not loads:
         return
     columns = st.columns([3, 2], gap="large") if ensembles and loads else [st.container()]
@@ -69,11 +69,11 @@ if report.deployments:
     header(view, "Engine", engine_line(deployment, engine), deployment_labels(deployment, engine))
     source_notices(report.sources)
     own_engine_picker(report)
-    pictures(deployment)
+    charts(deployment)
     settings(engine.facts if engine else deployment.facts, report)
 else:
     question(view, "Engine", "What was built, and how is it run?")
     ask_for_sources(
-        "Hand over an engine's config.json, its model repository and its start-up log to see them side by side.",
+        "Add an engine's config.json, its model repository and its start-up log to see them side by side.",
         "failed-start",
     )

@@ -21,7 +21,7 @@ from pages.widgets.add_sources import offer_samples
 from pages.widgets.drawing import link, search_box, show
 from pages.widgets.header import header, question
 
-MOST_ROWS, MOST_DOTS = 25, 400
+MAX_ROWS, MAX_DOTS = 25, 400
 SCRAPE_CONFIG = """scrape_configs:
   - job_name: gpus
     static_configs: [{targets: ["gpu-1:9400", "gpu-2:9400"]}]   # DCGM exporter
@@ -36,7 +36,7 @@ def figure(each: TargetStatus, name: str, form: Callable[[float], str] = "{:,.0f
     return form(each.target.figures[name]) if name in each.target.figures else muted("–")
 
 
-def named(page: str, each: TargetStatus, title: str, note: str) -> tuple[Html, Html]:
+def name_and_state(page: str, each: TargetStatus, title: str, note: str) -> tuple[Html, Html]:
     target = each.target
     opens = link(page, title, job=target.job, instance=target.instance, server=None, served=None, host=None)
     word = "healthy" if page == "gpus" and each.state.healthy else each.state
@@ -45,9 +45,10 @@ def named(page: str, each: TargetStatus, title: str, note: str) -> tuple[Html, H
 
 def server_row(each: TargetStatus) -> Html:
     target = each.target
-    note = " · ".join(filter(None, (target.runtime and get_runtime(target.runtime).title, target.name)))
+    runtime = get_runtime(target.runtime).title if target.runtime else None
+    note = " · ".join(filter(None, (runtime, target.name)))
     figures = figure(each, "kv_usage", format_share), figure(each, "waiting"), figure(each, "request_rate", format_rate)
-    return row((*named("servers", each, target.instance, note), *figures))
+    return row((*name_and_state("servers", each, target.instance, note), *figures))
 
 
 def host_row(each: TargetStatus) -> Html:
@@ -56,7 +57,7 @@ def host_row(each: TargetStatus) -> Html:
     shares = (figure(each, name, format_share) for name in ("memory", "utilization"))
     return row(
         (
-            *named("gpus", each, target.name or target.instance, gpus),
+            *name_and_state("gpus", each, target.name or target.instance, gpus),
             *shares,
             figure(each, "temperature", "{:.0f} °C".format),
         )
@@ -67,7 +68,7 @@ def overview(title: str, standings: Sequence[TargetStatus]) -> Html:
     counts = Counter("healthy" if each.state.healthy else each.state for each in standings)
     dots = (
         tag(f"span.dot.{each.state.level}", title=f"{each.target.instance}: {each.state}")
-        for each in standings[:MOST_DOTS]
+        for each in standings[:MAX_DOTS]
     )
     words = ", ".join(f"{count:,} {state}" for state, count in counts.items())
     return tag("div", section(title, words), tag("div.dots", *dots))
@@ -77,8 +78,8 @@ def listing(
     standings: Sequence[TargetStatus], wanted: str, headings: Sequence[str], draw: Callable[[TargetStatus], Html]
 ) -> Html:
     chosen = [e for e in standings if wanted in f"{e.target.instance} {e.target.name} {e.target.job} {e.state}".lower()]
-    rest = f"{len(chosen) - MOST_ROWS:,} more, none worse than these." if chosen[MOST_ROWS:] else None
-    return tag("div", table(headings, map(draw, chosen[:MOST_ROWS]), "fleet"), tag("p.note", rest))
+    rest = f"{len(chosen) - MAX_ROWS:,} more, none worse than these." if len(chosen) > MAX_ROWS else None
+    return tag("div", table(headings, map(draw, chosen[:MAX_ROWS]), "fleet"), tag("p.note", rest))
 
 
 def page(fleet: Fleet) -> None:
@@ -93,12 +94,12 @@ def page(fleet: Fleet) -> None:
             st.code(SCRAPE_CONFIG, "yaml")
         return
     wanted = ""
-    if max(len(fleet.servers), len(fleet.hosts)) > MOST_ROWS:
+    if max(len(fleet.servers), len(fleet.hosts)) > MAX_ROWS:
         hint = "Find by address, model, job or state"
         wanted = search_box(hint, "find", placeholder=hint, label_visibility="collapsed", width=340).strip().lower()
     sides = (
         ("Servers", fleet.servers, ("Server", "State", "KV used", "Waiting", "Req/s"), server_row),
-        ("Hosts", fleet.hosts, ("Host", "State", "Memory", "Busy", "Hottest"), host_row),
+        ("Hosts", fleet.hosts, ("Host", "State", "Memory", "Utilisation", "Max temp."), host_row),
     )
     shown = [side for side in sides if side[1]]
     for column, (title, standings, headings, draw) in zip(st.columns(len(shown), gap="large"), shown, strict=True):

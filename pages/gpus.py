@@ -26,9 +26,11 @@ _HEADINGS = ("GPU", "Name", "Memory used", "Utilisation", "Temperature", "Power"
 
 
 def process_line(process: GpuProcess) -> Html:
-    details = [f"pid {process.pid}", *([f"container {process.container}"] if process.container else [])]
+    details = f"pid {process.pid}"
+    if process.container:
+        details += f", container {process.container}"
     size = "memory unknown" if process.used_bytes is None else format_bytes(process.used_bytes)
-    return tag("div", process.name or "not visible from here", muted(f" {', '.join(details)} "), size)
+    return tag("div", process.name or "not visible from here", muted(f" {details} "), size)
 
 
 def gpu_row(use: GpuUse, remote: bool) -> Html:
@@ -62,9 +64,8 @@ def trends(view: View, host: Host) -> None:
         show(section("Over time"))
         period_controls("gpus", view)
     history: Sequence[Machine | Server] = view.trail(host.target, host.window)
-    remote = (
-        machines_of(Window(servers)) if (servers := [each for each in history if isinstance(each, Server)]) else None
-    )
+    servers = [each for each in history if isinstance(each, Server)]
+    remote = machines_of(Window(servers)) if servers else None
     machines = remote.readings if remote else [each for each in history if isinstance(each, Machine)]
     if not (machines and host.gpus):
         return
@@ -80,18 +81,24 @@ def trends(view: View, host: Host) -> None:
 
 
 def notes(view: View, host: Host) -> list[str]:
-    """What keeps the picture from saying more."""
+    """Why parts of the memory chart are unknown."""
     found = [tenant.unsplit for tenant in host.tenants if tenant.unsplit and (tenant.health or not tenant.found)]
     placed = [tenant.health for each in view.report.hosts for tenant in each.tenants]
     if elsewhere := [health.server.address for health in view.report.healths if health not in placed]:
         where = listed(elsewhere) if len(elsewhere) <= 3 else f"{len(elsewhere)} of the servers"
-        found.append(
-            f"Nothing ties {where} to these GPUs."
-            + " For another machine's, add its DCGM exporter as a source." * (not host.window.latest.source)
-        )
+        note = f"Nothing ties {where} to these GPUs."
+        if not host.window.latest.source:
+            note += " To see another machine's GPUs, add its DCGM exporter as a source."
+        found.append(note)
     if not any(tenant.health for tenant in host.tenants) and any((use.gpu.used_share or 0) > 0.8 for use in host.gpus):
-        found.append("An LLM server takes its KV cache at start, so a full GPU alone is no sign of trouble.")
+        found.append("An LLM server allocates its KV cache at start, so a full GPU alone is no sign of trouble.")
     return found
+
+
+def bar_height(gpus: int) -> int:
+    if gpus <= 4:
+        return 58
+    return 44 if gpus <= 8 else 26
 
 
 def page(view: View) -> None:
@@ -109,7 +116,8 @@ def page(view: View) -> None:
     findings = [each for each in own[host] if each.deployment is None]
     machine, answer = host.last_good or host.window.latest, wording.host_line(host, findings)
     labels = [*dict.fromkeys(gpu.name for gpu in machine.gpus if gpu.name)]
-    labels += [f"driver {machine.driver_version}"] if machine.driver_version else []
+    if machine.driver_version:
+        labels.append(f"driver {machine.driver_version}")
     labels += [" · ".join(filter(None, (tenant.name, tenant.engine.model))) for tenant in host.tenants if tenant.engine]
     header(view, f"GPUs of {host.name}", answer, labels, wording.host_level(host, findings), live=True)
     period_notices(view)
@@ -117,10 +125,9 @@ def page(view: View) -> None:
     if host.gpus and not host.current:
         age = format_seconds(max(view.time - machine.time, 1))
         show(tag("div.notice", badge("unknown", f"As they were {age} ago"), tag("span", host.window.latest.message)))
-    troubled = [tenant.health.server.address for tenant in host.tenants if tenant.health and tenant.held]
-    show_briefly(
-        [each for each in view.report.findings if each.target in troubled and each.current][:1] + findings, answer
-    )
+    servers = [tenant.health.server.address for tenant in host.tenants if tenant.health and tenant.held]
+    server_findings = [each for each in view.report.findings if each.target in servers and each.current]
+    show_briefly(server_findings[:1] + findings, answer)
     if not host.gpus:
         if machine.state is not DriverState.MISMATCH:
             elsewhere = " For another machine's GPUs, add its DCGM exporter or its Triton."
@@ -132,8 +139,7 @@ def page(view: View) -> None:
 
     offer_found_servers(view)
     if measured := [use for use in host.gpus if use.gpu.total_bytes]:
-        height = 58 if len(measured) <= 4 else 44 if len(measured) <= 8 else 26
-        draw(memory_bars(measured), 100 + len(measured) * height, "gpu-memory")
+        draw(memory_bars(measured), 100 + len(measured) * bar_height(len(measured)), "gpu-memory")
     rows = (gpu_row(use, bool(machine.source)) for use in host.gpus)
     show(*(tag("p.muted", note) for note in notes(view, host)), table(_HEADINGS, rows, "gpus.stacked"))
     trends(view, host)

@@ -19,13 +19,13 @@ from pages.widgets import controls, what_ifs
 from pages.widgets.arithmetic import origin, steps_table
 from pages.widgets.comparison import compare
 from pages.widgets.drawing import draw, show
-from pages.widgets.engines import Shown, ask_for_engine, chosen_engine, engine_picker, notice, shown_engine
+from pages.widgets.engines import WhatIfEngine, apply_what_ifs, ask_for_engine, chosen_engine, engine_picker, notice
+from pages.widgets.gpu_sharing import share_a_gpu
 from pages.widgets.header import header, source_notices
 from pages.widgets.planner import planner
-from pages.widgets.sharing import sharing
 
 VIEWS = {"budget": "Budget", "plan": "Plan a launch", "share": "Share a GPU"}
-MOST_STARTS = 4
+MAX_STARTS = 4
 
 
 def blocks(budget: KvBudget | None) -> str:
@@ -35,12 +35,12 @@ def blocks(budget: KvBudget | None) -> str:
 
 
 def start_cards(engine: Engine, shown: KvBudget) -> list[Html]:
-    cards = []
-    for start in engine.starts[-MOST_STARTS:]:
+    card_rows = []
+    for start in engine.starts[-MAX_STARTS:]:
         logged = start.facts.get(Key.POOL_BLOCKS) or start.facts.get(Key.POOL_TOKENS)
         detail = tag("span", start.kv.reason if start.kv else None, " ", origin(logged) if logged else None)
-        cards.append(card(start.label, blocks(start.kv), detail, "chosen" if start.kv is shown else "plain"))
-    return cards
+        card_rows.append(card(start.label, blocks(start.kv), detail, "chosen" if start.kv is shown else "plain"))
+    return card_rows
 
 
 def mismatch_cards(budget: KvBudget) -> list[Html]:
@@ -50,7 +50,7 @@ def mismatch_cards(budget: KvBudget) -> list[Html]:
     return [
         card("Expected", f"about {budget.expected_blocks:,} blocks", rounding),
         card("Logged", blocks(budget), format_bytes(budget.kv_memory_bytes), "chosen"),
-        card("The inputs do not show why. Any one of these would do it:", "", candidates, "wide"),
+        card("The inputs do not show why. Any one of these would explain it:", "", candidates, "wide"),
     ]
 
 
@@ -60,22 +60,30 @@ def figure_cards(budget: KvBudget) -> list[Html]:
     state = f", and {format_bytes(budget.state_bytes)} of state for each sequence" if budget.state_bytes else ""
     fit = "unknown" if budget.sequences_that_fit is None else f"{budget.sequences_that_fit:,.1f}"
     length = f"of {budget.sequence_length:,} tokens each" if budget.sequence_length else "their length is unknown"
-    length += f"; the longest that fits is {budget.longest_sequence:,}" if budget.longest_sequence else ""
-    label, size = "Pool, as logged and expected" if budget.logged_blocks and budget.limit else "Pool", blocks(budget)
+    if budget.longest_sequence:
+        length += f"; the longest that fits is {budget.longest_sequence:,}"
+    label = "KV cache, as logged and expected" if budget.logged_blocks and budget.limit else "KV cache"
+    size = blocks(budget)
     if budget.estimated and budget.kv_memory_range and budget.spare_range:
-        label, size = "Pool, estimated", " to ".join(map(format_bytes, budget.kv_memory_range))
+        label, size = "KV cache, estimated", " to ".join(map(format_bytes, budget.kv_memory_range))
     return [
         card(label, size, budget.reason, "chosen.wide"),
-        card("One token", token, f"on each GPU{state}"),
+        card("KV per token", token, f"on each GPU{state}"),
         card("Sequences that fit", fit, length),
     ]
 
 
-def cards(engine: Engine, actual: KvBudget, shown: Shown, budget: KvBudget, starts: int) -> list[list[Html]]:
+def card_rows(engine: Engine, actual: KvBudget, shown: WhatIfEngine, budget: KvBudget, starts: int) -> list[list[Html]]:
+    if shown.changed and actual.logged_blocks:
+        return [[card("As logged", blocks(actual)), *figure_cards(budget)]]
     if shown.changed:
-        return [[*([card("As it is", blocks(actual))] if actual.logged_blocks else []), *figure_cards(budget)]]
-    rows = [start_cards(engine, budget)] if starts > 1 else []
-    return [*rows, *([mismatch_cards(budget)] if budget.candidates else [])] or [figure_cards(budget)]
+        return [figure_cards(budget)]
+    rows = []
+    if starts > 1:
+        rows.append(start_cards(engine, budget))
+    if budget.candidates:
+        rows.append(mismatch_cards(budget))
+    return rows or [figure_cards(budget)]
 
 
 def arithmetic(budget: KvBudget) -> None:
@@ -91,19 +99,21 @@ def arithmetic(budget: KvBudget) -> None:
     show(*(tag("p.muted", note) for note in budget.notes))
 
 
-def summary(view: View, engine: Engine, start: Engine, shown: Shown, starts: int) -> None:
+def summary(view: View, engine: Engine, start: Engine, shown: WhatIfEngine, starts: int) -> None:
     budget = shown.engine.kv
     assert start.kv and budget
     labels = sizing_labels(shown.deployment, shown.engine)
-    labels += [layout.label] if (layout := shown.engine.sharding) and layout.gpus > 1 else []
-    header(view, "KV budget" + " · what if" * shown.changed, kv_line(budget), labels)
+    if (layout := shown.engine.sharding) and layout.gpus > 1:
+        labels.append(layout.label)
+    header(view, "KV budget · what if" if shown.changed else "KV budget", kv_line(budget), labels)
     source_notices(view.report.sources)
     notice("warning", "What-if ignored", shown.refusal)
-    for finding in findings_of(shown.deployment) if shown.changed else ():
-        if finding.severity is not Severity.INFO:
-            notice(finding.severity, finding.severity.capitalize(), f"{finding.title}. {finding.fix}")
+    if shown.changed:
+        for finding in findings_of(shown.deployment):
+            if finding.severity is not Severity.INFO:
+                notice(finding.severity, finding.severity.capitalize(), f"{finding.title}. {finding.fix}")
     if not controls.is_comparing():
-        show(*(tag("div.cards", *each) for each in cards(engine, start.kv, shown, budget, starts)))
+        show(*(tag("div.cards", *each) for each in card_rows(engine, start.kv, shown, budget, starts)))
 
 
 def trade_off(engine: Engine) -> None:
@@ -114,14 +124,16 @@ def trade_off(engine: Engine) -> None:
 
 def page(view: View, deployment: Deployment, engine: Engine) -> None:
     if st.query_params.get("view") == "plan":
-        return planner(view, "KV budget", VIEWS, deployment, engine)
+        planner(view, "KV budget", VIEWS, deployment, engine)
+        return
     versions = [(start.label, start.facts, start.kv) for start in engine.starts]
     if not any(start.kv is engine.kv for start in engine.starts):
         versions.append(("As configured now", engine.facts, engine.kv))
     _, facts, actual = versions[controls.picked("start", len(versions), len(versions) - 1)]
     start = replace(engine, facts=facts, kv=actual)
     if st.query_params.get("view") == "share":
-        return sharing(view, VIEWS, deployment, shown_engine(deployment, start))
+        share_a_gpu(view, VIEWS, deployment, apply_what_ifs(deployment, start))
+        return
 
     top = st.container()
     picture, side = st.columns([5, 3], gap="large")
@@ -130,12 +142,12 @@ def page(view: View, deployment: Deployment, engine: Engine) -> None:
         buttons = st.container()
 
     @st.fragment(key=controls.ANSWER)
-    def answer() -> Shown:
-        shown = shown_engine(deployment, start)
+    def answer() -> WhatIfEngine:
+        shown = apply_what_ifs(deployment, start)
         summary(view, engine, start, shown, len(versions))
         with picture:
             if controls.is_comparing():
-                compare(shown_engine(deployment, start, controls.KEPT), shown)
+                compare(apply_what_ifs(deployment, start, controls.SIDE_A), shown)
             elif shown.engine.kv:
                 arithmetic(shown.engine.kv)
             trade_off(shown.engine)
@@ -147,14 +159,13 @@ def page(view: View, deployment: Deployment, engine: Engine) -> None:
         shown = answer()
     with side:
         engine_picker(view.report)
-        controls.pick("start", "Shown", [label for label, *_ in versions], len(versions) - 1, controls.NAMES)
+        controls.pick("start", "Start-up", [label for label, *_ in versions], len(versions) - 1, controls.NAMES)
         what_ifs.budget_controls(deployment, shown)
-    return None
 
 
 view = current_view()
 if found := chosen_engine(view.report):
     page(view, *found)
 else:
-    what = "Or hand over a start-up log, an engine's config.json or a model's config.json."
+    what = "Or add a start-up log, an engine's config.json or a model's config.json."
     ask_for_engine(view, "KV budget", "Why this many KV blocks?", what, "starved-cache")

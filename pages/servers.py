@@ -9,7 +9,7 @@ from inspectors.facts.live.readings import LiveModel
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.units import format_rate, format_seconds, format_share
 from inspectors.render.charts import live
-from inspectors.render.html.markup import Html, badge, card, muted, noted, row, section, table, tag
+from inspectors.render.html.markup import Html, Part, badge, card, muted, noted, row, section, table, tag
 from inspectors.render.sentences import live_wording as wording
 from inspectors.render.sentences.wording import deployment_labels
 from inspectors.render.trends import model_trend
@@ -25,7 +25,17 @@ from pages.widgets.log_tail import log_tail
 from pages.widgets.timeline import earlier_findings, period_controls, period_notices
 
 OPEN_TILES = 8
-_HEADINGS = ("Model", "State", "Succeeded", "Failed", "Per second", "KV cache used", "Queued", "In the model", "Batch")
+_HEADINGS = (
+    "Model",
+    "State",
+    "Succeeded",
+    "Failed",
+    "Req/s",
+    "KV cache used",
+    "Queue time",
+    "Compute time",
+    "Batch size",
+)
 
 
 def tile(view: View, index: int, health: Health, chosen: bool) -> Html:
@@ -37,7 +47,7 @@ def tile(view: View, index: int, health: Health, chosen: bool) -> Html:
         badge(health.state.level, health.state),
         tag("div.detail", shorten(problem, 70)) if problem else None,
         tag("div.detail", detail),
-        kind="card.tile" + ".chosen" * chosen,
+        kind="card.tile.chosen" if chosen else "card.tile",
         server=str(index),
     )
 
@@ -45,11 +55,20 @@ def tile(view: View, index: int, health: Health, chosen: bool) -> Html:
 def tiles(view: View, ranked: Sequence[tuple[int, Health]], chosen: Health) -> Html:
     every = [tile(view, index, health, health is chosen) for index, health in ranked]
     more = tag("details", tag("summary", f"{len(every) - OPEN_TILES} more"), tag("div.cards", *every[OPEN_TILES:]))
-    return tag("div", tag("div.cards", *every[:OPEN_TILES]), more if every[OPEN_TILES:] else None)
+    return tag("div", tag("div.cards", *every[:OPEN_TILES]), more if len(every) > OPEN_TILES else None)
+
+
+def model_level(model: LiveModel) -> str:
+    if model.state == "READY":
+        return "ok"
+    return "error" if model.failed else "unknown"
+
+
+def count_cell(count: int | None) -> Part:
+    return muted("–") if count is None else f"{count:,}"
 
 
 def model_row(model: LiveModel, load: Load, health: Health) -> Html:
-    level = "ok" if model.state == "READY" else "error" if model.failed else "unknown"
     steps = (
         f"step {each.steps.index(model.name) + 1} of {each.name}"
         for each, _ in health.loads
@@ -60,14 +79,15 @@ def model_row(model: LiveModel, load: Load, health: Health) -> Html:
     if load.kv_usage is not None and not model.unused:
         usage = tag("span", format_share(load.kv_usage), " ", muted(wording.pool_size(model, load)))
     cells = (
-        *(None if count is None else f"{count:,}" for count in (model.success_count, model.failure_count)),
+        count_cell(model.success_count),
+        count_cell(model.failure_count),
         None if load.request_rate is None else format_rate(load.request_rate),
         usage,
         *(None if time is None else format_seconds(time) for time in (load.queue_time, load.compute_time)),
         None if load.batch_size is None else f"{load.batch_size:.1f}",
     )
     kind = muted(f" {model.backend or ''}" + (f" v{model.version}" if model.version else ""))
-    state = badge(level, model.state_text)
+    state = badge(model_level(model), model.state_text)
     reason = shorten((model.reason or "").partition("\n")[0], 200)
     shown = noted(tag("span", model.name, kind), role), noted(state, reason), *(cell or muted("–") for cell in cells)
     return row(shown, names=("", "", *_HEADINGS[2:]))
@@ -79,20 +99,11 @@ def details(model: LiveModel, load: Load) -> Html:
         for latency, label in wording.LATENCIES.items()
         if (own := load.percentiles.get(latency))
     ]
-    ranks = [
-        row(
-            (
-                rank.rank,
-                muted("–") if rank.kv_usage is None else format_share(rank.kv_usage),
-                *(
-                    muted("–") if count is None else f"{count:,}"
-                    for count in (rank.active_requests, rank.waiting_requests)
-                ),
-            )
-        )
-        for rank in model.ranks
-    ]
-    hidden_wait = "With this backend, time in the model includes waiting for KV blocks, and Triton's queue stays short."
+    ranks = []
+    for rank in model.ranks:
+        usage = muted("–") if rank.kv_usage is None else format_share(rank.kv_usage)
+        ranks.append(row((rank.rank, usage, count_cell(rank.active_requests), count_cell(rank.waiting_requests))))
+    hidden_wait = "With this backend, compute time includes waiting for KV blocks, and Triton's queue stays short."
     return tag(
         "div",
         tag("p.muted", hidden_wait) if model.backend == "tensorrtllm" else None,
@@ -116,10 +127,10 @@ def charts(view: View, health: Health, model: LiveModel) -> None:
     if logs:
         # Each server shows its own log where that is known.
         sources = {fact.evidence.source for fact in health.deployment.facts} if health.deployment else set()
+        names = list(logs)
+        own = next((index for index, name in enumerate(names) if name in sources), 0)
         with columns[2]:
-            name = list(logs)[
-                controls.pick("log", "Log", list(logs), next((i for i, n in enumerate(logs) if n in sources), 0))
-            ]
+            name = names[controls.pick("log", "Log", names, own)]
             show(log_tail(name, logs[name]))
 
 
@@ -149,7 +160,7 @@ def page(view: View) -> None:
         period_controls("servers", view)
     if model and load:
         cards = (card(label, value or "unknown", detail) for label, value, detail in wording.figures(model, load))
-        show(tag("div.cards.figures" + ".stale" * bool(stale), *cards))
+        show(tag("div.cards.figures.stale" if stale else "div.cards.figures", *cards))
         charts(view, health, model)
     elif not health.loads:
         show(tag("p.muted", "There are no readings to draw. To see it as it was, go to an earlier time."))
@@ -173,7 +184,7 @@ def live_page() -> None:
 
 if watches_a_server():
     live_page()
-elif (view := current_view()).report.healths:  # a sample's, or the past
+elif (view := current_view()).report.healths:  # a sample, a snapshot or a past moment
     page(view)
 else:
     question(view, "Servers", "Is your server healthy?")

@@ -20,12 +20,12 @@ from pages.widgets import controls, what_ifs
 from pages.widgets.arithmetic import steps_table
 from pages.widgets.comparison import compare
 from pages.widgets.drawing import draw, show
-from pages.widgets.engines import Shown, ask_for_engine, chosen_engine, engine_picker, notice, shown_engine
+from pages.widgets.engines import WhatIfEngine, apply_what_ifs, ask_for_engine, chosen_engine, engine_picker, notice
 from pages.widgets.header import header, source_notices
 from pages.widgets.planner import planner
 
 VIEWS = {"layout": "This layout", "plan": "Plan a launch"}
-MOST_LISTED_GPUS = 128
+MAX_LISTED_GPUS = 128
 
 
 def verdict(option: LayoutOption, text: str) -> Html:
@@ -43,12 +43,13 @@ def layout_cell(option: LayoutOption, current: Sharding) -> Html:
 def layout_grid(cells: list[LayoutOption], current: Sharding) -> Html:
     headings = ["", *dict.fromkeys(f"TP {option.tp}" for option in cells)]
     rows = (
-        row((f"PP {pp}", *(layout_cell(o, current) for o in group))) for pp, group in groupby(cells, lambda o: o.pp)
+        row((f"PP {pp}", *(layout_cell(option, current) for option in group)))
+        for pp, group in groupby(cells, lambda option: option.pp)
     )
     return table(headings, rows, "grid")
 
 
-def pictures(shown: Shown, layout: Sharding) -> None:
+def charts(shown: WhatIfEngine, layout: Sharding) -> None:
     rows, budget = len(layout.ranks[:MAX_ROWS]), shown.engine.kv
     if layout.kv_heads:
         draw(heads_by_rank(layout), 100 + rows * (46 if rows <= 4 else 28), "sharding")
@@ -59,38 +60,43 @@ def pictures(shown: Shown, layout: Sharding) -> None:
         show(tag("p.muted", f"The first {rows} of {len(layout.ranks):,} GPUs."))
 
 
-def other_layouts(shown: Shown, layout: Sharding) -> None:
+def other_layouts(shown: WhatIfEngine, layout: Sharding) -> None:
     runtime, facts = shown.deployment.runtime, shown.engine.facts
     runtime = runtime if runtime and runtime in llm_runtimes() else DEFAULT_RUNTIME
     show(section("Other layouts"), layout_grid(grid(runtime, facts), layout))
-    usual = layout.gpus if layout.gpus > 1 else 8
-    gpus = controls.counted("gpus", usual, MOST_LISTED_GPUS)
+    default = layout.gpus if layout.gpus > 1 else 8
+    gpus = controls.counted("gpus", default, MAX_LISTED_GPUS)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         show(section(f"Every layout of {plural(gpus, 'GPU')}"))
         with st.container(width=160):
-            controls.count("gpus", "GPUs", usual, most=MOST_LISTED_GPUS)
+            controls.count("gpus", "GPUs", default, maximum=MAX_LISTED_GPUS)
     rows = (
         row(
-            (o.label, str(o.replicas), format_bytes(o.weights_bytes) if o.valid else "", verdict(o, "yes")),
-            "marked" * (o.label == layout.label),
+            (
+                option.label,
+                str(option.replicas),
+                format_bytes(option.weights_bytes) if option.valid else "",
+                verdict(option, "yes"),
+            ),
+            "marked" if option.label == layout.label else "",
         )
-        for o in options(runtime, without_defaults(facts), gpus)
+        for option in options(runtime, without_defaults(facts), gpus)
     )
     show(table(wording.OPTION_HEADINGS, rows, "options"))
 
 
 def page(view: View, deployment: Deployment, engine: Engine) -> None:
     if st.query_params.get("view") == "plan":
-        return planner(view, "Sharding", VIEWS, deployment, engine)
-    shown = shown_engine(deployment, engine)
+        planner(view, "Sharding", VIEWS, deployment, engine)
+        return
+    shown = apply_what_ifs(deployment, engine)
     facts, layout = shown.engine.facts, shown.engine.sharding
     labels = wording.deployment_labels(shown.deployment, shown.engine)
     if layout:
         labels.append(f"{layout.attention} · {layout.label}{'' if facts.stated(Key.TP) else ' (assumed)'}")
     answer = wording.sharding_line(layout) if layout else "The layout is unknown"
-    header(
-        view, "Sharding" + " · what if" * shown.changed, answer, labels, "error" if layout and layout.problem else ""
-    )
+    title = "Sharding · what if" if shown.changed else "Sharding"
+    header(view, title, answer, labels, "error" if layout and layout.problem else "")
     source_notices(view.report.sources)
     notice("warning", "What-if ignored", shown.refusal)
     tp = engine.facts.stated(Key.TP)
@@ -114,13 +120,14 @@ def page(view: View, deployment: Deployment, engine: Engine) -> None:
                 what_ifs.weights_control(what_ifs.unchanged(facts))
     with picture:
         if not layout:
-            return show(tag("p.lead", why_no_sharding(shown.deployment.runtime, facts)))
+            show(tag("p.lead", why_no_sharding(shown.deployment.runtime, facts)))
+            return
         if controls.is_comparing():
-            compare(shown_engine(deployment, engine, controls.KEPT), shown, by_rank=True)
+            compare(apply_what_ifs(deployment, engine, controls.SIDE_A), shown, by_rank=True)
         elif layout.valid:
-            pictures(shown, layout)
+            charts(shown, layout)
         else:
-            show(tag("p.lead", "No GPU gets a share. The tables below show the layouts that work."))
+            show(tag("p.lead", "This layout is invalid. The tables below show the layouts that work."))
 
     if layout.valid:
         headings, rows = wording.rank_table(layout)
@@ -129,12 +136,12 @@ def page(view: View, deployment: Deployment, engine: Engine) -> None:
             show(section("The arithmetic"), steps_table(layout.steps))
         with right:
             show(section("By GPU"), table(headings, map(row, rows[:MAX_ROWS])))
-    return other_layouts(shown, layout)
+    other_layouts(shown, layout)
 
 
 view = current_view()
 if found := chosen_engine(view.report):
     page(view, *found)
 else:
-    what = "Or hand over an engine's config.json, or a model's config.json and its launch command."
+    what = "Or add an engine's config.json, or a model's config.json and its launch command."
     ask_for_engine(view, "Sharding", "What does each GPU hold?", what, "before-launch")

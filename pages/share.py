@@ -13,16 +13,17 @@ from inspectors.render.html.markup import section, tag
 from inspectors.share.capture import capture
 from inspectors.share.exports import MEDIA_TYPES, render
 from inspectors.share.redaction.redactor import Masked, Redactor
+from pages.state.cache import cached
 from pages.state.masking import is_masking
-from pages.state.view import Tab, View, current_tab, current_view, shared
+from pages.state.view import Tab, View, current_tab, current_view
 from pages.state.workspace import Workspace, current_workspace
 from pages.widgets.add_sources import ask_for_sources
 from pages.widgets.drawing import show
 from pages.widgets.header import header, question, source_notices
 from pages.widgets.held_back import show_held_back
 
-LIFE = 20
-"""Seconds for which an export of live sources is used again."""
+CACHE_SECONDS = 20
+"""An export of live sources is made again after this time."""
 _BUTTONS = {".png": "Picture", ".md": "Text", ".html": "Page with charts", ".json": "Snapshot"}
 
 
@@ -33,7 +34,7 @@ class Exports(NamedTuple):
     text: str
 
 
-class Choice(NamedTuple):
+class ExportChoice(NamedTuple):
     """All that an export depends on."""
 
     tab: Tab
@@ -47,11 +48,11 @@ class Choice(NamedTuple):
             made = capture(view.gathered, view.report, view.time, redactor, view.sample)
             return Exports(made, redactor.masked, render(made, ".png"), render(made, ".md").decode())
 
-        return shared(("share", self.tab.key, self.words, self.kept, self.redact), LIFE, make)
+        return cached(("share", self.tab.key, self.words, self.kept, self.redact), CACHE_SECONDS, make)
 
-    def narrowed(self, workspace: Workspace, redact: bool) -> "Choice":
-        """Without what has been removed or masked since the page was drawn, in this tab or in another."""
-        return Choice(
+    def narrowed(self, workspace: Workspace, redact: bool) -> "ExportChoice":
+        """Leaves out what has been removed or masked since the page was drawn, in this tab or in another."""
+        return ExportChoice(
             self.tab._replace(entries=tuple(each for each in self.tab.entries if each in workspace.entries)),
             tuple(dict.fromkeys(self.words + workspace.words)),
             tuple(each for each in self.kept if each in workspace.kept),
@@ -60,7 +61,7 @@ class Choice(NamedTuple):
 
 
 @st.fragment(run_every=1)
-def follow_other_tabs(drawn: Choice) -> None:
+def follow_other_tabs(drawn: ExportChoice) -> None:
     """The text can be copied from the page too, so it must not outlive its sources."""
     if drawn.narrowed(current_workspace(), drawn.redact) != drawn:
         st.rerun()
@@ -74,7 +75,7 @@ def set_words() -> None:
 def page(view: View) -> None:
     workspace, latest = current_workspace(), st.session_state.setdefault("latest", {})
     redact = latest["redact"] = st.session_state.get("redact", True) or is_masking()
-    choice = Choice(current_tab(), workspace.words, workspace.kept, redact)
+    choice = ExportChoice(current_tab(), workspace.words, workspace.kept, redact)
 
     def download(ending: str) -> bytes:
         return render(choice.narrowed(workspace, latest["redact"]).exports().made, ending)
@@ -111,7 +112,7 @@ if view.report.deployments or view.report.gpus or view.report.findings:
 else:
     question(view, "Share", "What do I post?")
     ask_for_sources(
-        "Hand over what you have. You get a picture and a text for an issue thread, with private values masked.",
+        "Add a log or a server. You get a picture and a text for an issue thread, with private values masked.",
         "failed-start",
         "starved-cache",
     )

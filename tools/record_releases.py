@@ -48,9 +48,15 @@ def strings(node):
     return [each.value for each in ast.walk(node) if isinstance(each, ast.Constant) and isinstance(each.value, str)]
 
 
+def nodes_of(modules, kind):
+    return [node for module in modules for node in ast.walk(module) if isinstance(node, kind)]
+
+
 def fields(modules, classes):
-    for node in (node for module in modules for node in ast.walk(module) if isinstance(node, ast.ClassDef)):
-        for field in node.body if re.fullmatch(classes, node.name) else ():
+    for node in nodes_of(modules, ast.ClassDef):
+        if not re.fullmatch(classes, node.name):
+            continue
+        for field in node.body:
             if isinstance(field, ast.AnnAssign):
                 yield "--" + field.target.id.replace("_", "-"), field.annotation
 
@@ -78,7 +84,7 @@ def flags(runtime, folder):
             found |= dict.fromkeys(names, paired or plain)
             if paired or (runtime == "vllm" and may_be_boolean(annotation)):
                 negatable.update(names)
-    for call in (node for module in modules for node in ast.walk(module) if isinstance(node, ast.Call)):
+    for call in nodes_of(modules, ast.Call):
         if getattr(call.func, "attr", "") == "add_argument":
             names = [name for word in call.args for name in strings(word) if FLAG.fullmatch(name)]
             given = {word.arg: ast.unparse(word.value) for word in call.keywords}
@@ -91,7 +97,7 @@ def flags(runtime, folder):
             if "BooleanOptional" in given.get("action", "") or (unpacked and all(map(may_be_boolean, own))):
                 negatable.update(names)
     found |= {f"--no-{name[2:]}": found[name] for name in negatable if name.startswith("--")}
-    for loop in (node for module in modules for node in ast.walk(module) if isinstance(node, ast.For)):
+    for loop in nodes_of(modules, ast.For):
         if isinstance(loop.iter, ast.List | ast.Tuple) and "add_argument" in ast.unparse(loop):
             found |= {name: False for name in strings(loop.iter) if FLAG.fullmatch(name) and name not in found}
     if any("class EnableDisableAction" in path.read_text() for path in folder.glob("vllm/utils/argparse_utils.py")):

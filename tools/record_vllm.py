@@ -57,7 +57,7 @@ from vllm.v1.core.single_type_kv_cache_manager import register_all_kvcache_specs
 from vllm.v1.worker import workspace
 from vllm.v1.worker.gpu.attn_utils import get_kv_cache_spec
 
-HERE = Path(__file__).resolve().parents[1] / "tests" / "calculators" / "golden"
+GOLDEN = Path(__file__).resolve().parents[1] / "tests" / "calculators" / "golden"
 BASE = {
     "kv_memory": 40 * 2**30,
     "max_len": 32768,
@@ -217,14 +217,19 @@ def record_model(name, model, folder):
     attempt({})
     if runs:
         mixed = len(runs[0]["groups"]) > 1 or runs[0]["groups"][0][0] == "MambaSpec" or name in FEATURED
-        for change in FOR_ALL + FOR_MIXED * mixed + [{"tp": 8}] * (name in WIDE):
+        changes = list(FOR_ALL)
+        if mixed:
+            changes += FOR_MIXED
+        if name in WIDE:
+            changes.append({"tp": 8})
+        for change in changes:
             attempt(change)
     return runs
 
 
 def main():
-    models = json.loads((HERE / "architectures.json").read_text())
-    names, target = sys.argv[1:] or list(models), HERE / "vllm.json"
+    models = json.loads((GOLDEN / "architectures.json").read_text())
+    names, target = sys.argv[1:] or list(models), GOLDEN / "vllm.json"
     runs = [run for run in json.loads(target.read_text())["runs"] if run["model"] in models] if target.exists() else []
     size_as_on_cuda()
     fill_in_what_is_missing()

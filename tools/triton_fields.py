@@ -7,7 +7,7 @@ from tritonclient.grpc.model_config_pb2 import ModelConfig
 from inspectors.runtimes.triton.schema import TABLE
 
 
-def _takes(field):
+def _type_name(field):
     if nested := field.message_type or field.enum_type:
         return nested.full_name.removeprefix("inference.")
     return {
@@ -20,6 +20,12 @@ def _takes(field):
     }.get(field.cpp_type, "integer")
 
 
+def _count(field):
+    if field.is_repeated:
+        return "many"
+    return "once" if field.has_presence else "plain"
+
+
 def render():
     """A message lists each field as `type count oneof`, and an enum its values."""
     table, pending = {}, [ModelConfig.DESCRIPTOR]
@@ -27,12 +33,11 @@ def render():
         message = pending.pop()
         fields = table[message.full_name.removeprefix("inference.")] = {}
         for field in message.fields:
-            count = "many" if field.is_repeated else "once" if field.has_presence else "plain"
             oneof = f" {field.containing_oneof.name}" if field.containing_oneof else ""
-            fields[field.name] = f"{_takes(field)} {count}{oneof}"
+            fields[field.name] = f"{_type_name(field)} {_count(field)}{oneof}"
             if field.enum_type:
-                table[_takes(field)] = [value.name for value in field.enum_type.values]
-            elif field.message_type and _takes(field) not in table:
+                table[_type_name(field)] = [value.name for value in field.enum_type.values]
+            elif field.message_type and _type_name(field) not in table:
                 pending.append(field.message_type)
     return "{\n" + ",\n".join(f"{json.dumps(name)}: {json.dumps(table[name])}" for name in sorted(table)) + "\n}\n"
 

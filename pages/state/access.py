@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import config
 
 from pages.state.grants import Grants
-from pages.state.identity import Client, identify, is_direct, pass_to_pages, recognises_owner
+from pages.state.identity import Browser, identify, is_direct, pass_to_pages, recognises_owner
 
 TOKEN = secrets.token_urlsafe(24)
 
@@ -59,10 +59,10 @@ def _is_same_origin(request: HTTPConnection) -> bool:
         return False
 
 
-def _take_token(request: HTTPConnection, client: Client) -> Response:
+def _take_token(request: HTTPConnection, browser: Browser) -> Response:
     """Redirects to the same address without the token."""
     headers = {"cache-control": "no-store"}
-    if not client.is_owner:  # The owner needs no such cookie, and their browser would show it to other local ports.
+    if not browser.is_owner:  # The owner needs no such cookie, and their browser would show it to other local ports.
         headers["set-cookie"] = _set_cookie(request, "token", TOKEN)
     rest = urlencode([item for item in request.query_params.multi_items() if item[0] != "token"])
     # Relative, so that it holds behind a proxy. Some clients take a bare "?" for the same address, token and all.
@@ -82,13 +82,16 @@ class Guard:
         request = HTTPConnection(scope)
         # The cookie is what lets a browser's sources outlive a reload.
         cookie = _cookie(request, "visitor") or secrets.token_urlsafe(24)
-        client = identify(request, cookie)
-        if response := self._answer_here(request, client):
-            await (response(scope, receive, send) if scope["type"] == "http" else send({"type": "websocket.close"}))
+        browser = identify(request, cookie)
+        if response := self._answer_here(request, browser):
+            if scope["type"] == "http":
+                await response(scope, receive, send)
+            else:
+                await send({"type": "websocket.close"})
             return
-        pass_to_pages(scope, client)
+        pass_to_pages(scope, browser)
         if scope["type"] == "websocket":
-            await self._app(scope, *self._grants.watch_socket(client, receive, send))
+            await self._app(scope, *self._grants.watch_socket(browser, receive, send))
             return
 
         is_new = not _cookie(request, "visitor") and "text/html" in request.headers.get("accept", "")
@@ -105,18 +108,18 @@ class Guard:
 
         await self._app(scope, receive, send_privately)
 
-    def _answer_here(self, request: HTTPConnection, client: Client) -> Response | None:
+    def _answer_here(self, request: HTTPConnection, browser: Browser) -> Response | None:
         """The response, for a request that does not get through to Streamlit."""
         # Streamlit would look up this machine's public address to judge a foreign origin.
         if not _is_same_origin(request):
             return PlainTextResponse(_OTHER_SITE, 403)
         if _is_token(request.query_params.get("token")) and request.scope["type"] == "http":
-            return _take_token(request, client)
-        if not client.is_owner and not _is_token(_cookie(request, "token")):
+            return _take_token(request, browser)
+        if not browser.is_owner and not _is_token(_cookie(request, "token")):
             if recognises_owner() and not is_direct(request):
                 return PlainTextResponse(_NOT_DIRECT, 403)
             return PlainTextResponse(_NEEDS_TOKEN, 401)
         route = request.scope["path"].removeprefix(request.scope.get("root_path", "")).removeprefix(base_path())
-        if not self._grants.may_request(client, route):
+        if not self._grants.may_request(browser, route):
             return PlainTextResponse("File not found", 404)
         return None

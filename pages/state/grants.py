@@ -13,7 +13,7 @@ from starlette.types import Message, Receive, Send
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from pages.state.identity import Client
+from pages.state.identity import Browser
 
 MAX_GRANTS = 50_000
 """The oldest go first. Drawing a page renews its grants, and an uploaded folder takes one for each file."""
@@ -22,19 +22,19 @@ _PRIVATE_ROUTES = ("/media/", "/_stcore/upload_file/")
 
 
 class Grants:
-    """For the event loop's thread alone."""
+    """Only the event loop's thread uses it, so it needs no lock."""
 
     def __init__(self) -> None:
-        self._granted: OrderedDict[tuple[Client, str], None] = OrderedDict()
+        self._granted: OrderedDict[tuple[Browser, str], None] = OrderedDict()
 
-    def may_request(self, client: Client, route: str) -> bool:
-        return not route.startswith(_PRIVATE_ROUTES) or (client, route) in self._granted
+    def may_request(self, browser: Browser, route: str) -> bool:
+        return not route.startswith(_PRIVATE_ROUTES) or (browser, route) in self._granted
 
-    def watch_socket(self, client: Client, receive: Receive, send: Send) -> tuple[Receive, Send]:
+    def watch_socket(self, browser: Browser, receive: Receive, send: Send) -> tuple[Receive, Send]:
         async def receive_allowed() -> Message:
             while True:
                 message = await receive()
-                refusal = self._refuse_download(client, message.get("bytes") or b"")
+                refusal = self._refuse_download(browser, message.get("bytes") or b"")
                 if refusal is None:
                     return message
                 await send({"type": "websocket.send", "bytes": refusal.SerializeToString()})
@@ -42,24 +42,24 @@ class Grants:
         async def grant_and_send(message: Message) -> None:
             for name in _files_in(ForwardMsg.FromString(message.get("bytes") or b"")):
                 if name:
-                    self._grant(client, name)
+                    self._grant(browser, name)
             await send(message)
 
         return receive_allowed, grant_and_send
 
-    def _grant(self, client: Client, name: str) -> None:
-        self._granted[client, name] = None
-        self._granted.move_to_end((client, name))
+    def _grant(self, browser: Browser, name: str) -> None:
+        self._granted[browser, name] = None
+        self._granted.move_to_end((browser, name))
         if len(self._granted) > MAX_GRANTS:
             self._granted.popitem(last=False)
 
-    def _refuse_download(self, client: Client, frame: bytes) -> ForwardMsg | None:
+    def _refuse_download(self, browser: Browser, frame: bytes) -> ForwardMsg | None:
         """Streamlit would make a deferred download for any session that quotes its id, and send it the address."""
         try:
             request = BackMsg.FromString(frame).backend_operation_request
         except DecodeError:  # Streamlit closes the socket when it gets this frame.
             return None
-        if not request.HasField("deferred_file") or (client, request.deferred_file.file_id) in self._granted:
+        if not request.HasField("deferred_file") or (browser, request.deferred_file.file_id) in self._granted:
             return None
         refusal = ForwardMsg()
         refusal.backend_operation_response.request_id = request.request_id

@@ -25,7 +25,7 @@ USER_HEADERS = {_ROLE_HEADER: "role", _ID_HEADER: "id"}
 """Streamlit copies these into `st.user`, and resumes a session only on a socket that comes with the same values."""
 
 
-class Client(NamedTuple):
+class Browser(NamedTuple):
     """One browser of one user."""
 
     is_owner: bool
@@ -84,22 +84,22 @@ def is_direct(request: HTTPConnection) -> bool:
     return is_loopback(host) and not _is_proxied(request)
 
 
-def identify(request: HTTPConnection, cookie: str) -> Client:
+def identify(request: HTTPConnection, cookie: str) -> Browser:
     client, server = request.scope.get("client"), request.scope.get("server")
     # uvicorn replaces the client's address with the one in X-Forwarded-For, which could name the owner's socket.
     uid = peer_uid(client, server) if client and server and not _is_proxied(request) else None
     is_owner = recognises_owner() and _is_owner(uid) and is_direct(request)
     # A browser sends the cookie to every port of localhost, other users' too, so it counts only with the same uid.
-    return Client(is_owner, hashlib.sha256(f"{uid} {cookie}".encode()).hexdigest())
+    return Browser(is_owner, hashlib.sha256(f"{uid} {cookie}".encode()).hexdigest())
 
 
-def pass_to_pages(scope: Scope, client: Client) -> None:
+def pass_to_pages(scope: Scope, client: Browser) -> None:
     """This replaces any such headers that came with the request."""
     headers = MutableHeaders(scope=scope)
     headers[_ROLE_HEADER] = "owner" if client.is_owner else "visitor"
     headers[_ID_HEADER] = client.id
 
 
-def current_client() -> Client:
+def current_browser() -> Browser:
     """Whom the page is drawn for."""
-    return Client(st.user.get("role") == "owner", str(st.user.get("id") or secrets.token_hex()))
+    return Browser(st.user.get("role") == "owner", str(st.user.get("id") or secrets.token_hex()))

@@ -17,7 +17,7 @@ def monitor() -> Monitor:
 
 
 def watch_all(*also: Workspace) -> Monitor:
-    """Whatever some visitor has open, and nothing else."""
+    """Watches the servers and logs that any browser has open, and stops watching the others."""
     spaces = [*all_workspaces(), *also]
     monitor().watch(
         (address for space in spaces for address in space.addresses),

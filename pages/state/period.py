@@ -18,7 +18,7 @@ class Period(NamedTuple):
     span: int
 
     @property
-    def is_usual(self) -> bool:
+    def is_default(self) -> bool:
         return self == (None, SPANS["10m"])
 
     @property

@@ -1,11 +1,9 @@
 """The Report that a page draws, and where its charts' readings come from."""
 
-import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -14,20 +12,17 @@ from inspectors.facts.live.readings import Episode
 from inspectors.facts.live.window import Window
 from inspectors.facts.report import Report
 from inspectors.live import INTERVAL
+from inspectors.live.prometheus.client import Prometheus
 from inspectors.reports.building import build_report
 from inspectors.reports.monitor import recorded
 from inspectors.sources.inputs import Gathered, Inputs
+from pages.state.cache import cached
 from pages.state.monitoring import monitor, watch_all
 from pages.state.period import Period, current_period
 from pages.state.samples import SAMPLES, load_sample
 from pages.state.workspace import Entry, Workspace, current_workspace
 
-T = TypeVar("T")
-
 FLEET_INTERVAL = 15.0
-MOST_SHARED = 64
-_shared: OrderedDict[Hashable, tuple[threading.Lock, list[Any]]] = OrderedDict()
-_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -38,7 +33,7 @@ class View:
     sample: bool = False
     empty: bool = False
     period: Period | None = None
-    """None where there is no way back in time."""
+    """None where no history can be shown."""
     stored: Callable[[str], Sequence[Any]] | None = None
     """A target's readings over the period, where the Report's own windows do not cover it."""
     episodes: Callable[[str], Sequence[Episode]] = lambda target: ()
@@ -46,7 +41,7 @@ class View:
     @property
     def at(self) -> float | None:
         """The past moment that it shows."""
-        return self.period and self.period.at
+        return self.period.at if self.period else None
 
     @property
     def is_now(self) -> bool:
@@ -56,21 +51,6 @@ class View:
         """The readings for a target's charts."""
         stored = self.stored(target) if self.stored else ()
         return stored or [each for each in window.readings if each.time >= window.latest.time - 600]
-
-
-def shared(key: Hashable, seconds: float, make: Callable[[], T]) -> T:
-    """Tabs that ask the same within so many seconds get one answer."""
-    with _lock:
-        making, held = _shared.setdefault(key, (threading.Lock(), [-seconds, None]))
-        _shared.move_to_end(key)
-        if len(_shared) > MOST_SHARED:
-            _shared.popitem(last=False)
-    with making:
-        if held[1] is None or time.monotonic() - held[0] >= seconds:
-            held[1] = make()
-            held[0] = time.monotonic()
-        answer: T = held[1]
-        return answer
 
 
 def open_sample() -> str | None:
@@ -107,10 +87,10 @@ class Tab(NamedTuple):
     def view(self) -> View:
         sample, instance, period, entries = self
         if sample:
-            return shared(("sample", sample), 60, lambda: _sample(sample))
+            return cached(("sample", sample), 60, lambda: _sample(sample))
         if instance:
-            return shared((instance, period), FLEET_INTERVAL / 2, lambda: _from_prometheus(*instance, period))
-        return shared((self.key, period), INTERVAL / 2, lambda: _watched(Workspace(list(entries)), period))
+            return cached((instance, period), FLEET_INTERVAL / 2, lambda: _from_prometheus(*instance, period))
+        return cached((self.key, period), INTERVAL / 2, lambda: _watched(Workspace(list(entries)), period))
 
     @property
     def key(self) -> Hashable:
@@ -150,25 +130,29 @@ def _watched(workspace: Workspace, period: Period) -> View:
         return View(report, report.snapshot_time or time.time(), gathered, report.sample, empty)
 
     def stored(target: str) -> Sequence[Any]:
-        return shared((target, period), period.span / 600, lambda: history.readings(target, *period.range))
+        return cached((target, period), period.span / 600, lambda: history.readings(target, *period.range))
 
     def episodes(target: str) -> Sequence[Episode]:
         start, end = period.range
         return history.episodes(target, min(start, end - 86_400), end)
 
     return View(
-        report, period.at or time.time(), gathered, False, empty, period, None if period.is_usual else stored, episodes
+        report,
+        period.at or time.time(),
+        gathered,
+        empty=empty,
+        period=period,
+        stored=None if period.is_default else stored,
+        episodes=episodes,
     )
 
 
 def _from_prometheus(job: str, instance: str, period: Period) -> View:
-    from inspectors.live.prometheus.client import Prometheus
-
     launch, now = Launch.current(), period.at or time.time()
     prometheus = Prometheus(launch.prometheus or "", launch.timeout)
 
     def stored(target: str) -> Sequence[Any]:
-        return shared((job, instance, period), FLEET_INTERVAL, lambda: prometheus.trend(job, instance, *period.range))
+        return cached((job, instance, period), FLEET_INTERVAL, lambda: prometheus.trend(job, instance, *period.range))
 
     gathered = Gathered(Inputs(), [prometheus.readings(job, instance, now)])
-    return View(build_report(*gathered), now, gathered, period=period, stored=None if period.is_usual else stored)
+    return View(build_report(*gathered), now, gathered, period=period, stored=None if period.is_default else stored)

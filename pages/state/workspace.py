@@ -17,10 +17,10 @@ from inspectors.live.servers.address import Address, is_address
 from inspectors.reports.checking import STANDARD_INPUT, is_server, read_named
 from inspectors.sources.files import fingerprint, read_path
 from inspectors.sources.inputs import Inputs, failed
-from pages.state.identity import Client, current_client
+from pages.state.identity import Browser, current_browser
 
 MAX_BROWSERS = 64
-"""Of the owner, and as many of visitors."""
+"""The owner's browsers and the visitors' are counted apart, each up to this limit."""
 MAX_FOLLOWED = 8
 _PACKED = (".gz", ".xz", ".bz2", ".zip", ".tar", ".tgz")
 
@@ -48,12 +48,12 @@ class Entry:
 
     @property
     def logs(self) -> dict[str, Path]:
-        """Those that can be followed, by name. One that was named may still be empty."""
+        """The log files that can be followed, by name. A `.log` file counts even while it is empty."""
         if not self.path:
             return {}
         names = [each.name for each in self.inputs.sources if "log" in each.kind or each.name.endswith(".log")]
         paths = {name: self.path / name.removeprefix(self.label).lstrip("/") for name in names}
-        return {name: path for name, path in paths.items() if not any(map(name.__contains__, _PACKED))}
+        return {name: path for name, path in paths.items() if not any(ending in name for ending in _PACKED)}
 
 
 def entry_for(source: str, metrics: str | None, others: list[Entry], named: bool = False) -> Entry:
@@ -67,10 +67,7 @@ def entry_for(source: str, metrics: str | None, others: list[Entry], named: bool
         try:
             address = Address.parse(source, metrics, named)
             # Typed again, a server from the command line keeps its credentials, and its one poller.
-            same = (each for each in ([] if named else launch_entries()) if each.label == str(address))
-            known = next(
-                (each for each in same if each.address and address.metrics in (None, each.address.metrics)), None
-            )
+            known = None if named else _launch_entry_at(address)
             return known or Entry(str(address), address=address, origin=str(address))
         except InputError as error:
             return Entry(safe(source), failed(source, str(error), "server"), origin=source)
@@ -84,6 +81,13 @@ def entry_for(source: str, metrics: str | None, others: list[Entry], named: bool
     entry = Entry(safe(str(path) if taken or not path.name else short), path=path, origin=str(path))
     entry.refresh()
     return entry
+
+
+def _launch_entry_at(address: Address) -> Entry | None:
+    for entry in launch_entries():
+        if entry.address and entry.label == str(address) and address.metrics in (None, entry.address.metrics):
+            return entry
+    return None
 
 
 def _overlap(first: str, second: str) -> bool:
@@ -117,9 +121,9 @@ def launch_entries() -> list[Entry]:
 class Workspace:
     entries: list[Entry] = field(default_factory=lambda: list(launch_entries()))
     words: tuple[str, ...] = ()
-    """To mask, although they are public."""
+    """Public words that the user wants masked."""
     kept: tuple[str, ...] = ()
-    """To let through, although they are not."""
+    """Private values that the user lets through."""
     masking: bool = False
     """Whether the screen is masked, in every tab and whatever its address says."""
 
@@ -140,7 +144,9 @@ class Workspace:
     @property
     def logs(self) -> dict[str, Path]:
         """They are followed beside a server's charts, so there are none without a server."""
-        every = (log for entry in self.entries for log in entry.logs.items()) if self.addresses else ()
+        if not self.addresses:
+            return {}
+        every = (log for entry in self.entries for log in entry.logs.items())
         return dict(islice(every, MAX_FOLLOWED))
 
     def unused_label(self, name: str) -> str:
@@ -152,22 +158,22 @@ class Workspace:
             entry.refresh()
 
 
-_workspaces: OrderedDict[Client, Workspace] = OrderedDict()
+_workspaces: OrderedDict[Browser, Workspace] = OrderedDict()
 _lock = threading.Lock()
 
 
 def all_workspaces() -> list[Workspace]:
-    """With that of a visitor who has yet to come."""
+    """The first is a new workspace, so the command line's sources are watched before any browser connects."""
     with _lock:
         return [Workspace(), *_workspaces.values()]
 
 
-def _workspace_of(client: Client) -> Workspace:
+def _workspace_of(browser: Browser) -> Workspace:
     with _lock:
-        workspace = _workspaces.setdefault(client, Workspace())
-        _workspaces.move_to_end(client)
+        workspace = _workspaces.setdefault(browser, Workspace())
+        _workspaces.move_to_end(browser)
         # They are counted apart, so that visitors cannot push the owner's sources out.
-        same_role = [other for other in _workspaces if other.is_owner == client.is_owner]
+        same_role = [other for other in _workspaces if other.is_owner == browser.is_owner]
         if len(same_role) > MAX_BROWSERS:
             del _workspaces[same_role[0]]
         return workspace
@@ -175,7 +181,7 @@ def _workspace_of(client: Client) -> Workspace:
 
 def current_workspace() -> Workspace:
     if "workspace" not in st.session_state:  # a new tab, or a reload
-        workspace = _workspace_of(current_client())
+        workspace = _workspace_of(current_browser())
         workspace.refresh()
         st.session_state["workspace"] = workspace
     found: Workspace = st.session_state["workspace"]

@@ -9,7 +9,7 @@ from inspectors.facts.safe_text import safe
 from inspectors.planning.layouts import MAX_GPUS
 from inspectors.render.html.markup import tag
 from inspectors.sources.streams import read_bytes
-from pages.state.identity import current_client
+from pages.state.identity import current_browser
 from pages.state.samples import SAMPLES
 from pages.state.uploads import Upload, add_files, add_folders, is_launch
 from pages.state.workspace import Entry, current_workspace, entry_for
@@ -23,8 +23,8 @@ _FOR_VISITORS = (
     "Paste or upload your files instead, or start it with `servescope PATH_OR_ADDRESS`."
 )
 _REPLACED = "This launch file replaced the earlier one of the same name. To keep both, upload on the Compare page."
-_OF_A_PLAN = ("view", "runtime", "version", "gpu", "gpus", "max_len", "seqs")
-"""These outlive a new source. Other what-ifs were about the sources before."""
+_PLAN_PARAMETERS = ("view", "runtime", "version", "gpu", "gpus", "max_len", "seqs")
+"""These stay in the address when a source is added. The other what-ifs applied to the earlier sources."""
 
 
 def _add(entry: Entry) -> None:
@@ -41,7 +41,7 @@ def _added(entries: list[Entry]) -> None:
         if "gpu" in planned and "gpus" in planned:
             add_gpus(planned["gpu"], controls.counted("gpus", 1, MAX_GPUS))
         st.switch_page("pages/diagnosis.py", query_params={"mask": "1"} if "mask" in planned else {})
-    controls.start_afresh(**{name: planned[name] for name in _OF_A_PLAN if name in planned})
+    controls.clear_settings(**{name: planned[name] for name in _PLAN_PARAMETERS if name in planned})
     st.rerun()
 
 
@@ -58,7 +58,7 @@ def add_sources(place: str, first: str = "Paste") -> None:
     paste, files, folder, path, server = st.tabs(["Paste", "Files", "Folder", "Path", "Server"], default=first)
 
     with paste, st.form(f"paste-{key}", border=False):
-        hint = "A log, a config.pbtxt, an engine's config.json, a command, a whole issue report: mixed is fine."
+        hint = "Paste a log, a config.pbtxt, an engine's config.json, a command or a whole issue report, in any mix."
         text = st.text_area("Text", placeholder=hint, height=170, label_visibility="collapsed")
         if st.form_submit_button("Read the text", type="primary") and text.strip():
             label = workspace.unused_label("paste")
@@ -76,20 +76,14 @@ def add_sources(place: str, first: str = "Paste") -> None:
     if uploads := folder.file_uploader(prompt, accept_multiple_files="directory", key=f"folder-{key}"):
         _added(add_folders(workspace, _contents(uploads)))
 
-    if not current_client().is_owner:
+    if not current_browser().is_owner:
         for tab in (path, server):
             tab.caption(_FOR_VISITORS)
         return
 
     with path, st.form(f"path-{key}", border=False):
-        typed = (
-            st.text_input(
-                "File or folder on this machine, hf://org/name, pid://N, docker://NAME or k8s://NAMESPACE/POD",
-                placeholder="/srv/model_repository",
-            )
-            .strip()
-            .strip("'\"")
-        )
+        label = "File or folder on this machine, hf://org/name, pid://N, docker://NAME or k8s://NAMESPACE/POD"
+        typed = st.text_input(label, placeholder="/srv/model_repository").strip().strip("'\"")
         if st.form_submit_button("Read the path", type="primary") and typed:
             with progress_bar():
                 entry = entry_for(typed, None, workspace.entries)
@@ -112,7 +106,7 @@ def offer_samples(*names: str, titles: Mapping[str, str] = SAMPLES) -> None:
         st.caption("Or open a sample:", width="content")
         for name in names or SAMPLES:
             if st.button(titles[name], icon=":material/science:", key=f"sample-{name}-{bool(names)}"):
-                controls.start_afresh(sample=name)
+                controls.clear_settings(sample=name)
                 st.rerun()
 
 

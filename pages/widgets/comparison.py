@@ -7,10 +7,10 @@ from inspectors.render.charts.sharding import MAX_ROWS, memory_by_rank
 from inspectors.render.html.markup import card, row, table, tag
 from inspectors.render.sentences.wording import comparison, kv_line, sharding_line, what_differs
 from pages.widgets.drawing import draw, show
-from pages.widgets.engines import Shown
+from pages.widgets.engines import WhatIfEngine
 
 
-def compare(first: Shown, second: Shown, by_rank: bool = False) -> None:
+def compare(first: WhatIfEngine, second: WhatIfEngine, by_rank: bool = False) -> None:
     budgets = [shown.engine.kv for shown in (first, second) if shown.engine.kv]
     widest = max(budget.total_bytes or budget.free_bytes or budget.kv_memory_bytes or 0 for budget in budgets)
     labels = what_differs((first.deployment, first.engine), (second.deployment, second.engine))

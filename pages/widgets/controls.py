@@ -31,12 +31,12 @@ WHAT_IFS = {
     "dcp": Key.DCP,
     "attention_dp": Key.ATTENTION_DP,
 }
-KEPT = "a_"
-"""Before the names of the what-if that is kept for comparison."""
+SIDE_A = "a_"
+"""The prefix of the parameters that hold side A of a comparison."""
 ANSWER, LINKS = "answer", "links"
 """The keys of the fragments that a slider redraws: what the page works out, and the links that carry the settings."""
 NAMES = ("runtime", *WHAT_IFS)
-COMPARISON = ("compare", *(KEPT + name for name in NAMES))
+COMPARISON = ("compare", *(SIDE_A + name for name in NAMES))
 _EMPTY = "none"
 
 
@@ -44,9 +44,15 @@ def changes(prefix: str = "") -> dict[Key, object]:
     """The what-ifs in the address. They are unchecked: anyone can edit a link."""
     found: dict[Key, object] = {}
     for name, key in WHAT_IFS.items():
-        if (text := st.query_params.get(prefix + name)) is not None:
-            is_unset = text == _EMPTY and key is Key.MAX_KV_TOKENS
-            found[key] = None if is_unset else f"{text} GiB" if key is Key.FREE_MEMORY else text
+        text = st.query_params.get(prefix + name)
+        if text is None:
+            continue
+        if key is Key.MAX_KV_TOKENS and text == _EMPTY:
+            found[key] = None
+        elif key is Key.FREE_MEMORY:
+            found[key] = f"{text} GiB"
+        else:
+            found[key] = text
     return found
 
 
@@ -54,14 +60,14 @@ def runtime(prefix: str = "") -> str | None:
     return st.query_params.get(f"{prefix}runtime")
 
 
-def change(*forgotten: str, **settings: str) -> None:
-    """In one step, since each write to the address is a stop for the browser's Back button."""
-    kept = {name: value for name, value in st.query_params.items() if name not in forgotten}
+def change(*removed: str, **settings: str) -> None:
+    """Removes and sets parameters in one write, since each write adds an entry to the browser's history."""
+    kept = {name: value for name, value in st.query_params.items() if name not in removed}
     st.query_params.from_dict(kept | settings)
 
 
-def start_afresh(**settings: str) -> None:
-    """Masking stays on: someone may be sharing the screen."""
+def clear_settings(**settings: str) -> None:
+    """Replaces all parameters with `settings`. Masking stays on, since someone may be sharing the screen."""
     st.query_params.from_dict(settings | ({"mask": "1"} if "mask" in st.query_params else {}))
 
 
@@ -80,7 +86,7 @@ def is_comparing() -> bool:
 
 
 def keep_for_comparison() -> None:
-    kept = {KEPT + name: st.query_params[name] for name in NAMES if name in st.query_params}
+    kept = {SIDE_A + name: st.query_params[name] for name in NAMES if name in st.query_params}
     change(**kept, compare="1")
 
 
@@ -89,13 +95,13 @@ def stop_comparing() -> None:
 
 
 def _bind(
-    name: str, base: T | None, read: Callable[[str], T], resets: Sequence[str] = ()
+    name: str, default: T | None, read: Callable[[str], T], resets: Sequence[str] = ()
 ) -> tuple[str, Callable[[], None]]:
     """Sets the widget's state from the address. Returns its key, and the callback that writes it back.
 
     `resets` are the settings that no longer hold once this one changes.
     """
-    key, value = f"control-{name}", base
+    key, value = f"control-{name}", default
     if (text := st.query_params.get(name)) is not None:
         with suppress(ValueError):
             value = read(text)
@@ -105,10 +111,12 @@ def _bind(
 
     def write() -> None:
         new = st.session_state[key]
-        if new in (base, "") or (new is None and name != "max_kv_tokens"):
+        if new in (default, "") or (new is None and name != "max_kv_tokens"):
             change(name, *resets)
+        elif new is None:
+            change(*resets, **{name: _EMPTY})
         else:
-            change(*resets, **{name: _EMPTY if new is None else str(round(new, 4) if isinstance(new, float) else new)})
+            change(*resets, **{name: str(round(new, 4) if isinstance(new, float) else new)})
 
     return key, write
 
@@ -122,9 +130,9 @@ def _within(low: float, high: float, convert: Callable[[str], N]) -> Callable[[s
     return read
 
 
-def fraction(base: float, only_answer: bool = False) -> None:
+def fraction(default: float, only_answer: bool = False) -> None:
     """`only_answer` is for a page with an ANSWER fragment, whose other controls then stay as they are."""
-    key, write = _bind("fraction", min(max(round(base, 2), 0.01), 1.0), _within(0.01, 1.0, float))
+    key, write = _bind("fraction", min(max(round(default, 2), 0.01), 1.0), _within(0.01, 1.0, float))
 
     def redraw() -> None:
         write()
@@ -134,46 +142,46 @@ def fraction(base: float, only_answer: bool = False) -> None:
     st.slider("Memory fraction", 0.01, 1.0, step=0.01, key=key, on_change=redraw)
 
 
-def gibibytes(name: str, label: str, base: float | None, placeholder: str = "unknown") -> float | None:
-    key, write = _bind(name, base if base and base <= 4096 else None, _within(0.01, 4096, float))
+def gibibytes(name: str, label: str, default: float | None, placeholder: str = "unknown") -> float | None:
+    key, write = _bind(name, default if default and default <= 4096 else None, _within(0.01, 4096, float))
     return st.number_input(label, 0.0, 4096.0, None, 1.0, "%.2f", key=key, on_change=write, placeholder=placeholder)
 
 
 def count(
-    name: str, label: str, base: int | None, step: int = 1, most: int = 2**40, placeholder: str = "unknown"
+    name: str, label: str, default: int | None, step: int = 1, maximum: int = 2**40, placeholder: str = "unknown"
 ) -> None:
-    key, write = _bind(name, base and min(base, most), _within(1, most, int))
-    st.number_input(label, 1, most, None, step, key=key, on_change=write, placeholder=placeholder)
+    key, write = _bind(name, min(default, maximum) if default else default, _within(1, maximum, int))
+    st.number_input(label, 1, maximum, None, step, key=key, on_change=write, placeholder=placeholder)
 
 
-def counted(name: str, base: int, most: int) -> int:
+def counted(name: str, default: int, maximum: int) -> int:
     """What `count` holds, for a page that needs it before the control is drawn."""
     with suppress(ValueError):
-        return _within(1, most, int)(st.query_params.get(name, ""))
-    return min(base, most)
+        return _within(1, maximum, int)(st.query_params.get(name, ""))
+    return min(default, maximum)
 
 
-def size(name: str, label: str, base: int | None, usual: Sequence[int]) -> None:
-    key, write = _bind(name, base, _within(1, 4096, int))
-    options = sorted({*usual, *filter(None, (base, st.session_state[key]))})
-    st.selectbox(label, options, None if base is None else 0, key=key, on_change=write, placeholder="unknown")
+def size(name: str, label: str, default: int | None, usual: Sequence[int]) -> None:
+    key, write = _bind(name, default, _within(1, 4096, int))
+    options = sorted({*usual, *filter(None, (default, st.session_state[key]))})
+    st.selectbox(label, options, None if default is None else 0, key=key, on_change=write, placeholder="unknown")
 
 
 def choice(
     name: str,
     label: str,
-    base: str | None,
+    default: str | None,
     options: Sequence[str],
     title: Callable[[str], str] = str,
     resets: Sequence[str] = (),
 ) -> None:
-    options = list(dict.fromkeys([*options, *filter(None, [base])]))
-    key, write = _bind(name, base, lambda text: options[options.index(text)], resets)
-    st.selectbox(label, options, None if base is None else 0, title, key, on_change=write, placeholder="choose")
+    options = list(dict.fromkeys([*options, *filter(None, [default])]))
+    key, write = _bind(name, default, lambda text: options[options.index(text)], resets)
+    st.selectbox(label, options, None if default is None else 0, title, key, on_change=write, placeholder="choose")
 
 
-def text(name: str, label: str, base: str | None, placeholder: str) -> None:
-    key, write = _bind(name, base or "", str)
+def text(name: str, label: str, default: str | None, placeholder: str) -> None:
+    key, write = _bind(name, default or "", str)
     st.session_state[key] = masked(st.session_state[key])
     st.text_input(label, max_chars=40, key=key, on_change=write, placeholder=placeholder)
 
@@ -193,17 +201,17 @@ def views(titles: dict[str, str]) -> None:
     )
 
 
-def pick(name: str, label: str, titles: Sequence[str], base: int = 0, resets: Sequence[str] = ()) -> int:
-    """One of several things. The address holds its position, and so nothing of the user's text."""
+def pick(name: str, label: str, titles: Sequence[str], default: int = 0, resets: Sequence[str] = ()) -> int:
+    """A drop-down list. The address holds the chosen index, so a link carries none of the user's text."""
     if len(titles) < 2:
         return 0
-    key, write = _bind(name, base, _within(0, len(titles) - 1, int), resets)
+    key, write = _bind(name, default, _within(0, len(titles) - 1, int), resets)
     shown = [masked(title) for title in titles]
     return st.selectbox(label, range(len(titles)), format_func=shown.__getitem__, key=key, on_change=write)
 
 
-def picked(name: str, count: int, base: int = 0) -> int:
+def picked(name: str, count: int, default: int = 0) -> int:
     """What `pick` will return, for a page that needs it before the control is drawn."""
     with suppress(ValueError):
         return _within(0, count - 1, int)(st.query_params.get(name, ""))
-    return base
+    return default

@@ -24,7 +24,7 @@ def show(*parts: Part) -> None:
 
 
 def masked(text: str) -> str:
-    """For a widget that takes plain text."""
+    """The text as a masked screen shows it, for a widget that takes no markup."""
     return screen.sentence(text) if (screen := masked_screen()) else text
 
 
@@ -48,7 +48,7 @@ def draw(figure: go.Figure, height: int, key: str) -> None:
 
 
 def link(page: str, *children: Part, kind: str = "", **changes: str | None) -> Html:
-    """To a page, with this address's settings and these changes. None takes a setting out."""
+    """A link to a page, with the current settings and these changes. None removes a setting."""
     settings = {name: value for name, value in (st.query_params.to_dict() | changes).items() if value is not None}
     # From /servescope, with no slash after it, a relative link would lead out of the dashboard.
     path = f"{base_path()}/{page}" if base_path() else page

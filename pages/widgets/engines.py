@@ -22,7 +22,7 @@ from pages.widgets.drawing import show
 from pages.widgets.header import question
 
 
-class Shown(NamedTuple):
+class WhatIfEngine(NamedTuple):
     """An engine as it is, or as the address's what-ifs change it."""
 
     deployment: Deployment
@@ -67,17 +67,19 @@ def engine_picker(report: Report) -> None:
         controls.choice("model", label, None, [model.name for model in known_models()], resets=controls.COMPARISON)
 
 
-def shown_engine(deployment: Deployment, engine: Engine, prefix: str = "", without: tuple[Key, ...] = ()) -> Shown:
+def apply_what_ifs(
+    deployment: Deployment, engine: Engine, prefix: str = "", without: tuple[Key, ...] = ()
+) -> WhatIfEngine:
     changes = {key: value for key, value in controls.changes(prefix).items() if key not in without}
     runtime = controls.runtime(prefix)
     if not changes and not runtime:
-        return Shown(deployment, engine, False)
+        return WhatIfEngine(deployment, engine, False)
     try:
         check_runtime(runtime)
         changed = what_if(deployment, engine, changes, runtime)
     except InputError as error:
-        return Shown(deployment, engine, False, str(error))
-    return Shown(changed, changed.engines[0], True)
+        return WhatIfEngine(deployment, engine, False, str(error))
+    return WhatIfEngine(changed, changed.engines[0], True)
 
 
 def notice(level: str, title: str, text: str | None) -> None:
@@ -86,9 +88,10 @@ def notice(level: str, title: str, text: str | None) -> None:
 
 
 def ask_for_engine(view: View, page: str, asked: str, what: str, sample: str) -> None:
-    """A page about an engine, when there is none."""
+    """Draws the empty state of a page that needs an engine."""
     question(view, page, "Which layout should you launch?" if st.query_params.get("view") == "plan" else asked)
-    notice("warning", "Unknown model", "The link names no built-in model." if "model" in st.query_params else None)
+    if "model" in st.query_params:
+        notice("warning", "Unknown model", "The link names no built-in model.")
     with st.container(width=340):
         engine_picker(view.report)
     ask_for_sources(what, sample)

@@ -50,7 +50,7 @@ def show_briefly(findings: Sequence[Finding], headline: str = "") -> None:
         return tag("div.brief", details, fix if urgent else None)
 
     if findings:
-        show(*(brief(finding, not index) for index, finding in enumerate(findings[:OPEN_FINDINGS])))
+        show(*(brief(finding, index == 0) for index, finding in enumerate(findings[:OPEN_FINDINGS])))
 
 
 def _finding(finding: Finding, number: int) -> None:

@@ -6,7 +6,7 @@ from inspectors.facts.live.health import Tenant
 from inspectors.facts.live.readings import FoundServer
 from inspectors.render.html.markup import muted, noted, tag
 from inspectors.render.sentences.live_wording import found_line, gpus_of
-from pages.state.identity import current_client
+from pages.state.identity import current_browser
 from pages.state.view import View
 from pages.state.workspace import current_workspace, entry_for
 from pages.widgets.drawing import show
@@ -14,7 +14,7 @@ from pages.widgets.drawing import show
 
 def offer_found_servers(view: View) -> None:
     """Only the owner may make the dashboard read a process or contact a server."""
-    if not current_client().is_owner or not view.is_now:
+    if not current_browser().is_owner or not view.is_now:
         return
     labels = {entry.label for entry in current_workspace().entries}
     offers = [
@@ -27,12 +27,12 @@ def offer_found_servers(view: View) -> None:
     if not offers:
         return
     unwatched = sum(_needs_address(tenant) for _, tenant, _ in offers)
-    text = {0: "Read the launch flags", 1: "Watch this server"}.get(unwatched, f"Watch these {unwatched} servers")
-    note = (
-        "KV use and health are unknown until a server is watched."
-        if unwatched
-        else "The flags name the model and its limits, which help to split the memory."
-    )
+    if unwatched:
+        text = "Watch this server" if unwatched == 1 else f"Watch these {unwatched} servers"
+        note = "KV cache usage and health are unknown until a server is watched."
+    else:
+        text = "Read the launch flags"
+        note = "The flags name the model and its limits, which help to split the memory."
     lines = (
         tag("div", f"Found {found_line(found)}", muted(f" {gpus_of([host], [each])}")) for host, each, found in offers
     )

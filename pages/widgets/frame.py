@@ -35,7 +35,9 @@ def draw_frame(links: Sequence[tuple[Any, str]], title: str) -> None:
         show(tag("div.brand", "Servescope"))
         _page_links(links)
         st.session_state["mask"] = is_masking()
-        st.toggle("Mask this screen", key="mask", on_change=_switch_masking, help="Private values, for screenshots")
+        st.toggle(
+            "Mask this screen", key="mask", on_change=_switch_masking, help="Hides private values, for screenshots"
+        )
         with st.container(gap="xsmall"):
             _sources()
 
@@ -50,7 +52,10 @@ def _page_links(links: Sequence[tuple[Any, str]]) -> None:
 
 def _switch_masking() -> None:
     current_workspace().masking = st.session_state["mask"]
-    controls.change(mask="1") if st.session_state["mask"] else controls.change("mask")
+    if st.session_state["mask"]:
+        controls.change(mask="1")
+    else:
+        controls.change("mask")
 
 
 def _sources() -> None:
@@ -60,17 +65,17 @@ def _sources() -> None:
         add_sources_dialog()
     if sample := open_sample():
         show(noted(SAMPLES[sample], "A sample: its files and figures are invented"))
-        st.button("Close the sample", on_click=controls.start_afresh, width="stretch")
+        st.button("Close the sample", on_click=controls.clear_settings, width="stretch")
     elif instance := open_instance():
         show(noted(instance[1], "from Prometheus"))
-        st.button("Back to your own sources", on_click=controls.start_afresh, width="stretch")
+        st.button("Back to your own sources", on_click=controls.clear_settings, width="stretch")
     else:
         for entry in workspace.entries:
             with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                 show(tag("div.entry", noted(entry.label, _describe(entry))))
                 if st.button("Remove", icon=":material/close:", type="tertiary", key=f"remove-{id(entry)}"):
                     workspace.remove(entry)
-                    controls.start_afresh()
+                    controls.clear_settings()
                     st.rerun()
         if any(entry.path for entry in workspace.entries):
             st.button("Read the files again", icon=":material/refresh:", on_click=workspace.refresh, width="stretch")

@@ -10,14 +10,14 @@ from pages.state.workspace import Entry, current_workspace
 
 
 def add_gpus(name: str, count: int) -> None:
-    """As a source, so that every page and export has them."""
+    """Adds the GPUs as a source, so that every page and export has them."""
     if (gpu := find_gpu(name)) in choosable_gpus() and gpu:
         listing = listing_of(CHOSEN, [gpu.aliases[0]] * min(count, MAX_GPUS))
         current_workspace().add(Entry(CHOSEN, listing, origin=CHOSEN))
 
 
 def ask_for_gpus(report: Report) -> None:
-    """It starts at this machine's GPUs, if it has any."""
+    """The form is filled in with this machine's GPUs, if it has any."""
     if not (engines := unchecked_fits(report)):
         return
     names = [gpu.name for gpu in choosable_gpus()]

@@ -8,18 +8,18 @@ from inspectors.render.html.markup import badge, tag
 from pages.state.view import View
 from pages.widgets.drawing import show
 
-MOST_NOTICES = 5
+MAX_NOTICES = 5
 
 
-def clock(time: float) -> datetime:
+def utc_time(time: float) -> datetime:
     return datetime.fromtimestamp(time, UTC)
 
 
 def header(view: View, page: str, answer: str, labels: Iterable[str] = (), level: str = "", live: bool = False) -> None:
-    when = clock(view.time).strftime("%Y-%m-%d %H:%M:%S UTC" if live else "%Y-%m-%d %H:%M UTC")
-    past = (
-        tag("span.sample", "As recorded" if view.at else "Snapshot") if view.at or view.report.snapshot_time else None
-    )
+    when = utc_time(view.time).strftime("%Y-%m-%d %H:%M:%S UTC" if live else "%Y-%m-%d %H:%M UTC")
+    past = None
+    if view.at or view.report.snapshot_time:
+        past = tag("span.sample", "As recorded" if view.at else "Snapshot")
     show(
         tag("div.kicker", page, tag("span.sample", "Sample data") if view.sample else None, past),
         tag("h1", badge(level, "") if level else None, answer),
@@ -28,23 +28,23 @@ def header(view: View, page: str, answer: str, labels: Iterable[str] = (), level
 
 
 def question(view: View, page: str, text: str) -> None:
-    """The top of a page that has nothing to answer it with."""
+    """The top of a page that has no sources yet: its question, in place of the answer."""
     show(tag("div.kicker", page, tag("span.sample", "Sample data") if view.sample else None), tag("h1", text))
     source_notices(view.report.sources)
 
 
 def source_notices(sources: Iterable[Source]) -> None:
     """One line for each source that was not read in full."""
-    troubled = [source for source in sources if source.has_problem]
+    incomplete = [source for source in sources if source.has_problem]
     notices = [
         tag(
             "div.notice",
             badge("error", "Not read") if source.status is Status.FAILED else badge("warning", "Read in part"),
             tag("span", tag("b", source.name), f": {source.message}"),
         )
-        for source in troubled[:MOST_NOTICES]
+        for source in incomplete[:MAX_NOTICES]
     ]
-    if more := len(troubled[MOST_NOTICES:]):
+    if more := len(incomplete[MAX_NOTICES:]):
         notices.append(tag("div.note", f"{more} more are listed under Sources on the Diagnosis page."))
     if notices:
         show(*notices)

@@ -14,12 +14,12 @@ from pages.state.workspace import current_workspace
 from pages.widgets.drawing import show
 
 MAX_ROWS, ROWS_WITHOUT_SCROLLING, MAX_SHOWN_LENGTH = 40, 6, 70
-_ORDER = (Private.NAME, Private.HOST, Private.VALUE)
+_LISTED_FIRST = (Private.NAME, Private.HOST, Private.VALUE)
 """These come first, since they are the ones that a maintainer may need."""
 
 
 def show_held_back(masked: list[Masked], text: str) -> None:
-    """`text` is the Markdown. The values that it lacks come before those that only a snapshot would have."""
+    """`text` is the Markdown. The values that are masked in it are listed before those of the snapshot alone."""
     counts = Counter(each.kind for each in masked)
     show(section("Held back"), table((), (row((TITLES[kind], f"{count:,}")) for kind, count in counts.items())))
     if is_masking():
@@ -29,7 +29,9 @@ def show_held_back(masked: list[Masked], text: str) -> None:
         wanted = st.text_input("Find a value", placeholder="Find a value", label_visibility="collapsed").strip().lower()
         masked = [each for each in masked if wanted in f"{_shown(each)} {each.placeholder}".lower()]
     in_text = set(re.findall(r"masked[-_][a-z]+[-_]\d+", text))
-    masked = sorted(masked, key=lambda each: (not each.placeholder.endswith(tuple(in_text)), each.kind not in _ORDER))
+    masked = sorted(
+        masked, key=lambda each: (not each.placeholder.endswith(tuple(in_text)), each.kind not in _LISTED_FIRST)
+    )
     scrolls = len(masked) + len(workspace.kept) > ROWS_WITHOUT_SCROLLING
     with st.container(height=270 if scrolls else "content", border=scrolls, gap="xxsmall", key="held-back"):
         for number, value in enumerate(workspace.kept):

@@ -7,10 +7,10 @@ from inspectors.live.following import FollowedLine
 from inspectors.render.html.markup import Html, badge, section, tag
 from inspectors.reports.building import build_report
 from inspectors.sources.streams import read_bytes
+from pages.state.cache import cached
 from pages.state.masking import masked_screen
 from pages.state.monitoring import monitor
-from pages.state.view import shared
-from pages.widgets.header import clock
+from pages.widgets.header import utc_time
 
 SHOWN_LINES, SHOWN_FINDINGS = 120, 3
 
@@ -22,14 +22,14 @@ def _findings(name: str, lines: tuple[FollowedLine, ...]) -> list[Finding]:
 
 
 def _line(line: FollowedLine) -> Html:
-    seen = tag("span.time", f"{clock(line.time):%H:%M:%S} ") if line.time else None
+    seen = tag("span.time", f"{utc_time(line.time):%H:%M:%S} ") if line.time else None
     return tag("div", seen, tag("i" if line.remark else "code", line.text))
 
 
 def log_tail(name: str, path: Path) -> Html:
     follower = monitor().followers.get(path)
     lines, problem = (follower.lines, follower.problem) if follower else ((), None)
-    findings = shared(("tail", path), 4, lambda: _findings(name, lines))
+    findings = cached(("tail", path), 4, lambda: _findings(name, lines))
     shown = lines[-SHOWN_LINES:]
     if screen := masked_screen():
         texts = screen.log_lines([line.text for line in shown])

@@ -23,9 +23,9 @@ from pages.widgets.drawing import masked, show
 from pages.widgets.engines import engine_picker, notice
 from pages.widgets.header import header
 
-USUAL_GPU, USUAL_LENGTH, USUAL_SEQUENCES = "H100-80GB", 32768, 8
-MOST_OPEN = 3
-_HEEDED = (Key.RUNTIME_VERSION, Key.BACKEND, Key.GPU_NAME, Key.MAX_SEQ_LEN, Key.QUANTIZATION, Key.FRACTION)
+DEFAULT_GPU, DEFAULT_LENGTH, DEFAULT_SEQUENCES = "H100-80GB", 32768, 8
+MAX_OPEN = 3
+_PLAN_SETTINGS = (Key.RUNTIME_VERSION, Key.BACKEND, Key.GPU_NAME, Key.MAX_SEQ_LEN, Key.QUANTIZATION, Key.FRACTION)
 
 
 def _open(planning: Planning, item: Plan) -> None:
@@ -36,23 +36,23 @@ def _open(planning: Planning, item: Plan) -> None:
     settings = {"runtime": planning.runtime, "gpu": planning.gpu, "max_len": planning.max_len, "tp": item.tp}
     settings |= {"max_seqs": needed * (item.attention_dp if spans else 1), "kv_dtype": item.kv_dtype, "pp": item.pp}
     settings |= {name: size for name, size in sizes.items() if size > 1}
-    forgotten = "view", "free_gib", "max_kv_tokens", "block_size", *sizes
-    controls.change(*forgotten, **{name: str(value) for name, value in settings.items()})
+    removed = "view", "free_gib", "max_kv_tokens", "block_size", *sizes
+    controls.change(*removed, **{name: str(value) for name, value in settings.items()})
 
 
 def _apply(change: FitSuggestion) -> None:
     st.query_params["seqs" if change.setting == "max_seqs" else change.setting] = str(change.value)
 
 
-def _plans(planning: Planning) -> None:
-    for number, item in enumerate(planning.plans[:MOST_OPEN], 1):
+def _show_plans(planning: Planning) -> None:
+    for number, item in enumerate(planning.plans[:MAX_OPEN], 1):
         with st.container(border=True, gap="small"):
             with st.container(horizontal=True, vertical_alignment="center"):
                 show(section(f"{number}. {wording.plan_title(item)}", wording.plan_capacity(item)))
                 st.button("Details", key=f"open-{number}", on_click=_open, args=(planning, item))
             show(tag("div.note", " ".join([wording.plan_memory(item), *item.notes])))
             st.code(masked(item.command), "bash", wrap_lines=True)
-    if rest := planning.plans[MOST_OPEN:]:
+    if rest := planning.plans[MAX_OPEN:]:
         rows = (
             row(
                 (
@@ -64,10 +64,10 @@ def _plans(planning: Planning) -> None:
             )
             for item in rest
         )
-        show(section("These fit too"), table(("Layout", "Sequences", "Weights on a GPU", ""), rows, "plans"))
+        show(section("These fit too"), table(("Layout", "Sequences", "Weights per GPU", ""), rows, "plans"))
 
 
-def _changes(planning: Planning) -> None:
+def _show_changes(planning: Planning) -> None:
     lead = (
         "Any one of these changes makes it fit. The smallest is first."
         if planning.changes
@@ -82,15 +82,13 @@ def _changes(planning: Planning) -> None:
 
 def planner(view: View, page: str, views: dict[str, str], deployment: Deployment, engine: Engine) -> None:
     own = engine.facts
-    gpu = found.name if (found := find_gpu(own.text(Key.GPU_NAME) or "")) else USUAL_GPU
-    length = (
-        own.count(Key.MAX_SEQ_LEN)
-        if own.stated(Key.MAX_SEQ_LEN)
-        else min(own.count(Key.CONTEXT) or USUAL_LENGTH, USUAL_LENGTH)
-    )
+    gpu = found.name if (found := find_gpu(own.text(Key.GPU_NAME) or "")) else DEFAULT_GPU
+    length = own.count(Key.MAX_SEQ_LEN)
+    if not own.stated(Key.MAX_SEQ_LEN):
+        length = min(own.count(Key.CONTEXT) or DEFAULT_LENGTH, DEFAULT_LENGTH)
     gpus = engine.sharding.gpus if engine.sharding else 1
-    changes = {key: value for key, value in controls.changes().items() if key in _HEEDED}
-    sequences = controls.counted("seqs", USUAL_SEQUENCES, 2**20)
+    changes = {key: value for key, value in controls.changes().items() if key in _PLAN_SETTINGS}
+    sequences = controls.counted("seqs", DEFAULT_SEQUENCES, 2**20)
     planning, refusal, facts = None, None, own
     try:
         check_runtime(controls.runtime())
@@ -103,7 +101,8 @@ def planner(view: View, page: str, views: dict[str, str], deployment: Deployment
 
     answer = wording.plan_line(planning) if planning else "No plan can be made"
     labels = wording.plan_labels(planning) if planning else wording.deployment_labels(deployment, engine)
-    is_refused = planning and not planning.plans and ("gpu" in st.query_params or found)  # and not by our own defaults
+    # That the default GPU is too small is no error: the user has not chosen one yet.
+    is_refused = planning and not planning.plans and ("gpu" in st.query_params or found)
     header(view, f"{page} · plan, an estimate", answer, labels, "error" if is_refused else "")
     notice("warning", "Cannot plan", refusal)
     picture, side = st.columns([5, 3], gap="large")
@@ -114,18 +113,21 @@ def planner(view: View, page: str, views: dict[str, str], deployment: Deployment
         left, right = st.columns(2)
         with left:
             what_ifs.gpu_control(gpu)
-            controls.count("max_len", "Sequence (tokens)", length, 1024, 2**27)
+            controls.count("max_len", "Max sequence length", length, 1024, 2**27)
             what_ifs.weights_control(what_ifs.unchanged(facts))
         with right:
-            controls.count("gpus", "GPUs", gpus, most=MAX_GPUS)
-            controls.count("seqs", "Sequences at once", USUAL_SEQUENCES, most=2**20)
+            controls.count("gpus", "GPUs", gpus, maximum=MAX_GPUS)
+            controls.count("seqs", "Concurrent sequences", DEFAULT_SEQUENCES, maximum=2**20)
             if Key.BACKEND in facts:
                 controls.choice(
-                    "backend", "Back end", what_ifs.unchanged(facts).text(Key.BACKEND), ("pytorch", "engine")
+                    "backend", "Backend", what_ifs.unchanged(facts).text(Key.BACKEND), ("pytorch", "engine")
                 )
         if Key.FRACTION in changes:
             controls.fraction(what_ifs.unchanged(facts).number(Key.FRACTION) or 0.9)
     with picture:
         if planning:
-            (_plans if planning.plans else _changes)(planning)
+            if planning.plans:
+                _show_plans(planning)
+            else:
+                _show_changes(planning)
             show(*(tag("p.muted", note) for note in planning.notes))

@@ -1,4 +1,4 @@
-"""The way back in time on the live pages: a span, a moment, and the findings that held earlier."""
+"""The history controls of the live pages: the charts' span, a past moment, and the earlier findings."""
 
 import time
 
@@ -14,14 +14,17 @@ from pages.state.period import SPANS
 from pages.state.view import View, open_instance
 from pages.widgets import controls
 from pages.widgets.drawing import link, masked, show
-from pages.widgets.header import clock
+from pages.widgets.header import utc_time
 
-MOST_EPISODES = 30
+MAX_EPISODES = 30
 
 
 def _set_span() -> None:
     span = st.session_state["span"]
-    controls.change("span") if span in (None, "10m") else st.query_params.update(span=span)
+    if span in (None, "10m"):
+        controls.change("span")
+    else:
+        controls.change(span=span)
 
 
 def _set_moment(key: str) -> None:
@@ -30,13 +33,16 @@ def _set_moment(key: str) -> None:
     try:
         st.query_params["at"] = write_moment(parse_moment(text, time.time()))
     except InputError:
-        st.query_params.update(at=text) if text else controls.change("at")
+        if text:
+            controls.change(at=text)
+        else:
+            controls.change("at")
     st.session_state["moments"] = st.session_state.get("moments", 0) + 1  # a new key, to show the address's moment
     st.rerun()  # all of the page, since it stops or starts refreshing
 
 
 def period_controls(page: str, view: View) -> None:
-    """In a row."""
+    """Draws into a horizontal container."""
     if not view.period:
         return
     st.session_state["span"] = next(name for name, seconds in SPANS.items() if seconds == view.period.span)
@@ -65,7 +71,8 @@ def period_notices(view: View) -> None:
     if (typed := st.query_params.get("at")) and not view.sample:
         try:
             parse_moment(typed, time.time())
-            notices += [] if view.at else ["No history is kept, so this is the present."]
+            if not view.at:
+                notices.append("No history is kept, so this is the present.")
         except InputError as error:
             notices.append(f"{error}. This is the present.")
     if notices:
@@ -74,18 +81,19 @@ def period_notices(view: View) -> None:
 
 def earlier_findings(page: str, view: View, target: str) -> Html | None:
     def line(episode: Episode) -> Html:
-        when = link(page, f"{clock(episode.began):%m-%d %H:%M:%S}", at=write_moment(episode.ended))
+        when = link(page, f"{utc_time(episode.began):%m-%d %H:%M:%S}", at=write_moment(episode.ended))
         lasted = format_seconds(episode.ended - episode.began) if episode.ended > episode.began else "briefly"
         about = episode.rule, episode.key
-        lasted = "ongoing" if about in holding and episode is latest[about] else lasted
+        if about in ongoing and episode is latest[about]:
+            lasted = "ongoing"
         level = "error" if episode.severity == "error" else "warning"
         return row((when, lasted, tag("span", badge(level, ""), " ", episode.title, " ", muted(episode.rule))))
 
     if not (episodes := view.episodes(target)):
         return None
     latest = {(episode.rule, episode.key): episode for episode in episodes}
-    holding = {
+    ongoing = {
         (f.rule, f.about or "") for f in view.report.findings if view.is_now and f.current and f.target == target
     }
-    rows = map(line, list(reversed(episodes))[:MOST_EPISODES])
+    rows = map(line, list(reversed(episodes))[:MAX_EPISODES])
     return tag("div", section("What happened", "newest first"), table(("From (UTC)", "Lasted", "Finding"), rows))

@@ -1,4 +1,4 @@
-"""The controls that change an engine. Each starts at what the engine has without it."""
+"""The controls that change an engine. Each starts at the engine's own value."""
 
 from collections.abc import Callable
 from itertools import cycle
@@ -13,10 +13,11 @@ from inspectors.facts.keys import Key
 from inspectors.facts.units import GIB
 from inspectors.runtimes import DEFAULT_RUNTIME, get_runtime, llm_runtimes
 from pages.widgets import controls
-from pages.widgets.engines import Shown
+from pages.widgets.engines import WhatIfEngine
 
-_OF_ONE_RUNTIME = ("version", "backend", "fraction", "block_size", "max_kv_tokens", "dp", "ep", "dcp", "attention_dp")
-_SIZES = (1, 2, 4, 8, 16)
+_RUNTIME_SPECIFIC = ("version", "backend", "fraction", "block_size", "max_kv_tokens", "dp", "ep", "dcp", "attention_dp")
+_COMMON_SIZES = (1, 2, 4, 8, 16)
+_ALL_SIZES = (1, 2, 3, 4, 6, 8, 16, 32)
 
 
 def unchanged(facts: Facts) -> Facts:
@@ -29,14 +30,15 @@ def runtime_controls(deployment: Deployment, facts: Facts) -> None:
     shown = get_runtime(controls.runtime() if controls.runtime() in llm_runtimes() else own or DEFAULT_RUNTIME)
     left, right = st.columns([3, 2])
     with left:
-        title = lambda name: get_runtime(name).title  # noqa: E731
-        controls.choice("runtime", "Runtime", own, llm_runtimes(), title, _OF_ONE_RUNTIME)
+        controls.choice(
+            "runtime", "Runtime", own, llm_runtimes(), lambda name: get_runtime(name).title, _RUNTIME_SPECIFIC
+        )
     with right:
         controls.text("version", "Version", unchanged(facts).version, shown.newest or "")
 
 
-def gpu_control(base: str | None = None) -> None:
-    controls.choice("gpu", "GPU", base, [gpu.name for gpu in known_gpus()], resets=["free_gib"])
+def gpu_control(default: str | None = None) -> None:
+    controls.choice("gpu", "GPU", default, [gpu.name for gpu in known_gpus()], resets=["free_gib"])
 
 
 def _weights_title(name: str) -> str:
@@ -47,7 +49,7 @@ def weights_control(facts: Facts) -> None:
     controls.choice("quantization", "Weights", facts.text(Key.QUANTIZATION) or "none", NAMES, _weights_title)
 
 
-def layout_controls(shown: Shown, every: bool) -> None:
+def layout_controls(shown: WhatIfEngine, every: bool) -> None:
     """Only the sizes that this runtime has, and that this model can use."""
     runtime, facts = get_runtime(shown.deployment.runtime), unchanged(shown.engine.facts)
     has_experts, spelled = bool(facts.count(Key.EXPERTS)), runtime.spellings.keys()
@@ -64,24 +66,24 @@ def layout_controls(shown: Shown, every: bool) -> None:
     ]
     for name, column in zip(names, cycle(st.columns(2)), strict=False):
         with column:
-            usual = sorted({*_SIZES, *((3, 6, 32) if every else ())})
-            base = facts.count(controls.WHAT_IFS[name]) or (None if name == "tp" else 1)
-            controls.size(name, sizes[name][0], base, usual)
+            default = facts.count(controls.WHAT_IFS[name]) or (None if name == "tp" else 1)
+            controls.size(name, sizes[name][0], default, _ALL_SIZES if every else _COMMON_SIZES)
 
 
-def budget_controls(deployment: Deployment, shown: Shown) -> None:
+def budget_controls(deployment: Deployment, shown: WhatIfEngine) -> None:
     facts, budget, sizing = unchanged(shown.engine.facts), shown.engine.kv, get_runtime(shown.deployment.runtime).sizing
     runtime_controls(deployment, facts)
     left, right = st.columns(2)
     with left:
         gpu_control()
-        controls.count("max_len", "Sequence (tokens)", facts.count(Key.MAX_SEQ_LEN), 1024, 2**27)
+        controls.count("max_len", "Max sequence length", facts.count(Key.MAX_SEQ_LEN), 1024, 2**27)
     with right:
         free = facts.count(Key.FREE_MEMORY)
-        controls.gibibytes("free_gib", "Or free memory (GiB)", free and round(free / GIB, 2))
-        controls.count("max_seqs", "Largest batch", facts.count(Key.MAX_BATCH_SIZE), most=2**20)
+        controls.gibibytes("free_gib", "Or free memory (GiB)", round(free / GIB, 2) if free else None)
+        controls.count("max_seqs", "Max batch size", facts.count(Key.MAX_BATCH_SIZE), maximum=2**20)
     if sizing.fraction_of or not shown.deployment.runtime:
-        controls.fraction(facts.number(Key.FRACTION) or (budget and budget.fraction) or 0.9, only_answer=True)
+        default_fraction = budget.fraction if budget else None
+        controls.fraction(facts.number(Key.FRACTION) or default_fraction or 0.9, only_answer=True)
     if Key.HEADS in facts:
         layout_controls(shown, every=False)
         left, right = st.columns(2)
@@ -97,7 +99,7 @@ def budget_controls(deployment: Deployment, shown: Shown) -> None:
             controls.count("max_kv_tokens", "Token cap", facts.count(Key.MAX_KV_TOKENS), 1024, 2**34, "none")
     if sizing.fraction_of:
         with right if sizing.size_key(facts) is Key.MAX_KV_TOKENS else left:
-            controls.size("block_size", "Block (tokens)", facts.count(Key.BLOCK_SIZE), (1, 16, 32, 64, 128))
+            controls.size("block_size", "Block size (tokens)", facts.count(Key.BLOCK_SIZE), (1, 16, 32, 64, 128))
 
 
 def _button(label: str, icon: str, change: Callable[[], None], hint: str | None = None) -> None:

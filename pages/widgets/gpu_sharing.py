@@ -1,4 +1,4 @@
-"""From the cache that is wanted back to the setting, a view of the KV page."""
+"""The KV page's view for sharing a GPU: the setting that gives each server the wanted cache."""
 
 import streamlit as st
 
@@ -21,24 +21,24 @@ from inspectors.runtimes import DEFAULT_RUNTIME, llm_runtimes
 from pages.state.view import View
 from pages.widgets import controls, what_ifs
 from pages.widgets.drawing import draw, show
-from pages.widgets.engines import Shown, engine_picker, notice
+from pages.widgets.engines import WhatIfEngine, engine_picker, notice
 from pages.widgets.header import header
 
-_NOBODY = "none"
+_NO_MODEL = "none"
 
 
-def _questions(shown: Shown, servers: int) -> list[Question]:
+def _questions(shown: WhatIfEngine, servers: int) -> list[Question]:
     facts = without_defaults(shown.engine.facts).without(Key.POOL_BLOCKS, Key.POOL_TOKENS, Key.POOL_BYTES)
     runtime = shown.deployment.runtime if shown.deployment.runtime in llm_runtimes() else None
     first = Question(Model(shown.engine.model, "This model", facts), runtime or DEFAULT_RUNTIME, facts, [])
-    if (name := st.query_params.get("beside", _NOBODY)) == _NOBODY:
+    if (name := st.query_params.get("beside", _NO_MODEL)) == _NO_MODEL:
         return [first] * servers
     kept = {"gpu": Key.GPU_NAME, "runtime_version": Key.RUNTIME_VERSION, "max_seqs": Key.MAX_BATCH_SIZE}
     settings = {setting: fact.value for setting, key in kept.items() if (fact := facts.get(key, Standing.CHOSEN))}
     return [*[first] * servers, ask(known_model(name), first.runtime, settings)]
 
 
-def sharing(view: View, views: dict[str, str], deployment: Deployment, shown: Shown) -> None:
+def share_a_gpu(view: View, views: dict[str, str], deployment: Deployment, shown: WhatIfEngine) -> None:
     top = st.container()
     picture, side = st.columns([5, 3], gap="large")
     with side:
@@ -48,10 +48,12 @@ def sharing(view: View, views: dict[str, str], deployment: Deployment, shown: Sh
         left, right = st.columns(2)
         with left:
             what_ifs.gpu_control()
-            controls.count("servers", "Servers of this model", 1, most=MAX_SERVERS)
+            controls.count("servers", "Servers of this model", 1, maximum=MAX_SERVERS)
         with right:
             want = controls.gibibytes("want_gib", "KV cache for each (GiB)", None, "all that fits")
-            controls.choice("beside", "And a server of", _NOBODY, [_NOBODY, *(model.name for model in known_models())])
+            controls.choice(
+                "beside", "And a server of", _NO_MODEL, [_NO_MODEL, *(model.name for model in known_models())]
+            )
     advice: list[SettingAdvice] = []
     refusal, total = shown.refusal, None
     try:
@@ -63,21 +65,14 @@ def sharing(view: View, views: dict[str, str], deployment: Deployment, shown: Sh
 
     fits = bool(advice) and all(item.value is not None for item in advice)
     values = listed([f"{item.value}" for item in advice], "and then")
-    answer = (
-        f"Set {advice[0].setting} to {values}"
-        if fits
-        else "That does not fit"
-        if advice
-        else "Which setting gives this cache?"
-    )
+    if fits:
+        answer, level = f"Set {advice[0].setting} to {values}", ""
+    elif advice:
+        answer, level = "That does not fit", "error"
+    else:
+        answer, level = "Which setting gives this cache?", ""
     with top:
-        header(
-            view,
-            "KV budget · backwards",
-            answer,
-            wording.sizing_labels(shown.deployment, shown.engine),
-            "error" if advice and not fits else "",
-        )
+        header(view, "KV budget · share a GPU", answer, wording.sizing_labels(shown.deployment, shown.engine), level)
         notice("warning", "No answer", refusal)
     with picture:
         if fits and total and all(item.held_bytes for item in advice):
