@@ -54,11 +54,20 @@ def mismatch_cards(budget: KvBudget) -> list[Html]:
     ]
 
 
+def sequences_that_fit(budget: KvBudget) -> str:
+    """An estimate gets two significant digits."""
+    count = budget.sequences_that_fit
+    if count is None:
+        return "unknown"
+    if budget.estimated:
+        return f"about {float(f'{count:.2g}'):,g}"
+    return f"{count:,.1f}"
+
+
 def figure_cards(budget: KvBudget) -> list[Html]:
     low, high = budget.bytes_per_token_range or (0, 0)
     token = ("about " if low != high else "") + format_bytes(budget.bytes_per_token)
     state = f", and {format_bytes(budget.state_bytes)} of state for each sequence" if budget.state_bytes else ""
-    fit = "unknown" if budget.sequences_that_fit is None else f"{budget.sequences_that_fit:,.1f}"
     length = f"of {budget.sequence_length:,} tokens each" if budget.sequence_length else "their length is unknown"
     if budget.longest_sequence:
         length += f"; the longest that fits is {budget.longest_sequence:,}"
@@ -69,7 +78,7 @@ def figure_cards(budget: KvBudget) -> list[Html]:
     return [
         card(label, size, budget.reason, "chosen.wide"),
         card("KV per token", token, f"on each GPU{state}"),
-        card("Sequences that fit", fit, length),
+        card("Sequences that fit", sequences_that_fit(budget), length),
     ]
 
 

@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from contextlib import ExitStack
@@ -23,6 +24,10 @@ def pytest_collection_modifyitems(items):
         parameters = item.callspec.params if hasattr(item, "callspec") else {}
         if rigs.FIXTURES & (set(item.fixturenames) - set(parameters)):
             item.add_marker(pytest.mark.rig)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The rules and the collected tests live to the end, so no garbage collection needs to walk them.
 
 
 @pytest.hookimpl(tryfirst=True)

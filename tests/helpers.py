@@ -1,7 +1,10 @@
+import io
 import json
 import os
 import subprocess
+from contextlib import chdir, redirect_stderr, redirect_stdout
 
+from inspectors.cli import main
 from inspectors.facts.live.readings import Machine
 from inspectors.facts.live.window import Window
 from inspectors.readers.repositories import read_layout
@@ -48,6 +51,18 @@ def write(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
     return folder
+
+
+def call(*arguments, cwd="."):
+    """The command, in this process. It is much faster than `run`, and gives the same kind of result."""
+    with chdir(cwd), redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+        status = main([str(argument) for argument in arguments])
+    return subprocess.CompletedProcess(arguments, status, out.getvalue(), err.getvalue())
+
+
+def call_json(*arguments, **options):
+    done = call(*arguments, "--json", **options)
+    return done.returncode, json.loads(done.stdout)
 
 
 def run(*arguments, env=None, **options):

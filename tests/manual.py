@@ -15,7 +15,7 @@ import pytest
 from inspectors.formats.moments import parse_moment
 from inspectors.live.history import History, default_path
 from inspectors.live.servers.reader import read_server
-from tests.helpers import run, write
+from tests.helpers import call, write
 from tests.rigs import ROOT, nvml, stand_in
 from tests.rigs.servers import serve
 from tests.sources.test_containers import SPEC, STAND_IN, pod
@@ -107,8 +107,8 @@ def _write_files(folder):
     logs = (SAMPLES / name / "server.log" for name in ("starved-cache", "two-starts"))
     (folder / "server.log").write_bytes(b"".join(log.read_bytes() for log in logs))
     shutil.make_archive(folder / "logs", "gztar", SAMPLES / "failed-start")
-    run("share", SAMPLES / "starved-cache", "-o", folder / "good.json")
-    run("share", SAMPLES / "failed-start", "-o", folder / "bad.json", "-o", folder / "snapshot.json")
+    call("share", SAMPLES / "starved-cache", "-o", folder / "good.json")
+    call("share", SAMPLES / "failed-start", "-o", folder / "bad.json", "-o", folder / "snapshot.json")
 
 
 def _write_programs(folder):

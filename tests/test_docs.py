@@ -6,7 +6,7 @@ import pytest
 
 from inspectors.cli.arguments import parse_arguments
 from tests import manual
-from tests.helpers import run, run_json, write
+from tests.helpers import call, call_json, run, write
 from tests.rigs import ROOT
 from tools.rules_page import page
 
@@ -59,12 +59,12 @@ def test_the_deploying_page_holds(tmp_path):
     folder = write(tmp_path, manual.launch_files())
     shown = [line.strip() for block in re.findall(r"(?s)```text\n(.*?)```", page) for line in block.splitlines()]
     plan, check = manual.commands_in(page)[:2]
-    printed = run(*plan.split()).stdout + run(*check.split(), cwd=folder).stdout
+    printed = call(*plan.split()).stdout + call(*check.split(), cwd=folder).stdout
     assert [line for line in shown if line not in printed] == []
 
-    status, report = run_json(*check.split(), cwd=folder)
+    status, report = call_json(*check.split(), cwd=folder)
     subprocess.run(["patch", "-p0"], input=report["findings"][0]["patch"], text=True, cwd=folder, check=True)
-    assert (status, run(*check.split(), "--fail-on", "warning", cwd=folder).returncode) == (1, 0)
+    assert (status, call(*check.split(), "--fail-on", "warning", cwd=folder).returncode) == (1, 0)
 
 
 @pytest.mark.parametrize("path", manual.PAGES, ids=lambda path: path.name)

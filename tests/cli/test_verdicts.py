@@ -7,7 +7,7 @@ from inspectors.facts.live.readings import DriverState, Gpu, Machine
 from inspectors.reports.building import build_report
 from inspectors.sources.inputs import Inputs
 from inspectors.sources.streams import read_bytes
-from tests.helpers import run, run_json, write
+from tests.helpers import call, call_json, run, run_json, write
 from tests.rigs import nvml, servers
 from tests.rigs.nvml import FakeGpu, Scenario
 
@@ -25,8 +25,14 @@ def outcomes(tmp_path):
     """The status and the verdict of `check` on some sources, and then on their snapshot."""
 
     def outcomes(*sources, env=None):
-        run("share", *sources, "-o", tmp_path / "snapshot.json", env=env)
-        answers = run_json("check", *sources, env=env), run_json("check", tmp_path / "snapshot.json")
+        snapshot = tmp_path / "snapshot.json"
+        if env:  # Only a new process loads the stand-in for NVML.
+            run("share", *sources, "-o", snapshot, env=env)
+            direct = run_json("check", *sources, env=env)
+        else:
+            call("share", *sources, "-o", snapshot)
+            direct = call_json("check", *sources)
+        answers = direct, call_json("check", snapshot)
         return [(status, report["verdict"]) for status, report in answers]
 
     return outcomes

@@ -318,7 +318,8 @@ def test_behind_nginx_the_token_becomes_a_cookie_for_the_sub_path_alone(proxied,
     assert f"/servescope/?token={proxied.token}" in proxied.log.read_text()
 
 
-def test_behind_nginx_in_a_browser(proxied, page):
+def test_behind_nginx_in_a_browser(proxied, fresh_page):
+    page = fresh_page
     base, missing = f"{proxied.plain}/servescope", []
     page.on("response", lambda reply: reply.status >= 400 and missing.append(reply.url))
     visit(page, f"{base}?token={proxied.token}")

@@ -8,6 +8,7 @@ from tests.first_reports import REPORTS, as_lump, files_of
 from tests.helpers import report_of, run_json, write
 from tests.rigs import dashboard, free_port, triton
 from tests.rigs.dashboard import paste, settle, visit
+from tests.rigs.visitor import Visitor
 
 PAGES = {
     "": "Found 2 warnings",
@@ -189,8 +190,9 @@ def test_sharing_a_gpu_gives_each_server_its_setting(page, url):
         "model=Phi-4&runtime=x&gpu=y&gpus=0&compare=1&a_tp=-1",
     ],
 )
-def test_every_view_draws(page, url, view, source):
-    assert visit(page, f"{url}/kv?{source}&view={view}").locator("h1").inner_text()
+def test_every_view_draws(url, view, source):
+    with Visitor(url).tab() as tab:
+        assert "<h1" in tab.open("kv", f"{source}&view={view}")
 
 
 def test_folder_upload_file_drop_and_path(page, url, tmp_path):

@@ -12,13 +12,13 @@ from tests.helpers import write
 from tests.pages.test_pages import PAGES, go
 from tests.rigs import dashboard
 from tests.rigs.dashboard import paste, settle, visit
+from tests.rigs.visitor import Visitor
 from tests.share.helpers import unmasked
 from tests.share.planted import PLANTED, SOURCES
 from tests.share.test_exports import HOSTILE, HOSTILE_FILES
 from tests.share.test_snapshots import FIXTURES
 
 TITLES = ("Engine", "KV budget", "Sharding", "GPUs", "Servers", "Compare", "Share", "Diagnosis")
-AS_HTML = "parts => parts.map(part => part.outerHTML).join()"
 
 
 def download(page, title):
@@ -63,7 +63,8 @@ def test_a_tab_does_not_download_a_source_that_was_removed_in_another(page, url)
     assert b"seqs 77" not in text and b"--tp 2" in text
 
 
-def test_a_download_leaves_out_a_removed_source_even_before_the_page_is_drawn_again(page, url):
+def test_a_download_leaves_out_a_removed_source_even_before_the_page_is_drawn_again(fresh_page, url):
+    page = fresh_page
     page.clock.install()
     paste(visit(page, url), "vllm serve Qwen/Qwen3-8B --max-num-seqs 77")
     go(page, "Share")
@@ -98,8 +99,11 @@ def test_a_masked_screen_has_the_placeholders_of_the_export_in_its_text_boxes_to
 def test_masking_leaves_the_pages_own_words_and_charts_alone(page, url, sample):
     for path in ("", "engine", "kv", "sharding", "gpus", "servers"):
         words = []
-        for address in (f"{url}/{path}?sample={sample}", f"{url}/{path}?sample={sample}&mask=1"):
-            markup = visit(page, address).get_by_test_id("stMain").locator(".scope").evaluate_all(AS_HTML)
+        for query in (f"sample={sample}", f"sample={sample}&mask=1"):
+            with Visitor(url).tab() as tab:
+                tab.open(path, query)
+            markup = "".join(element.body for element in tab.all("html") if 'class="scope"' in element.body)
+            assert "<h1" in markup
             words.append(set(re.findall(r"[\w-]+", re.sub("<[^>]*>", " ", markup))))
         assert words[0] - words[1] <= {"embed"}, path  # the name of a script in the sample
     expect(visit(page, f"{url}/gpus?sample={sample}&mask=1").locator(".legendtext").first).to_contain_text("Weights")
@@ -130,7 +134,8 @@ def test_compare_names_the_cause(page, url):
     expect(page.locator("h1")).to_contain_text("5,140 blocks became 640")
 
 
-def test_a_word_that_was_only_typed_is_masked_in_the_next_download(page, url):
+def test_a_word_that_was_only_typed_is_masked_in_the_next_download(fresh_page, url):
+    page = fresh_page
     go(paste(visit(page, url), SOURCES["paste"]["paste"] + "ValueError: project Legal failed"), "Share")
     button, saved = page.get_by_role("button", name="Text").bounding_box(), []
     page.on("download", lambda download: saved.append(download))
@@ -148,7 +153,8 @@ def test_the_screen_stays_masked_at_an_address_that_does_not_say_so(page, url):
     expect(visit(page, url).get_by_role("switch", name="Mask this screen")).to_be_checked()
 
 
-def test_users_text_stays_text_on_every_page(page, tmp_path):
+def test_users_text_stays_text_on_every_page(fresh_page, tmp_path):
+    page = fresh_page
     with dashboard.serve(tmp_path, write(tmp_path / "in", HOSTILE_FILES)) as running:
         page.on("dialog", lambda dialog: 1 / 0)
         expect(visit(page, running.url).get_by_test_id("stMain")).to_contain_text(HOSTILE[:60])

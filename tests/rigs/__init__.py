@@ -12,7 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
-FIXTURES = {"browser", "gpus", "server", "start_processes", "triton_with"}
+FIXTURES = {"browser", "gpus", "server", "start_processes", "triton_with", "url"}
 """A test that uses one of these fixtures gets the `rig` marker."""
 
 unmarked_test = None

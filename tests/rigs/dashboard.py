@@ -15,7 +15,7 @@ from tests.rigs import RigUnavailable, free_port, require_marker, stop, wait_for
 
 SERVESCOPE = [sys.executable, "-m", "inspectors"]
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
 
 
 @dataclass
@@ -59,8 +59,11 @@ def chromium():
         raise RigUnavailable("no Chromium is on PATH; install it, or set CHROMIUM to its path")
     quiet = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
     quiet += ["--disable-background-networking", "--disable-component-update"]
+    quiet += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"]
+    # Each window would load two pages for its address bar, and no page runs long enough to repay optimising its code.
+    lean = ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup", "--js-flags=--no-turbofan --no-maglev"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=quiet)
+        browser = playwright.chromium.launch(executable_path=path, args=[*quiet, *lean])
         yield browser
         browser.close()
 

@@ -9,7 +9,7 @@ from inspectors.formats.moments import write_moment
 from inspectors.live.history import History
 from inspectors.share.comparing import headline
 from tests.first_reports import files_of
-from tests.helpers import run, run_json, write
+from tests.helpers import call, call_json, write
 from tests.share.helpers import captured
 
 
@@ -40,8 +40,8 @@ def test_two_deployments_and_their_snapshots(tmp_path):
     assert [each.section for each in comparison.changes][:3] == ["cause", "finding", "version"]
     assert "sesame" not in repr(comparison)
     for folder in (a, b):
-        run("share", folder, "-o", f"{folder}.json")
-    status, answer = run_json("diff", f"{a}.json", f"{b}.json")
+        call("share", folder, "-o", f"{folder}.json")
+    status, answer = call_json("diff", f"{a}.json", f"{b}.json")
     assert (status, answer["changes"]) == (0, inspectors.to_json(comparison)["changes"])
 
 

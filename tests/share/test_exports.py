@@ -12,7 +12,7 @@ from inspectors.render.markdown import MAX_COMMENT_LENGTH
 from inspectors.render.png import fonts
 from inspectors.share.exports import render
 from tests.first_reports import REPORTS, files_of
-from tests.helpers import run, write
+from tests.helpers import call, run, write
 from tests.share.helpers import captured, text_in_picture, unmasked
 
 HOSTILE = "=1+1 <img src=//x.invalid/a.png onerror=alert(1)> ![m](//x.invalid/m.png) "
@@ -80,7 +80,7 @@ def test_the_command_writes_all_four_and_lists_what_it_masked(tmp_path):
     assert (done.returncode, sorted(tmp_path.glob("*.*"))) == (0, sorted(names))
     assert "Names and paths held back: " in done.stdout and "Your own words held back: Qwen" in done.stdout
     for words in (["check", names[3]], ["share", folder, "-o", "-"], ["diff", folder, names[3]]):
-        assert "\x1b" not in run(*words).stdout
+        assert "\x1b" not in call(*words).stdout
 
 
 @pytest.mark.parametrize("target", ["in/config.json", "link.json", "hard.json", "in/../in/config.json"])
@@ -148,7 +148,7 @@ def test_an_export_with_notes_added_to_it_is_not_replaced(tmp_path):
 
 def test_keep_lets_a_value_through(tmp_path):
     source = write(tmp_path, {"a.sh": "vllm serve acme/chat-7 --served-model-name ottoline --seed 1"})
-    text = run("share", source, "-o", "-", "--keep", "acme/chat-7").stdout
+    text = call("share", source, "-o", "-", "--keep", "acme/chat-7").stdout
     assert "vllm serve acme/chat-7 --served-model-name masked-name-" in text and "ottoline" not in text
 
 

@@ -16,7 +16,7 @@ from inspectors.facts.safe_text import safe
 from inspectors.share.redaction.lines import LineKind, TextContext
 from inspectors.share.redaction.redactor import SENTENCE, Redactor
 from inspectors.share.redaction.vocabulary import table
-from tests.helpers import run, run_json, write
+from tests.helpers import call, call_json, write
 from tests.share.helpers import captured, exports
 from tests.share.planted import LINES, PLANTED, SOURCES, UUID, value
 from tests.share.shapes import LEAKY, ORDINARY_WORDS, PUBLIC, SECRETS
@@ -94,14 +94,14 @@ def test_a_secret_is_hidden_in_every_output(shape, tmp_path):
     text = SECRETS[shape]
     assert "zq" not in safe(text) and safe(safe(text)) == safe(text)
     assert "zq" not in masked(text) + masked(text, Redactor(secrets_only=True))
-    _, answer = run_json("check", write(tmp_path, {"run.sh": f"vllm serve a/b --seed 1 # {text}\n"}))
+    _, answer = call_json("check", write(tmp_path, {"run.sh": f"vllm serve a/b --seed 1 # {text}\n"}))
     assert answer["deployments"] and "zq" not in json.dumps(answer).replace(str(tmp_path), "")
 
 
 @pytest.mark.parametrize("form", [[], ["--json"], ["--format", "github"]])
 def test_the_value_that_restricts_tritons_api_is_not_printed(form, tmp_path):
     launch = "tritonserver --model-repository=/m --grpc-restricted-protocol=health:ops=zqa --http-port 8001"
-    printed = run("check", write(tmp_path, {"run.sh": launch}), *form).stdout
+    printed = call("check", write(tmp_path, {"run.sh": launch}), *form).stdout
     assert "zqa" not in printed and ("health:ops=***" in printed or form != ["--json"])
 
 
@@ -109,7 +109,7 @@ def test_the_command_spells_out_only_names(tmp_path):
     script = "# login otter-lamp-2209\nLICENCE=heron-drum-6630 vllm serve /srv/ottoline --download-dir /a/q8Zr2Lx7Vb4"
     folder = write(tmp_path / "in", {"run.sh": script})
     for form in ([], ["--json"]):
-        printed = run("share", folder, "-o", tmp_path / "a.md", *form).stdout
+        printed = call("share", folder, "-o", tmp_path / "a.md", *form).stdout
         assert "ottoline" in printed and not re.search("otter|heron|q8Zr", printed)
 
 
@@ -247,7 +247,7 @@ def test_a_masked_list_of_keys_keeps_its_brackets():
 def test_a_variable_that_holds_a_key_is_in_no_patch_and_no_comparison(tmp_path):
     script = "K={}; vllm serve Qwen/Qwen3-8B --api-key $K --gpu-memory-utilization 95\n"
     write(tmp_path, {"a.sh": script.format("zqa"), "b.sh": script.format("zqb")})
-    printed = run("check", "a.sh", "--json", cwd=tmp_path).stdout + run("diff", "a.sh", "b.sh", cwd=tmp_path).stdout
+    printed = call("check", "a.sh", "--json", cwd=tmp_path).stdout + call("diff", "a.sh", "b.sh", cwd=tmp_path).stdout
     assert "fraction-out-of-range" in printed and "zq" not in printed
 
 

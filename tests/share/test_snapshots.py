@@ -19,7 +19,7 @@ from inspectors.share.capture import MAX_FILE_BYTES
 from inspectors.share.exports import render
 from inspectors.sources.streams import read_bytes
 from tests.first_reports import REPORTS, files_of
-from tests.helpers import rule_ids, run, write
+from tests.helpers import call, rule_ids, write
 from tests.rigs import ROOT
 from tests.share.helpers import TIME, captured, gathered_of, reopened
 from tests.share.planted import SOURCES
@@ -125,7 +125,7 @@ def test_live_readings_open_with_their_trend():
 def test_measured_weights_travel_and_a_snapshot_can_be_shared_again(tmp_path):
     folder = write(tmp_path / "engine", {"config.json": engine(), "rank0.engine": bytes(2**21)})
     first, second = tmp_path / "a.json", tmp_path / "b.json"
-    assert run("share", folder, "-o", first).returncode == run("share", first, "-o", second).returncode == 0
+    assert call("share", folder, "-o", first).returncode == call("share", first, "-o", second).returncode == 0
     second.write_bytes(gzip.compress(second.read_bytes()))
     report = inspectors.check(first, second)
     assert [(each.id[-1], each.engines[0].kv.weights_bytes) for each in report.deployments] == [
