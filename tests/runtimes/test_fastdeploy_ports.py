@@ -11,4 +11,4 @@ SERVER = "CUDA_VISIBLE_DEVICES={0} python -m fastdeploy.entrypoints.openai.api_s
 )
 def test_two_servers_clash_on_the_default_queue_port(version, flags, clashes):
     script = f"pip install fastdeploy-gpu=={version}\n" + SERVER.format(0, "") + SERVER.format(1, flags)
-    assert rule_ids(report_of(files={"go.sh": script})).count("feature-needs-another-setting") == clashes
+    assert rule_ids(report_of(files={"go.sh": script})).count("worker-queue-port-shared") == clashes

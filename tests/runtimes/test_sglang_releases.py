@@ -179,19 +179,19 @@ _LORA = "--lora-paths a=/a --speculative-algorithm EAGLE"
 
 
 @pytest.mark.parametrize(
-    ("version", "flags", "refused"),
+    ("version", "flags", "rule", "refused"),
     [
-        ("0.5.10", "--pp-size 2 --enable-mixed-chunk", True),
-        ("0.5.11", "--pp-size 2 --enable-mixed-chunk", False),
-        ("0.5.19", "--pp-size 2 --speculative-algorithm EAGLE", True),
-        ("0.5.6", _LORA, True),
-        ("0.5.18", _LORA, True),
-        ("0.5.19", _LORA, False),
-        ("1.0.1", "--tp 2 --attn-dp-size 2 --speculative-algorithm NGRAM", True),
+        ("0.5.10", "--pp-size 2 --enable-mixed-chunk", "speculation-with-pipeline-stages", True),
+        ("0.5.11", "--pp-size 2 --enable-mixed-chunk", "speculation-with-pipeline-stages", False),
+        ("0.5.19", "--pp-size 2 --speculative-algorithm EAGLE", "speculation-with-pipeline-stages", True),
+        ("0.5.6", _LORA, "speculation-with-lora", True),
+        ("0.5.18", _LORA, "speculation-with-lora", True),
+        ("0.5.19", _LORA, "speculation-with-lora", False),
+        ("1.0.1", "--tp 2 --attn-dp-size 2 --speculative-algorithm NGRAM", "speculation-with-dp-attention", True),
     ],
 )
-def test_which_releases_refuse_a_pair_of_features(version, flags, refused):
-    assert ("features-exclude-each-other" in rule_ids(report_of(launch(version, flags)))) is refused
+def test_which_releases_refuse_a_pair_of_features(version, flags, rule, refused):
+    assert (rule in rule_ids(report_of(launch(version, flags)))) is refused
 
 
 _GRAPHS_FAIL = (

@@ -80,7 +80,7 @@ _NGRAM = """--speculative-config '{"method": "ngram", "num_speculative_tokens": 
 )
 def test_which_releases_refuse_min_p_beside_speculation(version, refused):
     assert (
-        "features-exclude-each-other" in rule_ids(report_of(serve(version, _NGRAM % "") + chat(min_p=0.1)))
+        "speculation-refuses-sampling-field" in rule_ids(report_of(serve(version, _NGRAM % "") + chat(min_p=0.1)))
     ) is refused
 
 

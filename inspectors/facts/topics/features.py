@@ -16,16 +16,12 @@ class FeatureSign(SignEnum):
     BEAM_REQUEST = auto()
     CONFLICT = auto()
     DRAFT_VOCABULARY = auto()
-    GRAMMAR = auto()
     LEFT_OFF = auto()
     NEEDS_SETTING = auto()
     NOT_BUILT_IN = auto()
     NOT_IN_RELEASE = auto()
     PROMPT_TABLE = auto()
     SPECULATION = auto()
-    STALLED = auto()
-    SECOND_ENGINE = auto()
-    TRANSFER_FAILED = auto()
 
 
 class FeatureNotice(AnyNotice):

@@ -23,7 +23,6 @@ class LaunchSign(SignEnum):
     STEP_ABOVE_ALL_SEQUENCES = auto()
     STEP_NOT_WHOLE_BLOCKS = auto()
     BATCH_ABOVE_LIMIT = auto()  # limit, batch
-    WARM_UP_FAILED = auto()
 
 
 class ServerCommand(NamedTuple):

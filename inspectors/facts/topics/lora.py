@@ -17,7 +17,6 @@ class LoraKey(AnyKey):
 class LoraSign(SignEnum):
     CACHE_FULL = auto()
     FEATURE = auto()
-    MODEL_LACKS = auto()
     MODULES = auto()
     NOT_FOUND = auto()
     OFF = auto()

@@ -3,7 +3,7 @@
 from enum import auto
 
 from inspectors.facts.values import Unit
-from inspectors.facts.vocabulary import AnyKey, AnyNotice, AnyTrait, SignEnum
+from inspectors.facts.vocabulary import AnyKey, AnyNotice, AnyTrait
 
 
 class MemoryKey(AnyKey):
@@ -20,10 +20,6 @@ class MemoryKey(AnyKey):
     POOL_GROWS = "pool_grows", "KV pool grows into free memory", Unit.FLAG
     LOGGED_TOTAL = "logged_gpu_memory", "GPU memory, as logged", Unit.BYTES
     LEFT_FREE = "left_free", "Free after start-up", Unit.BYTES
-
-
-class MemorySign(SignEnum):
-    POOL_LEAKED = auto()
 
 
 class MemoryNotice(AnyNotice):

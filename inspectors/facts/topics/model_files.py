@@ -10,9 +10,6 @@ class FileSign(SignEnum):
 
     # Reading them
     WEIGHT_SHAPE_DIFFERS = auto()
-    SAVED_DIFFERENTLY = auto()
-    OWN_CODE_OUTDATED = auto()
-    LOAD_REFUSED = auto()
 
 
 class FileTrait(AnyTrait):

@@ -47,8 +47,6 @@ class PrecisionSign(SignEnum):
     NO_ATTENTION_BACKEND = auto()
     HEAD_SIZE_REFUSED = auto()
     BLOCK_SIZE_REFUSED = auto()
-    SCHEME_UNSUPPORTED = auto()
-    KERNEL_LACKS_FEATURE = auto()
 
 
 class PrecisionTrait(AnyTrait):

@@ -55,10 +55,6 @@ class RequestSign(SignEnum):
     IMAGES_ABOVE_ENGINE = auto()
     FILE_OVER_LIMIT = auto()
     SAVED_HEAD_SIZE_REFUSED = auto()
-    TEMPLATE_FAILED = auto()
-    PARSER_UNUSABLE = auto()
-    OUTPUT_NOT_PARSED = auto()
-    CONTENT_REFUSED = auto()
 
 
 class RequestNotice(AnyNotice):

@@ -7,7 +7,7 @@ reuse, lookahead decoding needs its three sizes, and guided decoding in Triton n
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.breaches import problems
-from inspectors.diagnosis.examples.features import built, failed, served, vllm
+from inspectors.diagnosis.examples.features import built, failed, served
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureSign
 
@@ -31,10 +31,6 @@ from inspectors.facts.topics.features import FeatureSign
         Example(
             failed("Must set crossKvCacheFraction for encoder-decoder model"),
             expect="An encoder-decoder model is served without cross_kv_cache_fraction",
-        ),
-        Example(
-            vllm("--speculative-model org/draft", "0.5.4"),
-            expect="Speculative decoding is on without the V2 block manager",
         ),
         Example(built().replace("Qwen2ForCausalLM", "DecoderModel") + served(cross_kv_cache_fraction=0.5), expect=None),
         Example(built(speculative_decoding_mode=2) + served(enable_kv_cache_reuse="true"), expect=None),

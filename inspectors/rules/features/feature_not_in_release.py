@@ -7,7 +7,7 @@ vLLM's V1 engine lacks some of what V0 did, and had no speculative decoding with
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.breaches import problems
-from inspectors.diagnosis.examples.features import built, served, vllm
+from inspectors.diagnosis.examples.features import built, served
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureSign
 
@@ -16,22 +16,9 @@ from inspectors.facts.topics.features import FeatureSign
     Scope.DEPLOYMENT,
     examples=[
         Example(
-            vllm("""--speculative-config '{"model": "org/small", "num_speculative_tokens": 3}'""", "0.11.0"),
-            expect="Speculative decoding with a separate draft model is not supported",
-        ),
-        Example(
-            "NotImplementedError: VLLM_USE_V1=1 is not supported with --task embed.",
-            expect="VLLM_USE_V1=1 forces the V1 engine",
-        ),
-        Example(
             built("0.20.0") + served(gpt_model_type="V1"),
             expect="gpt_model_type is V1, and static batching is gone from TensorRT-LLM",
         ),
-        Example(
-            vllm("""--speculative-config '{"model": "org/eagle-head", "num_speculative_tokens": 3}'""", "0.11.0"),
-            expect=None,
-        ),
-        Example(vllm("""--speculative-config '{"model": "org/small", "num_speculative_tokens": 3}'"""), expect=None),
         Example(built() + served(gpt_model_type="V1"), expect=None),
         Example(served(gpt_model_type="V1"), expect=None),
     ],

@@ -6,7 +6,7 @@ Guided decoding is off by default in TensorRT-LLM and FastDeploy, and so are log
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.breaches import problems
-from inspectors.diagnosis.examples.features import chat, failed, fastdeploy
+from inspectors.diagnosis.examples.features import chat, failed
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.features import FeatureSign
 
@@ -22,13 +22,11 @@ from inspectors.facts.topics.features import FeatureSign
             failed("Request is specified with GuidedDecodingParams, but GuidedDecoder is not setup."),
             expect="The request asks for guided decoding",
         ),
-        Example(fastdeploy() + chat(logprobs=True), expect="The request asks for log-probabilities"),
         Example("trtllm-serve org/model --port 8000\n" + chat(response_format={"type": "text"}), expect=None),
         Example(
             "trtllm-serve org/model --extra_llm_api_options o.yaml\n" + chat(response_format={"type": "json_object"}),
             expect=None,
         ),
-        Example(fastdeploy("--enable-logprob") + chat(logprobs=True), expect=None),
     ],
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/2624"],
 )

@@ -36,15 +36,6 @@ from inspectors.facts.topics.features import FeatureNotice
             + served(extra="model_transaction_policy { decoupled: true }", batch_scheduler_policy="max_utilization"),
             expect="batch_scheduler_policy is forced to guaranteed_no_evict",
         ),
-        Example(
-            "WARNING 05-01 10:00:00 [arg_utils.py:1] --kv-cache-dtype is not supported by the V1 Engine. Falling back "
-            "to V0.",
-            expect="vLLM fell back on the V0 engine, because V1 does not support a setting",
-        ),
-        Example(
-            "[2026-01-02 10:00:00] FlashMLA only supports a page_size of 64, change page_size to 64.",
-            expect="The attention backend changed the page size to 64",
-        ),
         Example(built(speculative_decoding_mode=4) + served(decoding_mode="medusa"), expect=None),
         Example(built() + served(enable_kv_cache_reuse="true", sink_token_length=64), expect=None),
     ],

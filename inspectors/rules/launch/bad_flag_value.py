@@ -15,23 +15,11 @@ from typing import NamedTuple
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.commands import of_the_engine, untried_flags, written
 from inspectors.diagnosis.edits import Edit
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.launch import LaunchSign, ServerCommand
-from inspectors.facts.topics.requests import RequestSign
 from inspectors.facts.versions import Span
 from inspectors.runtimes.releases import releases_of
 from inspectors.runtimes.spelling import closest_name
@@ -192,8 +180,7 @@ def _foresee(subject: Subject, flag: Setting) -> _Fault | None:
     has_plugin = flag.name.endswith("_parser") and subject.settings.get(
         "tool_parser_plugin reasoning_parser_plugin", Origin.LAUNCH
     )
-    is_logged = flag.name.endswith("_parser") and subject.symptoms(RequestSign.PARSER_UNUSABLE)  # another rule's
-    if not (has_plugin or is_logged) and (word := table.advice.values.get(flag.name, {}).get(value)):
+    if not has_plugin and (word := table.advice.values.get(flag.name, {}).get(value)):
         return _Fault(f"has no choice named {value}", f"Use {flag.spelling} {word}.", edits.change(flag, word))
     if table.lacks_value(flag.name, value, subject.facts.version):
         return _Fault(f"has no choice named {value} in this release", "Leave the flag out, or upgrade: it came later.")

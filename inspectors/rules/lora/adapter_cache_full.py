@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.breaches import problems
 from inspectors.diagnosis.examples.common import trt_log
-from inspectors.diagnosis.examples.features import sglang, vllm
+from inspectors.diagnosis.examples.features import vllm
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraSign
 
@@ -17,18 +17,10 @@ from inspectors.facts.topics.lora import LoraSign
     Scope.DEPLOYMENT,
     examples=[
         Example(
-            vllm("--enable-lora --max-loras 4 --max-cpu-loras 2"),
-            expect="--max-cpu-loras is 2, below the --max-loras of 4",
-        ),
-        Example(
-            sglang("--lora-paths a=/a --max-loras-per-batch 4 --max-loaded-loras 2"),
-            expect="--max-loaded-loras is below --max-loras-per-batch or the number of",
-        ),
-        Example(
             trt_log("Error storing task=1 in PEFT cache -- Cache is full.", level="ERROR"),
             expect="The LoRA cache is too small for the adapters in use",
         ),
-        Example(vllm("--enable-lora --max-loras 4 --max-cpu-loras 4"), expect=None),
+        Example(vllm("--enable-lora --max-loras 4"), expect=None),
     ],
     sources=["https://github.com/triton-inference-server/tensorrtllm_backend/issues/559"],
 )

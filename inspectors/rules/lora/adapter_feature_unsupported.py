@@ -7,7 +7,7 @@ refused, and so are weights of another data type than a TensorRT-LLM engine's. M
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.breaches import problems
-from inspectors.diagnosis.examples.features import adapter, failed, vllm
+from inspectors.diagnosis.examples.features import failed, vllm
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraSign
 
@@ -15,14 +15,6 @@ from inspectors.facts.topics.lora import LoraSign
 @rule(
     Scope.DEPLOYMENT,
     examples=[
-        Example(
-            adapter(modules_to_save=["lm_head"]) + vllm("--enable-lora"),
-            expect="The adapter has modules_to_save, which vLLM cannot load",
-        ),
-        Example(
-            adapter(use_dora=True) + vllm("--enable-lora"),
-            expect="The adapter is a DoRA adapter, which vLLM does not support",
-        ),
         Example(
             "ValueError: base_model.model.lm_head.weight is unsupported LoRA weight",
             expect="The adapter's file holds base_model.model.lm_head.weight",
@@ -35,9 +27,7 @@ from inspectors.facts.topics.lora import LoraSign
             failed("Expected lora weights to be the same data type as base model"),
             expect="The adapter's weights have another data type than the engine",
         ),
-        Example(adapter(modules_to_save=None, use_dora=False, bias="none") + vllm("--enable-lora"), expect=None),
-        Example(adapter(modules_to_save=["score"]) + vllm("--enable-lora", "0.35.0"), expect=None),
-        Example(adapter(use_dora=True) + vllm(""), expect=None),
+        Example(vllm("--enable-lora"), expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:

@@ -7,7 +7,7 @@ that the model's class supports.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.breaches import problems
-from inspectors.diagnosis.examples.features import adapter, built, sglang
+from inspectors.diagnosis.examples.features import adapter, built
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraSign
 
@@ -24,12 +24,10 @@ from inspectors.facts.topics.lora import LoraSign
             "ValueError: While loading /a, expected target modules in ['q_proj'] but received ['lm_head'].",
             expect="The adapter's target_modules include layers that vLLM cannot adapt in",
         ),
-        Example(sglang("--enable-lora"), expect="LoRA is enabled with no adapters"),
         Example(
             built(plugins={"lora_plugin": "auto"}, lora_config={"lora_target_modules": ["attn_q"]}) + adapter(),
             expect=None,
         ),
-        Example(sglang("--enable-lora --max-lora-rank 64 --lora-target-modules all"), expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:

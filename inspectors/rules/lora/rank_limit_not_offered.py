@@ -7,21 +7,9 @@ adapter's rank: any larger one works.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.features import vllm
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.topics.lora import LoraKey
 from inspectors.facts.units import listed
-from inspectors.runtimes.common.restrictions import PYDANTIC_HEADING
 
 LIMIT_REFUSED = Message(
     Wording(") must be one of", pattern=r"max_lora_rank \((?P<limit>-?\d{1,20})\) must be one of"),
@@ -69,5 +57,4 @@ def check(subject: Subject) -> Iterator[Problem]:
         "of a larger rank, upgrade, or merge it into the base model.",
         evidence=[*seen, given],
         patch=subject.set(LoraKey.MAX_RANK, value) if value and given else None,
-        folds=[each for each in subject.deployment.symptoms if seen and PYDANTIC_HEADING in each.evidence.text],
     )

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.setup import Setup, above
+from inspectors.diagnosis.context.setup import Setup
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.settings import Origin, Settings
 from inspectors.facts.topics.lora import LoraKey, LoraSign
-from inspectors.facts.versions import Span
 from inspectors.runtimes.common.restrictions import Restriction, topic_of
 
 Row = Restriction[Setup]
@@ -30,19 +29,6 @@ _ROWS = (
     ),
     Row(
         LoraSign.MODULES,
-        "LoRA is enabled with no adapters, and without --max-lora-rank and --lora-target-modules",
-        "With no adapter to measure, SGLang needs both to size its buffers, and refuses to start.",
-        "Add --max-lora-rank with the largest rank to come, and --lora-target-modules all. Or give --lora-paths.",
-        "you need to specify both --max-lora-rank and --lora-target-modules",
-        lambda s: {
-            "lora": s.given("enable_lora"),
-            "adapters": s.lacks("lora_paths lora_path"),
-            "sizes": s.lacks("max_lora_rank") or s.lacks("lora_target_modules"),
-        },
-        Span("0.4.10"),
-    ),
-    Row(
-        LoraSign.MODULES,
         "The adapter's target modules are not among those that the server was started for",
         "Buffers exist only for --lora-target-modules, which SGLang can infer only from a plain list of names.",
         "Start the server with --lora-target-modules all, or list every module of the adapter.",
@@ -58,22 +44,6 @@ _ROWS = (
         "It has no room for the new tokens' embeddings.",
         "Merge the adapter into the base model with PEFT's merge_and_unload(), and serve the merged model.",
         ("added tokens are not supported yet", "doesn't support adapters that add tokens to the vocabulary"),
-    ),
-    Row(
-        LoraSign.MODEL_LACKS,
-        "SGLang has no LoRA layer for one of the modules that the adapter targets",
-        "Only its parallel linear layers can be adapted in this release.",
-        "Upgrade SGLang, or merge the adapter into the base model and serve that.",
-        "No corresponding LoRA layer supported for",
-    ),
-    Row(
-        LoraSign.CACHE_FULL,
-        "--max-loaded-loras is below --max-loras-per-batch or the number of adapters",
-        "Host memory must hold every adapter of a batch, and all those given at launch. A batch has 8 by default.",
-        "Raise --max-loaded-loras (--max-host-loras from 1.0) to cover both, or leave it out.",
-        ("_loras should be greater than or equal to max_", "number of LoRA paths should not exceed max_"),
-        lambda s: {"kept": s.given(_KEPT), "active": above(s.given(_ACTIVE), s.given(_KEPT))},
-        cure=("kept", "{active}"),
     ),
     Row(
         LoraSign.CACHE_FULL,

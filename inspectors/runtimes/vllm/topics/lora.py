@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.setup import Setup, above, outside
+from inspectors.diagnosis.context.setup import Setup
 from inspectors.facts.fact import Evidence, Fact, Facts, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin, Settings
 from inspectors.facts.topics.lora import LoraKey, LoraSign
-from inspectors.facts.versions import Span
-from inspectors.runtimes.common.restrictions import Found, Restriction, topic_of
+from inspectors.runtimes.common.restrictions import Restriction, topic_of
 from inspectors.runtimes.signature import harmless
 from inspectors.runtimes.vllm.defaults import version
 
@@ -26,13 +25,6 @@ def _derive(facts: Facts, settings: Settings) -> Iterator[Fact]:
         yield Fact.read(LoraKey.MAX_RANK, 16, Standing.DEFAULT, source)
 
 
-def _saved(s: Setup) -> Found:
-    saved = (adapter.saved for adapter in s.adapters)
-    if version(s.facts) >= (0, 31, 0):  # a classifier's head may be saved
-        saved = (each for each in saved if each and not set(each.text.split(", ")) <= {"classifier", "score"})
-    return {"saved": next(filter(None, saved), None)}
-
-
 _ROWS = (
     Row(
         LoraSign.OFF,
@@ -41,38 +33,6 @@ _ROWS = (
         "Add --enable-lora to the launch; in Python, pass enable_lora=True to LLM().",
         ("but LoRA is not enabled!", "LoRA is not enabled. Use --enable-lora"),
         lambda s: {"adapters": s.given("lora_modules"), "launch": s.lacks("enable_lora")},
-        late=True,
-    ),
-    Row(
-        LoraSign.FEATURE,
-        "The adapter has modules_to_save, which vLLM cannot load",
-        "Those modules, usually embed_tokens and lm_head, were trained in full. vLLM applies only low-rank weights.",
-        f"Retrain without modules_to_save, or {_MERGE}. Setting it to null by hand loses what those modules learned.",
-        "vLLM only supports modules_to_save being",
-        _saved,
-        Span("0.6.5"),
-        late=True,
-    ),
-    Row(
-        LoraSign.FEATURE,
-        "The adapter is a DoRA adapter, which vLLM does not support",
-        "use_dora adds magnitude vectors that vLLM's LoRA layers do not apply.",
-        f"Retrain with use_dora off, or {_MERGE}.",
-        ("vLLM does not yet support DoRA", "lora_magnitude_vector{:text} is unsupported LoRA weight"),
-        lambda s: {"dora": next(filter(None, (adapter.dora for adapter in s.adapters)), None)},
-        late=True,
-    ),
-    Row(
-        LoraSign.FEATURE,
-        "The adapter trains biases, which this server does not apply",
-        "Its bias setting is not none. Up to 0.11.0 that needs a flag, and later releases refuse it.",
-        f"Add --enable-lora-bias on an old release. Otherwise retrain without biases, or {_MERGE}.",
-        ("Adapter bias cannot be used", "Adapter bias is not supported"),
-        lambda s: {
-            "bias": next(filter(None, (adapter.bias for adapter in s.adapters)), None),
-            "launch": s.lacks("enable_lora_bias"),
-        },
-        Span("0.7"),
         late=True,
     ),
     Row(
@@ -90,48 +50,12 @@ _ROWS = (
         ("is greater than lora_extra_vocab_size", "must be consistent with the base model's vocabulary size"),
     ),
     Row(
-        LoraSign.FEATURE,
-        "The adapter is of the PEFT type {kind}, and not LoRA",
-        "vLLM loads plain LoRA adapters only.",
-        f"Retrain it as LoRA, or {_MERGE}.",
-        when=lambda s: {"kind": next((each.kind for each in s.adapters if outside(each.kind, "lora")), None)},
-        late=True,
-    ),
-    Row(
         LoraSign.MODULES,
         "The adapter's target_modules include layers that vLLM cannot adapt in this model",
         "The quoted line lists the supported and the received ones. The usual extras are lm_head, embed_tokens, a "
         "vision tower or MoE experts.",
         f"Retrain with target_modules limited to the supported layers, or {_MERGE}. A later vLLM may support more.",
         ", expected target modules in",
-    ),
-    Row(
-        LoraSign.MODEL_LACKS,
-        "This release of vLLM has no LoRA support for the model's architecture",
-        "Each model class must implement it, so the server does not start with --enable-lora.",
-        f"Upgrade vLLM. Or remove --enable-lora, take the adapter, {_MERGE}.",
-        (
-            "does not support LoRA yet",
-            "does not support LoRA, but LoRA is enabled",
-            " is not supported for LoRA",
-            "implement the `SupportsLoRA` interface",
-        ),
-    ),
-    Row(
-        LoraSign.MODEL_LACKS,
-        "The model's vocabulary is larger than this release's LoRA layers allow",
-        "The LoRA output layer has a fixed limit, which later releases raise.",
-        f"Upgrade vLLM. Or remove --enable-lora, take the adapter, {_MERGE}.",
-        "When using LoRA, vocab size must be",
-    ),
-    Row(
-        LoraSign.CACHE_FULL,
-        "--max-cpu-loras is {kept}, below the --max-loras of {active}",
-        "The host cache holds every adapter that is active on the GPU, so vLLM refuses to start.",
-        "Set --max-cpu-loras to {active} or more, or leave it out.",
-        "max_cpu_loras ({kept}) must be >= max_loras ({active})",
-        lambda s: {"kept": s.given("max_cpu_loras"), "active": above(s.given("max_loras"), s.given("max_cpu_loras"))},
-        cure=("kept", "{active}"),
     ),
     Row(
         LoraSign.CACHE_FULL,
@@ -148,13 +72,6 @@ _ROWS = (
         "container. Several adapters are separated by spaces, with no list brackets.",
         "No adapter found for {path:word}",
         folds=("{path}", "RepositoryNotFoundError", "HFValidationError"),
-    ),
-    Row(
-        LoraSign.CACHE_FULL,
-        "An adapter of that name is already loaded",
-        "Loading it again under the same name is refused, and the old weights stay in use.",
-        "Call /v1/unload_lora_adapter first, or load it under a new lora_name.",
-        "The lora adapter '{:text}' has already been",
     ),
 )
 

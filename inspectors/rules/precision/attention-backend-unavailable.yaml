@@ -1,0 +1,25 @@
+summary: The attention backend that was chosen does not exist in this release, or does not run on this GPU.
+description: vLLM chooses a working backend when none is named.
+cases:
+  - message:
+      - Invalid attention backend for cuda
+      - 'Unknown attention backend: '''
+      - for VLLM_ATTENTION_BACKEND. Valid opt
+    runtime: vllm
+    title: This release has no attention backend of the chosen name for this GPU
+    explanation: Backends are added, renamed and removed between releases, and some belong to one engine or platform.
+    fix: Unset VLLM_ATTENTION_BACKEND and remove --attention-backend, so that vLLM chooses.
+  - message: 'Unsupported FA version: None'
+    runtime: vllm
+    certainty: likely
+    last_resort: true
+    title: FlashAttention is in use, and neither of its versions runs here
+    explanation: The GPU is older than Ampere, or vLLM's FlashAttention extension did not load.
+    fix: Remove the choice of FLASH_ATTN, or choose TRITON_ATTN. On Ampere or later, reinstall vLLM for this CUDA.
+examples:
+  - input: 'ValueError: Invalid attention backend for cuda, with use_v1: True use_mla: False'
+    expect: This release has no attention backend of the chosen name for this GPU
+  - input: 'AssertionError: Unsupported FA version: None'
+    expect: FlashAttention is in use, and neither of its versions runs here
+  - input: vllm serve org/model --attention-backend FLASH_ATTN
+    expect: null

@@ -1,0 +1,1 @@
+"""Speculative decoding: its methods, its draft models, and what it cannot be combined with."""
