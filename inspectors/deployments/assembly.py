@@ -6,13 +6,13 @@ from inspectors.deployments.container_variables import with_variables
 from inspectors.deployments.engines import find_engines, is_engine_part
 from inspectors.deployments.grouping import ReadingGroup, group_readings
 from inspectors.deployments.topic_facts import stated_facts, with_derived
+from inspectors.diagnosis.symptoms.repository import PYTHON_MODEL_STARTS
 from inspectors.facts.deployment import Deployment, Outcome, Run
 from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
 from inspectors.facts.served import ServedModel
 from inspectors.facts.settings import Settings
 from inspectors.facts.symptom import Sign, Symptom
-from inspectors.facts.topics.repository import PythonNotice
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.reading import Kind, Reading
 
@@ -47,7 +47,7 @@ def _current_runs(runs: list[Run], ready_now: bool) -> list[Run]:
 
 def _namesakes(runs: list[Run]) -> set[str]:
     """Python models that loaded. One may be named after a runtime, which does not show that the runtime is in use."""
-    instances = (symptom for run in runs for symptom in run.symptoms if symptom.sign is PythonNotice.INSTANCE)
+    instances = (symptom for run in runs for symptom in run.symptoms if symptom.message is PYTHON_MODEL_STARTS)
     loaded = {load.model for run in runs for load in run.loads if load.ended is not None and not load.failed}
     return {name.replace("_", "-") for name in {symptom.details["python_model"] for symptom in instances} & loaded}
 

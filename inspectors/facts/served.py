@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from inspectors.facts.fact import Evidence
 
+MAX_STEPS = 200
+"""The wiring of a larger ensemble is not checked."""
+
 Shape = tuple[int, ...]
 
 

@@ -19,9 +19,7 @@ class Sign(SignEnum):
 
     CHUNKING_DISABLED = auto()
     CONFIG_INVALID = auto()
-    ENSEMBLE_TENSOR_MISSING = auto()
     MODEL_UNAVAILABLE = auto()
-    NO_MODEL_VERSION = auto()
     PARAMETER_MISREAD = auto()
     PLACEHOLDER = auto()
     PLACEHOLDER_FILLED = auto()

@@ -33,7 +33,8 @@ def propose(monkeypatch):
 
         def check(subject):
             for problem in real.check(subject):
-                at = [item for item in problem.evidence if item][-1].evidence
+                last = [item for item in problem.evidence if item][-1]
+                at = last if isinstance(last, Evidence) else last.evidence
                 own = [Edit(Evidence(at.source, at.line + sum(lower), ""), old, new) for old, new, *lower in edits]
                 yield problem._replace(patch=own) if only(problem) else problem
 

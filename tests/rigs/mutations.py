@@ -154,8 +154,6 @@ HARMFUL = {
     "backend-not-identified": {
         "misspelt backend": lambda r: r.swap('"python"', r.pick('"pyhton"', '"Python"', '"python3"')),
         "backend as platform": lambda r: r.swap("backend:", "platform:"),
-        "ensemble as backend": lambda r: r.swap("platform:", "backend:", "chain"),
-        "ensemble with a backend": lambda r: r.add('backend: "python"', "chain"),
     },
     "invalid-tensor": {
         "no type": lambda r: r.swap("data_type: TYPE_STRING dims: [ 1 ] }\n]", "dims: [ 1 ] }\n]", "ranker"),
@@ -170,15 +168,19 @@ HARMFUL = {
             f"dynamic_batching {{ priority_levels: 2 {r.pick('', 'default_priority_level: 3')} }}"
         ),
         "negative batch": lambda r: r.swap(BATCH, "max_batch_size: -1", "chain"),
+    },
+    "response-cache-unsupported": {
         "cached stream": lambda r: r.add(CACHED).add(DECOUPLED),
     },
     "invalid-instance-group": {
         "CPU group with GPUs": lambda r: r.add(
             f"instance_group {{ kind: {r.pick('KIND_CPU', 'KIND_MODEL')} gpus: 0 }}"
         ),
+        "profile": lambda r: r.add('instance_group { kind: KIND_CPU profile: "0" }'),
+    },
+    "instance-group-gpu-absent": {
         "GPU group": lambda r: r.add("instance_group { kind: KIND_GPU }"),
         "absent GPU": lambda r: r.add("instance_group { kind: KIND_GPU gpus: [ 1 ] }"),
-        "profile": lambda r: r.add('instance_group { kind: KIND_CPU profile: "0" }'),
     },
     "invalid-warm-up": {
         "variable warm-up": lambda r: r.warm_up("dims: [ -1 ] zero_data: true"),
@@ -187,7 +189,7 @@ HARMFUL = {
     "invalid-python-parameter": {
         "switch": lambda r: r.parameter("FORCE_CPU_ONLY_INPUT_TENSORS", r.pick("true", "Yes", "0")),
     },
-    "python-environment-unusable": {
+    "python-environment-missing": {
         "environment with one dollar": lambda r: r.parameter(
             "EXECUTION_ENV_PATH", "$TRITON_MODEL_DIRECTORY/env.tar.gz"
         ),
@@ -208,12 +210,16 @@ HARMFUL = {
         "notebook folder": lambda r: r.files.update({".ipynb_checkpoints/notes.txt": "notes"}),
     },
     "invalid-ensemble": {
+        "ensemble as backend": lambda r: r.swap("platform:", "backend:", "chain"),
+        "ensemble with a backend": lambda r: r.add('backend: "python"', "chain"),
         "ensemble with instances": lambda r: r.add("instance_group { count: 2 kind: KIND_CPU }", "chain"),
         "optimised ensemble": lambda r: r.add("optimization { }", "chain"),
         "step without outputs": lambda r: r.swap(LAST_MAP, "", "chain"),
     },
     "ensemble-step-missing": {
         "misspelt step": lambda r: r.swap(f'"{r.step}"', f'"{r.step}s"', "chain"),
+    },
+    "ensemble-contains-itself": {
         "its own step": lambda r: r.swap(f'"{r.step}"', '"chain"', "chain"),
     },
     "ensemble-step-version-absent": {

@@ -24,7 +24,7 @@ def first(*texts, files=None):
         (
             "the model expects 2 dimensions (shape [-1,7]) but the model configuration specifies 2 dimensions (an "
             "initial batch dimension followed by the explicit tensor shape, making complete shape [-1,-1])",
-            "config-contradicts-model",
+            "config-dims-contradict-model",
             "dims: [ 7 ]",
         ),
         (

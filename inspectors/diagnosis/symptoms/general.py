@@ -3,18 +3,7 @@
 from inspectors.diagnosis.messages import Message, Wording
 from inspectors.facts.symptom import Sign
 
-CONFIG_UNREADABLE = Message(
-    Wording("inference.ModelConfig: ", then=r"(?P<line>\d+):\d+: (?P<problem>.*)"), runtime="triton"
-)
 CUDA_ILLEGAL_ACCESS = Message("an illegal memory access was encountered")
-NO_MODEL_VERSION = Message(
-    Wording("at least one version must be available under the version policy of model '", then="(?P<model>[^']+)'"),
-    Wording(
-        "No model version was found", pattern=r"(?:\| *(?P<model>[\w.-]+) *\| *- *\| Not loaded: )?No model version was"
-    ),
-    runtime="triton",
-    sign=Sign.NO_MODEL_VERSION,
-)
 OUT_OF_GPU_MEMORY = Message(
     Wording("Executor creation failed due to insufficient GPU memory", runtime="tensorrt-llm"),
     Wording(

@@ -1,11 +1,14 @@
-"""Calls to a model server over the KServe v2 protocol, and why they are refused."""
+"""Calls to a model server over the KServe v2 protocol."""
 
+import re
 from enum import auto
 from typing import NamedTuple
 
 from inspectors.facts.fact import Evidence
 from inspectors.facts.served import Shape
 from inspectors.facts.vocabulary import SignEnum
+
+_TYPES = re.compile(r"BOOL|BYTES|U?INT(?:8|16|32|64)|FP(?:16|32|64)|BF16")
 
 
 class ModelCall(NamedTuple):
@@ -32,6 +35,20 @@ class SentTensor(NamedTuple):
     """How many values its `data` holds."""
     evidence: Evidence
 
+    @property
+    def has_valid_type(self) -> bool:
+        return bool(_TYPES.fullmatch(self.type or ""))
+
+    @property
+    def has_invalid_type(self) -> bool:
+        """A type that is left out or is a variable is neither valid nor invalid."""
+        return bool(self.type and "$" not in self.type and not self.has_valid_type)
+
+    @property
+    def needs_binary(self) -> bool:
+        """Whether it holds 16-bit floats as JSON, which Triton does not take."""
+        return self.type in ("FP16", "BF16") and bool(self.elements)
+
 
 class InferRequest(NamedTuple):
     tensors: tuple[SentTensor, ...]
@@ -39,19 +56,6 @@ class InferRequest(NamedTuple):
 
 
 class ClientSign(SignEnum):
-    SHAPE_REFUSED = auto()
-    ELEMENTS_DIFFER = auto()
-    BATCHES_DIFFER = auto()
-    BATCH_TOO_LARGE = auto()
-    TYPE_REFUSED = auto()
-    TYPE_UNKNOWN = auto()
-    TYPE_NEEDS_BINARY = auto()
-    TENSOR_UNKNOWN = auto()
-    INPUTS_MISSING = auto()
-    UNARY_CALL = auto()
-    VERSION_UNKNOWN = auto()
-    CONTROL_REFUSED = auto()
-    HTTP_TO_GRPC = auto()
     ENCODING_REFUSED = auto()
     LLM_REQUEST_REFUSED = auto()
     LOAD_TEST_INPUTS = auto()

@@ -1,11 +1,11 @@
-"""A model repository as it lies on disk, and what keeps its models from loading."""
+"""A model repository as it lies on disk."""
 
 import re
 from collections.abc import Mapping
 from enum import auto
 from typing import NamedTuple
 
-from inspectors.facts.vocabulary import AnyNotice, SignEnum
+from inspectors.facts.vocabulary import SignEnum
 
 _VERSION = re.compile(r"0|[1-9]\d{0,17}")
 
@@ -44,25 +44,6 @@ class ModelFolder(NamedTuple):
 class ConfigSign(SignEnum):
     """A fault within one config.pbtxt."""
 
-    NAME_NOT_FOLDER = auto()
-    BACKEND_MISSPELT = auto()
-    PLATFORM_UNKNOWN = auto()
-    PLATFORM_AGAINST_BACKEND = auto()
-    ENSEMBLE_PLATFORM = auto()
-    TENSOR_INCOMPLETE = auto()
-    DIMENSION_INVALID = auto()
-    RESHAPE_INVALID = auto()
-    SCALAR_UNBATCHED = auto()
-    FORMAT_NEEDS_THREE = auto()
-    BATCH_NEGATIVE = auto()
-    PREFERRED_BATCH = auto()
-    PRIORITY_LEVEL = auto()
-    CACHE_UNSUPPORTED = auto()
-    GPUS_IN_CPU_GROUP = auto()
-    GROUP_NEEDS_GPU = auto()
-    PROFILE_UNSUPPORTED = auto()
-    WARM_UP_INCOMPLETE = auto()
-    CPU_SWITCH_INVALID = auto()
     SCHEDULER_INVALID = auto()
     GROUP_KIND_REFUSED = auto()
 
@@ -75,42 +56,7 @@ class ServerSign(SignEnum):
     LOAD_REFUSED = auto()
 
 
-class ConfigNotice(AnyNotice):
-    PARAMETER_REPEATED = auto()
-
-
-class LayoutSign(SignEnum):
-    VERSION_NOT_PRESENT = auto()
-    FILE_MISSING = auto()
-    STRAY_FOLDER = auto()
-    REPOSITORY_IS_MODEL = auto()
-
-
-class EnsembleSign(SignEnum):
-    FIELD_FORBIDDEN = auto()
-    STEP_INCOMPLETE = auto()
-    STEP_MISSING = auto()
-    CONTAINS_ITSELF = auto()
-    STEP_VERSION_ABSENT = auto()
-    BATCH_ABOVE_STEP = auto()
-    INPUT_UNUSED = auto()
-    OUTPUT_UNWRITTEN = auto()
-    TENSOR_UNUSED = auto()
-    TENSOR_UNWRITTEN = auto()
-    TENSOR_WRITTEN_TWICE = auto()
-    LOOP = auto()
-    INPUT_UNMAPPED = auto()
-    TYPES_DIFFER = auto()
-    SHAPES_DIFFER = auto()
-    STREAMS_MIXED = auto()
-
-
-class PythonNotice(AnyNotice):
-    INSTANCE = auto()  # the Python backend runs this model
-
-
 class PythonSign(SignEnum):
     """A model of the Python backend."""
 
-    ENVIRONMENT_ABSENT = auto()
     API_TOO_NEW = auto()

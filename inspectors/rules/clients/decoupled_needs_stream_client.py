@@ -6,29 +6,32 @@ unary `ModelInfer` refuse it, even for a request that does not stream.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.advice import Advice, advise
-from inspectors.diagnosis.examples.repository import client_error, config, ensemble, request, sent
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, rule
-from inspectors.facts.topics.clients import ClientSign
-from inspectors.facts.vocabulary import AnySign
+from inspectors.diagnosis.context.ensembles import (
+    is_decoupled,
+)
+from inspectors.diagnosis.context.model_faults import ModelFault, PredictedFault
+from inspectors.diagnosis.context.repository import (
+    Repository,
+)
+from inspectors.diagnosis.examples.repository import (
+    client_error,
+    config,
+    ensemble,
+    request,
+    sent,
+)
+from inspectors.diagnosis.rule import (
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    rule,
+)
+from inspectors.facts.topics.clients import ModelCall
 
-UNARY_CALL = Message("t support models with decoupled transaction policy", runtime="triton", sign=ClientSign.UNARY_CALL)
+UNARY_CALL = Message("t support models with decoupled transaction policy", runtime="triton")
 SEVERAL_RESPONSES = Message("generate expects model to produce exactly 1 response", runtime="triton")
-
-_ADVICE: dict[AnySign, Advice] = {
-    ClientSign.UNARY_CALL: Advice(
-        "The client makes a plain infer call, but {model} is decoupled",
-        "HTTP /infer and gRPC's ModelInfer expect exactly one response, so they refuse a decoupled model, or an "
-        "ensemble that contains one.",
-        "Use a gRPC stream (start_stream and async_stream_infer), or /generate_stream or /generate over HTTP. If "
-        "nothing streams, set decoupled: false in model_transaction_policy instead.",
-    ),
-    SEVERAL_RESPONSES: Advice(
-        "A request to /generate got several responses from a decoupled model",
-        "That endpoint returns exactly one.",
-        "Post it to /generate_stream, or send stream: false.",
-    ),
-}
 
 
 def _model(decoupled: str) -> dict[str, str]:
@@ -37,6 +40,7 @@ def _model(decoupled: str) -> dict[str, str]:
 
 @rule(
     Scope.DEPLOYMENT,
+    runtimes=["triton"],
     examples=[
         Example(
             _model("true") | ensemble() | request(sent("in"), model="chain"),
@@ -57,4 +61,23 @@ def _model(decoupled: str) -> dict[str, str]:
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    yield from advise(subject, _ADVICE, at_load=False)
+    models = Repository(subject).models
+    predicted = [
+        PredictedFault(call.model, call.evidence)
+        for call in subject.records(ModelCall)
+        if call.endpoint == "infer" and call.model in models and is_decoupled(models[call.model], models)
+    ]
+    if fault := ModelFault(subject.symptoms(UNARY_CALL), predicted):
+        yield fault.error(
+            title=f"The client makes a plain infer call, but {fault.model} is decoupled",
+            explanation="HTTP /infer and gRPC's ModelInfer expect exactly one response, so they refuse a decoupled "
+            "model, or an ensemble that contains one.",
+            fix="Use a gRPC stream (start_stream and async_stream_infer), or /generate_stream or /generate over HTTP. "
+            "If nothing streams, set decoupled: false in model_transaction_policy instead.",
+        )
+    if fault := ModelFault(subject.symptoms(SEVERAL_RESPONSES)):
+        yield fault.error(
+            title="A request to /generate got several responses from a decoupled model",
+            explanation="That endpoint returns exactly one.",
+            fix="Post it to /generate_stream, or send stream: false.",
+        )

@@ -5,68 +5,116 @@
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.advice import Advice, advise
-from inspectors.diagnosis.examples.repository import client_error, config, request, sent, tensor
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
-from inspectors.facts.topics.clients import ClientSign
-from inspectors.facts.vocabulary import AnySign
+from inspectors.diagnosis.context.infer_requests import requests_with_models
+from inspectors.diagnosis.context.model_faults import ModelFault, PredictedFault
+from inspectors.diagnosis.context.repository import (
+    Repository,
+)
+from inspectors.diagnosis.examples.repository import (
+    client_error,
+    config,
+    request,
+    sent,
+    tensor,
+)
+from inspectors.diagnosis.rule import (
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
+from inspectors.diagnosis.symptoms.repository import (
+    quoted,
+)
+from inspectors.facts.fact import Evidence
+from inspectors.facts.served import ServedModel
+from inspectors.facts.settings import Origin
+from inspectors.facts.topics.clients import InferRequest, ModelCall, SentTensor
+from inspectors.facts.units import listed
 
 TENSOR_UNKNOWN = Message(
-    Wording(
-        "unexpected inference ",
-        then=r"(?P<side>input|output) \\?'(?P<tensor>[^'\\]{1,200})\\?' for model \\?'(?P<model>[^'\\]{1,200})\\?'",
-    ),
+    Wording("unexpected inference ", then=rf"(?P<side>input|output) {quoted('tensor')} for model {quoted('model')}"),
     runtime="triton",
-    sign=ClientSign.TENSOR_UNKNOWN,
 )
 INPUTS_MISSING = Message(
     Wording(
         " inputs for model ",
         pattern=r"expected (?:number of inputs between )?(?P<least>\d+) (?:inputs|and \d+) but got (?P<given>\d+) "
-        r"inputs for model \\?'(?P<model>[^'\\]{1,200})\\?'(?:.{0,2000}?missing required input\(s\) "
-        r"\[(?P<missing>[^\]]+)\])?",
+        rf"inputs for model {quoted('model')}(?:.{{0,2000}}?missing required input\(s\) \[(?P<missing>[^\]]+)\])?",
     ),
     runtime="triton",
-    sign=ClientSign.INPUTS_MISSING,
 )
 PARAMETER_TYPE = Message(
-    Wording(" has invalid type. It should be either ", pattern="parameter '(?P<key>[^']{1,200})' has invalid type"),
+    Wording(" has invalid type. It should be either ", pattern=r"parameter '(?P<key>[^']{1,200})' has invalid type"),
     runtime="triton",
 )
 NO_INPUTS = Message("Unable to parse 'inputs': attempt to access", runtime="triton")
 
-_ADVICE: dict[AnySign, Advice] = {
-    ClientSign.TENSOR_UNKNOWN: Advice(
-        "The request names the {side} {tensor}, which {model} does not have",
-        (
-            "Its inputs are {allowed}.",
-            "The names must be those of the served config, and change between template releases.",
-        ),
-        "Use the names that GET /v2/models/{model} lists. If a client or BLS script sends it, take that and the "
-        "config.pbtxt from one release.",
-    ),
-    ClientSign.INPUTS_MISSING: Advice(
-        (
-            "The request leaves out {missing}, which {model} requires",
-            "The request has {given} inputs, but {model} requires {least}",
-        ),
-        "Every input of the config must be sent, under its exact name, unless it is marked optional.",
-        "Add the missing inputs to the request; GET /v2/models/{model}/config lists them. Or mark those that the "
-        "model can do without as optional: true.",
-    ),
-    PARAMETER_TYPE: Advice(
-        "{key} is no input of the model, and its value is not one that a parameter may have",
-        "The generate endpoint passes unknown keys on as parameters, which cannot be lists or objects, nor fractions "
-        "in older releases.",
-        "Use the input's exact name from config.pbtxt, or remove {key}. The vLLM backend takes such values as a JSON "
-        "string in sampling_parameters.",
-    ),
-    NO_INPUTS: Advice(
-        "A request to /infer has no list of inputs",
-        "That endpoint takes tensors. Plain keys such as text_input are for /generate.",
-        'Post it to /v2/models/NAME/generate, or send "inputs" with a name, shape, datatype and data for each.',
-    ),
-}
+
+def _unknown_inputs(asked: InferRequest, model: ServedModel) -> list[SentTensor]:
+    return [given for given in asked.tensors if model.whole and given.name not in model.inputs]
+
+
+def _unknown_tensor(subject: Subject) -> Iterator[Problem]:
+    predicted = [
+        PredictedFault(
+            model.name,
+            unknown[0].evidence,
+            side="input",
+            tensor=unknown[0].name,
+            allowed=listed(list(model.inputs[:8])),
+        )
+        for asked, model in requests_with_models(subject)
+        if (unknown := _unknown_inputs(asked, model))
+    ]
+    if fault := ModelFault(subject.symptoms(TENSOR_UNKNOWN), predicted):
+        explanation = "The names must be those of the served config, and change between template releases."
+        if fault["allowed"]:
+            explanation = f"Its inputs are {fault['allowed']}."
+        yield fault.error(
+            title=f"The request names the {fault['side']} {fault.tensor}, which {fault.model} does not have",
+            explanation=explanation,
+            fix=f"Use the names that GET /v2/models/{fault.model} lists. If a client or BLS script sends it, take that "
+            "and the config.pbtxt from one release.",
+        )
+
+
+def _left_out(model: ServedModel, given: set[str], at: Evidence) -> Iterator[PredictedFault]:
+    if missing := [wanted for wanted in model.takes if not wanted.optional and wanted.name not in given]:
+        yield PredictedFault(model.name, at, missing[0].evidence, missing=listed([each.name for each in missing[:5]]))
+
+
+def _left_out_of_generate_calls(subject: Subject) -> Iterator[PredictedFault]:
+    calls, models = subject.records(ModelCall), Repository(subject).models
+    if len({call.model for call in calls}) != 1:
+        return
+    for call in calls:
+        keys = subject.settings.of(Origin.REQUEST)
+        if "@" not in call.evidence.text:  # with it, curl takes the body from another file
+            keys = [key for key in keys if key.evidence.source == call.evidence.source]
+        if call.endpoint != "infer" and call.model in models and keys:
+            given = {word for key in keys for word in key.name.split(".")}
+            yield from _left_out(models[call.model], given, keys[0].evidence)
+
+
+def _missing_inputs(subject: Subject) -> Iterator[Problem]:
+    predicted = list(_left_out_of_generate_calls(subject))
+    for asked, model in requests_with_models(subject):
+        if asked.whole and not _unknown_inputs(asked, model):
+            predicted += _left_out(model, {given.name for given in asked.tensors}, asked.tensors[0].evidence)
+    if fault := ModelFault(subject.symptoms(INPUTS_MISSING), predicted):
+        title = f"The request has {fault['given']} inputs, but {fault.model} requires {fault['least']}"
+        if fault["missing"]:
+            title = f"The request leaves out {fault['missing']}, which {fault.model} requires"
+        yield fault.error(
+            title=title,
+            explanation="Every input of the config must be sent, under its exact name, unless it is marked optional.",
+            fix=f"Add the missing inputs to the request; GET /v2/models/{fault.model}/config lists them. Or mark those "
+            "that the model can do without as optional: true.",
+        )
 
 
 def _generate(body: str) -> dict[str, str]:
@@ -76,6 +124,7 @@ def _generate(body: str) -> dict[str, str]:
 
 @rule(
     Scope.DEPLOYMENT,
+    runtimes=["triton"],
     examples=[
         Example(config() | request(sent("x")), expect="The request names the input x, which ranker does not have"),
         Example(
@@ -89,9 +138,31 @@ def _generate(body: str) -> dict[str, str]:
             "{\"error\":\"parameter 'stop' has invalid type. It should be either 'int', 'bool', or 'string'.\"}",
             expect="stop is no input of the model",
         ),
+        Example(
+            client_error("unexpected inference output 'Z' for model 'ranker'"), expect="The request names the output Z"
+        ),
+        Example(
+            client_error("Unable to parse 'inputs': attempt to access non-existing object member 'inputs'"),
+            expect="has no list of inputs",
+        ),
         Example(config() | request(sent()), expect=None),
         Example(_generate('{"text_input": "Hello", "parameters": {"max_tokens": 9}}'), expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    yield from advise(subject, _ADVICE, at_load=False)
+    yield from _unknown_tensor(subject)
+    yield from _missing_inputs(subject)
+    if fault := ModelFault(subject.symptoms(PARAMETER_TYPE)):
+        yield fault.error(
+            title=f"{fault['key']} is no input of the model, and its value is not one that a parameter may have",
+            explanation="The generate endpoint passes unknown keys on as parameters, which cannot be lists or objects, "
+            "nor fractions in older releases.",
+            fix=f"Use the input's exact name from config.pbtxt, or remove {fault['key']}. The vLLM backend takes such "
+            "values as a JSON string in sampling_parameters.",
+        )
+    if fault := ModelFault(subject.symptoms(NO_INPUTS)):
+        yield fault.error(
+            title="A request to /infer has no list of inputs",
+            explanation="That endpoint takes tensors. Plain keys such as text_input are for /generate.",
+            fix='Post it to /v2/models/NAME/generate, or send "inputs" with a name, shape, datatype and data for each.',
+        )

@@ -5,112 +5,209 @@ A model with `max_batch_size` above 0 expects a batch dimension before the dims 
 
 import re
 from collections.abc import Iterator
+from math import prod
+from typing import NamedTuple
 
-from inspectors.diagnosis.context.advice import Advice, Details, advise
-from inspectors.diagnosis.examples.repository import client_error, config, request, sent
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
-from inspectors.facts.served import fits, show_shape
-from inspectors.facts.topics.clients import ClientSign
-from inspectors.facts.vocabulary import AnySign
+from inspectors.diagnosis.context.infer_requests import matched_inputs, requests_with_models, sent_tensors
+from inspectors.diagnosis.context.model_faults import ModelFault, PredictedFault
+from inspectors.diagnosis.examples.repository import (
+    client_error,
+    config,
+    request,
+    sent,
+    tensor,
+)
+from inspectors.diagnosis.rule import (
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
+from inspectors.diagnosis.symptoms.repository import (
+    dims,
+    quoted,
+)
+from inspectors.facts.fact import Evidence
+from inspectors.facts.served import ServedModel, Shape, fits, show_shape
+from inspectors.facts.topics.clients import SentTensor
 
 SHAPE_REFUSED = Message(
     Wording(
         "unexpected shape for input ",
-        then=r"\\?'(?P<tensor>[^'\\]{1,200})\\?' for model \\?'(?P<model>[^'\\]{1,200})\\?'\. Expected "
-        r"(?P<expected>\[[-\d, ]{0,200}\]), got (?P<sent>\[[-\d, ]{0,200}\])",
+        then=rf"{quoted('tensor')} for model {quoted('model')}\. Expected {dims('expected')}, got {dims('sent')}",
     ),
     Wording(
         "has no shape but model requires batch dimension",
-        pattern=r"input '(?P<tensor>[^'\\]{1,200})\\?' has no shape but model requires batch dimension for "
-        r"'(?P<model>[^'\\]{1,200})\\?'",
+        pattern=rf"input {quoted('tensor')} has no shape but model requires batch dimension for {quoted('model')}",
     ),
-    Wording(
-        "got unexpected numpy array shape ",
-        then=r"(?P<sent>\[[-\d, ]{0,200}\]), expected (?P<declared>\[[-\d, ]{0,200}\])",
-    ),
+    Wording("got unexpected numpy array shape ", then=rf"{dims('sent')}, expected {dims('declared')}"),
     runtime="triton",
-    sign=ClientSign.SHAPE_REFUSED,
 )
 ELEMENTS_DIFFER = Message(
     "Shape does not match true shape of ",
-    Wording("attempt to access JSON non-unsigned-integer", pattern="parse 'shape': attempt"),
-    Wording("unexpected number of string elements ", then=r"\d+ for inference input '(?P<tensor>[^'\\]{1,200})\\?'"),
+    Wording("attempt to access JSON non-unsigned-integer", pattern=r"parse 'shape': attempt"),
+    Wording("unexpected number of string elements ", then=rf"\d+ for inference input {quoted('tensor')}"),
     Wording("input byte size mismatch for input '", then=r"(?P<tensor>[^'\\]{1,200})\\?'"),
-    Wording("unexpected total byte size ", then=r"\d+ for input '(?P<tensor>[^'\\]{1,200})\\?'"),
+    Wording("unexpected total byte size ", then=rf"\d+ for input {quoted('tensor')}"),
     runtime="triton",
-    sign=ClientSign.ELEMENTS_DIFFER,
 )
 BATCHES_DIFFER = Message(
     Wording(
         "batch size does not match other inputs for ",
-        pattern=r"input \\?'(?P<tensor>[^'\\]{1,200})\\?' batch size does not match other inputs for "
-        r"\\?'(?P<model>[^'\\]{1,200})\\?'",
+        pattern=rf"input {quoted('tensor')} batch size does not match other inputs for {quoted('model')}",
     ),
     runtime="triton",
-    sign=ClientSign.BATCHES_DIFFER,
 )
 BATCH_TOO_LARGE = Message(
-    Wording("inference request batch-size must be <= ", then=r"(?P<most>\d+) for \\?'(?P<model>[^'\\]{1,200})\\?'"),
-    runtime="triton",
-    sign=ClientSign.BATCH_TOO_LARGE,
+    Wording("inference request batch-size must be <= ", then=rf"(?P<most>\d+) for {quoted('model')}"), runtime="triton"
 )
 
-_ADVICE: dict[AnySign, Advice] = {
-    ClientSign.SHAPE_REFUSED: Advice(
-        (
-            "The request sends {tensor} with the shape {sent}, but {model} expects {expected}",
-            "The client fills an input of the shape {declared} with an array of the shape {sent}",
-            "The request sends {tensor} with no shape, but {model} expects a batch dimension",
-        ),
-        (
-            "With max_batch_size above 0, every input has a leading batch dimension before the config's dims{batch}",
-            "The shape must have the same number of dimensions, and the same size wherever the model's is not -1.",
-        ),
-        (
-            "Send the shape {prepended}: prepend the batch dimension. Or set max_batch_size: 0 in the config.",
-            "Send the shape {stripped}, with no batch dimension. Or set max_batch_size above 0, if the model batches.",
-            "Reshape or transpose the input to {expected}, or correct dims in config.pbtxt.",
-            "Give the input the array's own shape, with the batch dimension first if the model batches.",
-        ),
-    ),
-    ClientSign.ELEMENTS_DIFFER: Advice(
-        (
-            "The request gives {tensor} the shape {sent}, but {elements} values",
-            "The data of a request's tensor does not match its shape",
-        ),
-        "The number of values must be the product of the shape. The generate endpoint has to guess each shape, and "
-        "cannot for a list that goes to an input of several dimensions.",
-        "Send to /infer with each input's real shape, batch dimension first and no -1, and its datatype. On "
-        "/generate, send single values.",
-    ),
-    ClientSign.BATCHES_DIFFER: Advice(
-        "The first dimension of {tensor} differs from that of the other inputs of {model}",
-        "With max_batch_size above 0, Triton reads every input's first dimension as the batch size.",
-        "Give every input the same leading batch dimension, such as [1, n], in the client or in the step that makes "
-        "it. If that dimension is no batch, set max_batch_size: 0.",
-    ),
-    ClientSign.BATCH_TOO_LARGE: Advice(
-        (
-            "The request has a batch of {size}, but {model} has max_batch_size {most}",
-            "The request's batch is larger than the max_batch_size of {model}, which is {most}",
-        ),
-        "Triton reads the first dimension of each input as the batch size, and does not split a request.",
-        "Send at most {most} items at once, or raise max_batch_size. If that dimension is no batch, prepend a batch "
-        "dimension of 1.",
-    ),
-}
+
+class _SentShape(NamedTuple):
+    """An input whose shape is known both from the request and from the config."""
+
+    model: ServedModel
+    name: str
+    sent: Shape
+    expected: Shape
+    evidence: tuple[Evidence, Evidence]
 
 
-def _batch(details: Details) -> Details:
-    """The shape to send, where only the batch dimension is wrong."""
-    given, wanted = (tuple(map(int, re.findall(r"-?\d+", details.get(name, "")))) for name in ("sent", "expected"))
-    if wanted[:1] == (-1,) and fits(wanted[1:], given):
-        return {"batch": ", even for one item.", "prepended": show_shape((1, *given))}
-    return {"stripped": show_shape(given[1:])} if wanted and given[:1] == (1,) and fits(wanted, given[1:]) else {}
+def _sent_shapes(subject: Subject) -> Iterator[_SentShape]:
+    for asked, model in requests_with_models(subject):
+        for given, wanted in matched_inputs(asked, model):
+            if given.shape is None or wanted.dims is None or model.max_batch_size is None:
+                continue
+            expected = (-1, *wanted.dims) if model.max_batch_size else wanted.dims
+            yield _SentShape(model, given.name, given.shape, expected, (given.evidence, wanted.evidence))
+
+
+def _sizes(shown: str) -> Shape:
+    return tuple(map(int, re.findall(r"-?\d+", shown)))
+
+
+def _wrong_shape(subject: Subject) -> Iterator[Problem]:
+    predicted = [
+        PredictedFault(
+            each.model.name,
+            *each.evidence,
+            tensor=each.name,
+            sent=show_shape(each.sent),
+            expected=show_shape(each.expected),
+        )
+        for each in _sent_shapes(subject)
+        if not fits(each.expected, each.sent)
+    ]
+    if not (fault := ModelFault(subject.symptoms(SHAPE_REFUSED), predicted)):
+        return
+    if fault["expected"]:
+        title = (
+            f"The request sends {fault.tensor} with the shape {fault['sent']}, but {fault.model} expects "
+            f"{fault['expected']}"
+        )
+    elif fault["declared"]:
+        title = f"The client fills an input of the shape {fault['declared']} with an array of the shape {fault['sent']}"
+    else:
+        title = f"The request sends {fault.tensor} with no shape, but {fault.model} expects a batch dimension"
+
+    given, expected = _sizes(fault["sent"]), _sizes(fault["expected"])
+    explanation = "The shape must have the same number of dimensions, and the same size wherever the model's is not -1."
+    if expected[:1] == (-1,) and fits(expected[1:], given):
+        explanation = (
+            "With max_batch_size above 0, every input has a leading batch dimension before the config's dims, even for "
+            "one item."
+        )
+        fix = (
+            f"Send the shape {show_shape((1, *given))}: prepend the batch dimension. Or set max_batch_size: 0 in the "
+            "config."
+        )
+    elif expected and given[:1] == (1,) and fits(expected, given[1:]):
+        fix = (
+            f"Send the shape {show_shape(given[1:])}, with no batch dimension. Or set max_batch_size above 0, if the "
+            "model batches."
+        )
+    elif fault["expected"]:
+        fix = f"Reshape or transpose the input to {fault['expected']}, or correct dims in config.pbtxt."
+    else:
+        fix = "Give the input the array's own shape, with the batch dimension first if the model batches."
+    yield fault.error(
+        title=title,
+        explanation=explanation,
+        fix=fix,
+    )
+
+
+def _data_does_not_fill_shape(subject: Subject) -> Iterator[Problem]:
+    predicted = []
+    for given in sent_tensors(subject):
+        is_readable = not given.has_invalid_type and not given.needs_binary
+        if is_readable and given.shape and given.elements is not None and given.elements != prod(given.shape):
+            predicted.append(
+                PredictedFault(
+                    None,
+                    given.evidence,
+                    tensor=given.name,
+                    sent=show_shape(given.shape),
+                    elements=f"{given.elements:,}",
+                )
+            )
+    if fault := ModelFault(subject.symptoms(ELEMENTS_DIFFER), predicted):
+        title = "The data of a request's tensor does not match its shape"
+        if fault["elements"]:
+            title = f"The request gives {fault.tensor} the shape {fault['sent']}, but {fault['elements']} values"
+        yield fault.error(
+            title=title,
+            explanation="The number of values must be the product of the shape. The generate endpoint has to guess "
+            "each shape, and cannot for a list that goes to an input of several dimensions.",
+            fix="Send to /infer with each input's real shape, batch dimension first and no -1, and its datatype. On "
+            "/generate, send single values.",
+        )
+
+
+def _batch_sizes_differ(subject: Subject) -> Iterator[Problem]:
+    predicted = []
+    for asked, model in requests_with_models(subject):
+        by_batch_size: dict[int, SentTensor] = {}
+        for given, wanted in matched_inputs(asked, model):
+            if model.max_batch_size and given.shape and wanted.dims and len(given.shape) > len(wanted.dims):
+                by_batch_size.setdefault(given.shape[0], given)
+        if len(by_batch_size) > 1:
+            second = list(by_batch_size.values())[1]
+            predicted.append(PredictedFault(model.name, second.evidence, tensor=second.name))
+    if fault := ModelFault(subject.symptoms(BATCHES_DIFFER), predicted):
+        yield fault.error(
+            title=f"The first dimension of {fault.tensor} differs from that of the other inputs of {fault.model}",
+            explanation="With max_batch_size above 0, Triton reads every input's first dimension as the batch size.",
+            fix="Give every input the same leading batch dimension, such as [1, n], in the client or in the step that "
+            "makes it. If that dimension is no batch, set max_batch_size: 0.",
+        )
+
+
+def _batch_too_large(subject: Subject) -> Iterator[Problem]:
+    predicted = []
+    for each in _sent_shapes(subject):
+        most = each.model.max_batch_size or 0
+        if fits(each.expected, each.sent) and 0 < most < each.sent[0]:
+            predicted.append(PredictedFault(each.model.name, *each.evidence, size=each.sent[0], most=most))
+    if fault := ModelFault(subject.symptoms(BATCH_TOO_LARGE), predicted):
+        title = f"The request's batch is larger than the max_batch_size of {fault.model}, which is {fault['most']}"
+        if fault["size"]:
+            title = f"The request has a batch of {fault['size']}, but {fault.model} has max_batch_size {fault['most']}"
+        yield fault.error(
+            title=title,
+            explanation="Triton reads the first dimension of each input as the batch size, and does not split a "
+            "request.",
+            fix=f"Send at most {fault['most']} items at once, or raise max_batch_size. If that dimension is no batch, "
+            "prepend a batch dimension of 1.",
+        )
 
 
 @rule(
     Scope.DEPLOYMENT,
+    runtimes=["triton"],
     examples=[
         Example(
             config() | request(sent(shape="4")),
@@ -137,10 +234,29 @@ def _batch(details: Details) -> Details:
             "{\"error\":\"in ensemble 'chain', input 'X' batch size does not match other inputs for 'ranker'\"}",
             expect="The first dimension of X differs from that of the other inputs of",
         ),
+        Example(
+            client_error("got unexpected numpy array shape [4], expected [1, 4]"),
+            expect="with an array of the shape [4]",
+        ),
+        Example(
+            client_error("input 'X' has no shape but model requires batch dimension for 'ranker'"),
+            expect="sends X with no shape",
+        ),
+        Example(
+            client_error("input byte size mismatch for input 'X' for model 'ranker'. Expected 16, got 12"),
+            expect="does not match its shape",
+        ),
+        Example(
+            config(takes=f"{tensor('X')}, {tensor('Z')}") | request(sent(), sent("Z", shape="2, 4", values=8)),
+            expect="The first dimension of Z differs",
+        ),
         Example(config() | request(sent()), expect=None),
         Example(config() | request(sent(shape="4"), model="other"), expect=None),
     ],
     sources=["https://github.com/triton-inference-server/tensorrtllm_backend/issues/613"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    yield from advise(subject, _ADVICE, _batch, at_load=False)
+    yield from _wrong_shape(subject)
+    yield from _data_does_not_fill_shape(subject)
+    yield from _batch_sizes_differ(subject)
+    yield from _batch_too_large(subject)

@@ -5,77 +5,121 @@ When the log also shows a failure to load, this is its consequence, and only a w
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.advice import Advice, Details, advise
-from inspectors.diagnosis.examples.repository import client_error, config, request, sent
-from inspectors.diagnosis.rule import WARNING, Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.context.model_faults import ModelFault, PredictedFault
+from inspectors.diagnosis.context.repository import (
+    Repository,
+    listed_versions,
+)
+from inspectors.diagnosis.examples.repository import (
+    client_error,
+    config,
+    request,
+    sent,
+)
+from inspectors.diagnosis.rule import (
+    ERROR,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
+from inspectors.diagnosis.symptoms.repository import (
+    quoted,
+)
+from inspectors.facts.deployment import Outcome
+from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.clients import ClientSign
+from inspectors.facts.topics.clients import ModelCall
 from inspectors.facts.units import listed
-from inspectors.facts.vocabulary import AnySign
 
 MODEL_UNKNOWN = Message(
-    Wording("Request for unknown model: ", then=r"\\?'(?P<model>[^'\\]{1,200})\\?' is not found"), runtime="triton"
+    Wording("Request for unknown model: ", then=rf"{quoted('model')} is not found"), runtime="triton"
 )
 VERSION_UNKNOWN = Message(
-    Wording(
-        "Request for unknown model: ",
-        pattern=r"model: \\?'(?P<model>[^'\\]{1,200})\\?' version (?P<asked>\d+) is not found",
-    ),
+    Wording("Request for unknown model: ", pattern=rf"model: {quoted('model')} version (?P<asked>\d+) is not found"),
     runtime="triton",
-    sign=ClientSign.VERSION_UNKNOWN,
 )
 MODEL_NOT_READY = Message(
     Wording(
         "Request for unknown model: ",
-        pattern=r"model: \\?'(?P<model>[^'\\]{1,200})\\?' (?:has no available versions|version \d+ is not at ready "
-        r"state)",
+        pattern=rf"model: {quoted('model')} (?:has no available versions|version \d+ is not at ready state)",
     ),
     Wording("Failed for execute the inference request. Model '", then=r"(?P<model>[^'\\]{1,200})\\?' is not ready"),
     runtime="triton",
 )
-CONTROL_REFUSED = Message(
-    "explicit model load / unload is not allowed", runtime="triton", sign=ClientSign.CONTROL_REFUSED
-)
 
-_LOAD = "curl -X POST localhost:8000/v2/repository/models/$NAME/load\n"
 _LIST = "POST /v2/repository/index lists the models and their states."
-_ADVICE: dict[AnySign, Advice] = {
-    MODEL_UNKNOWN: Advice(
-        "A request asks for the model {model}, which the server does not know",
-        (
-            "The parameter {parameter} passes that name on.",
-            "With --model-control-mode={mode}, a model is unknown until it is loaded by name.",
-            "The models here are {served}.",
-            "A model goes by its folder's name in the repository, and is unknown until it is loaded.",
-        ),
-        (
-            "Set {parameter} to the name of the model's folder.",
-            "Add --load-model={model} to the launch for --model-control-mode={mode}, or POST "
-            "/v2/repository/models/{model}/load.",
-            f"Use the folder's name in the URL or as the client's model name. {_LIST} A model that was added after "
-            "the start needs a restart or a load.",
-        ),
-    ),
-    ClientSign.VERSION_UNKNOWN: Advice(
-        "A request asks for version {asked} of {model}, which is not loaded",
-        ("Only version {present} is.", "By default only a model's highest version is loaded."),
-        "Leave the version out of the request. Or serve every version with version_policy { all { } }.",
-    ),
-    MODEL_NOT_READY: Advice(
-        "A request asks for {model}, which is not ready",
-        "It failed to load, is still loading, or was never loaded under that name.",
-        f"{_LIST} Correct the reason that it gives, and wait for /v2/models/{{model}}/ready.",
-    ),
-    ClientSign.CONTROL_REFUSED: Advice(
-        "A client loads or unloads a model, but the server is not in explicit control mode",
-        "The other modes refuse those calls. The message speaks of polling even when polling is off.",
-        "Start tritonserver with --model-control-mode=explicit, and --load-model for the models to load at the start.",
-    ),
-}
+_UNKNOWN = {"ask.log": client_error("Request for unknown model: 'ranker' is not found")}
+
+
+def _unknown_model(subject: Subject) -> Iterator[Problem]:
+    if not (fault := ModelFault(subject.symptoms(MODEL_UNKNOWN))):
+        return
+    asked, deployment = fault.model, subject.deployment
+    known = [model.name for model in deployment.models if model.name] + [load.model for load in deployment.loads]
+    mode = subject.settings.get("model_control_mode", Origin.LAUNCH)
+    parameters = subject.settings.of(Origin.PARAMETER)
+    passing = next((each.name for each in parameters if each.value == asked and each.name.endswith("name")), None)
+
+    explanation = "A model goes by its folder's name in the repository, and is unknown until it is loaded."
+    fix = (
+        f"Use the folder's name in the URL or as the client's model name. {_LIST} A model that was added after the "
+        "start needs a restart or a load."
+    )
+    if asked in known:
+        if mode and mode.text.lower() == "explicit":
+            explanation = f"With --model-control-mode={mode.text}, a model is unknown until it is loaded by name."
+            fix = (
+                f"Add --load-model={asked} to the launch for --model-control-mode={mode.text}, or POST "
+                f"/v2/repository/models/{asked}/load."
+            )
+    elif passing:
+        explanation = f"The parameter {passing} passes that name on."
+        fix = f"Set {passing} to the name of the model's folder."
+    elif known:
+        explanation = f"The models here are {shorten(listed(list(dict.fromkeys(known))[:6]), 110)}."
+    yield fault.error(
+        title=f"A request asks for the model {fault.model}, which the server does not know",
+        explanation=explanation,
+        fix=fix,
+    )
+
+
+def _unknown_version(subject: Subject) -> Iterator[Problem]:
+    repository, predicted = Repository(subject), []
+    for call in subject.records(ModelCall):
+        versions = repository.loaded_versions(call.model)
+        if versions and call.version is not None and call.version not in versions:
+            predicted.append(
+                PredictedFault(call.model, call.evidence, asked=call.version, present=listed_versions(versions))
+            )
+    if fault := ModelFault(subject.symptoms(VERSION_UNKNOWN), predicted):
+        explanation = "By default only a model's highest version is loaded."
+        if fault["present"]:
+            explanation = f"Only version {fault['present']} is."
+        yield fault.error(
+            title=f"A request asks for version {fault['asked']} of {fault.model}, which is not loaded",
+            explanation=explanation,
+            fix="Leave the version out of the request. Or serve every version with version_policy { all { } }.",
+        )
+
+
+def _model_not_ready(subject: Subject) -> Iterator[Problem]:
+    if fault := ModelFault(subject.symptoms(MODEL_NOT_READY)):
+        yield fault.error(
+            title=f"A request asks for {fault.model}, which is not ready",
+            explanation="It failed to load, is still loading, or was never loaded under that name.",
+            fix=f"{_LIST} Correct the reason that it gives, and wait for /v2/models/{fault.model}/ready.",
+        )
 
 
 @rule(
     Scope.DEPLOYMENT,
+    runtimes=["triton"],
     examples=[
         Example(
             config() | {"ask.log": '{"error":"Request for unknown model: \'rank\' is not found"}'},
@@ -90,32 +134,18 @@ _ADVICE: dict[AnySign, Advice] = {
             expect="A request asks for ranker, which is not ready",
         ),
         Example(
-            client_error("explicit model load / unload is not allowed if polling is enabled"),
-            expect="A client loads or unloads a model",
+            config() | _UNKNOWN | {"go.sh": "tritonserver --model-repository /models --model-control-mode=explicit"},
+            expect="Add --load-model=ranker",
         ),
         Example(
-            _LOAD + "tritonserver --model-repository /models --model-control-mode=poll",
-            expect="A client loads or unloads a model",
+            config("bls", 'parameters { key: "model_name" value { string_value: "ranker" } }') | _UNKNOWN,
+            expect="Set model_name to the name",
         ),
-        Example(_LOAD + "tritonserver --model-repository /models --model-control-mode=explicit", expect=None),
         Example(config() | request(sent(), model="other"), expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    deployment = subject.deployment
-    names = [
-        name
-        for name in dict.fromkeys([m.name for m in deployment.models] + [m.model for m in deployment.loads])
-        if name
-    ]
-
-    def context(details: Details) -> Details:
-        asked, mode = details.get("model"), subject.settings.get("model_control_mode", Origin.LAUNCH)
-        passing = [s for s in subject.settings.of(Origin.PARAMETER) if s.value == asked and s.name.endswith("name")]
-        if asked in names:
-            return {"mode": mode.text} if mode and mode.text.lower() == "explicit" else {}
-        return {"parameter": passing[0].name} if passing else {"served": listed(names[:6])} if names else {}
-
-    failed = deployment.outcome == "failed" or any(s.sign.fails and s.survived for s in deployment.symptoms)
-    for problem in advise(subject, _ADVICE, context, at_load=False):
-        yield problem._replace(severity=WARNING) if failed else problem
+    survived_an_error = any(line.sign.fails and line.survived for line in subject.deployment.symptoms)
+    load_failed = subject.deployment.outcome is Outcome.FAILED or survived_an_error
+    for problem in (*_unknown_model(subject), *_unknown_version(subject), *_model_not_ready(subject)):
+        yield problem._replace(severity=WARNING if load_failed else ERROR)

@@ -5,36 +5,58 @@ A step whose `max_batch_size` is 0 does not batch, and sets no limit.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.context.ensembles import (
+    steps_with_models,
+)
+from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
+from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import config, ensemble
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
-from inspectors.facts.topics.repository import EnsembleSign
-from inspectors.facts.vocabulary import AnySign
+from inspectors.diagnosis.examples.repository import (
+    config,
+    ensemble,
+)
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
+from inspectors.diagnosis.symptoms.repository import (
+    bare,
+)
+from inspectors.facts.fact import Evidence
 
 BATCH_ABOVE_STEP = Message(
     Wording(
         " allows maximum batch size ",
-        pattern=r"""ensemble (?P<model>[^\s',\"]{1,200}) allows maximum batch size (?P<size>\d+), but it contains model (?P<step>[^\s',\"]{1,200}) which only allows +maximum batch size to be (?P<most>\d+)""",
+        pattern=rf"ensemble {bare('model')} allows maximum batch size (?P<size>\d+), but it contains model "
+        rf"{bare('step')} which only allows +maximum batch size to be (?P<most>\d+)",
     ),
     runtime="triton",
-    sign=EnsembleSign.BATCH_ABOVE_STEP,
 )
 
-_ADVICE: dict[AnySign, Advice] = {
-    EnsembleSign.BATCH_ABOVE_STEP: Advice(
-        "The ensemble {model} has max_batch_size {size}, but its step {step} allows only {most}",
-        "Triton passes a batch through whole, so it does not load the ensemble.",
-        "Set max_batch_size to {most} or less in the ensemble, or raise it to {size} in every step. In templates it "
-        "is triton_max_batch_size.",
-        sure=True,
-    )
-}
+
+def _smaller_steps(subject: Subject) -> Iterator[PredictedFault]:
+    """The smallest step comes first, and the ensemble is lowered to its size."""
+    steps = sorted(steps_with_models(subject), key=lambda each: each[2].max_batch_size or 0)
+    limits: dict[Evidence, int] = {}
+    for chain, _, model in steps:
+        size, most = chain.max_batch_size or 0, model.max_batch_size or 0
+        if 0 < most < size and chain.batch_evidence and model.batch_evidence:
+            at = chain.batch_evidence
+            patch = Edit(at, r"(max_batch_size\s*:\s*)\w+", rf"\g<1>{limits.setdefault(at, most)}")
+            yield PredictedFault(
+                chain.name, model.batch_evidence, at, patch=patch, step=model.name, size=size, most=most
+            )
 
 
 @rule(
     Scope.DEPLOYMENT,
+    runtimes=["triton"],
     examples=[
         Example(config(batch=4) | ensemble(batch=8), expect="The ensemble chain has max_batch_size 8"),
         Example(
@@ -49,14 +71,12 @@ _ADVICE: dict[AnySign, Advice] = {
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    foreseen = [symptom for symptom in subject.symptoms(*_ADVICE) if not symptom.logged]
-    tightest = sorted(foreseen, key=lambda symptom: -int(symptom.details["most"]))
-    limits = {symptom.details["model"]: symptom.details["most"] for symptom in tightest}
-    lowered = [
-        edits.Edit(model.batch_evidence, r"(max_batch_size\s*:\s*)\w+", rf"\g<1>{limits[model.name]}")
-        for model in subject.deployment.models
-        if model.name in limits and model.name and model.batch_evidence
-    ]
-    logged = [symptom for symptom in subject.symptoms(*_ADVICE) if symptom.logged]
-    for problem in advise(subject, _ADVICE, among=[*logged, *tightest[::-1]]):
-        yield problem._replace(patch=lowered or None)
+    if fault := load_fault(subject, subject.symptoms(BATCH_ABOVE_STEP), _smaller_steps(subject)):
+        yield fault.error(
+            title=f"The {fault.ensemble} has max_batch_size {fault['size']}, but its step {fault['step']} allows only "
+            f"{fault['most']}",
+            explanation="Triton passes a batch through whole, so it does not load the ensemble.",
+            fix=f"Set max_batch_size to {fault['most']} or less in the ensemble, or raise it to {fault['size']} in "
+            "every step. In templates it is triton_max_batch_size.",
+            certainty=CERTAIN,
+        )

@@ -1,86 +1,125 @@
-"""An ensemble's step, or a load, names a model that is not in the repository; or an ensemble contains itself.
+"""An ensemble's step, or a load, names a model that is not in the repository.
 
 A model that was not handed over is unknown. So before launch it is reported only when another model, which no step
 uses, has the step's tensors.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
+from inspectors.diagnosis.context.repository import (
+    Repository,
+)
+from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import config, ensemble, step
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
-from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.repository import EnsembleSign
-from inspectors.facts.vocabulary import AnySign
+from inspectors.diagnosis.examples.repository import (
+    config,
+    ensemble,
+    refusal,
+    step,
+)
+from inspectors.diagnosis.rule import (
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
+from inspectors.diagnosis.symptoms.repository import (
+    bare,
+)
+from inspectors.facts.served import EnsembleStep, ServedModel
+from inspectors.facts.symptom import Sign
+from inspectors.runtimes.spelling import closest_name
 
+# Triton says the same of a model that is there, when it has refused that model. The line then follows from that fault.
 STEP_MISSING = Message(
     Wording(
         " contains models that are not available",
-        pattern=r"""ensemble '?(?P<model>[^\s',\"]{1,200})'? contains models that are not available(?: or ambiguous)?: (?P<step>[^\s',\"]{1,200})""",
+        pattern=rf"ensemble '?{bare('model')}'? contains models that are not available(?: or ambiguous)?: "
+        rf"{bare('step')}",
     ),
     Wording(
         ": model not found in any model repository",
         pattern="poll model '(?P<step>[^']{1,200})': model not found in any model repository",
     ),
     runtime="triton",
-    sign=EnsembleSign.STEP_MISSING,
-)
-CONTAINS_ITSELF = Message(
-    Wording("circular dependency between ensembles: ", then=r"""(?P<model>[^\s',\"]{1,200})"""),
-    runtime="triton",
-    sign=EnsembleSign.CONTAINS_ITSELF,
+    sign=Sign.FOLLOW_ON,
 )
 
 
-def _correct_the_name(symptom: Symptom) -> edits.Edit | None:
-    if not (meant := symptom.details.get("meant")):
+def _missing_step(chain_name: str, missing: EnsembleStep, unused: Mapping[str, ServedModel]) -> PredictedFault | None:
+    """A step's model may only have been left out, unless a model that nothing uses has all its tensors."""
+    takes, gives = {link.tensor for link in missing.inputs}, {link.tensor for link in missing.outputs}
+    fitting = [name for name, model in unused.items() if takes <= set(model.inputs) and gives <= set(model.outputs)]
+    if not fitting:
         return None
-    return edits.Edit(symptom.evidence, re.escape(symptom.details["step"]) + "(?=[\"'])", lambda _: meant)
+    # The same tensors do not make it the same model: only a slip of the name is safe to patch.
+    if meant := closest_name(missing.model, fitting, 0.85):
+        patch = Edit(missing.evidence, re.escape(missing.model) + "(?=[\"'])", lambda _: meant)
+        return PredictedFault(chain_name, missing.evidence, patch=patch, step=missing.model, meant=meant)
+    return PredictedFault(chain_name, missing.evidence, step=missing.model, unused=fitting[0])
 
 
-_ADVICE: dict[AnySign, Advice] = {
-    EnsembleSign.STEP_MISSING: Advice(
-        "Triton is asked to load {step}, which is not in the model repository",
-        "An ensemble step's model_name, like --load-model, must be the name of a model's folder.",
-        (
-            'Set model_name: "{meant}" in that step, or add the model {step}.',
-            "Add the model {step} to the repository. If the step means {unused}, which has its tensors and which "
-            'nothing uses, set model_name: "{unused}".',
-            "Add the model {step} to the repository, or correct the name where it is asked for. If an ensemble is "
-            "not used, delete its folder.",
-        ),
-        _correct_the_name,
-    ),
-    EnsembleSign.CONTAINS_ITSELF: Advice(
-        "The ensemble {model} depends on itself",
-        "A circular dependency can never be loaded.",
-        "Correct model_name in its steps. The ensemble and the models that it calls need different names.",
-        sure=True,
-    ),
-}
+def _missing_steps(repository: Repository) -> Iterator[PredictedFault]:
+    present = {folder.name for folder in repository.folders} | {model.name for model in repository.models.values()}
+    used = {each.model for model in repository.models.values() for each in model.steps}
+    unused = {name: model for name, model in repository.models.items() if name not in used and not model.steps}
+    for folder, model in repository.models_to_load():
+        for each in model.steps:
+            is_absent = each.model not in present and "$" not in each.model
+            if is_absent and (fault := _missing_step(folder.name, each, unused)):
+                yield fault
 
 
 @rule(
     Scope.DEPLOYMENT,
+    runtimes=["triton"],
     examples=[
         Example(
             config() | ensemble(step("rankers")),
             expect="Triton is asked to load rankers, which is not in the model repository",
         ),
-        Example(ensemble(step("chain")), expect="The ensemble chain depends on itself"),
         Example(
             triton_log("Invalid argument: ensemble chain contains models that are not available or ambiguous: ranker"),
             expect="Triton is asked to load ranker, which is not in the model repository",
         ),
+        Example(config() | ensemble(step("scorer")), expect="If the step means ranker"),
         Example(ensemble(), expect=None),
         Example(config() | ensemble(step(gives="Y=mid"), step("decoder", "IDS=mid", "TEXT=out")), expect=None),
+        Example(
+            refusal("Internal: Unsupported model IR version: 10, max supported IR version: 9")
+            + triton_log(
+                "Invalid argument: ensemble chain contains models that are not available or ambiguous: ranker"
+            ),
+            expect=None,
+        ),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    # Triton says the same of a model that is there, when it has refused that model's config.
-    refused = {s.details.get("model") for s in subject.deployment.symptoms if s.logged and s.sign not in _ADVICE}
-    own = [s for s in subject.symptoms(*_ADVICE) if not (s.logged and s.details.get("step", "") in refused)]
-    yield from advise(subject, _ADVICE, among=own)
+    complaints = subject.symptoms(STEP_MISSING)
+    others = [line for line in subject.deployment.symptoms if line.logged and line.message is not STEP_MISSING]
+    refused = {line.details.get("model") for line in others}
+    lines = [line for line in complaints if line.details["step"] not in refused]
+    if not (fault := load_fault(subject, lines, _missing_steps(Repository(subject)))):
+        return
+    if fault["meant"]:
+        fix = f'Set model_name: "{fault["meant"]}" in that step, or add the model {fault["step"]}.'
+    elif fault["unused"]:
+        fix = (
+            f"Add the model {fault['step']} to the repository. If the step means {fault['unused']}, which has its "
+            f'tensors and which nothing uses, set model_name: "{fault["unused"]}".'
+        )
+    else:
+        fix = (
+            f"Add the model {fault['step']} to the repository, or correct the name where it is asked for. If an "
+            "ensemble is not used, delete its folder."
+        )
+    yield fault.error(
+        title=f"Triton is asked to load {fault['step']}, which is not in the model repository",
+        explanation="An ensemble step's model_name, like --load-model, must be the name of a model's folder.",
+        fix=fix,
+    )

@@ -6,38 +6,40 @@ checked only when its whole config is at hand and lists its tensors.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.context.ensembles import (
+    steps_with_models,
+)
+from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import config, ensemble, step
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
-from inspectors.facts.symptom import Sign
-from inspectors.facts.vocabulary import AnySign
-
-ENSEMBLE_TENSOR_MISSING = Message(
-    Wording(
-        "mapping to non-existing ",
-        pattern=r"""(?:in ensemble (?P<model>[^\s',\"]{1,200}), )?(?:ensemble tensor [^\s',\"]{1,200} )?is mapping to non-existing (?P<side>input)(?: (?P<tensor>[^\s',\"]{1,200}) in model (?P<step>[^\s',\"]{1,200}))?""",
-    ),
-    Wording(
-        "mapped from non-existing ",
-        pattern=r"""(?:in ensemble (?P<model>[^\s',\"]{1,200}), )?(?:ensemble tensor [^\s',\"]{1,200} )?is mapped from non-existing (?P<side>output)(?: (?P<tensor>[^\s',\"]{1,200}) in model (?P<step>[^\s',\"]{1,200}))?""",
-    ),
-    runtime="triton",
-    sign=Sign.ENSEMBLE_TENSOR_MISSING,
+from inspectors.diagnosis.examples.repository import (
+    config,
+    ensemble,
+    step,
+)
+from inspectors.diagnosis.rule import (
+    Example,
+    Problem,
+    Scope,
+    Subject,
+    rule,
+)
+from inspectors.diagnosis.symptoms.repository import (
+    TENSOR_NOT_IN_STEP,
 )
 
-_ADVICE: dict[AnySign, Advice] = {
-    Sign.ENSEMBLE_TENSOR_MISSING: Advice(
-        "{model} maps {tensor}, but {step} has no such {side}",
-        "Triton refuses to load the ensemble. In a mapping, the key is the step's name for the tensor and the value "
-        "is the ensemble's. Templates from two releases are the usual reason.",
-        "Take every config.pbtxt of the repository from one release, or correct the key of that {side}_map.",
-    )
-}
+
+def _unknown_tensors(subject: Subject) -> Iterator[PredictedFault]:
+    for chain, each, model in steps_with_models(subject):
+        for side, links, names in (("input", each.inputs, model.inputs), ("output", each.outputs, model.outputs)):
+            for link in links:
+                # Where a config lists none, its backend may add them from the model's file.
+                if names and link.tensor not in names:
+                    yield PredictedFault(chain.name, link.evidence, step=each.model, side=side, tensor=link.tensor)
 
 
 @rule(
     Scope.DEPLOYMENT,
+    runtimes=["triton"],
     examples=[
         Example(config() | ensemble(step(takes="PROMPT=in")), expect="chain maps PROMPT, but ranker has no such input"),
         Example(
@@ -48,4 +50,12 @@ _ADVICE: dict[AnySign, Advice] = {
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    yield from advise(subject, _ADVICE)
+    if fault := load_fault(subject, subject.symptoms(TENSOR_NOT_IN_STEP), _unknown_tensors(subject)):
+        yield fault.error(
+            title=f"{fault['model'] or 'The ensemble'} maps {fault.tensor}, but {fault['step'] or 'a step'} has no "
+            f"such {fault['side']}",
+            explanation="Triton refuses to load the ensemble. In a mapping, the key is the step's name for the tensor "
+            "and the value is the ensemble's. Templates from two releases are the usual reason.",
+            fix="Take every config.pbtxt of the repository from one release, or correct the key of that "
+            f"{fault['side']}_map.",
+        )

@@ -4,120 +4,191 @@ The values of `input_map` and `output_map` are the wires. Each needs exactly one
 ensemble or a step, and must lead to a step or to an output of the ensemble.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.context.ensembles import (
+    ensembles,
+    runnable_steps,
+    steps_with_models,
+)
+from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import client_error, config, ensemble, step, tensor
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
-from inspectors.facts.topics.repository import EnsembleSign
-from inspectors.facts.vocabulary import AnySign
+from inspectors.diagnosis.examples.repository import (
+    config,
+    ensemble,
+    step,
+    tensor,
+)
+from inspectors.diagnosis.rule import (
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
+from inspectors.diagnosis.symptoms.repository import (
+    bare,
+)
+from inspectors.facts.served import ServedModel, Tensor, TensorLink
 
 INPUT_UNUSED = Message(
-    Wording("ensemble input '", then=r"""(?P<tensor>[^']+)' for ensemble '?(?P<model>[^\s',\"]{1,200})' is not used"""),
+    Wording("ensemble input '", then=rf"(?P<tensor>[^']+)' for ensemble '?{bare('model')}' is not used"),
     runtime="triton",
-    sign=EnsembleSign.INPUT_UNUSED,
 )
 OUTPUT_UNWRITTEN = Message(
-    Wording(
-        "ensemble output '", then=r"""(?P<tensor>[^']+)' for ensemble '?(?P<model>[^\s',\"]{1,200})' is not used"""
-    ),
+    Wording("ensemble output '", then=rf"(?P<tensor>[^']+)' for ensemble '?{bare('model')}' is not used"),
     runtime="triton",
-    sign=EnsembleSign.OUTPUT_UNWRITTEN,
 )
-TENSOR_UNUSED = Message(
-    Wording(
-        "' is unused in ensemble '", pattern="tensor '(?P<tensor>[^']{1,200})' is unused in ensemble '(?P<model>[^']+)'"
-    ),
-    runtime="triton",
-    sign=EnsembleSign.TENSOR_UNUSED,
-)
+TENSOR_UNUSED = Message("tensor '{tensor:text}' is unused in ensemble '{model:text}'", runtime="triton")
 TENSOR_UNWRITTEN = Message(
     Wording(
         "' is not written",
-        pattern="output '(?P<output>[^']{1,200})' for ensemble '(?P<model>[^']+)' is not written(?:: at least one of "
-        "its depending tensors, '(?P<tensor>[^']+)')?",
+        pattern=r"output '(?P<output>[^']{1,200})' for ensemble '(?P<model>[^']+)' is not written(?:: at least one of "
+        r"its depending tensors, '(?P<tensor>[^']+)')?",
     ),
     runtime="triton",
-    sign=EnsembleSign.TENSOR_UNWRITTEN,
 )
 TENSOR_WRITTEN_TWICE = Message(
-    Wording(
-        "' can appear in an output map only once",
-        pattern="tensor '(?P<tensor>[^']{1,200})' can appear in an output map only once",
-    ),
-    Wording(" are mapped to the same ensemble tensor ", then=r"""(?P<tensor>[^\s',\"]{1,200})"""),
+    "tensor '{tensor:text}' can appear in an output map only once",
+    Wording(" are mapped to the same ensemble tensor ", then=rf"{bare('tensor')}"),
     runtime="triton",
-    sign=EnsembleSign.TENSOR_WRITTEN_TWICE,
 )
 INPUT_UNMAPPED = Message(
     Wording(
         " is not mapped to any ensemble tensors",
-        pattern=r"""(?:in ensemble (?P<model>[^\s',\"]{1,200}), )?input (?P<tensor>[^\s',\"]{1,200}) in model (?P<step>[^\s',\"]{1,200}) is not mapped to any ensemble tensors""",
-    ),
-    runtime="triton",
-    sign=EnsembleSign.INPUT_UNMAPPED,
-)
-DEADLOCK = Message(
-    Wording(
-        "unexpected deadlock, at least one output is not set",
-        pattern="(?:in ensemble '(?P<model>[^']{1,200})', [^,]{0,80})?unexpected deadlock, at least one output is not "
-        "set",
+        pattern=rf"(?:in ensemble {bare('model')}, )?input {bare('tensor')} in model {bare('step')} is not mapped to "
+        r"any ensemble tensors",
     ),
     runtime="triton",
 )
 
-_REFUSED = "Triton does not load an ensemble with a loose end."
-_ADVICE: dict[AnySign, Advice] = {
-    EnsembleSign.TENSOR_UNWRITTEN: Advice(
-        (
-            "In the ensemble {model}, nothing writes {tensor}",
-            "The ensemble {model} can never write its output {output}",
-        ),
-        "The step that reads it can never run, so Triton does not load the ensemble.",
-        "Make the value in that input_map the name of an ensemble input, or the value of an earlier step's output_map.",
-    ),
-    EnsembleSign.LOOP: Advice(
-        "In the ensemble {model}, {step} waits for a tensor that depends on its own output",
-        "The steps form a cycle, which an ensemble cannot run.",
-        "Remove the mapping that closes the cycle. For a loop, call the models from a Python model (BLS).",
-    ),
-    EnsembleSign.INPUT_UNUSED: Advice(
-        "The ensemble {model} has the input {tensor}, which no step uses",
-        _REFUSED,
-        "Pass it to a step as the value of an input_map, or delete it from the ensemble's inputs.",
-    ),
-    EnsembleSign.OUTPUT_UNWRITTEN: Advice(
-        "The ensemble {model} has the output {tensor}, which no step writes",
-        _REFUSED,
-        "Make it the value of a step's output_map, whose key is the step's own output, or delete the output.",
-    ),
-    EnsembleSign.TENSOR_UNUSED: Advice(
-        "In the ensemble {model}, nothing uses {tensor}",
-        _REFUSED,
-        "Delete the output_map that writes it, or pass it to a later step, or list it among the ensemble's outputs.",
-    ),
-    EnsembleSign.TENSOR_WRITTEN_TWICE: Advice(
-        "In the ensemble {model}, two outputs are mapped to {tensor}",
-        "An ensemble tensor may have only one source.",
-        "Give each output_map a value of its own.",
-    ),
-    EnsembleSign.INPUT_UNMAPPED: Advice(
-        "The ensemble {model} passes nothing to {tensor}, a required input of {step}",
-        "Triton does not load the ensemble. Templates from two releases are a common reason.",
-        "Add an input_map with the key {tensor} to that step. If {step} can do without it, mark it optional: true.",
-    ),
-    DEADLOCK: Advice(
-        "A request to the ensemble {model} stalls, because a step did not return an output that is mapped",
-        "Triton calls this a deadlock: the next step, or the ensemble's output, waits for a tensor that never comes.",
-        "Make each step return every tensor of its output_map, under the name in its config, for every request. Send "
-        "the optional inputs that those outputs depend on, or delete their mappings.",
-    ),
-}
+
+class _Wiring:
+    """The tensors of one ensemble, by the names under which its steps read and write them."""
+
+    def __init__(self, model: ServedModel) -> None:
+        self.model = model
+        self.read = {link.wire: link for each in model.steps for link in each.inputs}
+        self.writes = [link for each in model.steps for link in each.outputs]
+        self.written = {link.wire: link for link in self.writes}
+        sources = {*self.written, *model.inputs}
+        self.unwritten = [link for wire, link in self.read.items() if wire not in sources]
+
+    def faults(self, links: list[TensorLink]) -> list[PredictedFault]:
+        return [PredictedFault(self.model.name, link.evidence, tensor=link.wire) for link in links]
+
+    def unconnected(self, tensors: Sequence[Tensor]) -> list[PredictedFault]:
+        """Those of the ensemble's own inputs or outputs that no step names."""
+        loose = [each for each in tensors if each.name not in self.read and each.name not in self.written]
+        return [PredictedFault(self.model.name, each.evidence, tensor=each.name) for each in loose]
+
+
+def _is_complete(model: ServedModel) -> bool:
+    return bool(model.whole and model.takes and model.gives) and all(
+        each.inputs and each.outputs for each in model.steps
+    )
+
+
+def _unwritten_tensor(subject: Subject, wirings: list[_Wiring]) -> Iterator[Problem]:
+    predicted = [each for wiring in wirings for each in wiring.faults(wiring.unwritten)]
+    if fault := load_fault(subject, subject.symptoms(TENSOR_UNWRITTEN), predicted):
+        title = f"The {fault.ensemble} can never write its output {fault['output']}"
+        if fault["tensor"]:
+            title = f"In the {fault.ensemble}, nothing writes {fault.tensor}"
+        yield fault.error(
+            title=title,
+            explanation="The step that reads it can never run, so Triton does not load the ensemble.",
+            fix="Make the value in that input_map the name of an ensemble input, or the value of an earlier step's "
+            "output_map.",
+        )
+
+
+def _cycle(subject: Subject, wirings: list[_Wiring]) -> Iterator[Problem]:
+    predicted = []
+    for wiring in wirings:
+        runnable = runnable_steps(wiring.model)
+        if stuck := [each for each in wiring.model.steps if each not in runnable]:
+            predicted.append(PredictedFault(wiring.model.name, stuck[0].evidence, step=stuck[0].model))
+    if fault := load_fault(subject, [], predicted):
+        yield fault.error(
+            title=f"In the {fault.ensemble}, {fault['step']} waits for a tensor that depends on its own output",
+            explanation="The steps form a cycle, which an ensemble cannot run.",
+            fix="Remove the mapping that closes the cycle. For a loop, call the models from a Python model (BLS).",
+        )
+
+
+def _unused_input(subject: Subject, wirings: list[_Wiring]) -> Iterator[Problem]:
+    predicted = [each for wiring in wirings for each in wiring.unconnected(wiring.model.takes)]
+    if fault := load_fault(subject, subject.symptoms(INPUT_UNUSED), predicted):
+        yield fault.error(
+            title=f"The {fault.ensemble} has the input {fault.tensor}, which no step uses",
+            explanation="Triton does not load an ensemble with a loose end.",
+            fix="Pass it to a step as the value of an input_map, or delete it from the ensemble's inputs.",
+        )
+
+
+def _unwritten_output(subject: Subject, wirings: list[_Wiring]) -> Iterator[Problem]:
+    predicted = [each for wiring in wirings for each in wiring.unconnected(wiring.model.gives)]
+    if fault := load_fault(subject, subject.symptoms(OUTPUT_UNWRITTEN), predicted):
+        yield fault.error(
+            title=f"The {fault.ensemble} has the output {fault.tensor}, which no step writes",
+            explanation="Triton does not load an ensemble with a loose end.",
+            fix="Make it the value of a step's output_map, whose key is the step's own output, or delete the output.",
+        )
+
+
+def _unused_tensor(subject: Subject, wirings: list[_Wiring]) -> Iterator[Problem]:
+    predicted = []
+    for wiring in wirings:
+        used = {*wiring.read, *wiring.model.outputs}
+        predicted += wiring.faults([link for wire, link in wiring.written.items() if wire not in used])
+    if fault := load_fault(subject, subject.symptoms(TENSOR_UNUSED), predicted):
+        yield fault.error(
+            title=f"In the {fault.ensemble}, nothing uses {fault.tensor}",
+            explanation="Triton does not load an ensemble with a loose end.",
+            fix="Delete the output_map that writes it, or pass it to a later step, or list it among the ensemble's "
+            "outputs.",
+        )
+
+
+def _tensor_written_twice(subject: Subject, wirings: list[_Wiring]) -> Iterator[Problem]:
+    predicted = []
+    for wiring in wirings:
+        first_writes = {link.wire: link for link in reversed(wiring.writes)}
+        predicted += wiring.faults([link for link in wiring.writes if link is not first_writes[link.wire]])
+    if fault := load_fault(subject, subject.symptoms(TENSOR_WRITTEN_TWICE), predicted):
+        yield fault.error(
+            title=f"In the {fault.ensemble}, two outputs are mapped to {fault.tensor}",
+            explanation="An ensemble tensor may have only one source.",
+            fix="Give each output_map a value of its own.",
+        )
+
+
+def _unmapped_input(subject: Subject) -> Iterator[Problem]:
+    predicted = []
+    for chain, each, model in steps_with_models(subject):
+        mapped = {link.tensor for link in each.inputs}
+        outputs_exist = not model.outputs or all(link.tensor in model.outputs for link in each.outputs)
+        # A key that the model does not have is a misspelling, which ensemble-tensor-missing reports.
+        if chain.whole and mapped and mapped <= set(model.inputs) and outputs_exist:
+            unmapped = [wanted for wanted in model.takes if not wanted.optional and wanted.name not in mapped]
+            predicted += [
+                PredictedFault(chain.name, wanted.evidence, step=each.model, tensor=wanted.name) for wanted in unmapped
+            ]
+    if fault := load_fault(subject, subject.symptoms(INPUT_UNMAPPED), predicted):
+        yield fault.error(
+            title=f"The {fault.ensemble} passes nothing to {fault.tensor}, a required input of {fault['step']}",
+            explanation="Triton does not load the ensemble. Templates from two releases are a common reason.",
+            fix=f"Add an input_map with the key {fault.tensor} to that step. If {fault['step']} can do without it, "
+            "mark it optional: true.",
+        )
 
 
 @rule(
     Scope.DEPLOYMENT,
+    runtimes=["triton"],
     examples=[
         Example(ensemble(step(takes="X=input")), expect="In the ensemble chain, nothing writes input"),
         Example(ensemble(step(gives="Y=out Z=spare")), expect="In the ensemble chain, nothing uses spare"),
@@ -137,12 +208,21 @@ _ADVICE: dict[AnySign, Advice] = {
             triton_log("ensemble output 'out' for ensemble chain' is not used"),
             expect="The ensemble chain has the output out, which no step writes",
         ),
+        Example(ensemble(step(gives="Y=out Z=out")), expect="two outputs are mapped to out"),
         Example(
-            client_error("in ensemble 'chain', unexpected deadlock, at least one output is not set while no more"),
-            expect="A request to the ensemble chain stalls",
+            triton_log("output 'out' for ensemble 'chain' is not written"), expect="can never write its output out"
         ),
         Example(ensemble() | config(takes=f"{tensor('X')}, {tensor('MASK', extra='optional: true')}"), expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    yield from advise(subject, _ADVICE)
+    wirings = [_Wiring(model) for model in ensembles(subject) if _is_complete(model)]
+    # One misspelt tensor also leaves another unused and its steps stuck, so only the tensor itself is reported.
+    all_written = [wiring for wiring in wirings if not wiring.unwritten]
+    yield from _unwritten_tensor(subject, wirings)
+    yield from _cycle(subject, all_written)
+    yield from _unused_input(subject, all_written)
+    yield from _unwritten_output(subject, all_written)
+    yield from _unused_tensor(subject, all_written)
+    yield from _tensor_written_twice(subject, wirings)
+    yield from _unmapped_input(subject)

@@ -1,4 +1,4 @@
-"""A Python model's own code raised an exception, or its process died.
+"""A Python model's own code raised an exception.
 
 It is reported only when no other rule knows a cause in the log.
 """
@@ -7,61 +7,108 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from inspectors.diagnosis.examples.repository import client_error, refusal
-from inspectors.diagnosis.rule import POSSIBLE, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.examples.repository import (
+    refusal,
+)
+from inspectors.diagnosis.folding import same_failure
+from inspectors.diagnosis.rule import (
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign, Symptom
 
-# where in a model.py an exception was raised
+_EXCEPTION = r"(?P<raised>[A-Z]\w{0,60}(?:Error|Exception): [^\n]{0,200}?)(?:\\n|\"|$| +\|)"
+_FIRST_FRAME = r"(?:.{0,2000}?(?<![^\s])(?P<file>/[^\s\\]{1,200}/model\.py)\((?P<line>\d+)\))?"
+
+RAISED_WHILE_LOADING = Message(
+    Wording("Failed to initialize Python stub", pattern=rf"stub[^:]{{0,30}}: {_EXCEPTION}{_FIRST_FRAME}"),
+    Wording(": Internal: ", pattern=rf"failed to load '.{{1,220}}: Internal: {_EXCEPTION}{_FIRST_FRAME}"),
+    runtime="triton",
+    last_resort=True,
+)
+RAISED_IN_EXECUTE = Message(
+    Wording(
+        "Failed to process the request(s) for model ",
+        pattern=rf"'(?P<model>[^']{{1,200}}?)(?:_\d+){{0,2}}', message: {_EXCEPTION}{_FIRST_FRAME}",
+    ),
+    runtime="triton",
+    last_resort=True,
+)
+REPEATED_IN_TABLE = Message(
+    Wording("| UNAVAILABLE: Internal: ", pattern=f"Internal: {_EXCEPTION}"), runtime="triton", sign=Sign.FOLLOW_ON
+)
 FRAME = Message(
     Wording("/model.py(", pattern=r"^[\s|]*(?P<file>/\S{1,200}/model\.py)\((?P<line>\d+)\): \w", generic=True),
     runtime="triton",
     fails=False,
 )
 
-_HINTS = {
-    r"No such file or directory: \\?'(?!/)": "Relative paths start at the server's working folder: build them from "
-    "os.path.dirname(__file__).",
-    "'NoneType' object is not subscriptable": "pb_utils gives None for an input or output that config.pbtxt does not "
-    "declare under the name that is asked for.",
-}
-_FRAME_WITHIN = 8
-"""Lines between an exception and its innermost frame in a model.py."""
+MAX_EXCEPTIONS = 3
 
 
-def _place(raised: Symptom, frames: list[Symptom]) -> dict[str, str]:
-    """Older releases print the frames on lines of their own."""
-    source, line = raised.evidence.source, raised.evidence.line or 0
-    below = (f for f in frames if f.evidence.source == source and 0 < (f.evidence.line or 0) - line <= _FRAME_WITHIN)
-    return raised.details if "file" in raised.details else next((frame.details for frame in below), {})
+def _frame(subject: Subject, raised: Symptom) -> Symptom | None:
+    """The line with its innermost frame in a model.py. Older releases print the frames on lines of their own."""
+    if "file" in raised.details:
+        return raised
+    failure = same_failure(raised, subject.deployment.symptoms)
+    for line in failure[failure.index(raised) + 1 :]:
+        if line.message is FRAME:
+            return line
+        if line.details.get("raised") not in (None, raised.details["raised"]):
+            break
+    return None
 
 
-def _raised(symptoms: list[Symptom], frames: list[Symptom]) -> Problem:
-    first, at = symptoms[0].details, _place(symptoms[0], frames)
-    name = next((f"'{shorten(s.details['model'], 80)}'" for s in symptoms if "model" in s.details), "a model")
-    quoted = next((each for each in symptoms if "model" in each.details), symptoms[0])
-    without_frames = replace(quoted.evidence, text=quoted.evidence.text.partition("\\n")[0])
-    place = f"line {at['line']} of {shorten(at['file'], 120)}" if at else "the line that the log names"
-    fix = f"Correct the code, or the file or value that it uses, at {place}."
-    if "/tritonserver/backends/" in at.get("file", ""):
+def _fix(exception: str, frame: Symptom | None) -> str:
+    place = "the line that the log names"
+    if frame:
+        place = f"line {frame.details['line']} of {shorten(frame.details['file'], 120)}"
+    if frame and "/tritonserver/backends/" in frame.details["file"]:
         fix = (
             f"The code at {place} comes with the image. Compare the model's config.pbtxt and other files with the "
             "samples on that release's branch (rYY.MM), not on main."
         )
-    hints = [hint for pattern, hint in _HINTS.items() if re.search(pattern, first["raised"])]
+    else:
+        fix = f"Correct the code, or the file or value that it uses, at {place}."
+    if re.search(r"No such file or directory: \\?'(?!/)", exception):
+        fix += " Relative paths start at the server's working folder: build them from os.path.dirname(__file__)."
+    if "'NoneType' object is not subscriptable" in exception:
+        fix += (
+            " pb_utils gives None for an input or output that config.pbtxt does not declare under the name that is "
+            "asked for."
+        )
+    return fix
+
+
+def _raised(subject: Subject, lines: list[Symptom]) -> Problem:
+    exception = lines[0].details["raised"]
+    shown = next((line for line in lines if "model" in line.details), lines[0])
+    name = f"'{shorten(shown.details['model'], 80)}'" if "model" in shown.details else "a model"
+    without_frames = replace(shown.evidence, text=shown.evidence.text.partition("\\n")[0])
+    if lines[0].message is RAISED_IN_EXECUTE:
+        explanation = "It happened in execute(), which fails every request of that batch."
+    else:
+        explanation = "It happened while the model was loading, so the model is unavailable."
     return error(
-        title=f"The Python code of {name} raised {shorten(first['raised'], 200)}",
-        explanation="It happened while the model was loading, so the model is unavailable."
-        if "loading" in first
-        else "It happened in execute(), which fails every request of that batch.",
-        fix=" ".join([fix, *hints]),
-        evidence=[without_frames, quoted],
-        folds=[each for each in symptoms if each is not quoted],
+        title=f"The Python code of {name} raised {shorten(exception, 200)}",
+        explanation=explanation,
+        fix=_fix(exception, _frame(subject, lines[0])),
+        evidence=[without_frames, shown],
+        folds=[line for line in lines if line is not shown],
     )
 
 
 @rule(
     Scope.DEPLOYMENT,
+    runtimes=["triton"],
+    supersedes=["python-stub-died"],
     examples=[
         Example(
             refusal("Internal: KeyError: 'threshold'\\n\\nAt:\\n  /models/ranker/1/model.py(12): initialize\\n"),
@@ -72,32 +119,21 @@ def _raised(symptoms: list[Symptom], frames: list[Symptom]) -> Problem:
             expect="value that it uses, at the line that the log names",
         ),
         Example(
-            client_error(
-                "Failed to process the request(s) for model instance 'ranker_0', message: Stub process is not healthy."
-            ),
-            expect="The process that runs a Python model, its stub, has died",
+            refusal("Internal: FileNotFoundError: [Errno 2] No such file or directory: 'labels.txt'"),
+            expect="Relative paths start at the server's working folder",
         ),
         Example(refusal("Internal: ModuleNotFoundError: No module named 'scipy'"), expect=None),
         Example(refusal("Internal: the moon is full"), expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    symptoms = [symptom for symptom in subject.deployment.symptoms if symptom.logged and symptom.sign.fails]
-    if any(symptom.sign not in (Sign.ERROR, Sign.FOLLOW_ON) or "${" in symptom.evidence.text for symptom in symptoms):
+    failures = [line for line in subject.deployment.symptoms if line.logged and line.sign.fails]
+    has_known_cause = any(line.sign not in (Sign.ERROR, Sign.FOLLOW_ON) for line in failures)
+    has_placeholder = any("${" in line.evidence.text for line in failures)
+    if has_known_cause or has_placeholder:
         return
-    raised = [symptom for symptom in symptoms if "raised" in symptom.details]
     # The table of models repeats an error, and may cut it short.
-    if raised := [symptom for symptom in raised if symptom.sign is Sign.ERROR] or raised:
-        frames = subject.symptoms(FRAME)
-        for exception in list(dict.fromkeys(each.details["raised"] for each in raised))[:3]:
-            yield _raised([each for each in raised if each.details["raised"] == exception], frames)
-    elif died := [symptom for symptom in symptoms if "stub" in symptom.details]:
-        yield error(
-            certainty=POSSIBLE,
-            title="The process that runs a Python model, its stub, has died",
-            explanation="It raised no exception: it was killed for lack of memory or shared memory, or a native "
-            "library crashed.",
-            fix="Look for an OOM kill in dmesg, and raise the container's memory limit and --shm-size (1g or more). "
-            'On releases of 2024 or before, also install "numpy<2". faulthandler.enable() in model.py shows a crash.',
-            evidence=died,
-        )
+    lines = subject.symptoms(RAISED_WHILE_LOADING, RAISED_IN_EXECUTE) or subject.symptoms(REPEATED_IN_TABLE)
+    exceptions = list(dict.fromkeys(line.details["raised"] for line in lines))
+    for exception in exceptions[:MAX_EXCEPTIONS]:
+        yield _raised(subject, [line for line in lines if line.details["raised"] == exception])

@@ -6,121 +6,129 @@ is like none of Triton's backends may be a backend of your own, and is not repor
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.advice import Advice, advise, not_a_model
+from inspectors.diagnosis.context.model_faults import ModelFault, PredictedFault, load_fault
+from inspectors.diagnosis.context.repository import (
+    about_real_models,
+)
+from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import config, ensemble, refusal
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
-from inspectors.diagnosis.symptoms.repository import CONFIG_MISSING, NO_BACKEND
-from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.repository import ConfigSign
-from inspectors.facts.vocabulary import AnySign
+from inspectors.diagnosis.examples.repository import (
+    config,
+    refusal,
+)
+from inspectors.diagnosis.rule import (
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    rule,
+)
+from inspectors.diagnosis.symptoms.repository import (
+    CONFIG_MISSING,
+    NO_BACKEND,
+)
+from inspectors.facts.fact import Evidence
+from inspectors.formats.pbtxt import PLACEHOLDER
+from inspectors.runtimes.triton import backends
+from inspectors.runtimes.triton.model_config import PbtxtConfig
 
+_MISTAKEN = "|".join(backends.MISTAKEN)
 BACKEND_MISSPELT = Message(
-    Wording(
-        ": unable to find backend library for backend '",
-        then=r"(?P<written>onnx|onnx_runtime|onnxruntime_onnx|onnx-runtime|trt|tensorrt_plan|trtllm|trt_llm|"
-        r"tensorrt_llm|tensorrt-llm|tensorrtllm_backend|torch|libtorch|torchscript|pytorch_libtorch|tf|"
-        r"tensorflow_savedmodel|tensorflow_graphdef|savedmodel|py|python3|python_backend|\w*[A-Z]\w*|pyhton)'",
+    Wording(": unable to find backend library for backend '", then=rf"(?P<written>{_MISTAKEN}|\w*[A-Z]\w*|pyhton)'"),
+    Wording(": unable to find 'libtriton_", then=rf"(?P<written>{_MISTAKEN})\.so"),
+    *(
+        Wording(f"libtriton_{platform}.so", pattern=f"libtriton_(?P<written>{platform})")
+        for platform in backends.PLATFORMS
+        if platform in backends.MISTAKEN
     ),
-    Wording(
-        ": unable to find 'libtriton_",
-        then=r"(?P<written>onnx|onnx_runtime|onnxruntime_onnx|onnx-runtime|trt|tensorrt_plan|trtllm|trt_llm|"
-        r"tensorrt_llm|tensorrt-llm|tensorrtllm_backend|torch|libtorch|torchscript|pytorch_libtorch|tf|"
-        r"tensorflow_savedmodel|tensorflow_graphdef|savedmodel|py|python3|python_backend)\.so",
-    ),
-    Wording("libtriton_tensorrt_plan.so", pattern="libtriton_(?P<written>tensorrt_plan)"),
-    Wording("libtriton_onnxruntime_onnx.so", pattern="libtriton_(?P<written>onnxruntime_onnx)"),
-    Wording("libtriton_pytorch_libtorch.so", pattern="libtriton_(?P<written>pytorch_libtorch)"),
-    Wording("libtriton_libtorch.so", pattern="libtriton_(?P<written>libtorch)"),
-    Wording("libtriton_tensorflow_savedmodel.so", pattern="libtriton_(?P<written>tensorflow_savedmodel)"),
-    Wording("libtriton_tensorflow_graphdef.so", pattern="libtriton_(?P<written>tensorflow_graphdef)"),
-    Wording(
-        "Invalid argument: unable to find '",
-        then=r"(?P<written>onnx|onnx_runtime|onnxruntime_onnx|onnx-runtime|trt|tensorrt_plan|trtllm|trt_llm|"
-        r"tensorrt_llm|tensorrt-llm|tensorrtllm_backend|torch|libtorch|torchscript|pytorch_libtorch|tf|"
-        r"tensorflow_savedmodel|tensorflow_graphdef|savedmodel|py|python3|python_backend)/model\.py'",
-    ),
+    Wording("Invalid argument: unable to find '", then=rf"(?P<written>{_MISTAKEN})/model\.py'"),
     runtime="triton",
-    sign=ConfigSign.BACKEND_MISSPELT,
 )
-PLATFORM_UNKNOWN = Message(
-    Wording("unexpected platform type ", then=r"'?(?P<written>[\w.-]+)'? for"),
-    runtime="triton",
-    sign=ConfigSign.PLATFORM_UNKNOWN,
-)
+PLATFORM_UNKNOWN = Message(Wording("unexpected platform type ", then=r"'?(?P<written>[\w.-]+)'? for"), runtime="triton")
 PLATFORM_AGAINST_BACKEND = Message(
     Wording("unexpected 'platform' and 'backend' pair, got:", then=r" ?(?P<written>\w*), (?P<other>\w+)"),
     runtime="triton",
-    sign=ConfigSign.PLATFORM_AGAINST_BACKEND,
 )
-ENSEMBLE_PLATFORM = Message(
-    "whose platform is not ensemble",
-    "' and empty backend type",
-    "must specify 'step' for ensemble",
-    "ensemble scheduling must be set for ensemble",
-    runtime="triton",
-    sign=ConfigSign.ENSEMBLE_PLATFORM,
-)
-BUILT_WITHOUT_ENSEMBLES = Message(
-    "unexpected platform type 'ensemble'", "ensemble scheduling not supported", runtime="triton"
-)
-
-
-def _respell(symptom: Symptom) -> edits.Edit | None:
-    meant = symptom.details.get("meant")
-    return edits.Edit(symptom.evidence, r"(?:backend|platform)\s*:\s*\S+", f'backend: "{meant}"') if meant else None
-
 
 _NAMES = "python, onnxruntime, tensorrt, pytorch, tensorflow, vllm or tensorrtllm"
-_ADVICE: dict[AnySign, Advice] = {
-    ConfigSign.BACKEND_MISSPELT: Advice(
-        'The config of {model} names the backend "{written}", which does not exist',
-        "Triton looks for a backend library under exactly that name, and does not load the model. The name of a "
-        "platform, such as tensorflow_savedmodel, is not that of its backend.",
-        ('Set backend: "{meant}" in its config.pbtxt.', f"Set backend in its config.pbtxt to one such as {_NAMES}."),
-        _respell,
-    ),
-    ConfigSign.PLATFORM_UNKNOWN: Advice(
-        'The config of {model} has platform: "{written}", which is not a platform',
-        "The platforms are few, such as onnxruntime_onnx, tensorrt_plan and pytorch_libtorch. Others go by backend.",
-        ('Replace that line with backend: "{meant}".', f"Replace that line with a backend: {_NAMES}."),
-        _respell,
-    ),
-    ConfigSign.PLATFORM_AGAINST_BACKEND: Advice(
-        'The config of {model} pairs the backend "{other}" with the platform "{written}" of another',
-        "Where both are given, Triton demands that they agree.",
-        "Keep whichever of backend and platform suits the model's file, and delete the other line.",
-    ),
-    ConfigSign.ENSEMBLE_PLATFORM: Advice(
-        "The config of {model} is only partly that of an ensemble",
-        'An ensemble needs platform: "ensemble" and ensemble_scheduling together, and must not have a backend.',
-        'Write platform: "ensemble", delete any backend line, and list the steps in ensemble_scheduling.',
-        sure=True,
-    ),
-    BUILT_WITHOUT_ENSEMBLES: Advice(
-        "This tritonserver was built without ensembles, so it cannot load {model}",
-        "In a build of your own, the ensemble scheduler is optional.",
-        "Build it again with --backend=ensemble for build.py, or use a released image.",
-    ),
-    NO_BACKEND: Advice(
-        "Triton finds neither a backend nor a model file in the folder {model}",
-        "It takes every subfolder of the repository for a model. This one has no config.pbtxt that names a backend, "
-        "and no version folder with a file such as model.onnx or model.py.",
-        "Lay it out as {model}/config.pbtxt, with backend set, and {model}/1/ with the model's file. If it is no "
-        "model, move it out, or point --model-repository at the folder that holds the model folders.",
-    ),
-    CONFIG_MISSING: Advice(
-        "Triton finds no config at {path}",
-        "It takes every subfolder of the repository for a model, and with auto-complete off each needs a config.pbtxt.",
-        "Put config.pbtxt beside the version folders, not inside one. For an ONNX or TensorRT model you can instead "
-        "drop --disable-auto-complete-config or, before 22.07, pass --strict-model-config=false.",
-    ),
-}
+
+
+def _named_backends(subject: Subject) -> Iterator[tuple[PbtxtConfig, Evidence, str, str]]:
+    """Each config that is not an ensemble's, with the line that names its backend, and its backend and platform."""
+    for file in subject.records(PbtxtConfig):
+        node = file.root.last("backend") or file.root.last("platform")
+        backend, platform = file.root.text("backend") or "", file.root.text("platform") or ""
+        is_ensemble = platform == "ensemble" or file.root.last("ensemble_scheduling")
+        if node and not is_ensemble and not PLACEHOLDER.search(backend + platform):
+            yield file, file.quote(node), backend, platform
+
+
+def _set_backend(at: Evidence, backend: str) -> Edit:
+    return Edit(at, r"(?:backend|platform)\s*:\s*\S+", f'backend: "{backend}"')
+
+
+def _misspelt_backend(subject: Subject) -> Iterator[Problem]:
+    predicted = [
+        PredictedFault(file.name, at, patch=_set_backend(at, meant), written=backend, meant=meant)
+        for file, at, backend, _ in _named_backends(subject)
+        if (meant := backends.meant(backend))
+    ]
+    if fault := load_fault(subject, about_real_models(subject.symptoms(BACKEND_MISSPELT)), predicted):
+        fix = (
+            "Set backend in its config.pbtxt to one such as python, onnxruntime, tensorrt, pytorch, tensorflow, vllm "
+            "or tensorrtllm."
+        )
+        if fault["meant"]:
+            fix = f'Set backend: "{fault["meant"]}" in its config.pbtxt.'
+        yield fault.error(
+            title=f'The config of {fault.model} names the backend "{fault["written"]}", which does not exist',
+            explanation="Triton looks for a backend library under exactly that name, and does not load the model. The "
+            "name of a platform, such as tensorflow_savedmodel, is not that of its backend.",
+            fix=fix,
+        )
+
+
+def _unknown_platform(subject: Subject) -> Iterator[Problem]:
+    predicted = []
+    for file, at, backend, platform in _named_backends(subject):
+        if file.whole and not backend and platform not in backends.PLATFORMS:
+            meant = platform if platform in backends.KNOWN else backends.meant(platform)
+            patch = _set_backend(at, meant) if meant else None
+            predicted.append(PredictedFault(file.name, at, patch=patch, written=platform, meant=meant))
+    if fault := load_fault(subject, about_real_models(subject.symptoms(PLATFORM_UNKNOWN)), predicted):
+        fix = (
+            "Replace that line with a backend: python, onnxruntime, tensorrt, pytorch, tensorflow, vllm or tensorrtllm."
+        )
+        if fault["meant"]:
+            fix = f'Replace that line with backend: "{fault["meant"]}".'
+        yield fault.error(
+            title=f'The config of {fault.model} has platform: "{fault["written"]}", which is not a platform',
+            explanation="The platforms are few, such as onnxruntime_onnx, tensorrt_plan and pytorch_libtorch. Others "
+            "go by backend.",
+            fix=fix,
+        )
+
+
+def _platform_of_another_backend(subject: Subject) -> Iterator[Problem]:
+    predicted = [
+        PredictedFault(file.name, at, written=platform, other=backend)
+        for file, at, backend, platform in _named_backends(subject)
+        if platform and backend in backends.PAIRED and backends.PLATFORMS.get(platform) != backend
+    ]
+    if fault := load_fault(subject, about_real_models(subject.symptoms(PLATFORM_AGAINST_BACKEND)), predicted):
+        yield fault.error(
+            title=f'The config of {fault.model} pairs the backend "{fault["other"]}" with the platform '
+            f'"{fault["written"]}" of another',
+            explanation="Where both are given, Triton demands that they agree.",
+            fix="Keep whichever of backend and platform suits the model's file, and delete the other line.",
+        )
 
 
 @rule(
     Scope.DEPLOYMENT,
+    runtimes=["triton"],
     examples=[
         Example(config(backend="onnx"), expect='The config of ranker names the backend "onnx", which does not exist'),
         Example(
@@ -131,11 +139,6 @@ _ADVICE: dict[AnySign, Advice] = {
             config(extra='platform: "tensorrt_plan"', backend="onnxruntime"),
             expect='The config of ranker pairs the backend "onnxruntime" with the',
         ),
-        Example(
-            triton_log("Poll failed for model directory 'chain': unexpected platform type 'ensemble' for chain"),
-            expect="This tritonserver was built without ensembles, so it cannot load chain",
-        ),
-        Example(ensemble(extra='backend: "python"'), expect="The config of chain is only partly that of an ensemble"),
         Example(
             refusal(
                 "Invalid argument: unable to find backend library for backend 'tensorrt_llm', try specifying runtime"
@@ -150,9 +153,33 @@ _ADVICE: dict[AnySign, Advice] = {
             triton_log("failed to open text file for read /models/ranker/config.pbtxt: No such file or directory"),
             expect="Triton finds no config at /models/ranker/config.pbtxt",
         ),
+        Example(config(backend="pyhton"), expect='Set backend: "python"'),
+        Example(
+            refusal("Invalid argument: unexpected platform type onnx_model for ranker"),
+            expect="Replace that line with a backend: python",
+        ),
         Example(config(backend="identity"), expect=None),
         Example(config(extra='platform: "onnxruntime_onnx"', backend="onnxruntime"), expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    yield from advise(subject, _ADVICE, among=[s for s in subject.symptoms(*_ADVICE) if not not_a_model(s)])
+    yield from _misspelt_backend(subject)
+    yield from _unknown_platform(subject)
+    yield from _platform_of_another_backend(subject)
+    if fault := ModelFault(about_real_models(subject.symptoms(NO_BACKEND))):
+        yield fault.error(
+            title=f"Triton finds neither a backend nor a model file in the folder {fault.model}",
+            explanation="It takes every subfolder of the repository for a model. This one has no config.pbtxt that "
+            "names a backend, and no version folder with a file such as model.onnx or model.py.",
+            fix=f"Lay it out as {fault.model}/config.pbtxt, with backend set, and {fault.model}/1/ with the model's "
+            "file. If it is no model, move it out, or point --model-repository at the folder that holds the model "
+            "folders.",
+        )
+    if fault := ModelFault(about_real_models(subject.symptoms(CONFIG_MISSING))):
+        yield fault.error(
+            title=f"Triton finds no config at {fault['path']}",
+            explanation="It takes every subfolder of the repository for a model, and with auto-complete off each needs "
+            "a config.pbtxt.",
+            fix="Put config.pbtxt beside the version folders, not inside one. For an ONNX or TensorRT model you can "
+            "instead drop --disable-auto-complete-config or, before 22.07, pass --strict-model-config=false.",
+        )

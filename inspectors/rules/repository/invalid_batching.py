@@ -5,75 +5,97 @@ The usual one is a `preferred_batch_size` above `max_batch_size`, after the latt
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.advice import Advice, advise
+from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
+from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import config
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
-from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.repository import ConfigSign
-from inspectors.facts.vocabulary import AnySign
+from inspectors.diagnosis.examples.repository import (
+    config,
+)
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    rule,
+)
+from inspectors.runtimes.triton import schema
+from inspectors.runtimes.triton.model_config import PbtxtConfig
 
-BATCH_NEGATIVE = Message("'max_batch_size' must be non-negative", runtime="triton", sign=ConfigSign.BATCH_NEGATIVE)
+BATCH_NEGATIVE = Message("'max_batch_size' must be non-negative", runtime="triton")
 PREFERRED_BATCH = Message(
-    "size must be <= max batch size for ",
-    "batching preferred size must be positive",
-    runtime="triton",
-    sign=ConfigSign.PREFERRED_BATCH,
+    "size must be <= max batch size for ", "batching preferred size must be positive", runtime="triton"
 )
-PRIORITY_LEVEL = Message(
-    Wording("default priority level must be in range [1, ", then=r"(?P<most>\d+)"),
-    runtime="triton",
-    sign=ConfigSign.PRIORITY_LEVEL,
-)
-CACHE_UNSUPPORTED = Message(
-    Wording(
-        "Response Cache does not currently support model ",
-        then=r"""(?P<model>[^\s',\"]{1,200}) with '?(?P<feature>decoupled|sequence batching)""",
-    ),
-    runtime="triton",
-    sign=ConfigSign.CACHE_UNSUPPORTED,
-)
+PRIORITY_LEVEL = Message("default priority level must be in range [1, {most}", runtime="triton")
 
 
-def _drop_preferred(symptom: Symptom) -> edits.Edit:
-    return edits.Edit(symptom.evidence, r"preferred_batch_size\s*:\s*(?:\[[^\]]*\]|\d+),?", "", lines=8)
+def _preferred_size_out_of_range(subject: Subject) -> Iterator[Problem]:
+    predicted = []
+    for file in subject.records(PbtxtConfig):
+        batcher = file.root.last("dynamic_batching") or file.root.last("sequence_batching", "oldest")
+        limit = file.max_batch_size
+        if not batcher or limit is None:
+            continue
+        sizes = map(schema.integer, batcher.all("preferred_batch_size"))
+        if outside := [size for size in sizes if size is not None and not 0 < size <= limit]:
+            at = file.quote(batcher)
+            patch = Edit(at, r"preferred_batch_size\s*:\s*(?:\[[^\]]*\]|\d+),?", "", lines=8)
+            predicted.append(PredictedFault(file.name, at, patch=patch, size=outside[0], most=limit))
+    if fault := load_fault(subject, subject.symptoms(PREFERRED_BATCH), predicted):
+        name = fault["model"] or "The model"
+        title = f"{name} has a preferred_batch_size outside its max_batch_size"
+        if fault["size"]:
+            title = (
+                f"{name} has a preferred_batch_size of {fault['size']}, outside its max_batch_size of {fault['most']}"
+            )
+        yield fault.error(
+            title=title,
+            explanation="Every preferred size must be from 1 to max_batch_size, so Triton does not load the model.",
+            fix="Delete preferred_batch_size, which few models need, or lower it. Or raise max_batch_size, if the "
+            "model takes such batches.",
+            certainty=CERTAIN,
+        )
 
 
-_ADVICE: dict[AnySign, Advice] = {
-    ConfigSign.PREFERRED_BATCH: Advice(
-        (
-            "{model} has a preferred_batch_size of {size}, outside its max_batch_size of {most}",
-            "{model} has a preferred_batch_size outside its max_batch_size",
-        ),
-        "Every preferred size must be from 1 to max_batch_size, so Triton does not load the model.",
-        "Delete preferred_batch_size, which few models need, or lower it. Or raise max_batch_size, if the model "
-        "takes such batches.",
-        _drop_preferred,
-        sure=True,
-    ),
-    ConfigSign.BATCH_NEGATIVE: Advice(
-        "{model} has a negative max_batch_size",
-        "Unlike a dimension, it cannot be -1.",
-        "Set max_batch_size to the largest batch, or to 0 for a model that does not batch.",
-        sure=True,
-    ),
-    ConfigSign.PRIORITY_LEVEL: Advice(
-        "{model} has {most} priority levels, and no default_priority_level among them",
-        "A request without a priority needs a level, so Triton does not load the model.",
-        "Set default_priority_level in dynamic_batching to a level from 1 to {most}.",
-        sure=True,
-    ),
-    ConfigSign.CACHE_UNSUPPORTED: Advice(
-        "{model} has the response cache on, which {feature} models cannot use",
-        "The cache keeps one answer for each input, and such a model does not give just that.",
-        "Delete response_cache from its config.pbtxt.",
-    ),
-}
+def _negative_batch_size(subject: Subject) -> Iterator[Problem]:
+    predicted = [
+        PredictedFault(file.name, file.quote(node))
+        for file in subject.records(PbtxtConfig)
+        if (node := file.root.last("max_batch_size")) and (schema.integer(node) or 0) < 0
+    ]
+    if fault := load_fault(subject, subject.symptoms(BATCH_NEGATIVE), predicted):
+        yield fault.error(
+            title=f"{fault['model'] or 'The model'} has a negative max_batch_size",
+            explanation="Unlike a dimension, it cannot be -1.",
+            fix="Set max_batch_size to the largest batch, or to 0 for a model that does not batch.",
+            certainty=CERTAIN,
+        )
+
+
+def _no_default_priority(subject: Subject) -> Iterator[Problem]:
+    predicted = []
+    for file in subject.records(PbtxtConfig):
+        batcher = file.root.last("dynamic_batching")
+        if not batcher or not file.whole or not (levels := schema.integer(batcher.last("priority_levels"))):
+            continue
+        written = batcher.last("default_priority_level")
+        default = schema.integer(written) if written else 0
+        if default is not None and not 1 <= default <= levels:
+            predicted.append(PredictedFault(file.name, file.quote(batcher), most=levels))
+    if fault := load_fault(subject, subject.symptoms(PRIORITY_LEVEL), predicted):
+        yield fault.error(
+            title=f"{fault['model'] or 'The model'} has {fault['most']} priority levels, and no default_priority_level "
+            "among them",
+            explanation="A request without a priority needs a level, so Triton does not load the model.",
+            fix=f"Set default_priority_level in dynamic_batching to a level from 1 to {fault['most']}.",
+            certainty=CERTAIN,
+        )
 
 
 @rule(
     Scope.DEPLOYMENT,
+    runtimes=["triton"],
     examples=[
         Example(
             config(extra="dynamic_batching {\n  preferred_batch_size: [ 4, 16 ]\n}"),
@@ -85,10 +107,6 @@ _ADVICE: dict[AnySign, Advice] = {
         ),
         Example(config(batch=-1), expect="ranker has a negative max_batch_size"),
         Example(
-            config(extra="response_cache { enable: true }\nmodel_transaction_policy { decoupled: true }"),
-            expect="ranker has the response cache on, which decoupled models cannot use",
-        ),
-        Example(
             triton_log("dynamic batching preferred size must be <= max batch size for ranker"),
             expect="The model has a preferred_batch_size outside its max_batch_size",
         ),
@@ -96,4 +114,6 @@ _ADVICE: dict[AnySign, Advice] = {
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    yield from advise(subject, _ADVICE)
+    yield from _preferred_size_out_of_range(subject)
+    yield from _negative_batch_size(subject)
+    yield from _no_default_priority(subject)

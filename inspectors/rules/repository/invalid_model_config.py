@@ -7,20 +7,55 @@ know more fields, and an older one fewer.
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.advice import after_unread_configs
+from inspectors.diagnosis.context.repository import (
+    complaints_about_unread_steps,
+    stops_at_placeholder,
+)
 from inspectors.diagnosis.examples.common import pbtxt
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
-from inspectors.diagnosis.symptoms.general import CONFIG_UNREADABLE
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Problem,
+    Scope,
+    Subject,
+    error,
+    rule,
+)
+from inspectors.diagnosis.symptoms.repository import (
+    CONFIG_UNREADABLE,
+)
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.units import plural
 
-_UNKNOWN = re.compile(r"has no field named \W*(\w+)")
+_UNKNOWN_FIELD = re.compile(r"has no field named \W*(\w+)")
 _LATER_FIELDS = ("runtime", "optional", "response_cache", "model_metrics", "is_non_linear_format_io", "state")
+
+
+def _unreadable(model: str, faults: list[Symptom]) -> Problem:
+    """`faults` are those of one file: either what the reader found in it, or what Triton logged."""
+    first = faults[0]
+    problem = shorten(first.details["problem"], 260)
+    explanation = "One bad line makes Triton reject the whole file, so the model does not load."
+    if len(faults) > 1:
+        explanation += f" It has {plural(len(faults) - 1, 'more problem')}, quoted below."
+    fix = f"Correct line {first.details.get('line') or first.evidence.line} of that config."
+    if (field := _UNKNOWN_FIELD.search(problem)) and field[1] in _LATER_FIELDS:
+        fix += " That field is newer than this server: delete it, or upgrade Triton."
+    file = f"the config of {model}" if model else "a config.pbtxt"
+    return error(
+        certainty=LIKELY if "has no field" in problem else CERTAIN,  # a newer server may know the field
+        title=f"Triton cannot read {file}: {problem}",
+        explanation=explanation,
+        fix=fix,
+        evidence=faults,
+    )
 
 
 @rule(
     Scope.DEPLOYMENT,
+    runtimes=["triton"],
     examples=[
         Example(
             pbtxt(extra="max_batchsize: 8\ndynamic_batching { }"),
@@ -37,25 +72,28 @@ _LATER_FIELDS = ("runtime", "optional", "response_cache", "model_metrics", "is_n
             "Error parsing text-format inference.ModelConfig: 3:1: Expected identifier, got: ]",
             expect="Triton cannot read a config.pbtxt: Expected identifier, got: ]",
         ),
+        Example(
+            'Error parsing text-format inference.ModelConfig: 9:8: Message type "inference.ModelConfig" has no field '
+            'named "runtime".',
+            expect="That field is newer than this server",
+        ),
         Example(pbtxt(extra="max_batch_size: 8\nmodel_transaction_policy { decoupled: True }"), expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    logged = [s for s in subject.symptoms(CONFIG_UNREADABLE) if not s.details["problem"].rstrip('"').endswith("$")]
+    logged = [line for line in subject.symptoms(CONFIG_UNREADABLE) if not stops_at_placeholder(line)]
     by_file: dict[tuple[str, str], list[Symptom]] = {}
-    for symptom in subject.symptoms(Sign.CONFIG_INVALID):
-        by_file.setdefault((symptom.evidence.source, symptom.details["model"]), []).append(symptom)
+    for fault in subject.symptoms(Sign.CONFIG_INVALID):
+        by_file.setdefault((fault.evidence.source, fault.details["model"]), []).append(fault)
 
-    for (_, model), own in (by_file or ({("", ""): logged} if logged else {})).items():
-        problem = shorten(own[0].details["problem"], 260)
-        more = f" It has {plural(len(own) - 1, 'more problem')}, quoted below." if own[1:] else ""
-        too_new = not by_file and (field := _UNKNOWN.search(problem)) and field[1] in _LATER_FIELDS
-        hint = " That field is newer than this server: delete it, or upgrade Triton." if too_new else ""
-        yield error(
-            certainty=CERTAIN if logged or "has no field" not in problem else LIKELY,
-            title=f"Triton cannot read {f'the config of {model}' if model else 'a config.pbtxt'}: {problem}",
-            explanation=f"One bad line makes Triton reject the whole file, so the model does not load.{more}",
-            fix=f"Correct line {own[0].details.get('line') or own[0].evidence.line} of that config.{hint}",
-            evidence=[*own, *(logged if len(by_file) == 1 else ())],
-            folds=[*logged, *after_unread_configs(subject)],
+    problems = [_unreadable(model, faults) for (_, model), faults in by_file.items()]
+    if logged and not problems:
+        problems = [_unreadable("", logged)]
+    for problem in problems:
+        # Triton's line does not name the file, so it is quoted only where there is one candidate.
+        confirming = logged if len(by_file) == 1 else []
+        yield problem._replace(
+            certainty=CERTAIN if logged else problem.certainty,
+            evidence=[*problem.evidence, *confirming],
+            folds=[*logged, *complaints_about_unread_steps(subject)],
         )

@@ -5,29 +5,44 @@ Triton tries to load every subfolder, hidden ones too, and by default it exits w
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.advice import Advice, advise, not_a_model
+from inspectors.diagnosis.context.repository import (
+    STRAY_NAME,
+    Repository,
+    folder_listing,
+    folders_taken_for_models,
+)
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import config
-from inspectors.diagnosis.rule import CERTAIN, Example, Problem, Scope, Subject, rule
-from inspectors.diagnosis.symptoms.repository import CONFIG_MISSING, NO_BACKEND
-from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.repository import LayoutSign
-from inspectors.facts.vocabulary import AnySign
-from inspectors.runtimes.topic import foretold
+from inspectors.diagnosis.examples.repository import (
+    config,
+)
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Problem,
+    Scope,
+    Subject,
+    error,
+    rule,
+)
+from inspectors.facts.safe_text import shorten
+from inspectors.facts.topics.repository import ModelFolder
 
-_ADVICE: dict[AnySign, Advice] = {
-    LayoutSign.STRAY_FOLDER: Advice(
-        "Triton takes the stray folder {folder} in the repository for a model",
-        "It tries to load every subfolder, hidden ones too, and exits when one fails.",
-        "Delete {folder} from the repository, or move the models to a folder of their own. Or load them by name, with "
-        "--model-control-mode=explicit and --load-model.",
-    )
-}
+
+def _notebook_folders(subject: Subject) -> list[ModelFolder]:
+    """Notebooks leave theirs where they are. The other kinds of stray folder come from packing a copy up."""
+    repository = Repository(subject)
+    if repository.named_models() is not None:
+        return []
+    return [each for each in repository.folders if each.root in repository.roots and each.name == ".ipynb_checkpoints"]
+
+
 _CHECKPOINT = {"models/.ipynb_checkpoints/notes.txt": "notes"}
 
 
 @rule(
     Scope.DEPLOYMENT,
+    runtimes=["triton"],
     examples=[
         Example(config() | _CHECKPOINT, expect="Triton takes the stray folder .ipynb_checkpoints in the repository"),
         Example(
@@ -43,8 +58,15 @@ _CHECKPOINT = {"models/.ipynb_checkpoints/notes.txt": "notes"}
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    complaints = subject.symptoms(Sign.NO_MODEL_VERSION, NO_BACKEND, CONFIG_MISSING)
-    seen = [symptom for symptom in complaints if not_a_model(symptom) == "stray"]
-    named = [foretold(LayoutSign.STRAY_FOLDER, s.evidence, folder=s.details["model"]) for s in seen]
-    for problem in advise(subject, _ADVICE, among=named + subject.symptoms(*_ADVICE), at_load=not seen):
-        yield problem._replace(certainty=CERTAIN, evidence=[*seen, *problem.evidence]) if seen else problem
+    lines, folders = folders_taken_for_models(subject, STRAY_NAME), _notebook_folders(subject)
+    if not lines and (not folders or subject.started):
+        return
+    name = shorten(lines[0].details["model"], 110) if lines else folders[0].name
+    yield error(
+        certainty=CERTAIN if lines else LIKELY,
+        title=f"Triton takes the stray folder {name} in the repository for a model",
+        explanation="It tries to load every subfolder, hidden ones too, and exits when one fails.",
+        fix=f"Delete {name} from the repository, or move the models to a folder of their own. Or load them by name, "
+        "with --model-control-mode=explicit and --load-model.",
+        evidence=[*lines, *map(folder_listing, folders)],
+    )

@@ -4,26 +4,44 @@ Outside quotes, `${…}` is a syntax error. Inside quotes it is fatal only for t
 path and the tokenizer folder. Any other quoted placeholder just leaves the default, which is normal and not reported.
 """
 
+import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.advice import after_unread_configs
+from inspectors.diagnosis.context.repository import (
+    complaints_about_unread_steps,
+    stops_at_placeholder,
+)
+from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.common import pbtxt
-from inspectors.diagnosis.rule import ERROR, INFO, Example, Message, Problem, Scope, Subject, Wording, rule
-from inspectors.diagnosis.symptoms.general import CONFIG_UNREADABLE
+from inspectors.diagnosis.examples.repository import (
+    refusal,
+)
+from inspectors.diagnosis.rule import (
+    INFO,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
+from inspectors.diagnosis.symptoms.repository import (
+    CONFIG_UNREADABLE,
+)
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.units import listed
 
-PLACEHOLDER = Message(
+BACKEND_IS_PLACEHOLDER = Message(
     Wording("unable to find backend library for backend '", then=r"(?P<placeholder>\$\{\w+\})'"),
     Wording("libtriton_${", pattern=r"libtriton_(?P<placeholder>\$\{\w+\})\.so"),
     Wording("unable to find '", then=r"(?P<placeholder>\$\{\w+\})/model\.py'"),
     runtime="triton",
-    sign=Sign.PLACEHOLDER,
 )
 
-_FILL = "python fill_template.py -i repo/{}/config.pbtxt engine_dir:/e"
-_QUEUE = "dynamic_batching { default_queue_policy { max_queue_size: ${max_queue_size} } }"
+MAX_NAMED = 4
+_BACKEND = "${triton_backend}"
 
 
 def _filled(subject: Subject) -> set[tuple[str | None, str]]:
@@ -35,8 +53,43 @@ def _filled(subject: Subject) -> set[tuple[str | None, str]]:
     }
 
 
+def _unfilled_by_model(subject: Subject) -> dict[str, list[Symptom]]:
+    filled = _filled(subject)
+    by_model: dict[str, list[Symptom]] = {}
+    for symptom in subject.symptoms(Sign.PLACEHOLDER):
+        model, name = symptom.details["model"], symptom.details["placeholder"]
+        if (model, name) not in filled and (None, name) not in filled:
+            by_model.setdefault(model, []).append(symptom)
+    return by_model
+
+
+def _names(symptoms: list[Symptom]) -> list[str]:
+    return sorted({symptom.details["placeholder"] for symptom in symptoms})
+
+
+def _unfilled(model: str, names: list[str], evidence: list[Symptom]) -> Problem:
+    shown = names[:MAX_NAMED]
+    if len(names) > MAX_NAMED:
+        shown.append(f"{len(names) - MAX_NAMED} more")
+    file = f"The config of {model}" if model else "A config.pbtxt"
+    fix = "Fill it in by hand, or with tools/fill_template.py -i."
+    if _BACKEND in names:
+        fix += ' The backend is "tensorrtllm".'
+    return error(
+        title=f"{file} still has {listed(shown) or 'a placeholder'} unfilled",
+        explanation="A value is required there, so the model does not load from this template.",
+        fix=fix,
+        evidence=evidence,
+    )
+
+
+_FILL = "python fill_template.py -i repo/{}/config.pbtxt engine_dir:/e"
+_QUEUE = "dynamic_batching { default_queue_policy { max_queue_size: ${max_queue_size} } }"
+
+
 @rule(
     Scope.DEPLOYMENT,
+    runtimes=["triton"],
     examples=[
         Example(
             pbtxt(extra="max_batch_size: ${triton_max_batch_size}"),
@@ -61,6 +114,13 @@ def _filled(subject: Subject) -> set[tuple[str | None, str]]:
             pbtxt("python", tokenizer_dir="${tokenizer_dir}") + "\nValueError: no such tokenizer: '${tokenizer_dir}'",
             expect="The config of tensorrt_llm still has ${tokenizer_dir} unfilled",
         ),
+        Example(
+            refusal(
+                "Invalid argument: unable to find backend library for backend '${triton_backend}', try specifying "
+                "runtime"
+            ),
+            expect="A config.pbtxt still has ${triton_backend} unfilled",
+        ),
         Example(pbtxt(gpt_model_path="${engine_dir}", encoder_model_path="/engines/encoder"), expect=None),
         Example(pbtxt(max_tokens_in_paged_kv_cache="${max_tokens_in_paged_kv_cache}"), expect=None),
         Example(pbtxt(gpt_model_path="${engine_dir}") + _FILL.format("tensorrt_llm"), expect=None),
@@ -70,38 +130,26 @@ def _filled(subject: Subject) -> set[tuple[str | None, str]]:
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    found = subject.symptoms(Sign.PLACEHOLDER)
-    logged = [symptom for symptom in found if symptom.logged]
-    by_model: dict[str, list[Symptom]] = {}
-    filled = _filled(subject)
-    for symptom in found:
-        name = symptom.details["placeholder"]
-        if not symptom.logged and not {(symptom.details["model"], name), (None, name)} & filled:
-            by_model.setdefault(symptom.details["model"], []).append(symptom)
-    parse_errors = [s for s in subject.symptoms(CONFIG_UNREADABLE) if s.details["problem"].rstrip('"').endswith("$")]
-    # Templates are often filled in by the start script, after the copy that was handed over.
-    started = subject.started and not logged and not parse_errors
+    by_model = _unfilled_by_model(subject)
+    refusals = subject.symptoms(BACKEND_IS_PLACEHOLDER)
+    parse_errors = list(filter(stops_at_placeholder, subject.symptoms(CONFIG_UNREADABLE)))
+    folds = [*parse_errors, *complaints_about_unread_steps(subject)]
+    if not by_model and (refusals or parse_errors):
+        yield _unfilled("", _names(refusals), [*refusals, *parse_errors])._replace(folds=folds)
 
-    for model, own in (by_model or ({"": []} if logged or parse_errors else {})).items():
-        lines, names = {str(s.evidence.line) for s in own}, {s.details["placeholder"] for s in own}
-        confirming = [s for s in logged if not own or s.details["placeholder"] in names]
+    for model, own in by_model.items():
+        names, numbers = _names(own), {str(symptom.evidence.line) for symptom in own}
+        confirming = [line for line in refusals if line.details["placeholder"] in names]
         # In a paste the line numbers are no longer the file's, and with one candidate they are not needed.
-        confirming += [s for s in parse_errors if len(by_model) <= 1 or s.details["line"] in lines]
+        confirming += [line for line in parse_errors if len(by_model) == 1 or line.details["line"] in numbers]
         # A Python model fails on the unfilled text itself.
-        confirming += [s for s in subject.symptoms(Sign.ERROR) if any(name in s.evidence.text for name in names)]
-        names = names or {s.details["placeholder"] for s in logged}
-        shown = listed([*sorted(names)[:4], *([f"{len(names) - 4} more"] if len(names) > 4 else [])])
-        hint = ' The backend is "tensorrtllm".' if "${triton_backend}" in names else ""
-        only_backend = bool(own) and names == {"${triton_backend}"} and not started
-        yield Problem(
-            severity=INFO if started else ERROR,
-            title=f"{f'The config of {model}' if model else 'A config.pbtxt'} still has {shown or 'a placeholder'} "
-            "unfilled",
-            explanation="The server started, so it runs on a filled-in copy; its real values are unknown."
-            if started
-            else "A value is required there, so the model does not load from this template.",
-            fix=f"Fill it in by hand, or with tools/fill_template.py -i.{hint}",
-            evidence=[*confirming, *own],
-            patch=edits.Edit(own[0].evidence, r"\$\{triton_backend\}", "tensorrtllm") if only_backend else None,
-            folds=[] if started else [*parse_errors, *after_unread_configs(subject)],
-        )
+        errors = subject.symptoms(Sign.ERROR)
+        confirming += [line for line in errors if any(name in line.evidence.text for name in names)]
+        problem = _unfilled(model, names, [*confirming, *own])
+        if subject.started and not refusals and not parse_errors:
+            # Templates are often filled in by the start script, after the copy that was handed over.
+            explanation = "The server started, so it runs on a filled-in copy; its real values are unknown."
+            yield problem._replace(severity=INFO, explanation=explanation)
+        else:
+            patch = Edit(own[0].evidence, re.escape(_BACKEND), "tensorrtllm") if names == [_BACKEND] else None
+            yield problem._replace(patch=patch, folds=folds)

@@ -3,27 +3,57 @@
 import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from inspectors.facts.fact import Evidence, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
-from inspectors.facts.served import EnsembleStep, ServedModel, Tensor, TensorLink, VersionPolicy
+from inspectors.facts.served import MAX_STEPS, EnsembleStep, ServedModel, Tensor, TensorLink, VersionPolicy
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Sign, Symptom
-from inspectors.facts.vocabulary import AnySign
 from inspectors.formats import pbtxt
 from inspectors.formats.limits import note_cut, over_limit
 from inspectors.formats.pbtxt import PLACEHOLDER, Message, PbtxtField
 from inspectors.formats.text import Text
 from inspectors.runtimes.reading import Kind, Reading
-from inspectors.runtimes.triton import backends, constraints, parameters, schema
-from inspectors.runtimes.triton.ensembles import MAX_STEPS
+from inspectors.runtimes.triton import backends, parameters, schema
 
 _BLOCKS = (
     *("parameters", "input", "output", "instance_group", "ensemble_scheduling"),
     *("dynamic_batching", "sequence_batching", "model_transaction_policy"),
 )
 _LIKELY = re.compile(rf"\b(?:(?:{'|'.join(_BLOCKS)})\s*+:?\s*+[{{\[]|(?:backend|platform)\s*+:\s*+\")")
+
+
+class PbtxtConfig(NamedTuple):
+    """A config.pbtxt that fits Triton's schema, for the rules that judge its fields."""
+
+    name: str | None
+    message: Message
+    whole: bool
+    """Whether it is the model's own, complete file. Of a fragment, only what it has can be judged."""
+    evidence: Evidence
+    """Its last line, so that an excerpt of a larger text keeps all of it."""
+
+    @property
+    def root(self) -> PbtxtField:
+        return self.message.root
+
+    @property
+    def max_batch_size(self) -> int | None:
+        if node := self.root.last("max_batch_size"):
+            return schema.integer(node)
+        return 0 if self.whole else None
+
+    def quote(self, node: PbtxtField) -> Evidence:
+        return self.message.quote(node)
+
+    def python_parameter(self, key: str) -> PbtxtField | None:
+        """The value of a parameter that the Python backend reads. Of several entries, the last counts."""
+        entries = [entry for entry in self.root.all("parameters") if entry.text("key") == key]
+        if not entries or self.root.text("backend") != "python":
+            return None
+        return entries[-1].last("value", "string_value") or entries[-1]
 
 
 def read_model_configs(text: Text) -> Iterator[Reading]:
@@ -89,19 +119,19 @@ def read_model_config(message: Message, own_file: bool) -> Reading:
         policy=_policy(message),
         filename=_filename(root, backend),
         gpu_groups=tuple(
-            (constraints.shape(group, "gpus") or (), message.quote(group))
+            (schema.shape(group, "gpus") or (), message.quote(group))
             for group in root.all("instance_group")
             if group.text("kind") == "KIND_GPU"
         ),
         instances=_instances(message),
     )
-    if len(reading.model.steps) > MAX_STEPS:  # Its wiring is then not checked.
+    if len(reading.model.steps) > MAX_STEPS:
         note_cut(over_limit(MAX_STEPS, "steps in one ensemble"))
     reading.records.append(reading.model)  # a deployment's `models` has one for each name, and two may share theirs
     _check_syntax(message, own_file, reading)
     if not any(symptom.sign is Sign.CONFIG_INVALID for symptom in reading.symptoms):
-        for sign, node, details in constraints.faults(root, whole and own_file):
-            _predict(reading, sign, message.quote(node), **{k: shorten(text, 80) for k, text in details.items()})
+        end = Evidence(source, message.text.line_at(root.children[-1].end), "")
+        reading.records.append(PbtxtConfig(reading.model.name, message, whole and own_file, end))
     _read_parameters(message, given, reading)
     if serves_llm and backend:
         reading.add(Key.LLM_BACKEND, backend, Standing.CONFIGURED, message.quote(root.last("backend") or root))
@@ -120,8 +150,8 @@ def _tensors(message: Message, side: str) -> tuple[Tensor, ...]:
         Tensor(
             shorten(name, 200),
             kind.value if (kind := node.last("data_type")) and kind.value.startswith("TYPE_") else None,
-            constraints.shape(node, "dims") or None,
-            constraints.shape(reshape, "shape") if (reshape := node.last("reshape")) else None,
+            schema.shape(node, "dims") or None,
+            schema.shape(reshape, "shape") if (reshape := node.last("reshape")) else None,
             node.text("optional") in schema.TRUE_WORDS,
             message.quote(node),
         )
@@ -140,7 +170,7 @@ def _policy(message: Message) -> VersionPolicy:
     if not (block := message.root.last("version_policy")):
         return VersionPolicy()
     specific, latest = block.last("specific"), schema.integer(block.last("latest", "num_versions"))
-    return VersionPolicy(latest, constraints.shape(specific, "versions") if specific else None, message.quote(block))
+    return VersionPolicy(latest, schema.shape(specific, "versions") if specific else None, message.quote(block))
 
 
 def _filename(root: PbtxtField, backend: str | None) -> str | None:
@@ -171,7 +201,7 @@ def _step(message: Message, step: PbtxtField) -> EnsembleStep:
     )
 
 
-def _predict(reading: Reading, sign: AnySign, evidence: Evidence, **details: str) -> None:
+def _add_symptom(reading: Reading, sign: Sign, evidence: Evidence, **details: str) -> None:
     model = reading.model.name if reading.model else None
     reading.symptoms.append(Symptom(sign, evidence, {"model": model or "", **details}, logged=False))
 
@@ -182,11 +212,11 @@ def _check_syntax(message: Message, own_file: bool, reading: Reading) -> None:
         reading.problems.append(_breaks_off(message))
     elif message.error and own_file:
         evidence = Evidence(text.name, line, text.lines[line - 1])
-        _predict(reading, Sign.CONFIG_INVALID, evidence, problem=f"line {line} needs {message.error} here")
+        _add_symptom(reading, Sign.CONFIG_INVALID, evidence, problem=f"line {line} needs {message.error} here")
     for node, problem in schema.violations(message.root):
         # The last word of a cut-off file may be half a word.
         if not (message.cut_off and node.end >= message.error_offset):
-            _predict(reading, Sign.CONFIG_INVALID, message.quote(node), problem=problem)
+            _add_symptom(reading, Sign.CONFIG_INVALID, message.quote(node), problem=problem)
 
     def placeholders(block: PbtxtField) -> None:
         for node in block.children:
@@ -196,7 +226,7 @@ def _check_syntax(message: Message, own_file: bool, reading: Reading) -> None:
                 own_file or not pbtxt.TEMPLATED.match(node.value)
             )
             if is_unfilled or in_backend:
-                _predict(reading, Sign.PLACEHOLDER, message.quote(node), field=node.name, placeholder=node.value)
+                _add_symptom(reading, Sign.PLACEHOLDER, message.quote(node), field=node.name, placeholder=node.value)
             placeholders(node)
 
     placeholders(message.root)
@@ -219,7 +249,7 @@ def _read_parameters(message: Message, given: dict[str, PbtxtField], reading: Re
             continue
         if _unfilled(entry):
             if name in required and node.kind is pbtxt.FieldKind.STRING:
-                _predict(reading, Sign.PLACEHOLDER, evidence, field=name, placeholder=node.value)
+                _add_symptom(reading, Sign.PLACEHOLDER, evidence, field=name, placeholder=node.value)
         elif name == "tokenizer_dir":
             reading.add(Key.MODEL_PATH, node.value, Standing.DERIVED, evidence, name)
         elif model.serves_llm and (key := parameters.PARAMETERS.get(name)):
@@ -228,7 +258,7 @@ def _read_parameters(message: Message, given: dict[str, PbtxtField], reading: Re
                 reading.add(key, value, Standing.CONFIGURED, evidence, name)
             if not as_written:
                 read_as = "" if value is None else str(value).lower()
-                _predict(reading, Sign.PARAMETER_MISREAD, evidence, key=key, written=node.value, read_as=read_as)
+                _add_symptom(reading, Sign.PARAMETER_MISREAD, evidence, key=key, written=node.value, read_as=read_as)
 
 
 def _unfilled(entry: PbtxtField) -> bool:

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from inspectors.facts.served import Shape
 from inspectors.formats.pbtxt import FieldKind, PbtxtField
 from inspectors.runtimes.spelling import closest_name
 
@@ -35,6 +36,12 @@ def integer(node: PbtxtField | None) -> int | None:
     if not node or node.kind is not FieldKind.WORD or not _INTEGER.fullmatch(node.value):
         return None
     return int(node.value, 16 if "x" in node.value.lower() else 10)
+
+
+def shape(block: PbtxtField, field: str) -> Shape | None:
+    """None when one of its sizes is unknown."""
+    sizes = [integer(node) for node in block.all(field)]
+    return None if None in sizes else tuple(size for size in sizes if size is not None)
 
 
 def violations(block: PbtxtField, message: str = ROOT) -> Iterator[tuple[PbtxtField, str]]:

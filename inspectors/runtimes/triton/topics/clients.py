@@ -1,6 +1,6 @@
-"""Triton: requests that it refuses, and clients that cannot reach it."""
+"""Triton: the requests that clients send to it."""
 
 from inspectors.runtimes.topic import Topic
-from inspectors.runtimes.triton.calls import call_faults, read_calls, read_infer_request
+from inspectors.runtimes.triton.calls import read_calls, read_infer_request
 
-TOPIC = Topic(predict=call_faults, read_json=read_infer_request, read_text=read_calls)
+TOPIC = Topic(read_json=read_infer_request, read_text=read_calls)
