@@ -25,7 +25,6 @@ class Sign(SignEnum):
     PLACEHOLDER_FILLED = auto()
     POOL_SHRANK_LIMITS = auto()
     REUSE_DISABLED = auto()
-    SHARED_MEMORY_FULL = auto()
 
     @property
     def fails(self) -> bool:

@@ -2,8 +2,8 @@
 
 import pytest
 
-from inspectors.diagnosis.context.machine import smi
 from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.machine import smi
 from tests.helpers import report_of, rule_ids
 
 VLLM = "INFO 01-01 10:00:00 [api_server.py:1] vLLM API server version 0.10.0\n"

@@ -63,4 +63,4 @@ def test_garbage_confirms_the_overflow_that_the_config_predicts():
 @pytest.mark.parametrize("error", ["2: out of memory", "101: invalid device ordinal"])
 def test_a_failure_to_list_the_gpus_is_not_blamed_on_the_servers_settings(error):
     report = report_of(serve(), f"RuntimeError: Unexpected error from cudaGetDeviceCount(). Error {error}\n")
-    assert rule_ids(report) == ["cuda-will-not-initialise"]
+    assert rule_ids(report) == ["cuda-cannot-list-gpus"]

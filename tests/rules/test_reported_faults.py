@@ -35,7 +35,7 @@ def first(*texts, files=None):
         ("'optional' is set to true for input 'mask' while the backend model doesn't", "model-load-refused", "mask"),
         ("It cannot load libtriton_onnxruntime_onnx.so", "backend-not-identified", "onnxruntime"),
         ("ModuleNotFoundError: No module named 'tensorrt_libs'", "python-module-missing", "tensorrt-cu12-libs"),
-        ("ImportError: DLL load failed while importing bindings: introuvable", "shared-library-missing", "to PATH"),
+        ("ImportError: DLL load failed while importing bindings: introuvable", "windows-dll-missing", "to PATH"),
         (
             "TypeError: LoraConfig.from_hf() missing 1 required positional argument: 'a'",
             "example-from-another-release",

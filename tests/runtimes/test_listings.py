@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from inspectors.calculators.capabilities import capability_of
 from inspectors.calculators.gpus import known_gpus
-from inspectors.diagnosis.context.machine import smi
+from inspectors.diagnosis.examples.machine import smi
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.host import Disk, FolderSize, GpuLinks, HostKey, ListedGpu, ListedProcess, Package
 from inspectors.facts.units import GIB, KIB, MIB

@@ -4,11 +4,12 @@ from inspectors.diagnosis.rule import Subject
 from inspectors.facts.settings import Origin, Setting
 
 
-def variable(subject: Subject, name: str) -> Setting | None:
+def environment_variable(subject: Subject, name: str) -> Setting | None:
     return subject.settings.get(name, Origin.ENVIRONMENT)
 
 
-def several_nodes(subject: Subject) -> Setting | None:
+def multi_node_setting(subject: Subject) -> Setting | None:
+    """The setting that shows that the server spans several nodes."""
     nodes = subject.settings.get("nnodes", Origin.LAUNCH, Origin.LOGGED)
     if nodes and (nodes.whole or 0) > 1:
         return nodes

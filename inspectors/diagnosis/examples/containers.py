@@ -1,4 +1,4 @@
-"""Builders for the examples of this topic."""
+"""Builds the `docker run` commands, Compose files and pods of the rules' examples."""
 
 VLLM = "vllm/vllm-openai:v0.10.2"
 

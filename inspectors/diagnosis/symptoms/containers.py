@@ -1,21 +1,15 @@
-"""Messages that several rules read: containers."""
+"""Messages about a container and its GPUs that several rules read."""
 
 from inspectors.diagnosis.messages import Message, Wording
+from inspectors.runtimes.common.topics.startup import OOM_KILLED
 
-TOO_FEW_GPUS = Message(
+TOO_FEW_GPUS_WARNING = Message(
     "The number of required GPUs exceeds the total number of available GPUs in the ",
     Wording(") exceeds available GPUs (", pattern=r"\((?P<needed>\d+)\) [A-Za-z ]{1,80}\((?P<visible>\d+)\)"),
     runtime="vllm",
     fails=False,
 )
-OUT_OF_MEMORY = Message(
-    Wording(
-        "OOMKilled",
-        pattern=r'(?:^(?:(?>.*?(?:[:\]="]|\s\s|\t|\d/\d |\w\()).*|\W*)OOMKilled(?! (?:is|means|or)\b)|(?:was|got|gets|'
-        r"being|getting|with|\() ?OOMKilled)\b(?!\W+false|\}\})",
-    ),
-    "Memory cgroup out of memory: Kill",
-)
+CONTAINER_OOM_KILLED = Message(Wording("OOMKilled", pattern=OOM_KILLED), "Memory cgroup out of memory: Kill")
 PROBE_KILLED = Message(
     Wording(" probe, will be restarted", pattern="failed (?P<probe>liveness|startup) probe, will be restarted")
 )
@@ -27,20 +21,9 @@ PROGRAM_ABSENT = Message(
     Wording(": no such file or directory", pattern=r'exec: \\*"(?P<program>[^"\\]{1,200})\\*": stat '),
     Wording("nvidia_entrypoint.sh: line ", pattern="exec: (?P<program>[^:]{1,200}): not found"),
 )
-TOOLKIT_FAILED = Message(
-    Wording("nvidia-container-cli: ", then=r"(?![^\n]*version mismatch)(?P<stage>\w+) error: (?P<reason>[^\n]{1,300})")
-)
-TOO_FEW_GPUS_MESSAGE = Message(
-    Wording(
-        "invalid CUDA_VISIBLE_DEVICES, should be equal to ",
-        pattern=r"should be equal to (?P<needed>\d+)",
-        runtime="fastdeploy",
-    ),
-    Wording(
-        " GPUs are available, but ",
-        pattern=r"Only (?P<visible>\d+) GPUs are available, but (?P<needed>\d+) are required",
-        runtime="tensorrt-llm",
-    ),
+TOO_FEW_GPUS = Message(
+    Wording("invalid CUDA_VISIBLE_DEVICES, should be equal to {needed}", runtime="fastdeploy"),
+    Wording("Only {visible} GPUs are available, but {needed} are required", runtime="tensorrt-llm"),
     Wording(
         "larger than the number of available GPUs (",
         pattern=r"\((?P<needed>\d+)\) [A-Za-z ]{1,80}\((?P<visible>\d+)\)",

@@ -1,31 +1,17 @@
-"""Messages that several rules read: host."""
+"""Messages about the driver and its GPUs that several rules read."""
 
 from inspectors.diagnosis.messages import Message, Wording
 
 NO_GPU_WARNING = Message(
     Wording("vLLM is running on UnspecifiedPlatform", runtime="vllm"), "CUDA device is not set properly", fails=False
 )
-MODULE_REFUSED = Message(
-    "requires use of the NVIDIA open kernel modules",
-    "could not insert 'nvidia': Key was rejected by service",
-    "Module nvidia not found in directory /lib/modules",
-    "NVRM: The NVIDIA probe routine was not called for",
-    "RmInitAdapter failed! (0x",
-    fails=False,
-)
-DRIVER_TOO_OLD_MESSAGE = Message(
+DRIVER_INSUFFICIENT = Message(
     Wording("driver on your system is too old", then=r"(?: \(found version (?P<found>\d{4,5}))?"),
     Wording("CUDA driver version is insufficient", not_warning=True, generic=True),
     Wording("cudaErrorInsufficientDriver", not_warning=True, generic=True),
     Wording("CUDA initialization failure with error", pattern=r"with error:? 35\b"),
     "requires a newer CUDA driver",
     "undefined symbol: cuTensorMapEncode",
-)
-COMPAT_LIBRARY_REFUSED = Message(
-    # NVIDIA's images print this beside "cuInit()=803" when they have fallen back on the host's library, and work.
-    Wording("unsupported display driver / cuda", pattern="driver combination(?!.*cuInit)"),
-    Wording(" (error 804) ]]", pattern="(?P<forward>804)"),
-    Wording("forward compatibility was attempted on non supported HW", pattern="(?P<forward>forward)"),
 )
 NO_DRIVER = Message(
     "couldn't communicate with the NVIDIA driver",
@@ -44,6 +30,8 @@ NO_DEVICE = Message(
     Wording("CUDA initialization failure with error", pattern=r"with error:? 100\b"),
     Wording(" active drivers (", pattern="Error: 0 active drivers"),
 )
+NO_GPU = (NO_DRIVER, NO_DEVICE, NO_GPU_WARNING)
+"""Any fault that keeps CUDA from starting shows as these too."""
 DEVICE_BUSY = Message(
     Wording("busy or unavailable", pattern="CUDA.*busy or unavailable"), "cudaErrorDevicesUnavailable"
 )

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from inspectors.facts.fact import Evidence
 from inspectors.facts.values import Unit
-from inspectors.facts.vocabulary import AnyKey, AnyTrait, SignEnum
+from inspectors.facts.vocabulary import AnyKey
 
 Value = TypeVar("Value")
 
@@ -16,15 +16,6 @@ class ContainerKey(AnyKey):
     VISIBLE_GPUS = "visible_gpus", "GPUs that the server can see", Unit.SOME
     LISTEN_PORT = "listen_port", "Listens on port", Unit.SOME
     LISTEN_HOST = "listen_host", "Listens on address"
-
-
-class ContainerSign(SignEnum):
-    BACKEND_ABSENT = auto()
-    PORT_IN_USE = auto()
-
-
-class ContainerTrait(AnyTrait):
-    NEEDS_A_GPU = auto()
 
 
 class Platform(Enum):

@@ -5,26 +5,15 @@ The `-py3` image has the general backends, but neither TensorRT-LLM nor vLLM. Th
 24.02 has no ONNX Runtime.
 """
 
+import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.context.containers import TritonTag, container_of, triton_tag
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.containers import docker_run
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
-from inspectors.facts.topics.containers import (
-    ContainerSign,
-)
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.facts.fact import Evidence
+from inspectors.facts.topics.containers import Container
 from inspectors.facts.units import listed
 
 BACKEND_ABSENT = Message(
@@ -35,8 +24,25 @@ BACKEND_ABSENT = Message(
     Wording("/model.py' for model '", pattern=r"unable to find '(?P<missing>[\w-]+)/model\.py' for model '"),
     Wording("' requires python backend to operate", pattern=r"'(?P<missing>[\w-]+)' requires python backend"),
     runtime="triton",
-    sign=ContainerSign.BACKEND_ABSENT,
 )
+
+_BACKENDS_BY_FLAVOUR = {
+    "py3": ("python", "tensorrt", "onnxruntime", "pytorch", "tensorflow", "openvino", "fil", "dali"),
+    "trtllm-python-py3": ("python", "tensorrtllm"),
+    "vllm-python-py3": ("python", "vllm"),
+    "pyt-python-py3": ("python", "pytorch"),
+    "tf2-python-py3": ("python", "tensorflow"),
+}
+_BACKEND_BY_PLATFORM = {
+    "tensorrt_plan": "tensorrt",
+    "onnxruntime_onnx": "onnxruntime",
+    "pytorch_libtorch": "pytorch",
+    "tensorflow_savedmodel": "tensorflow",
+    "tensorflow_graphdef": "tensorflow",
+    "tensorflow2": "tensorflow",
+}
+_LAST_WITH_TENSORFLOW = "25.02"
+_FIRST_WITH_LLMS = "23.10"
 
 
 def _files(tag: str, backend: str) -> dict[str, str]:
@@ -47,6 +53,11 @@ def _files(tag: str, backend: str) -> dict[str, str]:
 @rule(
     Scope.DEPLOYMENT,
     examples=[
+        Example(
+            _files("24.08-py3", 'backend: "pytorch"')
+            | {"server.log": triton_log("Invalid argument: unable to find 'libtriton_pytorch.so' for model 'a'")},
+            expect="Remove any mount over /opt/tritonserver/backends",
+        ),
         Example(
             _files("24.08-trtllm-python-py3", 'platform: "onnxruntime_onnx"'),
             expect="The Triton image 24.08-trtllm-python-py3 has no onnxruntime backend",
@@ -96,33 +107,79 @@ def _files(tag: str, backend: str) -> dict[str, str]:
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if not (found := subject.symptoms(ContainerSign.BACKEND_ABSENT)):
+    tags = {tag for each in subject.records(Container) if (tag := triton_tag(each))}
+    tags = {tag for tag in tags if re.fullmatch(r"(?:\w+-python-)?py3", tag.flavour)}
+    tag = tags.pop() if len(tags) == 1 else None
+    seen = subject.symptoms(BACKEND_ABSENT)
+    predicted = _models_without_backend(subject, tag) if tag else []
+    missing = {each.details["missing"] for each in seen} | {backend for backend, _ in predicted}
+    if not missing:
         return
-    tags = {each.details["missing"]: each.details["tag"] for each in found if "tag" in each.details}
-    container, wanted = container_of(subject), sorted(set(filter(None, tags.values())))
+    wanted = sorted({right for backend in missing if (right := _tag_with(backend, tag.release if tag else None))})
+    names = listed(sorted(missing)[:6], "or")
+    container = container_of(subject)
     image = container.image if container else None
-    names = listed(sorted(tags)[:6], "or")
-    own = (image.value or "").rpartition(":")[2] if image else ""
+    own_tag = (image.value or "").rpartition(":")[2] if image else ""
+    why = "Each flavour of the image holds only some backends, and a model whose backend is missing does not load."
     if not wanted:
         title, why = f"Triton has no backend called {names}", "None of Triton's images has a backend of that name."
         fix = (
             "Correct backend in config.pbtxt (onnxruntime, pytorch, tensorrt, tensorrtllm, vllm, python), or copy your "
             "own into /opt/tritonserver/backends."
         )
+    elif own_tag in wanted:
+        title = f"Triton cannot find its {names} backend, which the image {own_tag} comes with"
+        fix = "Remove any mount over /opt/tritonserver/backends, and any --backend-directory that points elsewhere."
     else:
-        title = f"The Triton image{f' {own}' if own else ''} has no {names} backend"
-        why = "Each flavour of the image holds only some backends, and a model whose backend is missing does not load."
+        which = f"The Triton image {own_tag}" if own_tag else "The Triton image"
+        title = f"{which} has no {names} backend"
         fix = (
             f"Serve these models from the image nvcr.io/nvidia/tritonserver:{listed(wanted)}, in a second container "
             "if others need this one, or build a custom image with all their backends (build.py, compose.py)."
         )
-        if own in wanted:
-            title = f"Triton cannot find its {names} backend, which the image {own} comes with"
-            fix = "Remove any mount over /opt/tritonserver/backends, and any --backend-directory that points elsewhere."
     yield error(
-        certainty=CERTAIN if found[0].logged else LIKELY,
+        certainty=CERTAIN if seen else LIKELY,
         title=title,
         explanation=why,
         fix=fix,
-        evidence=[*found, image and image.evidence],
+        evidence=[*seen, *(config for _, config in predicted), image and image.evidence],
     )
+
+
+def _models_without_backend(subject: Subject, tag: TritonTag) -> list[tuple[str, Evidence]]:
+    """For each model whose backend the image lacks: that backend, and the model's config."""
+    # A backend can be mounted, built into a derived image, or never asked for.
+    containers = [each for each in subject.records(Container) if each.image]
+    unchanged = all(each.direct and not any("backend" in mount.inside for mount in each.mounts) for each in containers)
+    chooses = any(each.name in ("backend_directory", "model_control_mode") for each in subject.settings)
+    if tag.flavour not in _BACKENDS_BY_FLAVOUR or not unchanged or chooses or subject.started:
+        return []
+    found = []
+    for model in subject.deployment.models:
+        backend = _BACKEND_BY_PLATFORM.get(model.backend or "", model.backend or "")
+        if _tag_with(backend, tag.release) and not _holds(tag.release, tag.flavour, backend):
+            found.append((backend, model.evidence))
+    return found
+
+
+def _holds(release: str, flavour: str, backend: str) -> bool:
+    if backend == "tensorflow" and release > _LAST_WITH_TENSORFLOW:
+        return False
+    if backend == "onnxruntime" and release == "24.02":
+        return False
+    return backend in _BACKENDS_BY_FLAVOUR[flavour]
+
+
+def _tag_with(backend: str, release: str | None) -> str | None:
+    """The tag nearest to this release whose image has the backend. None for a backend that no image has."""
+    backend = _BACKEND_BY_PLATFORM.get(backend, backend)
+    flavour = next((name for name, backends in _BACKENDS_BY_FLAVOUR.items() if backend in backends), None)
+    if not flavour:
+        return None
+    if not release:
+        release = "YY.MM"
+    elif backend in ("tensorrtllm", "vllm"):
+        release = max(release, _FIRST_WITH_LLMS)
+    elif not _holds(release, flavour, backend):
+        release = _LAST_WITH_TENSORFLOW if backend == "tensorflow" else "24.03"
+    return f"{release}-{flavour}"

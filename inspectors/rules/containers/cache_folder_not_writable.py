@@ -7,7 +7,7 @@ demands, or a read-only root file system, downloads and compiled kernels have no
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.context.containers import NEEDS_A_GPU, container_of
 from inspectors.diagnosis.examples.containers import docker_run, pod
 from inspectors.diagnosis.rule import (
     CERTAIN,
@@ -23,11 +23,10 @@ from inspectors.diagnosis.rule import (
     Wording,
     rule,
 )
+from inspectors.facts.fact import Evidence
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import detail
-from inspectors.facts.topics.containers import (
-    ContainerTrait,
-)
+from inspectors.facts.topics.containers import Container
 
 NOT_WRITABLE = Message(
     Wording(
@@ -38,10 +37,8 @@ NOT_WRITABLE = Message(
     Wording("PermissionError at ", then=r"(?P<path>/\S*) when downloading"),
     "No usable temporary directory found in",
     Wording("cannot cache function", then=" .*no locator available"),
-    Wording("getpwuid(): uid not found: ", then=r"(?P<uid>\d+)"),
+    "getpwuid(): uid not found: {uid}",
 )
-
-_OWN_FOLDERS = "HOME XDG_CACHE_HOME HF_HOME"
 
 
 @rule(
@@ -73,32 +70,47 @@ _OWN_FOLDERS = "HOME XDG_CACHE_HOME HF_HOME"
 )
 def check(subject: Subject) -> Iterator[Problem]:
     container, seen = container_of(subject), subject.symptoms(NOT_WRITABLE)
-    user = (
-        container.user if container and container.user and re.match(r"[1-9]\d{4}", container.user.value or "") else None
-    )
-    read_only, expected = container.read_only if container else None, None
-    if container and container.whole and container.stock and subject.has(ContainerTrait.NEEDS_A_GPU):
-        may_have_home = container.unread_variables or any(
-            re.match(r"/root|/home|/\.", mount.inside) for mount in container.mounts
-        )
-        if not may_have_home and not subject.settings.get(_OWN_FOLDERS, Origin.ENVIRONMENT) and not subject.started:
-            expected = read_only or (user and user.evidence)
-    if not (seen or expected):
+    restriction = _restriction(container) if container else None
+    if not seen and not (container and restriction and _has_no_home(subject, container)):
         return
     fatal = [each for each in seen if not each.survived]
-    path, uid = detail(fatal or seen, "path"), detail(seen, "uid")
-    is_read_only = "Read-only" in (fatal or seen)[0].evidence.text if seen else bool(read_only)
-    reason = "the file system is read-only" if is_read_only else "its user has no write permission there"
+    if seen:
+        severity = ERROR if fatal else INFO
+        is_read_only = "Read-only" in (fatal or seen)[0].evidence.text
+    else:
+        severity = WARNING
+        is_read_only = bool(container and container.read_only)
+    if uid := detail(seen, "uid"):
+        title, also = f"The container's user {uid} has no name and no home folder", "set USER to any name"
+    else:
+        path = detail(fatal or seen, "path") or "its cache folders"
+        reason = "the file system is read-only" if is_read_only else "its user has no write permission there"
+        title, also = f"The server cannot write to {path}: {reason}", "HF_HOME too if it is set"
     yield Problem(
-        severity=ERROR if fatal else INFO if seen else WARNING,
+        severity=severity,
         certainty=CERTAIN if seen else LIKELY,
-        title=f"The container's user {uid} has no name and no home folder"
-        if uid
-        else f"The server cannot write to {path or 'its cache folders'}: {reason}",
+        title=title,
         explanation="Downloads, compiled kernels and settings go under the home folder and /tmp, and the image expects "
         "to run as root with both writable.",
-        fix="Set HOME to a writable folder, such as /tmp or a mounted volume (an emptyDir in Kubernetes)"
-        + (", and set USER to any name." if uid else ", and HF_HOME too if it is set.")
-        + " For a mounted cache, drop :ro, or give the user ownership (chown, fsGroup).",
-        evidence=[*fatal, *seen, expected or read_only or (user and user.evidence)],
+        fix=f"Set HOME to a writable folder, such as /tmp or a mounted volume (an emptyDir in Kubernetes), and {also}. "
+        "For a mounted cache, drop :ro, or give the user ownership (chown, fsGroup).",
+        evidence=[*fatal, *seen, restriction],
     )
+
+
+def _restriction(container: Container) -> Evidence | None:
+    """Where the container gets a read-only root, or a user id so high that the image has no such user."""
+    if container.read_only:
+        return container.read_only
+    user = container.user
+    return user.evidence if user and re.match(r"[1-9]\d{4}", user.value or "") else None
+
+
+def _has_no_home(subject: Subject, container: Container) -> bool:
+    """Whether it surely runs a runtime's own image with no other place for the caches."""
+    if not container.whole or not container.stock or container.unread_variables or subject.started:
+        return False
+    if any(mount.inside.startswith(("/root", "/home", "/.")) for mount in container.mounts):
+        return False
+    is_redirected = subject.settings.get("HOME XDG_CACHE_HOME HF_HOME", Origin.ENVIRONMENT)
+    return not is_redirected and bool(subject.has(NEEDS_A_GPU))

@@ -6,7 +6,8 @@ there become stray arguments.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.containers import advise, container_of, failures
+from inspectors.diagnosis.context.containers import container_of, platform_advice
+from inspectors.diagnosis.context.failures import failures_matching
 from inspectors.diagnosis.examples.containers import compose, docker_run, pod
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
 
@@ -32,12 +33,14 @@ from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, 
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    container, seen = container_of(subject), failures(subject, "unrecognized arguments|invalid choice")
+    container, seen = container_of(subject), failures_matching(subject, "unrecognized arguments|invalid choice")
     if not container or not (word := container.program_as_argument):
         return
     # A log with another fault shows that the server did take its arguments.
     if seen or (container.stock and "log" not in subject.deployment.kinds):
-        own = advise(container, "name the program with --entrypoint", "move it to entrypoint", "move it to command")
+        own = platform_advice(
+            container, "name the program with --entrypoint", "move it to entrypoint", "move it to command"
+        )
         yield error(
             certainty=CERTAIN if seen else LIKELY,
             title=f"The image's entrypoint already starts the server, so `{word.text[:60]}` reaches it as an argument",

@@ -11,9 +11,7 @@ from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.containers import compose, pod
 from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, error, rule
 from inspectors.diagnosis.symptoms.containers import PROGRAM_ABSENT
-from inspectors.facts.topics.containers import (
-    Platform,
-)
+from inspectors.facts.topics.containers import Platform
 
 PROGRAM_IS_A_FLAG = Message("exec: --: invalid option")
 

@@ -6,20 +6,10 @@ daemon-reload`, which package updates run too, rewrites the container's device r
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.containers import container_of, failures
+from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.context.failures import failures_matching
 from inspectors.diagnosis.examples.containers import docker_run
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    POSSIBLE,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import LIKELY, POSSIBLE, Example, Message, Problem, Scope, Subject, Wording, error, rule
 
 SYSTEMD_RELOADED = Message(
     "systemctl daemon-reload",
@@ -45,9 +35,12 @@ _LOST = "Failed to initialize NVML: Unknown Error\n"
 def check(subject: Subject) -> Iterator[Problem]:
     if seen := subject.symptoms(GPU_ACCESS_LOST):
         reloads = subject.symptoms(SYSTEMD_RELOADED)
+        title = "The container has lost access to its GPUs"
+        if reloads:
+            title += " after a systemd reload"
         yield error(
             certainty=LIKELY if reloads or container_of(subject) else POSSIBLE,
-            title="The container has lost access to its GPUs" + (" after a systemd reload" if reloads else ""),
+            title=title,
             explanation="A systemctl daemon-reload rewrites a running container's device cgroup and drops the GPUs. "
             "nvidia-smi still works on the host; if it does not, the fault is the driver's.",
             fix="Recreate the container. To prevent a repeat, request GPUs through CDI (--device nvidia.com/gpu=all), "
@@ -55,5 +48,5 @@ def check(subject: Subject) -> Iterator[Problem]:
             "create-dev-char-symlinks --create-all. If it fails from the very start, set no-cgroups = false in "
             "/etc/nvidia-container-runtime/config.toml.",
             evidence=[*seen, *(each.evidence for each in reloads[:2])],
-            folds=failures(subject, "No CUDA GPUs are|no CUDA-capable device|infer device type"),
+            folds=failures_matching(subject, "No CUDA GPUs are|no CUDA-capable device|infer device type"),
         )

@@ -5,7 +5,8 @@ Everything after the image goes to the container's program, so Docker never sees
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.containers import container_of, failures
+from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.context.failures import failures_matching
 from inspectors.diagnosis.examples.containers import docker_run
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.units import listed
@@ -31,7 +32,7 @@ from inspectors.facts.units import listed
 )
 def check(subject: Subject) -> Iterator[Problem]:
     if (container := container_of(subject)) and container.misplaced and not subject.started:
-        seen = failures(subject, "unrecognized arguments|unrecognized option|No such option")
+        seen = failures_matching(subject, "unrecognized arguments|unrecognized option|No such option")
         names = listed(list(dict.fromkeys(each.text.partition("=")[0] for each in container.misplaced)))
         yield error(
             title=f"docker run has {names} after the image's name, where it goes to the server",

@@ -6,7 +6,8 @@ number that does not exist, so the server sees fewer GPUs, or none.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.containers import container_of, failures
+from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.context.failures import failures_matching
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.containers import docker_run
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
@@ -35,7 +36,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     given, numbers = container.gpus.value, variable.text.strip("\"'").split(",")
     if not given or not all(number.isdecimal() for number in numbers) or max(map(int, numbers)) < given:
         return
-    sees_none, seen = int(numbers[0]) >= given, failures(subject, _NO_GPU)
+    sees_none, seen = int(numbers[0]) >= given, failures_matching(subject, _NO_GPU)
     if not (sees_none or seen):
         return
     right = ",".join(map(str, range(min(given, len(numbers)))))

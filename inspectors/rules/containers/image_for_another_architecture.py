@@ -43,6 +43,7 @@ _DIFFERS = (
 @rule(
     Scope.DEPLOYMENT,
     examples=[
+        Example("exec /usr/bin/python3: exec format error", expect="it may lack its #! line"),
         Example(
             _DIFFERS + "exec /usr/bin/python3: exec format error",
             expect="The image is built for linux/amd64, and the host is linux/arm64/v8",
@@ -57,23 +58,30 @@ _DIFFERS = (
 )
 def check(subject: Subject) -> Iterator[Problem]:
     seen = subject.symptoms(WRONG_ARCHITECTURE)
-    told = [
-        each
-        for each in subject.symptoms(EMULATED)
-        if each.details["built"].split("/")[1] != each.details["host"].split("/")[1]
-    ]
-    if not (seen or told):
+    warned = [each for each in subject.symptoms(EMULATED) if _cpu(each.details["built"]) != _cpu(each.details["host"])]
+    if not seen and not warned:
         return
-    built, host = detail(told, "built"), detail(told + seen, "host")
+    if host := detail(warned + seen, "host"):
+        built = detail(warned, "built") or "another CPU architecture"
+        title = f"The image is built for {built}, and the host is {host}"
+        fix = f"Use a tag that is published for {host}, or build the image with --platform {host}."
+    else:
+        title = "The image is built for another CPU architecture than the host's"
+        fix = (
+            "Use a tag that is published for the host (uname -m), or build the image with --platform set to it. If the "
+            "entrypoint is your own script, it may lack its #! line."
+        )
     yield Problem(
         severity=ERROR if seen else WARNING,
         certainty=CERTAIN if host else LIKELY,
-        title=f"The image is built for {built or 'another CPU architecture'}, and the host is {host}"
-        if host
-        else "The image is built for another CPU architecture than the host's",
+        title=title,
         explanation="An amd64 (x86-64) image cannot run on an arm64 (aarch64) host, nor the reverse, and emulation has "
         "no GPU.",
-        fix=f"Use a tag that is published for {host or 'the host (uname -m)'}, or build the image with --platform "
-        f"{host or 'set to it'}." + ("" if host else " If the entrypoint is your own script, it may lack its #! line."),
-        evidence=[*seen, *told],
+        fix=fix,
+        evidence=[*seen, *warned],
     )
+
+
+def _cpu(platform: str) -> str:
+    """`arm64`, for `linux/arm64/v8`."""
+    return platform.split("/")[1]

@@ -11,31 +11,15 @@ from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, 
 
 PULL_FAILED = Message("pull access denied for ", "Failed to pull image ", "not found: manifest unknown")
 
-_CAUSES = (
-    (r"no space left", "the disk is full", "Free or enlarge the disk: these images take 20 to 60 GB unpacked."),
-    (r"toomanyrequests|429 Too", "the registry's rate limit is reached", "Log in to the registry, or use a mirror."),
-    (
-        r"denied|[Uu]nauthorized|40[13] ",
-        "the registry refuses access, or has no such repository",
-        "Check the name, and log in: docker login, or imagePullSecrets in Kubernetes. For nvcr.io the user is "
-        "$oauthtoken, with an NGC API key.",
-    ),
-    (
-        r"not found|manifest unknown|NotFound",
-        "the registry has no such tag",
-        "Choose a tag from the registry's list. vLLM's begin with v, and Triton's have the form YY.MM-py3.",
-    ),
-    (
-        r"",
-        "the download did not finish",
-        "Check the node's route and proxy to the registry, or pull the image ahead: it is large enough to time out.",
-    ),
-)
+_FAILED = 'Warning  Failed  kubelet  Failed to pull image "vllm/vllm-openai:v0.10.2": '
 
 
 @rule(
     Scope.DEPLOYMENT,
     examples=[
+        Example(_FAILED + "write /var/lib/containerd/data: no space left on device", expect="the disk is full"),
+        Example(_FAILED + "429 Too Many Requests", expect="rate limit is reached"),
+        Example(_FAILED + "context deadline exceeded", expect="the download did not finish"),
         Example(
             "Error response from daemon: manifest for vllm/vllm-openai:0.6.3 not found: manifest unknown",
             expect="The image cannot be pulled: the registry has no such tag",
@@ -48,12 +32,32 @@ _CAUSES = (
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if (seen := subject.symptoms(PULL_FAILED)) and not subject.started:
-        cause, fix = next((cause, fix) for pattern, cause, fix in _CAUSES if re.search(pattern, seen[0].evidence.text))
-        yield error(
-            certainty=LIKELY,
-            title=f"The image cannot be pulled: {cause}",
-            explanation="The container never starts.",
-            fix=fix,
-            evidence=seen,
+    seen = subject.symptoms(PULL_FAILED)
+    if not seen or subject.started:
+        return
+    line = seen[0].evidence.text
+    if "no space left" in line:
+        cause, fix = "the disk is full", "Free or enlarge the disk: these images take 20 to 60 GB unpacked."
+    elif re.search("toomanyrequests|429 Too", line):
+        cause, fix = "the registry's rate limit is reached", "Log in to the registry, or use a mirror."
+    elif re.search("denied|[Uu]nauthorized|40[13] ", line):
+        cause = "the registry refuses access, or has no such repository"
+        fix = (
+            "Check the name, and log in: docker login, or imagePullSecrets in Kubernetes. For nvcr.io the user is "
+            "$oauthtoken, with an NGC API key."
         )
+    elif re.search("not found|manifest unknown|NotFound", line):
+        cause = "the registry has no such tag"
+        fix = "Choose a tag from the registry's list. vLLM's begin with v, and Triton's have the form YY.MM-py3."
+    else:
+        cause = "the download did not finish"
+        fix = (
+            "Check the node's route and proxy to the registry, or pull the image ahead: it is large enough to time out."
+        )
+    yield error(
+        certainty=LIKELY,
+        title=f"The image cannot be pulled: {cause}",
+        explanation="The container never starts.",
+        fix=fix,
+        evidence=seen,
+    )

@@ -5,7 +5,8 @@ NCCL and UCX pin the buffers that they register for RDMA. A container inherits a
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.containers import advise, container_of, failures
+from inspectors.diagnosis.context.containers import container_of, platform_advice
+from inspectors.diagnosis.context.failures import failures_matching
 from inspectors.diagnosis.examples.containers import docker_run
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 
@@ -30,17 +31,16 @@ LOCKED_MEMORY = Message(
 )
 def check(subject: Subject) -> Iterator[Problem]:
     if seen := subject.symptoms(LOCKED_MEMORY):
-        container, vague = container_of(subject), failures(subject, "unhandled system error|ncclSystemError")
         yield error(
             certainty=LIKELY,
             title="RDMA cannot pin its buffers: the limit on locked memory (memlock) is too low",
             explanation="InfiniBand and RoCE need their buffers locked in RAM, and ulimit -l allows too little.",
-            fix=advise(
-                container,
+            fix=platform_advice(
+                container_of(subject),
                 "Start the container with --ulimit memlock=-1, or set ulimit -l unlimited on a plain host.",
                 "Set ulimits: {memlock: -1}.",
                 "Add the capability IPC_LOCK to the container's securityContext.",
             ),
             evidence=seen,
-            folds=vague,
+            folds=failures_matching(subject, "unhandled system error|ncclSystemError"),
         )

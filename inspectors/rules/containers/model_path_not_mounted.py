@@ -7,18 +7,18 @@ nothing but start the server.
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.containers import advise, container_of, failures
+from inspectors.diagnosis.context.containers import container_of, platform_advice
+from inspectors.diagnosis.context.failures import failures_matching
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.containers import compose, docker_run
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
-from inspectors.facts.fact import Standing
+from inspectors.facts.fact import Evidence, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.units import listed
 
 # The images' own files, and what an operator mounts by itself.
 _MAY_EXIST = ("/opt", "/app", "/usr", "/sgl-workspace", "/vllm-workspace", "/mnt/models")
-_PATHS = "model_repository model_store model_repo"
 
 
 @rule(
@@ -49,37 +49,43 @@ def check(subject: Subject) -> Iterator[Problem]:
     container = container_of(subject)
     if not container or not (container.whole and container.stock and container.direct) or subject.started:
         return
-    fact, setting = subject.facts.get(Key.MODEL_PATH, Standing.CONFIGURED), subject.settings.get(_PATHS, Origin.LAUNCH)
-    path, at = (setting.text, setting.evidence) if setting else (str(fact), fact.evidence) if fact else ("", None)
-    if not at or not path.startswith("/") or "$" in path or any("$" in mount.inside for mount in container.mounts):
+    path, written_at = _model_path(subject)
+    mounted = [mount.inside for mount in container.mounts]
+    if not written_at or not path.startswith("/") or any("$" in each for each in (path, *mounted)):
         return
-    places = (*_MAY_EXIST, *(mount.inside for mount in container.mounts))
-    if any(_inside(path, place) or _inside(place, path) for place in places):
+    if any(_inside(path, place) or _inside(place, path) for place in (*_MAY_EXIST, *mounted)):
         return
-    mount = next(
-        (each for each in container.mounts if each.outside.startswith("/") and _inside(path, each.outside)), None
-    )
-    right = mount.inside + path.removeprefix(mount.outside.rstrip("/")) if mount else None
-    seen, mounted = failures(subject, re.escape(path.rstrip("/"))), [each.inside for each in container.mounts][:4]
-    add = advise(
-        container,
-        f"Mount it with -v HOST_FOLDER:{path}",
-        f"Add HOST_FOLDER:{path} to volumes",
-        f"Mount a volume with it at {path}",
-    )
+    host_mounts = [each for each in container.mounts if each.outside.startswith("/")]
+    if mount := next((each for each in host_mounts if _inside(path, each.outside)), None):
+        right = mount.inside + path.removeprefix(mount.outside.rstrip("/"))
+        fault, fix = "the one on the host", f"Write the path inside the container: {right}."
+        patch = Edit(written_at, rf"(?<![\w/]){re.escape(path)}(?![\w/:.-])", lambda found: right, lines=2)
+    else:
+        add_mount = platform_advice(
+            container,
+            docker=f"Mount it with -v HOST_FOLDER:{path}",
+            compose=f"Add HOST_FOLDER:{path} to volumes",
+            kubernetes=f"Mount a volume with it at {path}",
+        )
+        fault, fix, patch = "not mounted", f"{add_mount}, or give the path under which it is mounted.", None
+    visible = f"its image and what is mounted at {listed(mounted[:4])}" if mounted else "its image"
+    seen = failures_matching(subject, re.escape(path.rstrip("/")))
     yield error(
         certainty=CERTAIN if seen else LIKELY,
-        title=f"The model path {path} is {'the one on the host' if right else 'not mounted'}, and does not exist in "
-        "the container",
-        explanation="The container sees only its "
-        f"image{f' and what is mounted at {listed(mounted)}' if mounted else ''}.",
-        fix=f"Write the path inside the container: {right}."
-        if right
-        else f"{add}, or give the path under which it is mounted.",
-        evidence=[*seen, at, container.evidence],
-        patch=Edit(at, rf"(?<![\w/]){re.escape(path)}(?![\w/:.-])", lambda found: right, lines=2) if right else None,
+        title=f"The model path {path} is {fault}, and does not exist in the container",
+        explanation=f"The container sees only {visible}.",
+        fix=fix,
+        evidence=[*seen, written_at, container.evidence],
+        patch=patch,
         folds=seen,
     )
+
+
+def _model_path(subject: Subject) -> tuple[str, Evidence | None]:
+    if repository := subject.settings.get("model_repository model_store model_repo", Origin.LAUNCH):
+        return repository.text, repository.evidence
+    model = subject.facts.get(Key.MODEL_PATH, Standing.CONFIGURED)
+    return (str(model), model.evidence) if model else ("", None)
 
 
 def _inside(path: str, folder: str) -> bool:

@@ -3,57 +3,27 @@
 The server has no log then. The reason is in the events of the pod, or of its ReplicaSet.
 """
 
-import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.deployment import Outcome
 
-POD_BLOCKED = Message(
-    Wording("Allocate failed due to ", then="(?!.*GPU is lost).*which is unexpected"),
-    "Multi-Attach error for volume",
-    "hostPath type check failed: ",
-    "is forbidden: exceeded quota: ",
-    Wording("Error: couldn't find key ", pattern=r"find key \S+ in (?:Secret|ConfigMap) "),
-    Wording(': secret "', then=r'[\w.-]{1,200}" not found'),
-    Wording(': configmap "', then=r'[\w.-]{1,200}" not found'),
+GPU_NOT_ALLOCATED = Message(
+    Wording("Allocate failed due to ", then="(?!.*GPU is lost).*which is unexpected"), fails=False
+)
+VOLUME_ELSEWHERE = Message("Multi-Attach error for volume", fails=False)
+HOST_PATH_UNUSABLE = Message(Wording("hostPath type check failed: ", then=r"(?P<path>\S+)"), fails=False)
+QUOTA_EXCEEDED = Message(Wording("is forbidden: exceeded quota: ", then=r"(?P<quota>[\w.-]+)"), fails=False)
+KEY_ABSENT = Message(
+    Wording("Error: couldn't find key ", then=r"(?P<key>\S+) in (?P<holder>(?:Secret|ConfigMap) \S+)"), fails=False
+)
+OBJECT_ABSENT = Message(
+    Wording(': secret "', pattern=r': (?P<kind>secret) "(?P<name>[\w.-]{1,200})" not found'),
+    Wording(': configmap "', pattern=r': (?P<kind>configmap) "(?P<name>[\w.-]{1,200})" not found'),
     fails=False,
 )
 RUNNING = Message(Wording("Started container", pattern="kubelet.* Started container"), fails=False)
 
-_CAUSES = (
-    (
-        r"Allocate failed",
-        "the node's device plugin could not give it a GPU",
-        "Check that the device plugin's pod runs on that node and that nvidia-smi works there, then delete the failed "
-        "pod. This also happens to pods that come back after a reboot before the plugin does.",
-    ),
-    (
-        r"Multi-Attach",
-        "its volume is attached to another node",
-        "Use a ReadOnlyMany or ReadWriteMany volume for the weights, or one replica with strategy: Recreate.",
-    ),
-    (
-        r"hostPath type check failed: (\S+)",
-        "the node has no usable {}",
-        "Create that path on the node, or keep the pod to the nodes that have it with a nodeSelector.",
-    ),
-    (
-        r"exceeded quota: ([\w.-]+)",
-        "it would exceed the namespace's quota {}",
-        "Raise the quota or ask for less. A rolling update counts both pods; strategy: Recreate does not.",
-    ),
-    (
-        r'(secret|configmap) "([\w.-]+)" not found',
-        "the {} {} does not exist",
-        "Create it in the pod's own namespace, or correct the name.",
-    ),
-    (
-        r"find key (\S+) in (\w+ \S+)",
-        "there is no key {} in {}",
-        "Add that key, or name one that kubectl describe lists for it.",
-    ),
-)
 _MISSING = 'Warning  Failed  3s  kubelet  Error: secret "hub" not found\n'
 
 
@@ -86,17 +56,36 @@ _MISSING = 'Warning  Failed  3s  kubelet  Error: secret "hub" not found\n'
     sources=["https://github.com/kserve/kserve/issues/3409", "https://github.com/kubernetes/kubernetes/issues/96519"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    events = subject.symptoms(POD_BLOCKED, RUNNING)
-    if not events or subject.deployment.outcome is not Outcome.UNKNOWN:
+    events = subject.symptoms(
+        GPU_NOT_ALLOCATED, VOLUME_ELSEWHERE, HOST_PATH_UNUSABLE, QUOTA_EXCEEDED, KEY_ABSENT, OBJECT_ABSENT, RUNNING
+    )
+    last = max(events, key=lambda each: each.evidence.line or 0, default=None)
+    if not last or last.message is RUNNING or subject.deployment.outcome is not Outcome.UNKNOWN:
         return
-    last = max(events, key=lambda each: each.evidence.line or 0)
-    for pattern, cause, fix in _CAUSES:
-        if found := re.search(pattern, last.evidence.text):
-            title = f"The pod cannot start: {cause.format(*found.groups())}"
-            yield error(
-                title=title,
-                explanation="Its container was never created, so the server never ran.",
-                fix=fix,
-                evidence=[last],
-            )
-            return
+    if last.message is GPU_NOT_ALLOCATED:
+        cause = "the node's device plugin could not give it a GPU"
+        fix = (
+            "Check that the device plugin's pod runs on that node and that nvidia-smi works there, then delete the "
+            "failed pod. This also happens to pods that come back after a reboot before the plugin does."
+        )
+    elif last.message is VOLUME_ELSEWHERE:
+        cause = "its volume is attached to another node"
+        fix = "Use a ReadOnlyMany or ReadWriteMany volume for the weights, or one replica with strategy: Recreate."
+    elif last.message is HOST_PATH_UNUSABLE:
+        cause = f"the node has no usable {last.details['path']}"
+        fix = "Create that path on the node, or keep the pod to the nodes that have it with a nodeSelector."
+    elif last.message is QUOTA_EXCEEDED:
+        cause = f"it would exceed the namespace's quota {last.details['quota']}"
+        fix = "Raise the quota or ask for less. A rolling update counts both pods; strategy: Recreate does not."
+    elif last.message is KEY_ABSENT:
+        cause = f"there is no key {last.details['key']} in {last.details['holder']}"
+        fix = "Add that key, or name one that kubectl describe lists for it."
+    else:
+        cause = f"the {last.details['kind']} {last.details['name']} does not exist"
+        fix = "Create it in the pod's own namespace, or correct the name."
+    yield error(
+        title=f"The pod cannot start: {cause}",
+        explanation="Its container was never created, so the server never ran.",
+        fix=fix,
+        evidence=[last],
+    )

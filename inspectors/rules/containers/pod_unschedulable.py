@@ -17,51 +17,22 @@ SCHEDULED = Message("Successfully assigned ", fails=False)
 UNSCHEDULABLE = Message(
     Wording(
         " nodes are available: ",
-        pattern=r"""0/(?P<nodes>\d+) nodes are available: (?P<reasons>[^\n]{1,300}?)(?:\. preemption|\.?\s*$|\.?[\"'])""",
+        pattern=r"0/\d+ nodes are available: (?P<reasons>.{1,300}?)(?:\. preemption|\.?\s*$|\.?[\"'](?!\w))",
     ),
     fails=False,
 )
 
-_CAUSES = (
-    (
-        r"Insufficient (nvidia\.com/[\w.-]*\w)",
-        "no node has enough free {}",
-        "Check a node's allocatable GPUs with kubectl describe node. If it has none, install the NVIDIA device plugin "
-        "or GPU Operator. If they are taken, free some or ask for fewer; during an update use strategy: Recreate, "
-        "since the old pod still holds its GPUs.",
-    ),
-    (
-        r"Insufficient ([\w-]+)",
-        "no node has enough free {}",
-        "Lower that entry of resources.requests, or add a larger node.",
-    ),
-    (
-        r"PersistentVolumeClaim|volume node affinity",
-        "its volume is not available",
-        "Check the claim's storage class and zone with kubectl describe pvc.",
-    ),
-    (
-        r"taint.{0,10}(?:nvidia|gpu)",
-        "it does not tolerate the GPU nodes' taint",
-        "Add a toleration for that taint to the pod's spec.",
-    ),
-    (
-        r"affinity|selector",
-        "no node matches its selector",
-        "Correct nodeSelector or affinity to the labels that the GPU nodes have.",
-    ),
-    (
-        r"",
-        "every node turns it away",
-        "Resolve the reasons that the scheduler lists, such as a taint with no toleration.",
-    ),
-)
-_PENDING = "Warning  FailedScheduling  default-scheduler  0/3 nodes are available: 3 Insufficient nvidia.com/gpu.\n"
+_REFUSED = "Warning  FailedScheduling  default-scheduler  0/3 nodes are available: 3 "
+_PENDING = _REFUSED + "Insufficient nvidia.com/gpu.\n"
 
 
 @rule(
     Scope.DEPLOYMENT,
     examples=[
+        Example(_REFUSED + "node(s) had volume node affinity conflict.", expect="its volume is not available"),
+        Example(_REFUSED + "node(s) had untolerated taint {nvidia.com/gpu: present}.", expect="Add a toleration"),
+        Example(_REFUSED + "node(s) didn't match Pod's node affinity/selector.", expect="Correct nodeSelector"),
+        Example(_REFUSED + "node(s) were unschedulable.", expect="every node turns it away"),
         Example(_PENDING, expect="The pod stays Pending: no node has enough free nvidia.com/gpu"),
         Example(
             pod(gpus=8) + "---\n" + _PENDING, expect="The pod stays Pending: no node has enough free nvidia.com/gpu"
@@ -80,10 +51,37 @@ def check(subject: Subject) -> Iterator[Problem]:
     if not seen or has_run or subject.symptoms(SCHEDULED):
         return
     reasons, gpus = seen[-1].details["reasons"], container.gpus if container else None
-    asks = f" It asks for {plural(gpus.value, 'GPU')}, all on one node." if gpus and gpus.value else ""
-    for pattern, cause, fix in _CAUSES:
-        if found := re.search(pattern, reasons):
-            title = f"The pod stays Pending: {cause.format(*found.groups())}"
-            why = f"The scheduler turned down every node: {reasons}.{asks}"
-            yield error(title=title, explanation=why, fix=fix, evidence=[seen[-1], gpus and gpus.evidence])
-            return
+    cause, fix = _cause_and_fix(reasons)
+    why = f"The scheduler turned down every node: {reasons}."
+    if gpus and gpus.value:
+        why += f" The pod asks for {plural(gpus.value, 'GPU')}, all on one node."
+    yield error(
+        title=f"The pod stays Pending: {cause}", explanation=why, fix=fix, evidence=[seen[-1], gpus and gpus.evidence]
+    )
+
+
+def _cause_and_fix(reasons: str) -> tuple[str, str]:
+    """The scheduler gives a reason for each node. A lack of GPUs is the one most likely to be about the GPU nodes."""
+    if found := re.search(r"Insufficient (nvidia\.com/[\w.-]*\w)", reasons):
+        cause = f"no node has enough free {found[1]}"
+        fix = (
+            "Check a node's allocatable GPUs with kubectl describe node. If it has none, install the NVIDIA device "
+            "plugin or GPU Operator. If they are taken, free some or ask for fewer; during an update use strategy: "
+            "Recreate, since the old pod still holds its GPUs."
+        )
+    elif found := re.search(r"Insufficient ([\w-]+)", reasons):
+        cause = f"no node has enough free {found[1]}"
+        fix = "Lower that entry of resources.requests, or add a larger node."
+    elif re.search("PersistentVolumeClaim|volume node affinity", reasons):
+        cause = "its volume is not available"
+        fix = "Check the claim's storage class and zone with kubectl describe pvc."
+    elif re.search("taint.{0,10}(?:nvidia|gpu)", reasons):
+        cause = "it does not tolerate the GPU nodes' taint"
+        fix = "Add a toleration for that taint to the pod's spec."
+    elif re.search("affinity|selector", reasons):
+        cause = "no node matches its selector"
+        fix = "Correct nodeSelector or affinity to the labels that the GPU nodes have."
+    else:
+        cause = "every node turns it away"
+        fix = "Resolve the reasons that the scheduler lists, such as a taint with no toleration."
+    return cause, fix

@@ -7,7 +7,8 @@ the same time. A server also opens ports for its own workers, which can clash in
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.containers import container_of, failures
+from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.context.failures import failures_matching
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.containers import compose
 from inspectors.diagnosis.rule import (
@@ -25,13 +26,8 @@ from inspectors.diagnosis.rule import (
     rule,
 )
 from inspectors.facts.fact import Evidence
-from inspectors.facts.symptom import detail
-from inspectors.facts.topics.containers import (
-    Background,
-    ContainerKey,
-    ContainerSign,
-    Platform,
-)
+from inspectors.facts.symptom import Symptom, detail
+from inspectors.facts.topics.containers import Background, ContainerKey, Platform
 
 PORT_IN_USE = Message(
     Wording(
@@ -44,7 +40,6 @@ PORT_IN_USE = Message(
     Wording("ddress already in use", pattern=r"""(?:A|(?:^|[:\]] )a)ddress already in use(?![\"']|\. Retrying)"""),
     "port is already allocated",
     "The server socket has failed to listen on any local network address",
-    sign=ContainerSign.PORT_IN_USE,
 )
 
 _PORT = re.compile(r"(?:port[ :]+|(?:\d\.\d+|\]|localhost|\*|::):|', )(\d{2,5})\b(?!\]|:\d)")
@@ -56,8 +51,13 @@ _FIRST = compose("command: --model org/model", "ports: ['8000:8000']")
     Scope.DEPLOYMENT,
     examples=[
         Example(
+            "vllm serve org/model\nINFO 01-01 10:00:00 [api_server.py:1] vLLM API server version 0.10.0\nOSError: "
+            "[Errno 98] Address already in use\nINFO:     Application startup complete.",
+            expect="the server started all the same",
+        ),
+        Example(
             "vllm serve org/model --port 8001\nOSError: [Errno 98] Address already in use",
-            expect="and stop it, or choose a free port with --port",
+            expect="choose a free port with --port",
         ),
         Example(
             "Error response from daemon: driver failed programming: Bind for 0.0.0.0:8000 failed: port is already "
@@ -66,7 +66,7 @@ _FIRST = compose("command: --model org/model", "ports: ['8000:8000']")
         ),
         Example(
             triton_log("failed to start GRPC service: Unavailable - Socket '0.0.0.0:8001' already in use"),
-            expect="and stop it, or choose free ports with --http-port",
+            expect="choose free ports with --http-port",
         ),
         Example(
             "Exception: The parameter `engine_worker_queue_port`:8002 is already in use.",
@@ -91,40 +91,50 @@ _FIRST = compose("command: --model org/model", "ports: ['8000:8000']")
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    found = subject.symptoms(ContainerSign.PORT_IN_USE)
-    if not (seen := [each for each in found if not each.survived]):
-        if found:
-            yield info(
-                title="A port was in use, and the server started all the same",
-                explanation="It went on without that port, or took another.",
-                fix="Nothing to change while it answers.",
-                evidence=found,
-            )
-        yield from () if subject.started else _predict(subject)
+    seen = subject.symptoms(PORT_IN_USE)
+    if fatal := [each for each in seen if not each.survived]:
+        yield _logged(subject, fatal)
         return
+    if seen:
+        yield info(
+            title="A port was in use, and the server started all the same",
+            explanation="It went on without that port, or took another.",
+            fix="There is nothing to change while the server answers.",
+            evidence=seen,
+        )
+    if not subject.started:
+        yield from _predict(subject)
+
+
+def _logged(subject: Subject, seen: list[Symptom]) -> Problem:
     text, own = " ".join(each.evidence.text for each in seen), subject.facts.get(ContainerKey.LISTEN_PORT)
-    is_inner = re.search(r"server socket|EADDRINUSE|ZMQError", text) is not None
-    quoted = _PORT.search(" ".join(each.details.get("message", "") for each in seen))
-    port = detail(seen, "port") or (quoted[1] if quoted else own.value if own and not is_inner else None)
+    is_worker_port = re.search(r"server socket|EADDRINUSE|ZMQError", text) is not None
+    port = detail(seen, "port")
+    if not port and (quoted := _PORT.search(" ".join(each.details.get("message", "") for each in seen))):
+        port = quoted[1]
+    if not port and own and own.value and not is_worker_port:
+        port = str(own.value)
     if setting := detail(seen, "setting"):
         change = f"give each server its own {setting}, and its own value for every other port setting"
-    elif is_inner:
+    elif is_worker_port:
         change = "give each server its own port for its workers (MASTER_PORT, VLLM_PORT, --nccl-port)"
     elif "Socket '" in text or subject.deployment.host:
         change = "choose free ports with --http-port, --grpc-port and --metrics-port"
+    elif "daemon" in text:
+        change = "publish another host port with -p"
     else:
-        change = "publish another host port with -p" if "daemon" in text else "choose a free port with --port"
-    yield error(
+        change = "choose a free port with --port"
+    return error(
         title=f"Port {port} is already in use" if port else "A port that the server needs is already in use",
         explanation="Another process listens there: often a second server, or what is left of an earlier start.",
         fix=f"Find it with ss -ltnp or docker ps and stop it, or {change}.",
         evidence=[*seen, own if own and str(own.value) == str(port) else None],
-        folds=failures(subject, "failed to start (?:HTTP|GRPC|Metrics)"),
+        folds=failures_matching(subject, "failed to start (?:HTTP|GRPC|Metrics)"),
     )
 
 
 def _ports(subject: Subject) -> dict[tuple[str, str], Evidence]:
-    """Those that it takes on the host, with the file that says so."""
+    """By file and host port: the line on which the server takes that port."""
     container = container_of(subject)
     if container and container.platform is Platform.COMPOSE:
         fixed = (port for port in container.ports if port.outside and re.search(r"(?<![\w$])[1-9]\d*$", port.outside))

@@ -8,10 +8,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.containers import container_of
 from inspectors.diagnosis.examples.containers import compose, docker_run, pod
 from inspectors.diagnosis.rule import ERROR, LIKELY, WARNING, Example, Problem, Scope, Subject, rule
-from inspectors.facts.topics.containers import (
-    ContainerKey,
-    Platform,
-)
+from inspectors.facts.topics.containers import ContainerKey, Platform
 
 _SGLANG = "python3 -m sglang.launch_server --model-path org/model --host 0.0.0.0"
 
@@ -46,25 +43,24 @@ def check(subject: Subject) -> Iterator[Problem]:
     container, fact = container_of(subject), subject.facts.get(ContainerKey.LISTEN_PORT)
     if not container or not container.whole or not container.direct or not fact or not fact.value:
         return
+    own = fact.value
     if container.platform is Platform.KUBERNETES:
-        verb, used = "probes", [(probe.port, probe.evidence) for probe in container.probes if probe.port]
+        used = [(probe.port, probe.evidence) for probe in container.probes if probe.port]
+        verb, alternative = "probes", f"probe port {own}"
         effect = "The probe can never pass, so the pod is not ready or is restarted."
     else:
-        verb, used = (
-            "publishes",
-            [(port.inside, port.evidence) for port in container.ports if not container.host_network],
-        )
+        used = [] if container.host_network else [(port.inside, port.evidence) for port in container.ports]
+        verb, alternative = "publishes", f"map the host's port to {own} (HOST_PORT:{own})"
         effect = "Nothing listens behind the published port, so connections from the host are reset or refused."
-    if not used or any(port == fact.value for port, _ in used) or (not fact.standing.stated and container.open_ended):
+    if not used or any(port == own for port, _ in used) or (not fact.standing.stated and container.open_ended):
         return
-    (port, at), own = used[0], fact.value
+    port, written_at = used[0]
     yield Problem(
         severity=ERROR if container.stock else WARNING,
         certainty=LIKELY,
         title=f"The server listens on port {own}, but the container {verb} port {port}",
         explanation=effect,
-        fix=f"Set {subject.spell(ContainerKey.LISTEN_PORT)} to {port}, or "
-        + (f"probe port {own}." if verb == "probes" else f"map the host's port to {own} (HOST_PORT:{own})."),
-        evidence=[at, fact, container.evidence],
+        fix=f"Set {subject.spell(ContainerKey.LISTEN_PORT)} to {port}, or {alternative}.",
+        evidence=[written_at, fact, container.evidence],
         patch=subject.set(ContainerKey.LISTEN_PORT, port),
     )

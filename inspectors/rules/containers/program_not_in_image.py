@@ -4,10 +4,9 @@ Usual causes are `python` in an image that has only `python3`, a whole command l
 Triton's `-sdk` or `-min` image, which have no server.
 """
 
-import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.containers import container_of
+from inspectors.diagnosis.context.containers import container_of, triton_tag
 from inspectors.diagnosis.examples.containers import docker_run
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
 from inspectors.diagnosis.symptoms.containers import PROGRAM_ABSENT
@@ -21,21 +20,13 @@ def _absent(program: str) -> str:
 @rule(
     Scope.DEPLOYMENT,
     examples=[
-        *map(
-            Example,
-            [
-                *map(_absent, ("python", "vllm serve org/model", "--model", "trtllm-serve")),
-                docker_run(
-                    "--gpus all", "tritonserver --model-repository=/m", "nvcr.io/nvidia/tritonserver:24.08-py3-sdk"
-                ),
-            ],
-            [
-                "The image has no program called `python`",
-                "The image has no program called `vllm serve org/model`",
-                "The image has no program called `--model`",
-                "The image has no program called `trtllm-serve`",
-                "The image has no program called `tritonserver`",
-            ],
+        Example(_absent("python"), expect="Write python3"),
+        Example(_absent("vllm serve org/model"), expect="Make each word an item of its own"),
+        Example(_absent("--model"), expect="Pass the flags as arguments"),
+        Example(_absent("trtllm-serve"), expect="The image has no program called `trtllm-serve`"),
+        Example(
+            docker_run("--gpus all", "tritonserver --model-repository=/m", "nvcr.io/nvidia/tritonserver:24.08-py3-sdk"),
+            expect="Use the server's image, tritonserver:24.08-py3",
         ),
         Example(
             docker_run("--gpus all", "tritonserver --model-repository=/m", "nvcr.io/nvidia/tritonserver:24.08-py3"),
@@ -46,13 +37,16 @@ def _absent(program: str) -> str:
 def check(subject: Subject) -> Iterator[Problem]:
     seen, container = subject.symptoms(PROGRAM_ABSENT), container_of(subject)
     image = container.image if container else None
-    bare = re.search(r"tritonserver:(\d\d\.\d\d)-py3-(?:sdk|min)$", image.value or "") if image else None
-    program = detail(seen, "program") or ("tritonserver" if bare and container and container.direct else None)
+    program, release = detail(seen, "program"), "YY.MM"
+    if container and (tag := triton_tag(container)) and tag.flavour in ("py3-sdk", "py3-min"):
+        release = tag.release
+        if not program and container.direct:
+            program = "tritonserver"
     if not program:
         return
     fix = "Use an image that has it, or correct the command; docker run --entrypoint bash IMAGE lets you look."
     if program == "tritonserver":
-        fix = f"Use the server's image, tritonserver:{bare[1] if bare else 'YY.MM'}-py3: -sdk and -min have no server."
+        fix = f"Use the server's image, tritonserver:{release}-py3: -sdk and -min have no server."
     elif program == "python":
         fix = "Write python3: the image has no program called python."
     elif program.startswith("-"):

@@ -3,10 +3,10 @@
 Only the `-trtllm-python-py3` image has the `tensorrt_llm` package, and only `-vllm-python-py3` has `vllm`.
 """
 
-import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.containers import container_of, failures
+from inspectors.diagnosis.context.containers import container_of, triton_tag
+from inspectors.diagnosis.context.failures import failures_matching
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.containers import docker_run
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
@@ -31,16 +31,16 @@ def _run(flavour: str) -> str:
 def check(subject: Subject) -> Iterator[Problem]:
     container = container_of(subject)
     image = container.image if container else None
-    if not image or not (tag := re.search(r"tritonserver:(\d\d\.\d\d)-(\S*py3)$", image.value or "")):
+    if not image or not (tag := triton_tag(container)) or not tag.flavour.endswith("py3"):
         return
     for package, flavour in _FLAVOURS.items():
-        if tag[2] != flavour and (seen := failures(subject, f"No module named '{package}'")):
+        if tag.flavour != flavour and (seen := failures_matching(subject, f"No module named '{package}'")):
             yield error(
-                title=f"The Triton image {tag[1]}-{tag[2]} does not have the Python package {package}",
+                title=f"The Triton image {tag.release}-{tag.flavour} does not have the Python package {package}",
                 explanation="Each LLM runtime comes in an image of its own, and packages on the host are not seen in a "
                 "container.",
-                fix=f"Use the image nvcr.io/nvidia/tritonserver:{tag[1]}-{flavour}, or install {package} in an image "
-                "built from this one.",
+                fix=f"Use the image nvcr.io/nvidia/tritonserver:{tag.release}-{flavour}, or install {package} in an "
+                "image built from this one.",
                 evidence=[*seen, image.evidence],
                 folds=seen,
             )

@@ -9,10 +9,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.containers import container_of
 from inspectors.diagnosis.examples.containers import docker_run, pod
 from inspectors.diagnosis.rule import ERROR, LIKELY, WARNING, Example, Problem, Scope, Subject, rule
-from inspectors.facts.topics.containers import (
-    ContainerKey,
-    Platform,
-)
+from inspectors.facts.topics.containers import ContainerKey, Platform
 
 _SGLANG = "python3 -m sglang.launch_server --model-path org/model"
 _IMAGE = "lmsysorg/sglang:v0.5.5"

@@ -9,20 +9,8 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.containers import container_of
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.containers import pod
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.facts.settings import Origin
-from inspectors.facts.symptom import detail
 from inspectors.facts.versions import Span
 
 PORT_IS_A_SERVICE = Message(
@@ -30,14 +18,14 @@ PORT_IS_A_SERVICE = Message(
     Wording("_PORT 'tcp://", pattern=r"(?P<variable>\w+_PORT) 'tcp://"),
     "invalid int value: 'tcp://",
 )
-# its name in capitals, then _PORT
 READS_PORT_VARIABLE = {"sglang": Span(), "vllm": Span()}
+"""The runtimes that read a port from NAME_PORT, where NAME is their own name in capitals."""
 
 _SERVICE = "---\napiVersion: v1\nkind: Service\nmetadata:\n  name: {}\n"
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[PORT_IS_A_SERVICE],
     examples=[
         Example(
             pod() + _SERVICE.format("vllm"), expect="A Kubernetes Service named vllm sets VLLM_PORT to a tcp:// address"
@@ -57,23 +45,26 @@ _SERVICE = "---\napiVersion: v1\nkind: Service\nmetadata:\n  name: {}\n"
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    container, seen = container_of(subject), subject.symptoms(PORT_IS_A_SERVICE)
+    container = container_of(subject)
     runtime = subject.deployment.runtime if subject.has(READS_PORT_VARIABLE) else None
-    variable = detail(seen, "variable") or (f"{runtime.upper()}_PORT" if runtime else None)
-    is_open = runtime and variable and not subject.settings.get(variable, Origin.ENVIRONMENT)
-    is_open = is_open and not (container and container.unread_variables)
+    variable = subject.field("variable") or (f"{runtime.upper()}_PORT" if runtime else None)
     service = next((each for each in container.service_links if each.value == runtime), None) if container else None
-    if not (seen or (service and is_open and not subject.started)):
-        return
+    if not subject.confirmed:
+        if not (variable and container and service):
+            return
+        if container.unread_variables or subject.settings.get(variable, Origin.ENVIRONMENT):
+            return
+    title = "A Kubernetes Service sets the runtime's port variable to a tcp:// address"
+    if variable:
+        name = variable.removesuffix("_PORT").lower()
+        title = f"A Kubernetes Service named {name} sets {variable} to a tcp:// address"
     at = container.lists.get("containers") if container else None
     yield error(
-        certainty=CERTAIN if seen else LIKELY,
-        title=f"A Kubernetes Service named {variable.removesuffix('_PORT').lower()} sets {variable} to a tcp:// address"
-        if variable
-        else "A Kubernetes Service sets the runtime's port variable to a tcp:// address",
+        certainty=LIKELY,
+        title=title,
         explanation="Kubernetes gives each pod a NAME_PORT environment variable for every Service, and the runtime "
         "reads this one as a port number.",
         fix="Set enableServiceLinks: false in the pod's spec, or rename the Service.",
-        evidence=[*seen, service and service.evidence],
+        evidence=[service and service.evidence],
         patch=Edit(at, r"\A( *)containers:[ ]*(\r?\n)", r"\1enableServiceLinks: false\2\g<0>") if at else None,
     )

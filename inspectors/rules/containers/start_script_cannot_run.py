@@ -5,23 +5,12 @@ Git on Windows converts line ends at checkout, so an image that is built there c
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 
-SCRIPT_CANNOT_RUN = Message(
-    Wording(": permission denied", pattern=r'exec: \\*"[^"\\]{1,200}\\*": permission denied'),
+NOT_EXECUTABLE = Message(Wording(": permission denied", pattern=r'exec: \\*"[^"\\]{1,200}\\*": permission denied'))
+NO_INTERPRETER = Message(Wording(".sh: no such file or directory", pattern=r"^exec \S+\.sh: no such"))
+CARRIAGE_RETURN = Message(
     Wording(": bad interpreter: No such", pattern=r"(?:^|\^M): bad interpreter"),
-    Wording(".sh: no such file or directory", pattern=r"^exec \S+\.sh: no such"),
     "$'\\r': command not found",
     "sh\\r': No such file",
 )
@@ -45,15 +34,17 @@ SCRIPT_CANNOT_RUN = Message(
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if not (seen := subject.symptoms(SCRIPT_CANNOT_RUN)) or subject.started:
+    seen = subject.symptoms(NOT_EXECUTABLE, NO_INTERPRETER, CARRIAGE_RETURN)
+    if not seen or subject.started:
         return
-    text, certainty = seen[0].evidence.text, CERTAIN
-    title, why = "The start script has Windows line ends", "The shell takes each carriage return as part of a word."
+    certainty = CERTAIN
     fix = "Convert it with dos2unix, add `*.sh text eol=lf` to .gitattributes, and rebuild any image that holds it."
-    if "permission denied" in text:
+    if seen[0].message is NOT_EXECUTABLE:
         title, why = "The container's entrypoint is not executable", "The container never starts."
         fix = "Run chmod +x on it and rebuild the image, or start it through bash."
-    elif "no such file" in text:
+    elif seen[0].message is NO_INTERPRETER:
         title, certainty = "The start script's interpreter is not found, as happens with Windows line ends", LIKELY
         why = "Its first line names a shell that the image lacks, or ends in a carriage return."
+    else:
+        title, why = "The start script has Windows line ends", "The shell takes each carriage return as part of a word."
     yield error(certainty=certainty, title=title, explanation=why, fix=fix, evidence=seen)

@@ -8,34 +8,23 @@ runtime's own error.
 from collections.abc import Iterator
 from math import prod
 
-from inspectors.diagnosis.context.containers import container_of, failures, ranks
+from inspectors.diagnosis.context.containers import container_of, parallel_sizes
+from inspectors.diagnosis.context.failures import failures_matching
+from inspectors.diagnosis.context.machine import listed_gpus
 from inspectors.diagnosis.examples.containers import docker_run, pod
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    error,
-    rule,
-)
-from inspectors.diagnosis.symptoms.containers import TOO_FEW_GPUS, TOO_FEW_GPUS_MESSAGE
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.containers import TOO_FEW_GPUS, TOO_FEW_GPUS_WARNING
 from inspectors.facts.fact import Evidence, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import detail
-from inspectors.facts.topics.containers import (
-    ContainerKey,
-)
-from inspectors.facts.topics.host import ListedGpu, distinct_gpus
+from inspectors.facts.topics.containers import ContainerKey
 from inspectors.facts.units import listed
 from inspectors.facts.versions import Span
 
 DEVICE_ORDINAL = Message("device >= 0 && device < num_gpus", "invalid device ordinal", "Duplicate GPU detected : rank")
-# it does not go on to a Ray cluster's other nodes by itself
 SPREADS_ONLY_WHEN_TOLD = {"fastdeploy": Span(), "sglang": Span(), "tensorrt-llm": Span(), "vllm": Span("0.12.0")}
+"""These releases do not go on to a Ray cluster's other nodes by themselves."""
 
 _SPANS_NODES = (
     "nnodes node_rank dist_init_addr nccl_init_addr ips master_addr headless data_parallel_size_local dpl "
@@ -68,7 +57,7 @@ _NAMES = {Key.TP: "tensor parallel size", Key.PP: "pipeline parallel size", Key.
         ),
         Example(
             "ValueError: World size (4) is larger than the number of available GPUs (2) in this node.",
-            expect="× DP) needs 4 GPUs, but only 2 are visible",
+            expect="(TP × PP × DP) needs 4 GPUs, but only 2 are visible",
         ),
         Example(
             "RuntimeError: please ensure that world_size (2) is less than than max local gpu count (1)",
@@ -84,7 +73,7 @@ _NAMES = {Key.TP: "tensor parallel size", Key.PP: "pipeline parallel size", Key.
         ),
         Example(
             "AssertionError: invalid CUDA_VISIBLE_DEVICES, should be equal to 4",
-            expect="× DP) needs 4 GPUs, which is more than are visible",
+            expect="(TP × PP × DP) needs 4 GPUs, which is more than are visible",
         ),
         Example(
             "python -m sglang.launch_server --model-path org/model --tp 8\nRuntimeError: CUDA error: invalid device "
@@ -105,43 +94,63 @@ _NAMES = {Key.TP: "tensor parallel size", Key.PP: "pipeline parallel size", Key.
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, sizes = subject.facts, ranks(subject)
-    seen = subject.symptoms(TOO_FEW_GPUS_MESSAGE)
-    seen += [] if subject.started else subject.symptoms(TOO_FEW_GPUS)
-    ordinals = subject.symptoms(DEVICE_ORDINAL)
+    facts, sizes = subject.facts, parallel_sizes(subject)
+    seen, ordinals = subject.symptoms(TOO_FEW_GPUS), subject.symptoms(DEVICE_ORDINAL)
+    if not subject.started:
+        seen += subject.symptoms(TOO_FEW_GPUS_WARNING)
     needed = int(detail(seen, "needed") or prod(sizes.values()))
-    visible, limit, shown = _visible(subject)
-    spans = _may_span_nodes(subject, visible)
-    if logged := detail(seen, "visible"):
-        visible, limit = int(logged), limit if visible == int(logged) else None
+    visible, limit, limit_evidence = _visible(subject)
+    may_span_nodes = _may_span_nodes(subject, visible)
+    if (logged := detail(seen, "visible")) and int(logged) != visible:
+        visible, limit = int(logged), None
     is_short = visible is not None and 0 < visible < needed
-    if visible == 0 or not (seen or ordinals or (is_short and not spans and not subject.started)):
+    is_predicted = is_short and not may_span_nodes and not subject.started
+    if visible == 0 or not (seen or ordinals or is_predicted):
         return
+
     tp = subject.spell(Key.TP) if subject.can_spell(Key.TP) else "the tensor parallel size"
-    asked = " × ".join(f"{_NAMES[key]} {size}" for key, size in sizes.items())
-    asked = asked.capitalize() if prod(sizes.values()) == needed > 1 else "The parallel layout (TP × PP × DP)"
-    fits = 1 << ((visible or 1).bit_length() - 1) if is_short and set(sizes) <= {Key.TP} else None
-    is_built = bool(facts.get(Key.TP, Standing.BUILT))
-    lower = f"set {tp} to {fits}" if fits else f"lower {tp} or the other parallel sizes to fit"
+    patch = None
+    if facts.get(Key.TP, Standing.BUILT):
+        use_fewer = "rebuild the engine for fewer ranks"
+    elif visible and is_short and set(sizes) <= {Key.TP}:
+        power_of_two = 2 ** (visible.bit_length() - 1)
+        use_fewer = f"set {tp} to {power_of_two}"
+        patch = subject.set(Key.TP, power_of_two) if sizes else None
+    else:
+        use_fewer = f"lower {tp} or the other parallel sizes to fit"
+    fix = (
+        f"Change {limit or 'CUDA_VISIBLE_DEVICES or the container'} to expose {needed if needed > 1 else 'enough'} "
+        f"GPUs, or {use_fewer}, if the model then fits in memory."
+    )
+    if may_span_nodes or seen:
+        fix += " Across nodes, check that every node has joined (ray status, --nnodes)."
+    why = "Each rank needs a GPU of its own"
+    follow_on = failures_matching(subject, "placement group|No available node types|ncclInvalidUsage|invalid usage")
     yield error(
         certainty=CERTAIN if seen else LIKELY,
-        title=f"{asked} needs {needed} GPUs, but only {visible} {'is' if visible == 1 else 'are'} visible"
-        if is_short
-        else f"{asked} needs {f'{needed} GPUs, which is more' if needed > 1 else 'more GPUs'} than are visible",
-        explanation="Each rank needs a GPU of its own"
-        + (f", and what the server can see is set by {limit}." if limit else "."),
-        fix=f"Change {limit or 'CUDA_VISIBLE_DEVICES or the container'} to expose {needed if needed > 1 else 'enough'} "
-        f"GPUs, or {'rebuild the engine for fewer ranks' if is_built else lower}, if the model then fits in memory."
-        + (" Across nodes, check that every node has joined (ray status, --nnodes)." if spans or seen else ""),
-        evidence=[*seen, *ordinals, *(facts.get(key) for key in sizes), *shown],
-        patch=subject.set(Key.TP, fits) if fits and sizes and not is_built else None,
-        folds=[*ordinals, *failures(subject, "placement group|No available node types|ncclInvalidUsage|invalid usage")],
+        title=_title(sizes, needed, visible if is_short else None),
+        explanation=f"{why}, and what the server can see is set by {limit}." if limit else f"{why}.",
+        fix=fix,
+        evidence=[*seen, *ordinals, *(facts.get(key) for key in sizes), *limit_evidence],
+        patch=patch,
+        folds=[*ordinals, *follow_on],
     )
 
 
+def _title(sizes: dict[Key, int], needed: int, visible: int | None) -> str:
+    layout = "The parallel layout (TP × PP × DP)"
+    if sizes and prod(sizes.values()) == needed:
+        layout = " × ".join(f"{_NAMES[key]} {size}" for key, size in sizes.items()).capitalize()
+    if visible:
+        return f"{layout} needs {needed} GPUs, but only {visible} {'is' if visible == 1 else 'are'} visible"
+    if needed > 1:
+        return f"{layout} needs {needed} GPUs, which is more than are visible"
+    return f"{layout} needs more GPUs than are visible"
+
+
 def _visible(subject: Subject) -> tuple[int | None, str | None, list[Evidence]]:
-    """How many, the settings that limit them, and where that shows."""
-    count, gpus = subject.facts.count(ContainerKey.VISIBLE_GPUS), distinct_gpus(subject.records(ListedGpu))
+    """The number of visible GPUs, the settings that limit them, and where that shows."""
+    count, gpus = subject.facts.count(ContainerKey.VISIBLE_GPUS), listed_gpus(subject)
     # A listing may have been cut short, so it counts only from its first GPU on.
     is_whole = bool(gpus) and {gpu.number for gpu in gpus} == set(range(len(gpus))) and not any(g.mig for g in gpus)
     if is_whole and count is None:

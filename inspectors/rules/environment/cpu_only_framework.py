@@ -7,30 +7,15 @@ CUDA on Windows, and long had none on ARM.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
-from inspectors.diagnosis.context.imports import on_torch
-from inspectors.diagnosis.context.machine import NO_GPU, gpus, package, packages_decide, smi
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
-from inspectors.facts.symptom import detail
+from inspectors.diagnosis.context.machine import listed_gpus
+from inspectors.diagnosis.context.packages import listed_package, package_list_applies, torch_pins
+from inspectors.diagnosis.examples.machine import smi
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.host import NO_GPU
+from inspectors.facts.topics.host import Package
 
-CPU_BUILD = Message(
-    "Torch not compiled with CUDA enabled",
-    "PyTorch is not linked with support for cuda",
-    Wording("PaddlePaddle is not compiled with CUDA", pattern="(?P<paddle>PaddlePaddle is not compiled with CUDA)"),
-    Wording(
-        "you have installed CPU version PaddlePaddle", pattern="(?P<paddle>you have installed CPU version PaddlePaddle)"
-    ),
-)
+CPU_TORCH = Message("Torch not compiled with CUDA enabled", "PyTorch is not linked with support for cuda")
+CPU_PADDLE = Message("PaddlePaddle is not compiled with CUDA", "you have installed CPU version PaddlePaddle")
 
 
 @rule(
@@ -52,20 +37,17 @@ CPU_BUILD = Message(
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    seen, torch = stopped_by(subject, CPU_BUILD), package(subject, "torch")
-    paddle = package(subject, "paddlepaddle") if package(subject, "fastdeploy-gpu") else None
-    for_gpu = gpus(subject) and any("cpu" not in each.version for each, _ in on_torch(subject))
-    torch = torch if torch and torch.version.endswith("+cpu") and for_gpu else None
-    alone = paddle and not package(subject, "paddlepaddle-gpu")
-    if not seen and not ((alone or torch) and packages_decide(subject)):
+    seen, torch = stopped_by(subject, CPU_TORCH, CPU_PADDLE), _cpu_torch(subject)
+    paddle = listed_package(subject, "paddlepaddle") if listed_package(subject, "fastdeploy-gpu") else None
+    only_cpu_paddle = paddle and not listed_package(subject, "paddlepaddle-gpu")
+    if not seen and not ((only_cpu_paddle or torch) and package_list_applies(subject)):
         return
-    if detail(seen, "paddle") or (paddle and not seen):
-        name, fix = "Paddle", "Uninstall paddlepaddle, and install paddlepaddle-gpu from Paddle's index for your CUDA."
+    if any(each.message is CPU_PADDLE for each in seen) or (paddle and not seen):
+        name = "Paddle"
+        fix = "Uninstall paddlepaddle, and install paddlepaddle-gpu from Paddle's index for your CUDA."
     else:
-        name, fix = (
-            "PyTorch",
-            "Reinstall the same torch version from a CUDA index, such as download.pytorch.org/whl/cu128.",
-        )
+        name = "PyTorch"
+        fix = "Reinstall the same torch version from a CUDA index, such as download.pytorch.org/whl/cu128."
     yield error(
         certainty=CERTAIN if seen else LIKELY,
         title=f"The installed {name} is the CPU-only build",
@@ -74,3 +56,10 @@ def check(subject: Subject) -> Iterator[Problem]:
         evidence=[*seen, *(each.evidence for each in (paddle, torch) if each)],
         folds=subject.symptoms(*NO_GPU),
     )
+
+
+def _cpu_torch(subject: Subject) -> Package | None:
+    """The listed PyTorch, if it is the CPU build while the host has a GPU and the runtime is a GPU build."""
+    torch = listed_package(subject, "torch")
+    is_for_gpu = listed_gpus(subject) and any("cpu" not in runtime.version for runtime in torch_pins(subject))
+    return torch if torch and torch.version.endswith("+cpu") and is_for_gpu else None

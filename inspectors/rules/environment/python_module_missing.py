@@ -6,11 +6,11 @@ It is an optional dependency, one that the model's own code needs, or it was ins
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
-from inspectors.diagnosis.context.imports import distribution
-from inspectors.diagnosis.context.machine import package
+from inspectors.diagnosis.context.packages import distribution_name, listed_package
+from inspectors.diagnosis.examples.common import pbtxt, triton_log
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.environment import MODULE_MISSING
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.environment import EnvSign
 
 _TENSORRT_PARTS = {"tensorrt_bindings": "bindings", "tensorrt_libs": "libs"}
 
@@ -18,6 +18,20 @@ _TENSORRT_PARTS = {"tensorrt_bindings": "bindings", "tensorrt_libs": "libs"}
 @rule(
     Scope.DEPLOYMENT,
     examples=[
+        Example("ModuleNotFoundError: No module named 'tensorrt_bindings'", expect="Install tensorrt-cu12-bindings"),
+        Example(
+            {
+                "m/a/config.pbtxt": pbtxt("python", EXECUTION_ENV_PATH="/envs/a.tar.gz"),
+                "server.log": triton_log(
+                    "Failed to initialize Python stub: ModuleNotFoundError: No module named 'librosa'"
+                ),
+            },
+            expect="though a model brings its own environment",
+        ),
+        Example(
+            "ImportError: Please install bitsandbytes>=0.46.1 via `pip install bitsandbytes>=0.46.1`",
+            expect="The Python module bitsandbytes is not installed",
+        ),
         Example(
             "ModuleNotFoundError: No module named 'flashinfer'",
             expect="The Python module flashinfer is not installed where the server runs",
@@ -41,12 +55,12 @@ _TENSORRT_PARTS = {"tensorrt_bindings": "bindings", "tensorrt_libs": "libs"}
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    found = stopped_by(subject, EnvSign.MODULE_MISSING)
+    found = stopped_by(subject, MODULE_MISSING)
     if not (seen := [each for each in found if "." not in each.details["python_module"]]):
         return
     module = seen[0].details["python_module"]
-    name = distribution(module)
-    listed_too = package(subject, name)
+    name = distribution_name(module)
+    listed_too = listed_package(subject, name)
     if part := _TENSORRT_PARTS.get(module):
         yield error(
             title=f"The tensorrt package is installed without its {part}",
@@ -67,12 +81,12 @@ def check(subject: Subject) -> Iterator[Problem]:
             evidence=[*seen, packed],
         )
         return
+    why = "It is missing from this image or environment, or was installed for another Python interpreter."
+    if listed_too:
+        why = f"The package list has {name} {listed_too.version}, so the server runs under another Python environment."
     yield error(
         title=f"The Python module {module} is not installed where the server runs",
-        explanation=f"The package list has {name} {listed_too.version}, so the server runs under another Python "
-        "environment."
-        if listed_too
-        else "It is missing from this image or environment, or was installed for another Python interpreter.",
+        explanation=why,
         fix=f'Install it with the server\'s own interpreter: python3 -m pip install "{name}". With a container, add '
         "that to the image. If it is your own code, put its folder on PYTHONPATH.",
         evidence=[*seen, listed_too.evidence if listed_too else None],

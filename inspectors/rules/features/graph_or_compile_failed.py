@@ -8,10 +8,28 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import last_resort
 from inspectors.diagnosis.examples.features import sglang, vllm
-from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
+
+GRAPH_FAILED = Message(
+    "operation not permitted when stream is capturing",
+    "operation failed due to a previous error during capture",
+    "operation would make the legacy stream depend on a capturing",
+    "Capture cuda graph failed: ",
+    "Capture CUDA graph failed: ",
+    last_resort=True,
+)
+COMPILE_FAILED = Message(
+    "torch._dynamo.exc.BackendCompilerFailed: ",
+    "torch._dynamo.exc.Unsupported: ",
+    "torch._dynamo.exc.InternalTorchDynamoError: ",
+    "torch._inductor.exc.InductorError: ",
+    "torch._inductor.exc.LoweringException: ",
+    last_resort=True,
+)
+JIT_FAILED = Message("Ninja build failed", "Error: Error building extension '", last_resort=True)
 
 _CAPTURE = "RuntimeError: CUDA error: operation not permitted when stream is capturing\n"
 _COMPILE = "torch._dynamo.exc.BackendCompilerFailed: backend='inductor' raised:\n"
@@ -41,9 +59,9 @@ _COMPILE = "torch._dynamo.exc.BackendCompilerFailed: backend='inductor' raised:\
 )
 def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    if not (seen := last_resort(subject, "graph_failed", "compile_failed", "jit_failed")):
+    if not (seen := last_resort(subject, GRAPH_FAILED, COMPILE_FAILED, JIT_FAILED)):
         return
-    if any("jit_failed" in each.details for each in seen):
+    if any(each.message is JIT_FAILED for each in seen):
         yield error(
             certainty=LIKELY,
             title="A kernel that is compiled on first use failed to build",
@@ -57,7 +75,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     asked = subject.settings.get("enable_torch_compile", Origin.LAUNCH, Origin.LOGGED)
     eager = f"Add {subject.spell(Key.EAGER)}" if subject.can_spell(Key.EAGER) else "Run it in eager mode"
     message = shorten(seen[0].details["message"], 160)
-    if "graph_failed" in seen[0].details:
+    if seen[0].message is GRAPH_FAILED:
         title = f"CUDA graph capture failed: {message}"
         why = "The model or one of its kernels does something that a graph cannot record, such as waiting for the GPU."
     else:

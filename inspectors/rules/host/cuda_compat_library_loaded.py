@@ -7,11 +7,13 @@ whose driver is newer, and with error 804 on GeForce cards, which have no forwar
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
-from inspectors.diagnosis.context.machine import NO_GPU
-from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, error, rule
-from inspectors.diagnosis.symptoms.host import COMPAT_LIBRARY_REFUSED
-from inspectors.facts.symptom import detail
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.symptoms.host import NO_GPU
 from inspectors.facts.topics.host import HostKey
+
+# NVIDIA's images print this beside "cuInit()=803" when they have fallen back on the host's library, and work.
+COMPAT_TOO_OLD = Message(Wording("unsupported display driver / cuda", pattern="driver combination(?!.*cuInit)"))
+NO_FORWARD_COMPATIBILITY = Message(" (error 804) ]]", "forward compatibility was attempted on non supported HW")
 
 
 @rule(
@@ -35,12 +37,11 @@ from inspectors.facts.topics.host import HostKey
     sources=["https://github.com/vllm-project/vllm/pull/33992"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if not (seen := stopped_by(subject, COMPAT_LIBRARY_REFUSED)):
+    if not (seen := stopped_by(subject, COMPAT_TOO_OLD, NO_FORWARD_COMPATIBILITY)):
         return
     driver = subject.facts.get(HostKey.DRIVER)
     named = f"driver {driver}" if driver else "driver"
-    otherwise = " If nvidia-smi fails on the host too, the driver was upgraded without a reboot: reboot."
-    if detail(seen, "forward"):
+    if any(each.message is NO_FORWARD_COMPATIBILITY for each in seen):
         title = f"The host's {named} is older than the image's CUDA, and this GPU has no forward compatibility"
         why = "The image falls back on its cuda-compat library, which GeForce cards refuse with error 804."
         fix = (
@@ -56,7 +57,8 @@ def check(subject: Subject) -> Iterator[Problem]:
             "LD_LIBRARY_PATH=/usr/local/nvidia/lib64:/usr/lib/x86_64-linux-gnu:"
             "/usr/lib64:/usr/local/cuda/lib64. Or remove the cuda-compat entry from /etc/ld.so.conf.d and run ldconfig."
         )
-    fix += "" if driver else otherwise
+    if not driver:
+        fix += " If nvidia-smi fails on the host too, the driver was upgraded and the host needs a reboot."
     yield error(
         certainty=LIKELY,
         title=title,

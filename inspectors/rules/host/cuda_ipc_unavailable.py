@@ -23,6 +23,7 @@ _FAILED = "Failed to open the cudaIpcHandle. error: invalid resource handle"
 @rule(
     Scope.DEPLOYMENT,
     examples=[
+        Example("Linux 5.15.167.4-microsoft-standard-WSL2\n" + triton_log(_FAILED), expect="Or run on native Linux"),
         Example(
             triton_log(f"An error occurred while trying to load GPU buffers in the Python backend stub: {_FAILED}"),
             expect="CUDA IPC fails, so Python models cannot pass GPU tensors to each other",
@@ -35,18 +36,18 @@ def check(subject: Subject) -> Iterator[Problem]:
     if not (seen := subject.symptoms(CUDA_IPC_FAILED)):
         return
     wsl = subject.facts.get(Key.WSL)
-    host = (
-        "This host is WSL2, where that is known to fail."
-        if wsl
-        else ("This is most often reported under WSL2; the inputs do not say what this host is.")
-    )
+    if wsl:
+        host, native = "This host is WSL2, where that is known to fail.", "Or run on native Linux."
+    else:
+        host = "This is most often reported under WSL2; the inputs do not say what this host is."
+        native = "If the host is WSL2, native Linux also avoids it."
     yield error(
         title="CUDA IPC fails, so Python models cannot pass GPU tensors to each other",
         explanation="Each Python model runs in its own process and receives GPU tensors through CUDA IPC, so models "
         f'load and then requests fail. {host} Any "invalid resource handle" errors after it follow from this.',
         fix="Keep tensors on the CPU between Python models: call .cpu() on what a model returns or passes on, and give "
         "BLS requests preferred_memory=pb_utils.PreferredMemory(pb_utils.TRITONSERVER_MEMORY_CPU). "
-        + ("Or run on native Linux." if wsl else "If the host is WSL2, native Linux also avoids it."),
+        f"{native}",
         evidence=[*seen, wsl],
         folds=subject.symptoms(CUDA_INVALID_HANDLE),
     )

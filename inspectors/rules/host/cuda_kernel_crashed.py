@@ -1,14 +1,22 @@
 """A GPU kernel crashed, and nothing in the inputs says why.
 
 An illegal memory access or a device-side assert is reported by a later, unrelated call, so the traceback misleads. The
-rule speaks only when no other line names a cause, and says how to find it.
+rule reports it only when no other line names a cause, and says how to find it.
 """
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.failures import last_resort, other_cause, stopped_by
-from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.context.failures import last_resort
+from inspectors.diagnosis.rule import POSSIBLE, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.diagnosis.symptoms.general import CUDA_ILLEGAL_ACCESS
+
+DEVICE_ASSERT = Message("device-side assert triggered", last_resort=True)
+KERNEL_CRASHED = Message(
+    Wording("an illegal instruction was encountered", pattern="(?P<crash>illegal instruction) was encountered"),
+    Wording("unspecified launch failure", pattern="(?P<crash>unspecified launch failure)", not_prose=True),
+    Wording("misaligned address", pattern="(?P<crash>misaligned address)", not_prose=True),
+    last_resort=True,
+)
 
 _ILLEGAL = "RuntimeError: CUDA error: an illegal memory access was encountered\n"
 
@@ -16,6 +24,7 @@ _ILLEGAL = "RuntimeError: CUDA error: an illegal memory access was encountered\n
 @rule(
     Scope.DEPLOYMENT,
     examples=[
+        Example("RuntimeError: CUDA error: misaligned address", expect="A CUDA kernel crashed (misaligned address)"),
         Example(_ILLEGAL, expect="A CUDA kernel crashed (illegal memory access)"),
         Example(
             "RuntimeError: CUDA error: device-side assert triggered",
@@ -25,25 +34,24 @@ _ILLEGAL = "RuntimeError: CUDA error: an illegal memory access was encountered\n
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    seen = [*last_resort(subject, "crash"), *stopped_by(subject, CUDA_ILLEGAL_ACCESS)]
-    if not seen or other_cause(subject, CUDA_ILLEGAL_ACCESS):
+    if not (seen := last_resort(subject, DEVICE_ASSERT, KERNEL_CRASHED) + last_resort(subject, CUDA_ILLEGAL_ACCESS)):
         return
-    crash = seen[0].details.get("crash", "illegal memory access")
+    if seen[0].message is DEVICE_ASSERT:
+        crash = "device-side assert triggered"
+        cause = (
+            "an index out of range: a token id beyond the vocabulary, or a sequence longer than the "
+            "model's position embeddings"
+        )
+        fix = "Check that the tokenizer is the model's own, and keep the length limit within the trained context."
+    else:
+        crash = seen[0].details.get("crash", "illegal memory access")
+        cause = "a bug in one kernel of this release, at a certain batch size or length"
+        fix = "Upgrade the runtime, or avoid that kernel with another attention backend or a smaller batch."
     yield error(
         certainty=POSSIBLE,
         title=f"A CUDA kernel crashed ({crash}), and the log does not show why",
-        explanation=(
-            "The usual cause is an index out of range: a token id beyond the vocabulary, or a sequence longer than the "
-            "model's position embeddings."
-            if "assert" in crash
-            else "The usual cause is a bug in one kernel of this release, at a certain batch size or length."
-        )
-        + " CUDA reports it late, so the traceback may point elsewhere. The server must be restarted.",
-        fix="Run once with CUDA_LAUNCH_BLOCKING=1 and CUDA graphs off to find the kernel. "
-        + (
-            "Check that the tokenizer is the model's own, and keep the length limit within the trained context."
-            if "assert" in crash
-            else "Upgrade the runtime, or avoid that kernel with another attention backend or a smaller batch."
-        ),
+        explanation=f"The usual cause is {cause}. CUDA reports it late, so the traceback may point elsewhere. The "
+        "server must be restarted.",
+        fix=f"Run once with CUDA_LAUNCH_BLOCKING=1 and CUDA graphs off to find the kernel. {fix}",
         evidence=seen,
     )

@@ -7,9 +7,8 @@ on, and no new process or container can use the GPUs.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
-from inspectors.diagnosis.context.machine import NO_GPU
 from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
-from inspectors.diagnosis.symptoms.host import COMPAT_LIBRARY_REFUSED
+from inspectors.diagnosis.symptoms.host import NO_GPU
 from inspectors.facts.fact import Evidence
 from inspectors.facts.live.readings import DriverState, Machine
 from inspectors.facts.symptom import Sign
@@ -26,18 +25,19 @@ DRIVER_MISMATCH = Message(
 
 @rule(
     Scope.DEPLOYMENT | Scope.MACHINE,
+    supersedes=["cuda-compat-library-loaded"],
     examples=[
         Example(
             Machine(0, DriverState.MISMATCH, "NVML: Driver/library version mismatch"),
-            expect="The NVIDIA kernel module and the driver's libraries are different",
+            expect="The NVIDIA kernel module and the driver's libraries are different versions",
         ),
         Example(
             "Failed to initialize NVML: Driver/library version mismatch\nNVML library version: 550.54\n",
-            expect="The NVIDIA kernel module and the driver's libraries are different",
+            expect="The NVIDIA kernel module and the driver's libraries are different versions",
         ),
         Example(
             "nvidia-container-cli: initialization error: nvml error: driver/library version mismatch: unknown.",
-            expect="The NVIDIA kernel module and the driver's libraries are different",
+            expect="The NVIDIA kernel module and the driver's libraries are different versions",
         ),
         Example(Machine(0, DriverState.ABSENT), expect=None),
         Example("NVRM version: NVIDIA UNIX x86_64 Kernel Module  535.161.07  Sat Feb 17", expect=None),
@@ -59,5 +59,5 @@ def check(subject: Subject) -> Iterator[Problem]:
         "nvidia_modeset nvidia, then modprobe nvidia. If it persists, two drivers are installed: purge both and "
         "install one.",
         evidence=[*seen, live, module, library],
-        folds=subject.symptoms(*NO_GPU, COMPAT_LIBRARY_REFUSED, Sign.ERROR),
+        folds=subject.symptoms(*NO_GPU, Sign.ERROR),
     )

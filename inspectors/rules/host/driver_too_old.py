@@ -7,29 +7,24 @@ met. CUDA also says that the driver is "insufficient" when a container has no dr
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.failures import stopped_by
-from inspectors.diagnosis.context.machine import DRIVERS, NO_GPU, Cuda, cuda, driver_cuda, fact, packages_decide, smi
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
-from inspectors.diagnosis.symptoms.containers import TOOLKIT_FAILED
-from inspectors.diagnosis.symptoms.host import DRIVER_TOO_OLD_MESSAGE, NO_DRIVER
+from inspectors.diagnosis.context.failures import failures_matching, stopped_by
+from inspectors.diagnosis.context.machine import MajorMinor, major_minor
+from inspectors.diagnosis.context.packages import package_list_applies
+from inspectors.diagnosis.examples.machine import smi
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.symptoms.host import DRIVER_INSUFFICIENT, NO_DRIVER, NO_GPU
+from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.containers import ContainerKey
 from inspectors.facts.topics.host import HostKey
+from inspectors.facts.versions import release
 
-DRIVER_TOO_OLD = Message(
+TOOLKIT_REFUSED = Message(
+    Wording("nvidia-container-cli: requirement error: ", then=r".{0,300}unsatisfied condition: cuda>=\d")
+)
+IMAGE_BANNER = Message(
     Wording("was built for NVIDIA Driver Release ", then=r"(?P<release>[\d.]+) or later"), fails=False
 )
 PTX_TOO_NEW = Message(
@@ -38,6 +33,28 @@ PTX_TOO_NEW = Message(
     "CUDA_ERROR_UNSUPPORTED_PTX_VERSION",
     "[CUDA]: device kernel image is invalid",
 )
+
+_DRIVER_BRANCHES: dict[MajorMinor, int] = {
+    (11, 0): 450,
+    (11, 2): 460,
+    (11, 4): 470,
+    (11, 6): 510,
+    (11, 7): 515,
+    (11, 8): 520,
+    (12, 0): 525,
+    (12, 1): 530,
+    (12, 2): 535,
+    (12, 3): 545,
+    (12, 4): 550,
+    (12, 5): 555,
+    (12, 6): 560,
+    (12, 7): 565,
+    (12, 8): 570,
+    (12, 9): 575,
+    (13, 0): 580,
+    (13, 1): 590,
+}
+"""The driver branch that came with each CUDA release."""
 
 _PTX = "RuntimeError: CUDA error: the provided PTX was compiled with an unsupported toolchain.\n"
 _IMAGE = "docker run --gpus all {}\n"
@@ -48,18 +65,23 @@ _INSUFFICIENT = "CUDA driver version is insufficient for CUDA runtime version"
     Scope.DEPLOYMENT,
     examples=[
         Example(
+            "docker: Error response from daemon: failed to create task for container\nnvidia-container-cli: "
+            "requirement error: unsatisfied condition: cuda>=12.8, please update your driver",
+            expect="NVIDIA_DISABLE_REQUIRE=1",
+        ),
+        Example(
             "RuntimeError: The NVIDIA driver on your system is too old (found version 11040). Please update\n",
             expect="The NVIDIA driver, which supports CUDA 11.4",
         ),
         Example(
             "nvidia-container-cli: requirement error: unsatisfied condition: cuda>=12.8, please update your driver\n"
             + smi("NVIDIA L4"),
-            expect="old for the CUDA 12.8 that this image or wheel was built with",
+            expect="too old for the CUDA 12.8 that this image or wheel was built with",
         ),
         Example(_PTX + smi("NVIDIA L4"), expect="too old for the CUDA version that this image or wheel was built with"),
         Example(
             f"OSError: (External) CUDA error(35), {_INSUFFICIENT}.",
-            expect="The NVIDIA driver is too old for the CUDA version that this image or",
+            expect="The NVIDIA driver is too old for the CUDA version",
         ),
         Example(
             "ERROR: This container was built for NVIDIA Driver Release 560.35 or later, but\n"
@@ -72,12 +94,12 @@ _INSUFFICIENT = "CUDA driver version is insufficient for CUDA runtime version"
         ),
         Example(
             smi("NVIDIA GeForce RTX 4090") + _IMAGE.format("vllm/vllm-openai:v0.10.0 --model a/b"),
-            expect="old for the CUDA 12.8 that this image or wheel was built with",
+            expect="too old for the CUDA 12.8 that this image or wheel was built with",
         ),
         Example(
             smi("NVIDIA GeForce RTX 4090")
             + _IMAGE.format("lmsysorg/sglang:v0.5.2-cu129 python3 -m sglang.launch_server"),
-            expect="old for the CUDA 12.9 that this image or wheel was built with",
+            expect="too old for the CUDA 12.9 that this image or wheel was built with",
         ),
         Example(
             smi("NVIDIA GeForce RTX 4090") + _IMAGE.format("nvcr.io/nvidia/tritonserver:25.09-py3 tritonserver"),
@@ -94,51 +116,79 @@ _INSUFFICIENT = "CUDA driver version is insufficient for CUDA runtime version"
     sources=["https://github.com/vllm-project/vllm/pull/28305", "https://github.com/vllm-project/vllm/issues/31700"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    seen = stopped_by(subject, DRIVER_TOO_OLD_MESSAGE, PTX_TOO_NEW)
-    seen += [] if subject.started else subject.symptoms(DRIVER_TOO_OLD)
-    found, branch = detail(seen, "found"), detail(seen, "release")
-    has = (int(found) // 1000, int(found) % 1000 // 10) if found else driver_cuda(subject)
-    driver, image = subject.facts.get(HostKey.DRIVER), fact(subject, HostKey.IMAGE_CUDA)
-    built = image or subject.facts.get(HostKey.TORCH_CUDA)
-    needs = cuda(str(built))
+    facts = subject.with_only_engine().facts
+    seen = stopped_by(subject, DRIVER_INSUFFICIENT, PTX_TOO_NEW)
+    if not subject.started:
+        seen += subject.symptoms(IMAGE_BANNER)
+    refusals = subject.symptoms(TOOLKIT_REFUSED)
+    seen += refusals
+    logged_cuda, logged_branch = detail(seen, "found"), detail(seen, "release")
+    # PyTorch writes CUDA 11.4 as 11040.
+    has = (int(logged_cuda) // 1000, int(logged_cuda) % 1000 // 10) if logged_cuda else _driver_cuda(facts)
+    driver, built = facts.get(HostKey.DRIVER), facts.get(HostKey.IMAGE_CUDA) or facts.get(HostKey.TORCH_CUDA)
+    needs = major_minor(str(built))
     if needs and has and needs <= has:
         needs = None
-    refused = [each for each in subject.symptoms(TOOLKIT_FAILED) if "cuda>=" in each.evidence.text]
-    refused = refused if needs and has else []
-    seen += refused
     if not seen and not (needs and has and _will_fail(subject, needs, has)):
         return
-    ptx = any(symptom.sign is PTX_TOO_NEW for symptom in seen)
-    sure = bool(found or branch or refused or ptx)
-    if not sure and not needs and (HostKey.DRIVER_VISIBLE in subject.facts or subject.symptoms(NO_DRIVER)):
+    is_ptx = any(each.message is PTX_TOO_NEW for each in seen)
+    is_sure = bool(logged_cuda or logged_branch or refusals or is_ptx)
+    if not is_sure and not needs and (HostKey.DRIVER_VISIBLE in facts or subject.symptoms(NO_DRIVER)):
         return
-    least = branch or (needs and DRIVERS.get(needs))
-    supports = f", which supports CUDA {has[0]}.{has[1]}," if has else ""
+
+    name, older_cuda = f"NVIDIA driver {driver}" if driver else "The NVIDIA driver", "the CUDA that nvidia-smi shows"
+    if has:
+        name += f", which supports CUDA {has[0]}.{has[1]},"
+        older_cuda = f"CUDA {has[0]}.{has[1]} or earlier"
     wanted = f"the CUDA {needs[0]}.{needs[1]}" if needs else "the CUDA version"
+    why = "The driver comes from the host, whatever CUDA toolkit the image or the environment holds."
+    if is_ptx:
+        why = (
+            "Some kernels are shipped as PTX, which the driver compiles, and it cannot read PTX from a newer "
+            "CUDA toolchain."
+        )
+    elif not is_sure and not driver:
+        why += " A container that was started without --gpus all gives the same error."
+    branch = logged_branch or (_DRIVER_BRANCHES.get(needs) if needs else None)
+    upgrade = f"Upgrade the host's driver to {branch} or later" if branch else "Upgrade the host's driver"
+    fix = (
+        f"{upgrade}, which needs a reboot. Or use an older image tag or wheels built for {older_cuda}. On data-centre "
+        "GPUs you can instead install cuda-compat and put /usr/local/cuda/compat first in LD_LIBRARY_PATH."
+    )
+    folds = subject.symptoms(*NO_GPU)
+    if refusals:
+        why += " The NVIDIA Container Toolkit checks it before the container starts, so the server never ran."
+        fix += " NVIDIA_DISABLE_REQUIRE=1 skips the toolkit's check, and helps only within one major version of CUDA."
+        folds += failures_matching(subject, "Error response from daemon|OCI runtime create failed")
     yield error(
-        certainty=CERTAIN if sure else LIKELY,
-        title=f"{f'NVIDIA driver {driver}' if driver else 'The NVIDIA driver'}{supports} is too old for {wanted} "
-        "that this image or wheel was built with",
-        explanation="Some kernels are shipped as PTX, which the driver compiles, and it cannot read PTX from a newer "
-        "CUDA toolchain."
-        if ptx
-        else "The driver comes from the host, whatever CUDA toolkit the image or the environment holds."
-        + ("" if sure or driver else " A container that was started without --gpus all gives the same error."),
-        fix=f"Upgrade the host's driver{f' to {least} or later' if least else ''}, which needs a reboot. Or use an "
-        "older image tag or wheels built for "
-        f"{f'CUDA {has[0]}.{has[1]} or earlier' if has else 'the CUDA that nvidia-smi shows'}. On data-centre GPUs you "
-        "can instead install cuda-compat and put /usr/local/cuda/compat first in LD_LIBRARY_PATH.",
+        certainty=CERTAIN if is_sure else LIKELY,
+        title=f"{name} is too old for {wanted} that this image or wheel was built with",
+        explanation=why,
+        fix=fix,
         evidence=[*seen, driver, built],
-        folds=[*subject.symptoms(*NO_GPU), *refused],
+        folds=folds,
     )
 
 
-def _will_fail(subject: Subject, needs: Cuda, has: Cuda) -> bool:
-    if not fact(subject, HostKey.IMAGE_CUDA):
-        return needs[0] > has[0] and packages_decide(subject)
+def _driver_cuda(facts: Facts) -> MajorMinor | None:
+    """The newest CUDA that the host's driver runs without a compatibility library."""
+    if stated := major_minor(facts.text(HostKey.DRIVER_CUDA)):
+        return stated
+    driver = release(facts.text(HostKey.DRIVER))
+    return max((cuda for cuda, branch in _DRIVER_BRANCHES.items() if driver and branch <= driver[0]), default=None)
+
+
+def _will_fail(subject: Subject, needs: MajorMinor, has: MajorMinor) -> bool:
+    facts = subject.with_only_engine().facts
+    if not facts.get(HostKey.IMAGE_CUDA):
+        return needs[0] > has[0] and package_list_applies(subject)
     # On data-centre GPUs an image's compatibility library bridges the gap.
-    if subject.started or "GeForce" not in str(fact(subject, Key.GPU_NAME)):
+    if subject.started or "GeForce" not in str(facts.get(Key.GPU_NAME)):
         return False
+    if needs[0] > has[0]:
+        return True
     # Images on NVIDIA's plain CUDA base state a minor version, and from 12.8 make no exception for GeForce.
-    strict = needs >= (12, 8) and "nvidia/" not in str(fact(subject, ContainerKey.IMAGE) or "nvidia/")
-    return needs[0] > has[0] or (strict and not subject.settings.get("NVIDIA_DISABLE_REQUIRE", Origin.ENVIRONMENT))
+    image = facts.text(ContainerKey.IMAGE)
+    if needs < (12, 8) or not image or "nvidia/" in image:
+        return False
+    return not subject.settings.get("NVIDIA_DISABLE_REQUIRE", Origin.ENVIRONMENT)

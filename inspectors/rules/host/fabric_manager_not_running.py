@@ -7,19 +7,8 @@ works without it.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
-from inspectors.diagnosis.context.machine import NO_GPU
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.symptoms.host import NO_GPU
 from inspectors.facts.symptom import detail
 from inspectors.facts.topics.host import HostKey
 
@@ -54,14 +43,16 @@ def check(subject: Subject) -> Iterator[Problem]:
     if not (seen := stopped_by(subject, FABRIC_NOT_READY)):
         return
     driver, manager = subject.facts.get(HostKey.DRIVER), detail(seen, "manager")
+    title = "NVIDIA Fabric Manager is not running on this NVSwitch host"
+    if manager:
+        title = f"NVIDIA Fabric Manager {manager} does not match driver {driver}"
+    version = f"the driver's version ({driver})" if driver else "the driver's version"
     yield error(
         certainty=CERTAIN if manager else LIKELY,
-        title=f"NVIDIA Fabric Manager {manager} does not match driver {driver}"
-        if manager
-        else "NVIDIA Fabric Manager is not running on this NVSwitch host",
+        title=title,
         explanation="CUDA gives error 802, system not yet initialized, until that service has set up the NVLink "
         "fabric. It refuses to start unless its version is exactly the driver's.",
-        fix=f"On the host, install nvidia-fabricmanager at the driver's version{f' ({driver})' if driver else ''} and "
+        fix=f"On the host, install nvidia-fabricmanager at {version} and "
         "run systemctl enable --now nvidia-fabricmanager. Then restart the server.",
         evidence=[*seen, driver],
         folds=subject.symptoms(*NO_GPU),

@@ -6,7 +6,8 @@ In the compute mode `EXCLUSIVE_PROCESS`, which clusters often set, only one proc
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
-from inspectors.diagnosis.context.machine import gpus, smi
+from inspectors.diagnosis.context.machine import listed_gpus
+from inspectors.diagnosis.examples.machine import smi
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
 from inspectors.diagnosis.symptoms.host import DEVICE_BUSY
 
@@ -16,6 +17,7 @@ _BUSY = "RuntimeError: CUDA error: CUDA-capable device(s) is/are busy or unavail
 @rule(
     Scope.DEPLOYMENT,
     examples=[
+        Example(_BUSY + smi("NVIDIA A10"), expect="although its compute mode lets processes share it"),
         Example(_BUSY, expect="The GPU is busy or unavailable"),
         Example(
             _BUSY + smi("NVIDIA A10", mode="E. Process"),
@@ -29,15 +31,15 @@ _BUSY = "RuntimeError: CUDA error: CUDA-capable device(s) is/are busy or unavail
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    seen, cards = stopped_by(subject, DEVICE_BUSY), gpus(subject)
-    closed = [gpu for gpu in cards if gpu.mode in ("exclusive", "prohibited")]
-    if not seen and not (cards and all(gpu.mode == "prohibited" for gpu in cards)):
+    seen, gpus = stopped_by(subject, DEVICE_BUSY), listed_gpus(subject)
+    closed = [gpu for gpu in gpus if gpu.mode in ("exclusive", "prohibited")]
+    if not seen and not (gpus and all(gpu.mode == "prohibited" for gpu in gpus)):
         return
     if closed:
         title = f"GPU {closed[0].number} is in {closed[0].mode} compute mode, so this process cannot open it"
         why = "Exclusive mode admits one process to a GPU, and prohibited mode none. A server runs several processes."
         fix = "Run nvidia-smi -c DEFAULT as root, or stop the process that holds the GPU."
-    elif cards and all(gpu.mode == "default" for gpu in cards):
+    elif gpus and all(gpu.mode == "default" for gpu in gpus):
         title = "The GPU is unavailable, although its compute mode lets processes share it"
         why = "A crashed process has left it in a bad state, or a virtual GPU has no licence."
         fix = "Stop leftover processes (fuser -v /dev/nvidia*), then reset the GPU with nvidia-smi -r, or reboot."

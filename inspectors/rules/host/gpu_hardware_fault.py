@@ -5,34 +5,44 @@ The kernel log's Xid number says which. Xids that a program's own bug raises, su
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.machine import NO_GPU, gpus, smi
+from inspectors.diagnosis.context.machine import listed_gpus
+from inspectors.diagnosis.examples.machine import smi
 from inspectors.diagnosis.rule import ERROR, WARNING, Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.diagnosis.symptoms.general import CUDA_ILLEGAL_ACCESS
-from inspectors.diagnosis.symptoms.host import DEVICE_BUSY
-from inspectors.facts.symptom import Sign, detail
+from inspectors.diagnosis.symptoms.host import DEVICE_BUSY, NO_GPU
+from inspectors.facts.symptom import Sign
 
 XID = Message(Wording("NVRM: Xid (", then=r"(?:PCI:)?(?P<bus>[\w:.]{1,20})\): (?P<xid>\d{1,3})\b"), fails=False)
-HARDWARE_FAULT = Message(
-    Wording("uncorrectable ECC error", pattern="(?P<fault>uncorrectable ECC error) encountered"),
-    Wording("uncorrectable NVLink error", pattern="(?P<fault>uncorrectable NVLink error) detected"),
+ECC_ERROR = Message("uncorrectable ECC error encountered")
+NVLINK_ERROR = Message("uncorrectable NVLink error detected")
+OFF_THE_BUS = Message(
     Wording("fallen off the bus", pattern=r"(?:NVRM|Xid\W{1,3}\d).*fallen off the bus"),
     Wording("GPU is lost", pattern=r": GPU is lost|GPU is lost\.\s+Reboot"),
     "Unable to determine the device handle for GPU",
 )
 
 _ECC, _BUS, _LINK = "has uncorrectable ECC memory errors", "has fallen off the bus", "has an NVLink fault"
-_XIDS = {
-    **dict.fromkeys(("48", "64", "94", "95", "140"), _ECC),
-    **dict.fromkeys(("119", "120"), "has firmware (GSP) that stopped answering"),
+_GSP = "has firmware (GSP) that stopped answering"
+_FAULT_BY_XID = {
+    "48": _ECC,
+    "64": _ECC,
     "74": _LINK,
     "79": _BUS,
+    "94": _ECC,
+    "95": _ECC,
+    "119": _GSP,
+    "120": _GSP,
+    "140": _ECC,
 }
-_WORDS = {"uncorrectable ECC error": _ECC, "uncorrectable NVLink error": _LINK}
 
 
 @rule(
     Scope.DEPLOYMENT,
     examples=[
+        Example(
+            "RuntimeError: CUDA error: uncorrectable NVLink error detected during the execution",
+            expect="A GPU has an NVLink fault",
+        ),
         Example(
             "RuntimeError: CUDA error: uncorrectable ECC error encountered",
             expect="A GPU has uncorrectable ECC memory errors",
@@ -43,7 +53,7 @@ _WORDS = {"uncorrectable ECC error": _ECC, "uncorrectable NVLink error": _LINK}
         ),
         Example(
             "[81.2] NVRM: Xid (PCI:0000:3b:00): 119, pid=12, Timeout waiting for RPC from GSP",
-            expect="The GPU at 0000:3b:00 has firmware (GSP) that stopped answering (Xid",
+            expect="The GPU at 0000:3b:00 has firmware (GSP) that stopped answering (Xid 119)",
         ),
         Example(
             "Unable to determine the device handle for GPU0000:01:00.0: Unknown Error",
@@ -55,27 +65,31 @@ _WORDS = {"uncorrectable ECC error": _ECC, "uncorrectable NVLink error": _LINK}
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    xids = [each for each in subject.symptoms(XID) if each.details["xid"] in _XIDS]
-    seen = [*subject.symptoms(HARDWARE_FAULT), *xids]
-    counted = [gpu for gpu in gpus(subject) if gpu.ecc_errors]
-    if not seen and not counted:
+    xids = [each for each in subject.symptoms(XID) if each.details["xid"] in _FAULT_BY_XID]
+    seen = [*subject.symptoms(ECC_ERROR, NVLINK_ERROR, OFF_THE_BUS), *xids]
+    with_ecc_errors = [gpu for gpu in listed_gpus(subject) if gpu.ecc_errors]
+    if not seen and not with_ecc_errors:
         return
-    xid, bus = detail(xids, "xid"), detail(xids, "bus")
-    fault = _XIDS[xid] if xid else _WORDS.get(detail(seen, "fault") or "", _BUS) if seen else _ECC
-    which = f"The GPU at {bus}" if bus else f"GPU {counted[0].number}" if counted and fault == _ECC else "A GPU"
-    crashes = subject.symptoms(*NO_GPU, DEVICE_BUSY, CUDA_ILLEGAL_ACCESS, Sign.ERROR)
+    if xids:
+        xid = xids[0].details["xid"]
+        fault = _FAULT_BY_XID[xid]
+        title = f"The GPU at {xids[0].details['bus']} {fault} (Xid {xid})"
+    elif subject.symptoms(ECC_ERROR) or not seen:
+        fault = _ECC
+        title = f"GPU {with_ecc_errors[0].number} {fault}" if with_ecc_errors else f"A GPU {fault}"
+    else:
+        fault = _LINK if subject.symptoms(NVLINK_ERROR) else _BUS
+        title = f"A GPU {fault}"
+    recover = "Reset it with nvidia-smi -r, or reboot."
+    if fault == _BUS:
+        recover = "Power-cycle the host, and check the card's power supply, cooling and seating."
     yield Problem(
         severity=ERROR if seen else WARNING,
-        title=f"{which} {fault}" + (f" (Xid {xid})" if xid else ""),
+        title=title,
         explanation="This is a fault of the hardware or its firmware, not of a setting. Processes that use the GPU "
         "crash or hang.",
-        fix="Leave that GPU out with CUDA_VISIBLE_DEVICES, or move to another node. "
-        + (
-            "Power-cycle the host, and check the card's power supply, cooling and seating."
-            if fault == _BUS
-            else "Reset it with nvidia-smi -r, or reboot."
-        )
-        + " If the fault returns (see the Xid lines in dmesg), have the GPU replaced.",
-        evidence=[*seen, *(gpu.evidence for gpu in counted)],
-        folds=crashes if seen else (),
+        fix=f"Leave that GPU out with CUDA_VISIBLE_DEVICES, or move to another node. {recover} If the fault returns "
+        "(see the Xid lines in dmesg), have the GPU replaced.",
+        evidence=[*seen, *(gpu.evidence for gpu in with_ecc_errors)],
+        folds=subject.symptoms(*NO_GPU, DEVICE_BUSY, CUDA_ILLEGAL_ACCESS, Sign.ERROR) if seen else (),
     )

@@ -26,7 +26,9 @@ from inspectors.facts.live.readings import DriverState, Gpu, GpuFault, Machine
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    for gpu in subject.machine.gpus if subject.machine else ():
+    if not subject.machine:
+        return
+    for gpu in subject.machine.gpus:
         if gpu.status == "lost":
             yield error(
                 title=f"GPU {gpu.index} is lost",

@@ -7,7 +7,6 @@ free.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
-from inspectors.diagnosis.context.machine import fact, number
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import detail
@@ -32,10 +31,11 @@ HOST_CACHE_REFUSED = Message(
         runtime="vllm",
     ),
 )
-# it refuses swap space above 70% of RAM
 CAPS_SWAP_SPACE = {"vllm": Span(before="0.18")}
+"""These releases refuse swap space above 70% of RAM."""
 
-_MOST = 0.7
+_MAX_SHARE_OF_RAM = 0.7
+_DEFAULT_SWAP_GIB = 4
 _RAM = "MemTotal: 33554432 kB\nvllm==0.9.1\n"
 
 
@@ -45,7 +45,7 @@ _RAM = "MemTotal: 33554432 kB\nvllm==0.9.1\n"
         Example(
             "ValueError: Too large swap space. 16.00 GiB out of the 15.35 GiB total CPU memory is allocated for the "
             "swap",
-            expect="16.00 GiB of swap space is more than 70% of the host's 15.35 GiB of",
+            expect="16.00 GiB of swap space is more than 70% of the host's 15.35 GiB of RAM",
         ),
         Example(
             "ValueError: Not enough host memory available. Requesting 210.00 GB but only have 90.12 GB free.",
@@ -63,16 +63,18 @@ _RAM = "MemTotal: 33554432 kB\nvllm==0.9.1\n"
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
+    facts = subject.with_only_engine().facts
     seen = stopped_by(subject, HOST_CACHE_REFUSED, PINNING_FAILED)
-    ram, ranks = subject.facts.count(HostKey.RAM), int(number(subject, Key.TP) or 1)
-    swap, asked = subject.facts.number(HostKey.SWAP_SPACE), detail(seen, "asked")
-    foretold = swap and ram and swap * GIB * ranks > _MOST * ram and subject.has(CAPS_SWAP_SPACE)
-    if ram and (detail(seen, "host_ram") or (foretold and not subject.started)):
-        if asked and not fact(subject, Key.TP):
-            ranks = max(round(parse_size(asked).bytes / GIB / (swap or 4)), 1)
-        fitting = min(int(0.4 * ram / GIB / ranks), 4)
+    ram, ranks = facts.count(HostKey.RAM), facts.count(Key.TP) or 1
+    swap_gib, asked = subject.facts.number(HostKey.SWAP_SPACE), detail(seen, "asked")
+    swap_bytes = (swap_gib or 0) * GIB * ranks
+    is_predicted = ram and swap_bytes > _MAX_SHARE_OF_RAM * ram and subject.has(CAPS_SWAP_SPACE) and not subject.started
+    if ram and (detail(seen, "host_ram") or is_predicted):
+        if asked and not facts.get(Key.TP):
+            ranks = max(round(parse_size(asked).bytes / GIB / (swap_gib or _DEFAULT_SWAP_GIB)), 1)
+        fitting = min(int(0.4 * ram / GIB / ranks), _DEFAULT_SWAP_GIB)
         yield error(
-            title=f"{asked or format_bytes((swap or 0) * GIB * ranks)} of swap space is more than 70% of the host's "
+            title=f"{asked or format_bytes(swap_bytes)} of swap space is more than 70% of the host's "
             f"{format_bytes(ram)} of RAM",
             explanation="Swap space is CPU memory, and is reserved once for each GPU. It is 4 GiB a GPU unless it is "
             "set.",
@@ -81,21 +83,21 @@ def check(subject: Subject) -> Iterator[Problem]:
             patch=subject.set(HostKey.SWAP_SPACE, fitting),
         )
     elif asked:
+        room = "in RAM once for each rank" if ranks == 1 else f"{ranks} times in RAM"
         yield error(
             title=f"The hierarchical cache asks for {asked} of host RAM, and {detail(seen, 'left')} is free",
             explanation="Every rank allocates its own host cache, as a multiple of its KV pool on the GPU.",
-            fix="Lower --hicache-ratio, or set --hicache-size so that it fits "
-            f"{'in RAM once for each rank' if ranks == 1 else f'{ranks} times in RAM'}.",
+            fix=f"Lower --hicache-ratio, or set --hicache-size so that it fits {room}.",
             evidence=seen,
         )
     elif seen:
-        cache = fact(subject, Key.HOST_CACHE)
+        cache, setting = facts.get(Key.HOST_CACHE), subject.spell(Key.HOST_CACHE)
+        lower = f"Lower {setting} from {cache}" if cache else f"Lower {setting}"
         yield error(
             certainty=LIKELY,
             title="Pinned host memory could not be allocated: this is the host's RAM, not the GPU's",
             explanation="Host KV caches and transfer buffers are page-locked, once for each rank. WSL allows very "
             "little of that.",
-            fix=f"Lower {subject.spell(Key.HOST_CACHE)}{f' from {cache}' if cache else ''}, or give the host or "
-            "container more RAM, and start it with --ulimit memlock=-1.",
+            fix=f"{lower}, or give the host or container more RAM, and start it with --ulimit memlock=-1.",
             evidence=[*seen, cache],
         )

@@ -7,7 +7,8 @@ releases also read `CUDA_VISIBLE_DEVICES` as numbers, and fail on a slice's UUID
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
-from inspectors.diagnosis.context.machine import fact, gpus, number, smi
+from inspectors.diagnosis.context.machine import listed_gpus
+from inspectors.diagnosis.examples.machine import smi
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, error, rule
 from inspectors.facts.keys import Key
 
@@ -30,7 +31,8 @@ _SLICED = smi("NVIDIA A30", "NVIDIA A30", mig="Enabled")
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    cards, ranks = gpus(subject), int((number(subject, Key.TP) or 1) * (number(subject, Key.PP) or 1))
+    facts = subject.with_only_engine().facts
+    gpus, ranks = listed_gpus(subject), (facts.count(Key.TP) or 1) * (facts.count(Key.PP) or 1)
     if seen := stopped_by(subject, MIG_REFUSED):
         yield error(
             title=f"CUDA_VISIBLE_DEVICES names a MIG slice by its UUID, which {subject.runtime} reads as a number",
@@ -39,12 +41,12 @@ def check(subject: Subject) -> Iterator[Problem]:
             "CUDA_VISIBLE_DEVICES=0 inside it, or upgrade the runtime.",
             evidence=seen,
         )
-    elif ranks > 1 and cards and all(gpu.mig for gpu in cards) and not subject.started:
+    elif ranks > 1 and gpus and all(gpu.mig for gpu in gpus) and not subject.started:
         yield error(
             certainty=LIKELY,
             title=f"The model is split over {ranks} GPUs, but MIG is enabled on every GPU",
             explanation="MIG slices have no peer-to-peer access, and NCCL does not support them.",
             fix="Turn MIG off with nvidia-smi -mig 0, which needs idle GPUs and a reset. Or run on one slice that is "
             "large enough, with tensor and pipeline parallel sizes of 1.",
-            evidence=[fact(subject, Key.TP), fact(subject, Key.PP), cards[0].evidence],
+            evidence=[facts.get(Key.TP), facts.get(Key.PP), gpus[0].evidence],
         )

@@ -6,7 +6,8 @@ split over unlike GPUs is held to the smallest memory and the oldest generation 
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.machine import fact, gpus, number, smi
+from inspectors.diagnosis.context.machine import listed_gpus
+from inspectors.diagnosis.examples.machine import smi
 from inspectors.diagnosis.rule import (
     INFO,
     LIKELY,
@@ -52,12 +53,13 @@ _MIXED = smi("NVIDIA A10", "Tesla T4")
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    cards, seen = gpus(subject), subject.symptoms(MIXED_GPUS)
+    facts = subject.with_only_engine().facts
+    cards, seen = listed_gpus(subject), subject.symptoms(MIXED_GPUS)
     kinds = {gpu.name: gpu for gpu in cards if gpu.name}
     names = listed(list(kinds)[:4]) if len(kinds) > 1 else detail(seen, "cards")
     quotes = [gpu.evidence for gpu in kinds.values()]
     visible = subject.settings.get("CUDA_VISIBLE_DEVICES", Origin.ENVIRONMENT)
-    if len(kinds) > 1 and number(subject, Key.TP) == len(cards):
+    if len(kinds) > 1 and facts.count(Key.TP) == len(cards):
         yield Problem(
             severity=INFO if subject.started else WARNING,
             certainty=LIKELY,
@@ -66,7 +68,7 @@ def check(subject: Subject) -> Iterator[Problem]:
             "pace, and the data type and kernels must suit the oldest.",
             fix="Choose identical GPUs with CUDA_VISIBLE_DEVICES and CUDA_DEVICE_ORDER=PCI_BUS_ID, or use pipeline "
             "parallelism, whose stages can differ in size.",
-            evidence=[fact(subject, Key.TP), *quotes],
+            evidence=[facts.get(Key.TP), *quotes],
         )
     elif names and (seen or visible) and not subject.settings.get("CUDA_DEVICE_ORDER", Origin.ENVIRONMENT):
         yield info(

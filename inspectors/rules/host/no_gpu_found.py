@@ -7,16 +7,11 @@ A server that needs no GPU prints the same warnings and then serves, which is no
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
-from inspectors.diagnosis.context.machine import gpus, smi
+from inspectors.diagnosis.context.machine import listed_gpus
 from inspectors.diagnosis.examples.common import triton_log
+from inspectors.diagnosis.examples.machine import smi
 from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, error, rule
-from inspectors.diagnosis.symptoms.host import (
-    DRIVER_TOO_OLD_MESSAGE,
-    MODULE_REFUSED,
-    NO_DEVICE,
-    NO_DRIVER,
-    NO_GPU_WARNING,
-)
+from inspectors.diagnosis.symptoms.host import DRIVER_INSUFFICIENT, NO_DEVICE, NO_DRIVER, NO_GPU_WARNING
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.host import HostKey
 
@@ -52,16 +47,14 @@ _BANNER = "WARNING: The NVIDIA Driver was not detected.  GPU functionality will 
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    hidden, warned = subject.facts.get(HostKey.DRIVER_VISIBLE), subject.symptoms(NO_GPU_WARNING)
+    no_driver_banner = subject.facts.get(HostKey.DRIVER_VISIBLE)
     seen = stopped_by(subject, NO_DRIVER, NO_DEVICE)
-    seen += stopped_by(subject, DRIVER_TOO_OLD_MESSAGE) if hidden else []
-    if not seen or (subject.symptoms(MODULE_REFUSED) and not gpus(subject)):
+    if no_driver_banner:
+        seen += stopped_by(subject, DRIVER_INSUFFICIENT)
+    if not seen:
         return
-    cards, visible = gpus(subject), subject.settings.get("CUDA_VISIBLE_DEVICES", Origin.ENVIRONMENT)
-    first = visible.text.partition(",")[0].strip() if visible else "0"
-    if visible and (
-        first in ("", "-1") or (cards and first.isdecimal() and len(first) < 4 and int(first) >= len(cards))
-    ):
+    gpus, visible = listed_gpus(subject), subject.settings.get("CUDA_VISIBLE_DEVICES", Origin.ENVIRONMENT)
+    if visible and _hides_all(visible.text, len(gpus)):
         title = f"CUDA_VISIBLE_DEVICES={visible.text} hides every GPU from the server"
         why = "GPUs are numbered from 0, and inside a container only those that it was given are counted."
         fix = "Set CUDA_VISIBLE_DEVICES=0, or unset it."
@@ -76,7 +69,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         title = "The server cannot see any GPU or NVIDIA driver"
         why = (
             "nvidia-smi lists a GPU, so it is not being passed to this process."
-            if cards
+            if gpus
             else "Either no GPU was passed to its container, or the machine has no working NVIDIA driver."
         )
         fix = (
@@ -85,5 +78,18 @@ def check(subject: Subject) -> Iterator[Problem]:
             "empty. On a machine with no GPU, use the runtime's CPU build."
         )
     yield error(
-        certainty=LIKELY, title=title, explanation=why, fix=fix, evidence=[*seen, hidden, visible], folds=warned
+        certainty=LIKELY,
+        title=title,
+        explanation=why,
+        fix=fix,
+        evidence=[*seen, no_driver_banner, visible],
+        folds=subject.symptoms(NO_GPU_WARNING),
     )
+
+
+def _hides_all(visible_devices: str, listed_count: int) -> bool:
+    """CUDA stops reading the list at the first number that does not exist."""
+    first = visible_devices.partition(",")[0].strip()
+    if first in ("", "-1"):
+        return True
+    return first.isdecimal() and len(first) < 4 and 0 < listed_count <= int(first)

@@ -8,19 +8,10 @@ from collections.abc import Iterator
 
 from inspectors.calculators.capabilities import capability_of
 from inspectors.diagnosis.context.failures import stopped_by
-from inspectors.diagnosis.context.machine import cuda, fact, number, packages_decide, smi
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.context.machine import major_minor
+from inspectors.diagnosis.context.packages import package_list_applies
+from inspectors.diagnosis.examples.machine import smi
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.diagnosis.symptoms.host import NO_KERNEL_IMAGE
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import detail
@@ -44,7 +35,7 @@ _FAILED = "RuntimeError: CUDA error: no kernel image is available for execution 
 @rule(
     Scope.DEPLOYMENT,
     examples=[
-        Example(_FAILED, expect="The installed build has no CUDA kernels for the architecture of this"),
+        Example(_FAILED, expect="The installed build has no CUDA kernels for the architecture of this GPU"),
         Example(
             "ERROR: Detected Tesla V100S-PCIE-32GB GPU, which is not supported by this container",
             expect="architecture of Tesla V100S-PCIE-32GB (compute capability 7.0, sm_70)",
@@ -64,16 +55,17 @@ _FAILED = "RuntimeError: CUDA error: no kernel image is available for execution 
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/4275"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
+    facts = subject.with_only_engine().facts
     seen = stopped_by(subject, NO_KERNEL_IMAGE, ARCHITECTURE_NOT_BUILT)
-    sm, torch = detail(seen, "sm"), subject.facts.get(HostKey.TORCH_CUDA)
-    capability = int(sm) / 10 if sm else capability_of(detail(seen, "card") or "") or number(subject, Key.CAPABILITY)
-    built = cuda(subject.facts.text(HostKey.TORCH_CUDA))
-    if not seen and not (capability and capability >= 10 and built and built < (12, 8) and packages_decide(subject)):
+    sm, card, torch = detail(seen, "sm"), detail(seen, "card"), facts.get(HostKey.TORCH_CUDA)
+    capability = int(sm) / 10 if sm else capability_of(card or "") or facts.number(Key.CAPABILITY)
+    built = major_minor(facts.text(HostKey.TORCH_CUDA))
+    predates_blackwell = capability and capability >= 10 and built and built < (12, 8)
+    if not seen and not (predates_blackwell and package_list_applies(subject)):
         return
-    name = detail(seen, "card") or fact(subject, Key.GPU_NAME) or "this GPU"
-    source = "build from source with TORCH_CUDA_ARCH_LIST=" + (
-        f"{capability:.1f}" if capability else "<its capability>"
-    )
+    name = card or facts.get(Key.GPU_NAME) or "this GPU"
+    arch_list = f"{capability:.1f}" if capability else "<its capability>"
+    source = f"build from source with TORCH_CUDA_ARCH_LIST={arch_list}"
     if capability and capability >= 10:
         why = "Blackwell is newer than the architectures that it was compiled for."
         fix = (
@@ -90,11 +82,13 @@ def check(subject: Subject) -> Iterator[Problem]:
             "Use a build for this GPU's compute capability: a newer one (CUDA 12.8 or later) for RTX 50 and Blackwell, "
             f"an older release for V100, T4 and Pascal. Or {source}."
         )
+    if torch:
+        why += f" PyTorch here is built for CUDA {torch}."
     architecture = f" (compute capability {capability:.1f}, sm_{round(capability * 10)})" if capability else ""
     yield error(
         certainty=CERTAIN if seen else LIKELY,
         title=f"The installed build has no CUDA kernels for the architecture of {name}{architecture}",
-        explanation=why + (f" PyTorch here is built for CUDA {torch}." if torch else ""),
+        explanation=why,
         fix=fix,
-        evidence=[*seen, fact(subject, Key.CAPABILITY), torch],
+        evidence=[*seen, facts.get(Key.CAPABILITY), torch],
     )

@@ -7,17 +7,7 @@ opt-in, so a launch with the defaults fails.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import stopped_by
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, error, rule
 from inspectors.facts.keys import Key
 
 PINNING_OFF = Message("RuntimeError: UVA is not available", runtime="vllm")

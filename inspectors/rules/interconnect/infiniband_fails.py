@@ -6,14 +6,15 @@ other node.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.failures import failures, marked, other_cause
+from inspectors.diagnosis.context.failures import failures, other_cause
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
-from inspectors.facts.topics.interconnect import LinkNotice
+from inspectors.diagnosis.symptoms.interconnect import NCCL_ERROR, WATCHDOG_TIMEOUT
 
+# NCCL warns of what it may recover from, and fails later in vaguer words.
 RDMA_FAILED = Message(
     Wording("NCCL WARN Call to ibv_", then=r"\w+ failed(?!.*Cannot allocate)"),
     Wording("NET/IB", pattern="NCCL WARN NET/IB ?: Got (?:CQE|completion)"),
-    sign=LinkNotice.RDMA_FAILED,
+    fails=False,
 )
 
 _FAILED = "RuntimeError: NCCL error: unhandled system error\n"
@@ -21,6 +22,7 @@ _FAILED = "RuntimeError: NCCL error: unhandled system error\n"
 
 @rule(
     Scope.DEPLOYMENT,
+    supersedes=["nccl-start-hangs"],
     examples=[
         Example(
             "NCCL WARN Call to ibv_modify_qp failed with error Invalid argument\n" + _FAILED,
@@ -35,7 +37,7 @@ _FAILED = "RuntimeError: NCCL error: unhandled system error\n"
     sources=["https://github.com/NVIDIA/nccl/issues/834"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    seen = [each for each in subject.symptoms(LinkNotice.RDMA_FAILED) if not each.survived]
+    seen = [each for each in subject.symptoms(RDMA_FAILED) if not each.survived]
     if not seen or other_cause(subject) or (subject.started and not failures(subject)):
         return
     yield error(
@@ -45,5 +47,5 @@ def check(subject: Subject) -> Iterator[Problem]:
         fix="Set NCCL_IB_HCA to the adapters that are cabled (see ibstat), and for RoCE set NCCL_IB_GID_INDEX, often "
         "to 3. NCCL_IB_DISABLE=1 uses TCP instead, which is much slower across nodes.",
         evidence=seen,
-        folds=marked(subject, "nccl_error", "stuck"),
+        folds=subject.symptoms(NCCL_ERROR, WATCHDOG_TIMEOUT),
     )

@@ -1,14 +1,15 @@
 """NCCL reports an unhandled system or CUDA error, and the log lacks the line that says why.
 
-NCCL prints the reason only under `NCCL_DEBUG=WARN` or `INFO`. The rule names the most usual one, and speaks only when
-no other line names a cause.
+NCCL prints the reason only under `NCCL_DEBUG=WARN` or `INFO`. The rule names the most usual one, and reports it only
+when no other line names a cause.
 """
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.cluster import several_nodes
+from inspectors.diagnosis.context.cluster import multi_node_setting
 from inspectors.diagnosis.context.failures import last_resort
 from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.interconnect import NCCL_ERROR
 from inspectors.facts.topics.containers import Container
 
 _SYSTEM = "RuntimeError: NCCL error: unhandled system error (run with NCCL_DEBUG=INFO for details)\n"
@@ -17,7 +18,8 @@ _SYSTEM = "RuntimeError: NCCL error: unhandled system error (run with NCCL_DEBUG
 @rule(
     Scope.DEPLOYMENT,
     examples=[
-        Example(_SYSTEM, expect="A system call failed inside NCCL"),
+        Example("vllm serve org/model -tp 16 --nnodes 2\n" + _SYSTEM, expect="the wrong network between the nodes"),
+        Example(_SYSTEM, expect="shared memory (/dev/shm) is too small"),
         Example(
             "RuntimeError: NCCL error: invalid usage (run with NCCL_DEBUG=WARN for details)",
             expect="NCCL refused a call, and the log does not show why",
@@ -30,13 +32,15 @@ _SYSTEM = "RuntimeError: NCCL error: unhandled system error (run with NCCL_DEBUG
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if not (seen := last_resort(subject, "nccl_error")):
+    if not (seen := last_resort(subject, NCCL_ERROR)):
         return
-    nodes = several_nodes(subject)
-    if "unhandled" not in seen[0].details["nccl_error"].lower() and "System" not in seen[0].details["nccl_error"]:
+    nodes, line = multi_node_setting(subject), seen[0].evidence.text
+    in_cuda = "unhandled cuda error" in line or "ncclUnhandledCudaError" in line
+    in_system = "unhandled system error" in line or "ncclSystemError" in line
+    if not in_cuda and not in_system:
         title = "NCCL refused a call, and the log does not show why"
         fix = "Check that each rank has a GPU of its own, and that all use one NCCL build that suits the driver."
-    elif "cuda" in seen[0].details["nccl_error"].lower():
+    elif not in_system:
         title = "A CUDA call failed inside NCCL, most often over peer-to-peer access between the GPUs"
         fix = (
             "Set NCCL_P2P_DISABLE=1, or on NVSwitch hosts NCCL_NVLS_ENABLE=0. Check too that every GPU has free "
@@ -50,7 +54,7 @@ def check(subject: Subject) -> Iterator[Problem]:
             "with --network host, --ipc=host and --ulimit memlock=-1."
         )
     elif any(container.shm for container in subject.records(Container)):
-        return  # the usual cause is ruled out
+        return  # The usual cause, too little shared memory, is ruled out.
     else:
         title = "A system call failed inside NCCL, most often because shared memory (/dev/shm) is too small"
         fix = (

@@ -6,25 +6,25 @@ fault.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.failures import marked, stopped_by
+from inspectors.diagnosis.context.failures import stopped_by
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
-from inspectors.facts.topics.interconnect import LinkNotice
+from inspectors.diagnosis.symptoms.interconnect import NCCL_ERROR
 
+# NCCL warns of what it may recover from, and fails later in vaguer words.
 NVLS_FAILED = Message(
     Wording("transport/nvls.cc:", pattern=r"nvls\.cc:\d+.{0,40} NCCL WARN (?!.*out of memory)"),
     "Failed to bind NVLink SHARP",
-    sign=LinkNotice.NVLS_FAILED,
+    fails=False,
 )
-HOST_BUFFER_FAILED = Message(
-    Wording("ncclCuMemHostAlloc", pattern=r"NCCL WARN|ncclCuMemHostAlloc ?\("), sign=LinkNotice.HOST_BUFFER_FAILED
-)
-CAPTURE_REFUSED = Message("NCCL cannot be captured in a graph", sign=LinkNotice.CAPTURE_REFUSED)
+HOST_BUFFER_FAILED = Message(Wording("ncclCuMemHostAlloc", pattern=r"NCCL WARN|ncclCuMemHostAlloc ?\("), fails=False)
+CAPTURE_REFUSED = Message("NCCL cannot be captured in a graph", fails=False)
 
 _FAILED = "RuntimeError: NCCL error: unhandled cuda error\n"
 
 
 @rule(
     Scope.DEPLOYMENT,
+    supersedes=["nccl-start-hangs"],
     examples=[
         Example(
             "h:1:1 [2] transport/nvls.cc:598 NCCL WARN Cuda failure 1 'invalid argument'\n" + _FAILED,
@@ -43,22 +43,25 @@ _FAILED = "RuntimeError: NCCL error: unhandled cuda error\n"
     sources=["https://github.com/NVIDIA/nccl/issues/1672", "https://github.com/vllm-project/vllm/issues/7201"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if seen := stopped_by(subject, LinkNotice.NVLS_FAILED):
+    if seen := stopped_by(subject, NVLS_FAILED):
         title = "NCCL fails to set up NVLink SHARP (NVLS) multicast"
         why = "It needs a healthy Fabric Manager, and is often unavailable in virtual machines or on part of a node."
         fix = (
             "Set NCCL_NVLS_ENABLE=0, which costs a little speed. To keep it, reset the GPUs and restart Fabric Manager."
         )
-    elif seen := stopped_by(subject, LinkNotice.HOST_BUFFER_FAILED):
+    elif seen := stopped_by(subject, HOST_BUFFER_FAILED):
         title = "NCCL fails to allocate host buffers through cuMem"
         why = "That needs NUMA support, which containers and virtual machines often lack."
         fix = "Set NCCL_CUMEM_HOST_ENABLE=0, or start the container with --cap-add SYS_NICE."
-    elif seen := stopped_by(subject, LinkNotice.CAPTURE_REFUSED):
+    elif seen := stopped_by(subject, CAPTURE_REFUSED):
         title = "NCCL cannot be captured in a CUDA graph: its build or the driver is too old"
         why = "Capture needs an NCCL built with CUDA 11.3 or later, and a driver from 465 on."
-        fix = "Install the NCCL package for your CUDA and upgrade the driver, or turn CUDA graphs off, at some speed."
+        fix = (
+            "Install the NCCL package for your CUDA and upgrade the driver, or turn CUDA graphs off, which costs "
+            "some speed."
+        )
     else:
         return
     yield error(
-        certainty=LIKELY, title=title, explanation=why, fix=fix, evidence=seen, folds=marked(subject, "nccl_error")
+        certainty=LIKELY, title=title, explanation=why, fix=fix, evidence=seen, folds=subject.symptoms(NCCL_ERROR)
     )

@@ -7,13 +7,14 @@ has chosen the wrong network. A log that was merely cut off at that line looks t
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.cluster import several_nodes, variable
-from inspectors.diagnosis.context.failures import failures, marked, other_cause
-from inspectors.diagnosis.context.machine import fact, gpus, number
+from inspectors.diagnosis.context.cluster import environment_variable, multi_node_setting
+from inspectors.diagnosis.context.failures import failures, other_cause, stopped_by
+from inspectors.diagnosis.context.machine import listed_gpus
 from inspectors.diagnosis.rule import LIKELY, POSSIBLE, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.interconnect import WATCHDOG_TIMEOUT
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.host import GpuLinks
-from inspectors.facts.topics.interconnect import LinkKey, LinkNotice
+from inspectors.facts.topics.interconnect import LinkKey
 
 _STUCK = "INFO 03-06 08:00:18 pynccl.py:69] vLLM is using nccl==2.21.5\n"
 _JOINING = "[2025-01-01 10:00:00 TP0] Init torch distributed begin.\n"
@@ -22,10 +23,10 @@ _JOINING = "[2025-01-01 10:00:00 TP0] Init torch distributed begin.\n"
 @rule(
     Scope.DEPLOYMENT,
     examples=[
-        Example(_STUCK, expect="NCCL initialisation, most likely because peer-to-peer between the"),
+        Example(_STUCK, expect="Set NCCL_P2P_DISABLE=1"),
         Example(
             "NCCL_P2P_DISABLE=1 vllm serve a/b -tp 2\n" + _STUCK,
-            expect="NCCL initialisation, although peer-to-peer is turned off",
+            expect="although peer-to-peer is turned off",
         ),
         Example(
             "python -m sglang.launch_server --model-path a/b --tp 16 --nnodes 2 --node-rank 0\n" + _JOINING,
@@ -38,20 +39,18 @@ _JOINING = "[2025-01-01 10:00:00 TP0] Init torch distributed begin.\n"
     sources=["https://github.com/vllm-project/vllm/issues/9920", "https://github.com/vllm-project/vllm/issues/5484"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    last, nodes = subject.facts.get(LinkKey.CONNECTED), several_nodes(subject)
-    if not last or last.value or subject.started or fact(subject, Key.POOL_TOKENS) or fact(subject, Key.POOL_BLOCKS):
+    facts = subject.with_only_engine().facts
+    connected, nodes = facts.get(LinkKey.CONNECTED), multi_node_setting(subject)
+    if not connected or connected.value or subject.started or facts.get(Key.POOL_TOKENS) or facts.get(Key.POOL_BLOCKS):
         return
-    waits = marked(subject, "stuck")
-    if (any(each.logged and each not in waits for each in failures(subject)) and not waits) or other_cause(subject):
+    timeouts = stopped_by(subject, WATCHDOG_TIMEOUT)
+    if other_cause(subject) or (not timeouts and any(each.logged for each in failures(subject))):
         return
-    if not (nodes or LinkKey.NCCL_VERSION in subject.facts or (number(subject, Key.TP) or 1) > 1):
+    if not (nodes or LinkKey.NCCL_VERSION in facts or (facts.count(Key.TP) or 1) > 1):
         return
-    if subject.symptoms(*LinkNotice):
-        return
-    spinning = [gpu for gpu in gpus(subject) if (gpu.utilisation or 0) > 90]
+    spinning = [gpu for gpu in listed_gpus(subject) if (gpu.utilisation or 0) > 90]
     links = subject.records(GpuLinks)
-    nvlink = any(kind.startswith("NV") for row in links for kind in row.kinds)
-    off = variable(subject, "NCCL_P2P_DISABLE")
+    off = environment_variable(subject, "NCCL_P2P_DISABLE")
     if nodes:
         title = "Start-up hangs while the nodes connect: one has not joined, or NCCL uses the wrong network interface"
         why = "Every rank waits until all the others have reached it."
@@ -73,20 +72,24 @@ def check(subject: Subject) -> Iterator[Problem]:
         fix = (
             "Set NCCL_P2P_DISABLE=1, which costs some speed. For a lasting fix, disable ACS and the IOMMU in the "
             "BIOS, or "
-            "boot with iommu=pt." + (" With NVLink, also try NCCL_NVLS_ENABLE=0 and check Fabric Manager." * nvlink)
+            "boot with iommu=pt."
         )
+        if any(kind.startswith("NV") for row in links for kind in row.kinds):
+            fix += " With NVLink, also try NCCL_NVLS_ENABLE=0 and check Fabric Manager."
+    shown = "The log ends before any weights load"
+    if spinning:
+        shown += ", and the GPUs spin at full utilisation"
     yield error(
-        certainty=LIKELY if spinning or waits else POSSIBLE,
+        certainty=LIKELY if spinning or timeouts else POSSIBLE,
         title=title,
-        explanation=f"The log ends before any weights load{', and the GPUs spin at full use' if spinning else ''}. "
-        f"{why}",
+        explanation=f"{shown}. {why}",
         fix=fix,
         evidence=[
-            last,
-            *waits,
+            connected,
+            *timeouts,
             nodes,
             off,
-            *(gpu.evidence for gpu in spinning[:1]),
+            *(row.evidence for row in spinning[:1]),
             *(row.evidence for row in links[:1]),
         ],
     )

@@ -8,21 +8,12 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.failures import marked, stopped_by
-from inspectors.diagnosis.context.machine import fact, gpus, number, smi
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import listed_gpus
 from inspectors.diagnosis.examples.common import engine, trt_log
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.examples.machine import smi
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.symptoms.interconnect import NCCL_ERROR
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.interconnect import LinkKey
@@ -35,9 +26,8 @@ NO_PEER_ACCESS = Message(
     "peer mapping resources exhausted",
 )
 CUSTOM_ALL_REDUCE_FAILED = Message(Wording("custom_all_reduce.cuh:", pattern=r"Cuda error .*cuh:\d+ '(?!out of mem)"))
-PEER_ON_OTHER_NODE = Message("firstDeviceId, secondDeviceId): invalid device ordinal", runtime="tensorrt-llm")
-# the engine's build decides, and there is no fallback on NCCL
 ALL_REDUCE_BUILT_IN = {"tensorrt-llm": Span(before="0.12")}
+"""In these releases the engine's build decides, and there is no fallback on NCCL."""
 
 _REFUSED = "CUDA runtime error in error: peer access is not supported between these two devices"
 _CARDS = smi("NVIDIA GeForce RTX 4090", "NVIDIA GeForce RTX 4090")
@@ -47,19 +37,11 @@ _BUILD = "tensorrt_llm==0.10.0\ntrtllm-build --checkpoint_dir c --tp_size 2 --us
 @rule(
     Scope.DEPLOYMENT,
     examples=[
-        Example(
-            engine("0.10.0", tp=2) + trt_log(_REFUSED, level="ERROR"), expect="access, which these GPUs do not have"
-        ),
-        Example(_CARDS + _BUILD, expect="access, which these NVIDIA GeForce RTX 4090 GPUs do not have"),
-        Example(
-            trt_log(
-                "cudaDeviceCanAccessPeer(&can, firstDeviceId, secondDeviceId): invalid device ordinal", level="ERROR"
-            ),
-            expect="The all-reduce plugin asks for peer access to a GPU that this process",
-        ),
+        Example(engine("0.10.0", tp=2) + trt_log(_REFUSED, level="ERROR"), expect="--use_custom_all_reduce disable"),
+        Example(_CARDS + _BUILD, expect="which these NVIDIA GeForce RTX 4090 GPUs do not have"),
         Example(
             "tensorrt_llm==0.8.0\nRuntimeError: Can't enable access between nodes 0 and 1",
-            expect="access, which these GPUs do not have",
+            expect="--use_custom_all_reduce disable",
         ),
         Example(
             "vllm serve a/b -tp 2\nFailed: Cuda error /workspace/csrc/custom_all_reduce.cuh:455 'invalid argument'\n",
@@ -76,23 +58,15 @@ _BUILD = "tensorrt_llm==0.10.0\ntrtllm-build --checkpoint_dir c --tp_size 2 --us
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/1588"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if absent := stopped_by(subject, PEER_ON_OTHER_NODE):
-        yield error(
-            title="The all-reduce plugin asks for peer access to a GPU that this process cannot see",
-            explanation="It expects a visible GPU for each rank of the node. An early development build of 0.11 counts "
-            "the ranks of other nodes too, with custom all-reduce on or off.",
-            fix="Across nodes, upgrade to the 0.11.0 release or later, and rebuild. On one node, make every rank's GPU "
-            "visible to all the ranks.",
-            evidence=absent,
-        )
+    facts = subject.with_only_engine().facts
     seen = stopped_by(subject, NO_PEER_ACCESS, CUSTOM_ALL_REDUCE_FAILED)
-    custom, name = fact(subject, LinkKey.CUSTOM_ALL_REDUCE), fact(subject, Key.GPU_NAME)
+    custom, name = facts.get(LinkKey.CUSTOM_ALL_REDUCE), facts.get(Key.GPU_NAME)
     engines = subject.deployment.engines
     built_in = Subject(subject.deployment, engines[0] if engines else None).has(ALL_REDUCE_BUILT_IN)
-    lacking = name and re.search(r"RTX [45]0[5-9]0", str(name))
-    ranks = number(subject, Key.TP) or (len(gpus(subject)) if "engine config" not in subject.deployment.kinds else 1)
-    foretold = lacking and custom and custom.value and built_in is not False and ranks > 1 and not subject.started
-    if not seen and not foretold:
+    lacks_p2p = name and re.search(r"RTX [45]0[5-9]0", str(name))
+    ranks = facts.count(Key.TP) or (len(listed_gpus(subject)) if "engine config" not in subject.deployment.kinds else 1)
+    is_predicted = lacks_p2p and custom and custom.value and built_in is not False and ranks > 1 and not subject.started
+    if not seen and not is_predicted:
         return
     cards = f"these {name} GPUs" if name else "these GPUs"
     in_nccl = any("NCCL" in each.evidence.text for each in seen)
@@ -103,7 +77,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         fix = "Rebuild the engine with trtllm-build --use_custom_all_reduce disable, or upgrade to 0.12 or later."
         edit = edits.change(subject.settings.get("use_custom_all_reduce", Origin.BUILD), "disable")
     elif flag and not in_nccl:
-        if seen[0].sign is CUSTOM_ALL_REDUCE_FAILED:
+        if seen[0].message is CUSTOM_ALL_REDUCE_FAILED:
             title = f"The custom all-reduce kernel fails on {cards}"
             why += " It also fails with expandable_segments in PYTORCH_CUDA_ALLOC_CONF."
         fix = f"Add {flag}, which costs a little latency. If NCCL then fails or hangs, set NCCL_P2P_DISABLE=1."
@@ -121,5 +95,5 @@ def check(subject: Subject) -> Iterator[Problem]:
         fix=fix,
         evidence=[*seen, custom, name],
         patch=edit,
-        folds=marked(subject, "nccl_error"),
+        folds=subject.symptoms(NCCL_ERROR),
     )

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.cluster import variable
+from inspectors.diagnosis.context.cluster import environment_variable
 from inspectors.diagnosis.rule import (
     ERROR,
     LIKELY,
@@ -29,7 +29,6 @@ from inspectors.facts.symptom import Sign, detail
 from inspectors.facts.units import listed
 from inspectors.facts.versions import Span
 
-# status, or target
 OWN_REQUEST_PROXIED = Message(
     # The warm-up's own assertion. These are the statuses that a proxy answers with.
     Wording("res=<Response [", pattern=r"Error: res=<Response \[(?P<status>40[37]|50[234])\]>", runtime="sglang"),
@@ -43,7 +42,7 @@ _PROXY, _SERVE = "export http_proxy=http://gateway:8080\n", "python -m sglang.la
 
 
 def _either_case(subject: Subject, name: str) -> Setting | None:
-    return variable(subject, name) or variable(subject, name.upper())
+    return environment_variable(subject, name) or environment_variable(subject, name.upper())
 
 
 def _exempts(entry: str, host: str) -> bool:
@@ -58,16 +57,18 @@ def _warm_up_hosts(subject: Subject) -> list[str]:
     )
     if not subject.has(WARMS_UP_OVER_HTTP) or skips or (rank and rank.whole) or (host and host.unresolved):
         return []
-    return ["127.0.0.1"] if not host else ["0.0.0.0", "127.0.0.1"] if host.text == "0.0.0.0" else [host.text]
+    if not host:
+        return ["127.0.0.1"]
+    return ["0.0.0.0", "127.0.0.1"] if host.text == "0.0.0.0" else [host.text]
 
 
 @rule(
     Scope.DEPLOYMENT,
     examples=[
-        Example(_PROXY + _SERVE, expect="Have no_proxy include 127.0.0.1,localhost,0.0.0.0 where it starts"),
+        Example(_PROXY + _SERVE, expect="Add 127.0.0.1,localhost,0.0.0.0 to no_proxy"),
         Example(
             _PROXY + "export no_proxy=localhost,127.0.0.1\n" + _SERVE + " --host 0.0.0.0",
-            expect="Have no_proxy include 0.0.0.0,localhost,127.0.0.1 where it starts",
+            expect="Add 0.0.0.0,localhost,127.0.0.1 to no_proxy",
         ),
         Example(
             "AssertionError: res=<Response [403]>, res.text='Access denied'", expect="http_proxy, which answered 403"
@@ -104,19 +105,22 @@ def check(subject: Subject) -> Iterator[Problem]:
         return
     status, name = detail(seen, "status"), proxy.spelling if proxy else "http_proxy"
     needed = ",".join(dict.fromkeys([*missing, "localhost", "127.0.0.1", "0.0.0.0"]))
+    request = f"A request to {target}" if target else "The server's warm-up request to itself"
+    title = f"{request} {'went' if seen else 'may go'} to the proxy in {name}"
+    if status:
+        title += f", which answered {status}"
+    why = "A proxy on another machine cannot reach this one's local addresses"
+    why += "." if target else ", and the server stops when its warm-up fails."
+    if proxy and missing:
+        why = f"no_proxy does not list {listed(missing, 'or')}. {why}"
+    can_patch = is_known and missing and entries and entries[0]
     yield Problem(
         severity=ERROR if seen else WARNING,
         certainty=LIKELY if seen else POSSIBLE,
-        title=(f"A request to {target}" if target else "The server's warm-up request to itself")
-        + f" {'went' if seen else 'may go'} to the proxy in {name}"
-        + f", which answered {status}" * bool(status),
-        explanation=(f"no_proxy does not list {listed(missing, 'or')}. " if proxy and missing else "")
-        + "A proxy on another machine cannot reach this one's local addresses"
-        + ("." if target else ", and the server stops when its warm-up fails."),
-        fix=f"Have no_proxy include {needed} where it starts, or unset {name}. Downloads need only https_proxy.",
+        title=title,
+        explanation=why,
+        fix=f"Add {needed} to no_proxy where the server starts, or unset {name}. Downloads need only https_proxy.",
         evidence=[*seen, proxy, exempt],
-        patch=edits.change(exempt, ",".join([*missing, entries[0]]))
-        if is_known and missing and any(entries[:1])
-        else None,
+        patch=edits.change(exempt, ",".join([*missing, entries[0]])) if can_patch else None,
         folds=[each for each in subject.symptoms(Sign.ERROR) if seen and "warmup error" in each.evidence.text.lower()],
     )

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import last_resort
 from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.interconnect import WATCHDOG_TIMEOUT
 from inspectors.facts.topics.interconnect import LinkKey
 
 _TIMEOUT = "[Rank 1] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=5, OpType=ALLREDUCE)\n"
@@ -24,23 +25,24 @@ _TIMEOUT = "[Rank 1] Watchdog caught collective operation timeout: WorkNCCL(SeqN
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    seen = last_resort(subject, "stuck")
+    seen = last_resort(subject, WATCHDOG_TIMEOUT)
     if not seen or subject.facts.flag(LinkKey.CONNECTED) is False:
         return
-    own = "watchdog_timeout" in seen[0].details["stuck"]
-    yield error(
-        certainty=POSSIBLE,
-        title="One step ran longer than the watchdog's timeout"
-        if own
-        else "An NCCL collective timed out: one rank hung or died",
-        explanation="The first requests can take minutes while kernels are compiled. Later, it means that a GPU kernel "
-        "or the communication between ranks has hung."
-        if own
-        else (
-            "The other ranks waited for it until the watchdog stopped them. Broken peer-to-peer transfers do the same."
-        ),
-        fix=("If it happens during warm-up, raise --watchdog-timeout. Otherwise look" if own else "Look")
-        + " for an earlier error on each rank and for Xid lines in dmesg. If there is none, turn custom all-reduce off "
-        "and set NCCL_P2P_DISABLE=1; across nodes, check NCCL_SOCKET_IFNAME and NCCL_IB_HCA.",
-        evidence=seen,
+    search = (
+        "for an earlier error on each rank and for Xid lines in dmesg. If there is none, turn custom all-reduce off "
+        "and set NCCL_P2P_DISABLE=1; across nodes, check NCCL_SOCKET_IFNAME and NCCL_IB_HCA."
     )
+    if "watchdog_timeout" in seen[0].evidence.text:
+        title = "One step ran longer than the watchdog's timeout"
+        why = (
+            "The first requests can take minutes while kernels are compiled. Later, it means that a GPU kernel "
+            "or the communication between ranks has hung."
+        )
+        fix = f"If it happens during warm-up, raise --watchdog-timeout. Otherwise look {search}"
+    else:
+        title = "An NCCL collective timed out: one rank hung or died"
+        why = (
+            "The other ranks waited for it until the watchdog stopped them. Broken peer-to-peer transfers do the same."
+        )
+        fix = f"Look {search}"
+    yield error(certainty=POSSIBLE, title=title, explanation=why, fix=fix, evidence=seen)

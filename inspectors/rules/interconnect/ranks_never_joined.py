@@ -5,15 +5,20 @@ Every rank connects to one address. A node was not started, was given another ad
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.cluster import several_nodes
+from inspectors.diagnosis.context.cluster import multi_node_setting
 from inspectors.diagnosis.context.failures import last_resort
 from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.interconnect import JOIN_TIMEOUT
 from inspectors.facts.symptom import detail
 
 
 @rule(
     Scope.DEPLOYMENT,
     examples=[
+        Example(
+            "RuntimeError: Timed out initializing process group in store based barrier on rank: 0",
+            expect="A rank timed out connecting to the head node",
+        ),
         Example(
             "torch.distributed.DistStoreError: Timed out after 601 seconds waiting for clients. 8/16 clients joined.",
             expect="Only 8 of 16 ranks joined before the timeout",
@@ -30,19 +35,21 @@ from inspectors.facts.symptom import detail
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if not (seen := last_resort(subject, "unmet")):
+    if not (seen := last_resort(subject, JOIN_TIMEOUT)):
         return
-    joined, address = detail(seen, "joined"), detail(seen, "address")
+    if joined := detail(seen, "joined"):
+        title = f"Only {joined} of {detail(seen, 'expected')} ranks joined before the timeout"
+    elif address := detail(seen, "address"):
+        title = f"A rank timed out connecting to the head node at {address}:{detail(seen, 'tcp_port')}"
+    else:
+        title = "A rank timed out connecting to the head node"
     yield error(
         certainty=LIKELY,
-        title=f"Only {joined} of {detail(seen, 'expected')} ranks joined before the timeout"
-        if joined
-        else "A rank timed out connecting to the head node"
-        + (f" at {address}:{detail(seen, 'tcp_port')}" * bool(address)),
+        title=title,
         explanation="The missing ranks were not started, failed earlier, or cannot reach that address. On one machine, "
         "the address that was detected may belong to a VPN or a firewalled network.",
         fix="Start every node with the same head address, port and node count, and its own node rank. Use host "
         "networking and open the port. Name the right network with GLOO_SOCKET_IFNAME and NCCL_SOCKET_IFNAME, and for "
         "vLLM with VLLM_HOST_IP (127.0.0.1 on one machine).",
-        evidence=[*seen, several_nodes(subject)],
+        evidence=[*seen, multi_node_setting(subject)],
     )

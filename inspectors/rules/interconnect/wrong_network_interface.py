@@ -6,22 +6,11 @@ resolves to.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.cluster import variable
-from inspectors.diagnosis.context.failures import marked, stopped_by
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.context.cluster import environment_variable
+from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.symptoms.interconnect import JOIN_TIMEOUT, NCCL_ERROR
 from inspectors.facts.symptom import detail
-from inspectors.facts.topics.interconnect import LinkNotice
 
 CANNOT_CONNECT = Message(
     Wording(
@@ -29,7 +18,7 @@ CANNOT_CONNECT = Message(
         pattern=r"WARN socket\w+: (?:[Cc]onnect to (?P<address>[\w.:%]+)<\d+> (?:failed|returned)|connect returned|"
         r"exceeded)",
     ),
-    sign=LinkNotice.CANNOT_CONNECT,
+    fails=False,
 )
 WRONG_INTERFACE = Message(
     "Bootstrap : no socket interface found",
@@ -38,11 +27,11 @@ WRONG_INTERFACE = Message(
     Wording("Unable to find address for: ", then=r"(?P<interface>[\w.-]+)"),
     Wording("gloo/transport/tcp/", pattern=r"remote=\[(?P<address>127\.[\d.]+)\]"),
 )
-ADDRESSES_CLASH = Message("Every node should have a unique IP address", runtime="vllm")
 
 
 @rule(
     Scope.DEPLOYMENT,
+    supersedes=["nccl-start-hangs"],
     examples=[
         Example(
             "RuntimeError: Gloo connectFullMesh failed with [../third_party/gloo/gloo/transport/tcp/pair.cc:144] no "
@@ -58,39 +47,23 @@ ADDRESSES_CLASH = Message("Every node should have a unique IP address", runtime=
             "RuntimeError: NCCL error: unhandled system error\n",
             expect="The ranks cannot reach each other at 172.17.0.1",
         ),
-        Example(
-            "RuntimeError: Every node should have a unique IP address. Got 2 nodes with node ids",
-            expect="The workers' IP addresses do not match the cluster's nodes one to one",
-        ),
         Example("NCCL INFO NET/IB : No device found.\nNCCL INFO NET/Socket : Using [0]eth0:10.0.0.2<0>\n", expect=None),
     ],
     sources=["https://github.com/sgl-project/sglang/issues/3226"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if seen := stopped_by(subject, ADDRESSES_CLASH):
-        yield error(
-            title="The workers' IP addresses do not match the cluster's nodes one to one",
-            explanation="A node has several network interfaces, or two nodes were given one address.",
-            fix="Set VLLM_HOST_IP on each node to that node's own address before ray start, and pass the same address "
-            "as --node-ip-address.",
-            evidence=[*seen, variable(subject, "VLLM_HOST_IP")],
-        )
-    seen = stopped_by(subject, WRONG_INTERFACE, LinkNotice.CANNOT_CONNECT)
+    seen = stopped_by(subject, WRONG_INTERFACE, CANNOT_CONNECT)
     if not seen:
         return
-    written = [variable(subject, name) for name in ("NCCL_SOCKET_IFNAME", "GLOO_SOCKET_IFNAME")]
+    written = [environment_variable(subject, name) for name in ("NCCL_SOCKET_IFNAME", "GLOO_SOCKET_IFNAME")]
     missing, address = detail(seen, "interface"), detail(seen, "address")
     if missing or any("interface found" in each.evidence.text for each in seen):
         name = missing or (written[0].text if written[0] else "that was asked for")
-        title, why = (
-            f"The network interface {name} does not exist here",
-            "Its name differs between hosts and containers.",
-        )
+        title = f"The network interface {name} does not exist here"
+        why = "An interface's name differs between hosts and containers."
     else:
-        title = (
-            f"The ranks cannot reach each other{f' at {address}' if address else ''}: the wrong network interface is "
-            "used"
-        )
+        where = f" at {address}" if address else ""
+        title = f"The ranks cannot reach each other{where}: the wrong network interface is used"
         why = "NCCL and Gloo pick one themselves, and may take loopback, a Docker bridge or a firewalled network."
     yield error(
         certainty=CERTAIN if missing else LIKELY,
@@ -100,5 +73,5 @@ def check(subject: Subject) -> Iterator[Problem]:
         "ip addr; lo on a single machine). Run containers with --network host, and open the firewall between the "
         "nodes.",
         evidence=[*seen, *written],
-        folds=marked(subject, "nccl_error", "unmet"),
+        folds=subject.symptoms(NCCL_ERROR, JOIN_TIMEOUT),
     )

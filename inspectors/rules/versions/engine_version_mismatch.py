@@ -8,8 +8,9 @@ until an error confirms it. Edge-LLM warns of an export from another release, an
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.gpu_faults import Fault, fault
+from inspectors.diagnosis.context.failures import stopped_by
 from inspectors.diagnosis.examples.common import engine, triton_log, trt_log
+from inspectors.diagnosis.folding import errors_before
 from inspectors.diagnosis.rule import (
     CERTAIN,
     ERROR,
@@ -26,14 +27,15 @@ from inspectors.diagnosis.rule import (
 from inspectors.diagnosis.symptoms.engines import CONFIG_KEY_ABSENT, OTHER_TENSORRT
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
+from inspectors.facts.symptom import Symptom, detail
 from inspectors.facts.topics.engines import EngineKey, EngineSign
 from inspectors.facts.versions import Span, release
+from inspectors.runtimes.signature import VERSION
 
 OTHER_RELEASE = Message(
     Wording(
         "Model version ",
-        then=r"(?P<built>\d+\.\d+(?:\.\d+)?(?:\.?(?:dev|rc|post|a|b)\d+)*) does not match runtime version "
-        r"(?P<runs>\d+\.\d+(?:\.\d+)?(?:\.?(?:dev|rc|post|a|b)\d+)*)",
+        then=rf"(?P<built>{VERSION}) does not match runtime version (?P<runs>{VERSION})",
         runtime="edge-llm",
     ),
     Wording("Missing kv_cache_type field", runtime="tensorrt-llm"),
@@ -42,7 +44,7 @@ OTHER_RELEASE = Message(
 ENGINE_INCOMPATIBLE = Message(
     Wording(
         "ONNX model version ",
-        then=r"(?P<built>\d+\.\d+(?:\.\d+)?(?:\.?(?:dev|rc|post|a|b)\d+)*) is no longer supported",
+        then=rf"(?P<built>{VERSION}) is no longer supported",
         runtime="edge-llm",
     ),
     Wording("Assertion failed: d == a + length", runtime="tensorrt-llm"),
@@ -62,7 +64,7 @@ _WHY = "An engine file holds serialised plugins and kernels, and loads only in t
 _REBUILD = "Rebuild the engine inside the container that serves it, or serve it from an image with the same version"
 
 
-def _running(facts: Facts) -> Fact | None:
+def _running_version(facts: Facts) -> Fact | None:
     """A version from prose or a path is too weak to accuse an engine with."""
     servers = [fact.evidence for fact in facts.all(Key.SERVER_VERSION)]
     known = [f for f in facts.all(Key.RUNTIME_VERSION) if f.standing is not Standing.ASSUMED or f.evidence in servers]
@@ -78,29 +80,30 @@ def _differ(built: Fact | None, running: Fact | None, failed: bool) -> bool:
     return ours[:2] != theirs[:2] or (failed and (ours != theirs or (is_dev and str(built) != str(running))))
 
 
-def _told(found: Fault) -> tuple[str, str]:
-    """The title and the explanation, from the error alone."""
-    built, runs, name = found.detail("built"), found.detail("runs"), found.detail("name")
-    if found.sign is CONFIG_KEY_ABSENT:
-        folder = " The same error comes when the path holds a checkpoint or a Hugging Face model, not an engine."
-        return (
-            f"The engine's config.json has no '{name}', so another version built it than the one that loads it",
-            "The config's keys change between releases, and each reads only its own."
-            + folder * name.endswith("config"),
-        )
-    if library := found.detail("library"):
-        return (
-            f"The engine was built with {library} {built}, and the server has {runs}",
-            "Its compiled layers need the CUDA libraries of the machine or image that built it.",
-        )
-    if found.sign is OTHER_TENSORRT:
-        ours, theirs = found.detail("built_format"), found.detail("runs_format")
-        age = ("a newer" if int(ours) > int(theirs) else "an older") if ours and theirs else "another"
-        made = f"TensorRT {built}" if built else f"{age} TensorRT version"
-        return (
-            f"The engine was built by {made}, {f'and is loaded by {runs}' if runs else 'not the one that loads it'}",
-            _WHY,
-        )
+def _title_and_explanation(seen: list[Symptom]) -> tuple[str, str]:
+    """From the log's lines alone."""
+    built, runs = detail(seen, "built"), detail(seen, "runs")
+    if seen[0].message is CONFIG_KEY_ABSENT:
+        key = seen[0].details["name"]
+        why = "The config's keys change between releases, and each reads only its own."
+        if key.endswith("config"):
+            why += " The same error comes when the path holds a checkpoint or a Hugging Face model, not an engine."
+        return f"The engine's config.json has no '{key}', so another version built it than the one that loads it", why
+    if library := detail(seen, "library"):
+        why = "Its compiled layers need the CUDA libraries of the machine or image that built it."
+        return f"The engine was built with {library} {built}, and the server has {runs}", why
+    if seen[0].message is OTHER_TENSORRT:
+        built_format, runs_format = detail(seen, "built_format"), detail(seen, "runs_format")
+        if built:
+            builder = f"TensorRT {built}"
+        elif built_format and runs_format:
+            builder = (
+                "a newer TensorRT version" if int(built_format) > int(runs_format) else "an older TensorRT version"
+            )
+        else:
+            builder = "another TensorRT version"
+        loader = f"and is loaded by {runs}" if runs else "not the one that loads it"
+        return f"The engine was built by {builder}, {loader}", _WHY
     if built:
         return f"The model was exported by version {built}, and the runtime is {runs or 'a later release'}", _WHY
     return "The engine was built by another release than the one that loads it", _WHY
@@ -156,41 +159,49 @@ def _told(found: Fault) -> tuple[str, str]:
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    failed = fault(subject, ENGINE_INCOMPATIBLE, OTHER_TENSORRT, CONFIG_KEY_ABSENT)
-    if failed and failed.sign is CONFIG_KEY_ABSENT and subject.symptoms(EngineSign.WRONG_FOLDER):
+    errors = stopped_by(subject, ENGINE_INCOMPATIBLE, OTHER_TENSORRT, CONFIG_KEY_ABSENT)
+    if errors and errors[0].message is CONFIG_KEY_ABSENT and subject.symptoms(EngineSign.WRONG_FOLDER):
         return
-    noted = subject.symptoms(OTHER_RELEASE)
-    seen, told = [*(failed.seen if failed else ()), *noted], False
-    for each in subject.deployment.engines:
-        own, facts = subject._replace(engine=each), each.facts
-        built, running = facts.get(Key.ENGINE_VERSION), _running(facts)
-        loaded = Key.POOL_BLOCKS in facts or Key.POOL_TOKENS in facts or subject.started
-        expected = not loaded and own.has(ENGINE_NEEDS_ITS_RELEASE)
-        if not (_differ(built, running, bool(seen)) and (seen or expected)):
-            continue
-        observed, told = running is not None and running.standing is Standing.OBSERVED, True
-        image = facts.text(EngineKey.MATCHING_IMAGE)
-        yield Problem(
-            severity=ERROR if failed or (observed and expected) else WARNING,
-            certainty=CERTAIN if seen or observed else LIKELY,
-            title=f"The engine was built by version {built}, and the server {'runs' if observed else 'image ships'} "
-            f"{running}",
-            explanation=_WHY,
-            fix=f"{_REBUILD}: tritonserver:{image}-trtllm-python-py3 ships {built}." if image else f"{_REBUILD}.",
-            evidence=[*seen, built, running],
-            folds=failed.lead_up if failed else (),
-        )
-    if seen and not told:
-        found = failed or Fault(subject, noted)
-        title, why = _told(found)
-        running = _running(found.subject.facts)
-        here = f" Here the {'runtime is' if running.standing.stated else 'image ships'} {running}." if running else ""
-        yield Problem(
-            severity=ERROR if failed else WARNING,
-            certainty=CERTAIN if found.detail("built") or found.sign is OTHER_TENSORRT else LIKELY,
-            title=title,
-            explanation=why + here,
-            fix=f"{_REBUILD}. Convert or export the model again with that release too.",
-            evidence=[*seen, running],
-            folds=found.lead_up if failed else (),
-        )
+    warnings = subject.symptoms(OTHER_RELEASE)
+    engines = [subject._replace(engine=each) for each in subject.deployment.engines]
+    if problems := [problem for each in engines if (problem := _from_versions(each, errors, warnings))]:
+        yield from problems
+    elif errors or warnings:
+        yield _from_log(subject.with_only_engine(), errors, warnings)
+
+
+def _from_versions(subject: Subject, errors: list[Symptom], warnings: list[Symptom]) -> Problem | None:
+    facts, seen = subject.facts, errors + warnings
+    built, running = facts.get(Key.ENGINE_VERSION), _running_version(facts)
+    has_loaded = Key.POOL_BLOCKS in facts or Key.POOL_TOKENS in facts or subject.started
+    will_fail = not has_loaded and subject.has(ENGINE_NEEDS_ITS_RELEASE)
+    if not _differ(built, running, bool(seen)) or not (seen or will_fail):
+        return None
+    observed = running is not None and running.standing is Standing.OBSERVED
+    image = facts.text(EngineKey.MATCHING_IMAGE)
+    return Problem(
+        severity=ERROR if errors or (observed and will_fail) else WARNING,
+        certainty=CERTAIN if seen or observed else LIKELY,
+        title=f"The engine was built by version {built}, and the server {'runs' if observed else 'image ships'} "
+        f"{running}",
+        explanation=_WHY,
+        fix=f"{_REBUILD}: tritonserver:{image}-trtllm-python-py3 ships {built}." if image else f"{_REBUILD}.",
+        evidence=[*seen, built, running],
+        folds=errors_before(errors[0], subject.deployment.symptoms) if errors else (),
+    )
+
+
+def _from_log(subject: Subject, errors: list[Symptom], warnings: list[Symptom]) -> Problem:
+    telling = errors or warnings
+    title, why = _title_and_explanation(telling)
+    if running := _running_version(subject.facts):
+        why += f" Here the {'runtime is' if running.standing.stated else 'image ships'} {running}."
+    return Problem(
+        severity=ERROR if errors else WARNING,
+        certainty=CERTAIN if detail(telling, "built") or telling[0].message is OTHER_TENSORRT else LIKELY,
+        title=title,
+        explanation=why,
+        fix=f"{_REBUILD}. Convert or export the model again with that release too.",
+        evidence=[*errors, *warnings, running],
+        folds=errors_before(errors[0], subject.deployment.symptoms) if errors else (),
+    )

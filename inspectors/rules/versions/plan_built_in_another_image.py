@@ -34,7 +34,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     if not (built and served) or built.value == served.value or "--versionCompatible" in built.evidence.text:
         return
     has_plan = any(model.backend in ("tensorrt", "tensorrt_plan") for model in subject.deployment.models)
-    if has_plan and subject.deployment.outcome != "started" and not subject.symptoms(OTHER_TENSORRT):
+    if has_plan and not subject.started and not subject.symptoms(OTHER_TENSORRT):
         yield warning(
             certainty=LIKELY,
             title=f"The plan is built in the {built} TensorRT container, and served by Triton {served}",

@@ -9,18 +9,14 @@ from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.containers import ContainerKey
 from inspectors.formats.containers.spec import count_devices, whole_number
 from inspectors.readers.containers.launches import read_launches
-from inspectors.runtimes.common.signatures import printed
-from inspectors.runtimes.signature import harmless
+from inspectors.runtimes.signature import Signature, harmless, not_in_prose
 from inspectors.runtimes.topic import Topic
 
-_PORTS = (
+_RESTART_STATES = ("CrashLoopBackOff", "Back-off restarting failed container", "ImagePullBackOff", "ErrImagePull")
+_SIGNATURES = (
     harmless("is already in use, trying port", "The server took the next free port for its own processes."),
     harmless("Address already in use. Retrying with a new port", "The server took another port for its own processes."),
-)
-_KUBERNETES = (
-    *printed(
-        Sign.FOLLOW_ON, "CrashLoopBackOff", "Back-off restarting failed container", "ImagePullBackOff", "ErrImagePull"
-    ),
+    *(Signature(state, not_in_prose(state), Sign.FOLLOW_ON) for state in _RESTART_STATES),
 )
 
 
@@ -36,11 +32,4 @@ def _visible_gpus(facts: Facts, settings: Settings) -> Iterator[Fact]:
             yield Fact(ContainerKey.VISIBLE_GPUS, count, Standing.CONFIGURED, listed.evidence, listed.spelling)
 
 
-TOPIC = Topic(
-    signatures=(
-        *_PORTS,
-        *_KUBERNETES,
-    ),
-    read_text=read_launches,
-    derive=_visible_gpus,
-)
+TOPIC = Topic(_SIGNATURES, read_text=read_launches, derive=_visible_gpus)

@@ -7,14 +7,12 @@ from inspectors.calculators.capabilities import capability_of
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Settings
-from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.containers import ContainerKey
 from inspectors.facts.topics.host import HostKey
 from inspectors.formats.text import Text
 from inspectors.readers.listings.gpus import read_gpus
 from inspectors.readers.listings.packages import read_packages
 from inspectors.readers.listings.resources import read_resources
-from inspectors.runtimes.common.signatures import not_in_prose, vague
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.signature import Signature, after
 from inspectors.runtimes.topic import Topic
@@ -30,30 +28,6 @@ _DRIVER = (
     Signature("The NVIDIA Driver was not detected", sets={HostKey.DRIVER_VISIBLE: False}),
     after("Driver API Version: ", r"(?P<driver_cuda>\d\d\.\d), Runtime API"),
 )
-_GPU = (
-    *vague("crash", "an illegal instruction was encountered"),
-    *vague("cudnn_refused", "CUDNN_STATUS_NOT_INITIALIZED"),
-    *vague("crash", "device-side assert triggered"),
-    *(
-        Signature(anchor, f"(?={not_in_prose(anchor)}).*(?P<crash>{anchor})", Sign.ERROR)
-        for anchor in ("unspecified launch failure", "misaligned address")
-    ),
-)
-# Runtimes kill their own workers after any error, so SIGKILL is a cause only when nothing comes before it.
-_KILLS = (
-    ("Killed", r"(?:^|\| +|it/s\]|s/it\])Killed$|: +\d+ Killed\s"),
-    ("已杀死", ""),
-    ("exited on signal 9", r"signal 9\b"),
-    ("xit code: -9", r"code: -9\b"),
-    ("xit code -9", r"code -9\b"),
-    ("exitcode: -9", r"code: -9\b"),
-    ("exitcode  : -9", r": -9\b"),
-    ("Signals.SIGKILL: 9", ""),
-    ("BrokenProcessPool: A process in the process pool was terminated", ""),
-    ("terminated with signal SIGKILL", ""),
-    (" exited with code 137", ""),
-)
-_RESOURCES = (*(Signature(anchor, f"(?P<sigkill>{pattern or anchor})", Sign.FOLLOW_ON) for anchor, pattern in _KILLS),)
 
 
 def _read(text: Text) -> Iterator[Reading]:
@@ -72,12 +46,4 @@ def _derive(facts: Facts, settings: Settings) -> Iterator[Fact]:
         yield Fact(HostKey.IMAGE_CUDA, f"{tag[1]}.{tag[2]}", Standing.DERIVED, image.evidence)
 
 
-TOPIC = Topic(
-    (
-        *_DRIVER,
-        *_GPU,
-        *_RESOURCES,
-    ),
-    derive=_derive,
-    read_text=_read,
-)
+TOPIC = Topic(_DRIVER, derive=_derive, read_text=_read)

@@ -2,14 +2,14 @@
 
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
-from inspectors.runtimes.common.signatures import NOT_A_WARNING, OOM_KILLED
-from inspectors.runtimes.signature import Mark, Signature
+from inspectors.runtimes.signature import NOT_A_WARNING, Mark, Signature, not_in_prose
 from inspectors.runtimes.topic import Topic
 
 # Backticks count at the start of a line. Inside a sentence, they are how a manual names an error.
 _EXCEPTION = r"(?:^`{0,3}|[\s|:\]])(?:[a-z_]\w*\.)*[A-Z]\w*(?:Error|Exception): \S"
 _QUALIFIED = r"(?:^|[\s|:\]])(?:[a-z_]\w*\.){2,6}[A-Z]\w*: \S"
 _FATAL_SIGNAL = r"(?!(?:1|2|15)\b)\d+"  # the others ask for an orderly stop
+OOM_KILLED = rf"(?:{not_in_prose('OOMKilled')}|(?:was|got|gets|being|getting|with|\() ?OOMKilled)\b(?!\W+false|\}}\}})"
 
 _SIGNATURES = (
     Signature("microsoft-standard-WSL2", sets={Key.WSL: True}),
@@ -36,7 +36,7 @@ _SIGNATURES = (
     Signature("Segmentation fault", sign=Sign.FOLLOW_ON, mark=Mark.STOPPED),
     Signature("MPI_ABORT was invoked", sign=Sign.FOLLOW_ON, mark=Mark.STOPPED),
     Signature("processes exited with non-zero status", sign=Sign.FOLLOW_ON, mark=Mark.STOPPED),
-    Signature("Killed", r"(?:^|\| +)Killed$|: +\d+ Killed\s", Sign.FOLLOW_ON, Mark.STOPPED),
+    Signature("Killed", r"(?:^|\| +)Killed$|: +\d+ Killed\s", mark=Mark.STOPPED),
     Signature("OOMKilled", OOM_KILLED, Sign.FOLLOW_ON, Mark.STOPPED),
     Signature(" exited on signal ", rf"exited on signal {_FATAL_SIGNAL}", Sign.FOLLOW_ON, Mark.STOPPED),
     Signature("Signal (", rf"Signal \({_FATAL_SIGNAL}\) received", Sign.FOLLOW_ON, Mark.STOPPED),

@@ -23,7 +23,7 @@ _IMAGE_CUDA = {
     "25.08": "13.0",
     "25.12": None,
 }
-"""By the first release that has it."""
+"""The CUDA version of Triton's image, by the first release that has it."""
 
 
 def _derive(facts: Facts, settings: Settings) -> Iterator[Fact]:
@@ -31,7 +31,8 @@ def _derive(facts: Facts, settings: Settings) -> Iterator[Fact]:
     # The TensorRT-LLM and vLLM images of a month may be built on an earlier one.
     if image and (tag := re.search(r"tritonserver:(\d\d\.\d\d)-py3$", str(image))):
         cuda = next((cuda for since, cuda in reversed(_IMAGE_CUDA.items()) if since <= tag[1]), None)
-        yield from [Fact(HostKey.IMAGE_CUDA, cuda, Standing.DERIVED, image.evidence)] if cuda else ()
+        if cuda:
+            yield Fact(HostKey.IMAGE_CUDA, cuda, Standing.DERIVED, image.evidence)
 
 
 TOPIC = Topic(

@@ -1,5 +1,0 @@
-"""SGLang: the host's GPUs and RAM."""
-
-from inspectors.runtimes.topic import Topic
-
-TOPIC = Topic(signatures=())
