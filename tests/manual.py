@@ -33,6 +33,7 @@ PLACEHOLDERS = {
     "settings": "--tp=2",
     "memory": "--gpu=H100",
     "FILE": "out.md",
+    "DIR": "rules",
     "URL": "http://host:9090",
     "H": "127.0.0.1",
     "P": "8501",
@@ -69,6 +70,12 @@ def commands():
     return list(dict.fromkeys(command for page in PAGES for command in commands_in(page.read_text("utf-8"))))
 
 
+def anchors_in(page):
+    """The anchors that GitHub gives the page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", _BLOCK.sub("", page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def launch_files():
     """Those of docs/deploying.md."""
     compose = re.search(r"(?s)# compose.yaml\n.*?(?=```)", (ROOT / "docs/deploying.md").read_text("utf-8"))[0]
@@ -100,7 +107,8 @@ class Scene:
 
 
 def _write_files(folder):
-    write(folder, launch_files())
+    rule = re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/writing-rules.md").read_text("utf-8"))[1]
+    write(folder, launch_files() | {"rules/licence-seats-used-up.yaml": rule})
     for name, sample in (("model_repo", "failed-start/repo"), ("engine", "failed-start/engine")):
         shutil.copytree(SAMPLES / sample, folder / name)
     shutil.copytree(folder / "Qwen3-32B", folder / "model")

@@ -69,5 +69,7 @@ def test_the_deploying_page_holds(tmp_path):
 
 @pytest.mark.parametrize("path", manual.PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", path.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (path.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text(encoding="utf-8")):
+        target = path.parent / name if name else path
+        assert target.exists(), name
+        assert not anchor or anchor in manual.anchors_in(target.read_text(encoding="utf-8")), f"{name}#{anchor}"
