@@ -1,7 +1,7 @@
-"""Capturing CUDA graphs, compiling the model with torch.compile, or building a kernel failed.
+"""Capturing CUDA graphs, or compiling the model with torch.compile, failed.
 
-The first two are optimisations, so the server can run without them. All three also wrap other errors, such as a lack
-of memory or of a compiler, so this is reported only when the log names no other cause.
+Both are optimisations, so the server can run without them. Both also wrap other errors, such as a lack of memory or of
+a compiler, so this is reported only when the log names no other cause.
 """
 
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
 
-GRAPH_FAILED = Message(
+CAPTURE_FAILED = Message(
     "operation not permitted when stream is capturing",
     "operation failed due to a previous error during capture",
     "operation would make the legacy stream depend on a capturing",
@@ -29,7 +29,6 @@ COMPILE_FAILED = Message(
     "torch._inductor.exc.LoweringException: ",
     last_resort=True,
 )
-JIT_FAILED = Message("Ninja build failed", "Error: Error building extension '", last_resort=True)
 
 _CAPTURE = "RuntimeError: CUDA error: operation not permitted when stream is capturing\n"
 _COMPILE = "torch._dynamo.exc.BackendCompilerFailed: backend='inductor' raised:\n"
@@ -38,10 +37,6 @@ _COMPILE = "torch._dynamo.exc.BackendCompilerFailed: backend='inductor' raised:\
 @rule(
     Scope.DEPLOYMENT,
     examples=[
-        Example(
-            "RuntimeError: Ninja build failed. Ninja output:",
-            expect="A kernel that is compiled on first use failed to build",
-        ),
         Example(vllm("--port 8000") + _CAPTURE, expect="Add --enforce-eager, which decodes more slowly"),
         Example(vllm("") + _COMPILE, expect="Add --enforce-eager, which decodes more slowly"),
         Example(
@@ -59,23 +54,12 @@ _COMPILE = "torch._dynamo.exc.BackendCompilerFailed: backend='inductor' raised:\
 )
 def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    if not (seen := last_resort(subject, GRAPH_FAILED, COMPILE_FAILED, JIT_FAILED)):
-        return
-    if any(each.message is JIT_FAILED for each in seen):
-        yield error(
-            certainty=LIKELY,
-            title="A kernel that is compiled on first use failed to build",
-            explanation="FlashInfer and its like build with the machine's own nvcc and g++, which must suit PyTorch "
-            "and the GPU.",
-            fix="Read the compiler's message beside this line. Point CUDA_HOME at a toolkit of PyTorch's CUDA version "
-            "and clear ~/.cache/flashinfer, or install flashinfer-jit-cache, or choose the Triton attention backend.",
-            evidence=seen,
-        )
+    if not (seen := last_resort(subject, CAPTURE_FAILED, COMPILE_FAILED)):
         return
     asked = subject.settings.get("enable_torch_compile", Origin.LAUNCH, Origin.LOGGED)
     eager = f"Add {subject.spell(Key.EAGER)}" if subject.can_spell(Key.EAGER) else "Run it in eager mode"
     message = shorten(seen[0].details["message"], 160)
-    if seen[0].message is GRAPH_FAILED:
+    if seen[0].message is CAPTURE_FAILED:
         title = f"CUDA graph capture failed: {message}"
         why = "The model or one of its kernels does something that a graph cannot record, such as waiting for the GPU."
     else:

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.setup import Setup, whole
 from inspectors.diagnosis.examples.features import adapter, failed, vllm
-from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Quoted, Subject, Wording, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 
-# a traceback's frame: the adapter's weights were being copied into their slots
+# A traceback's frame, which shows that the adapter's weights were being copied into their slots.
 COPYING = Message(", in set_lora", fails=False)
 SHAPE = Message(
     Wording("lora_weights has to few values for ", runtime="tensorrt-llm"),
@@ -25,7 +25,6 @@ _FRAME = 'vllm serve org/model\n  File "/x/vllm/lora/layers.py", line 1, in set_
 
 
 @rule(
-    Scope.ENGINE,
     examples=[
         Example(
             _ADAPTER + vllm("--enable-lora", model="Qwen/Qwen2.5-14B-Instruct"),
@@ -45,28 +44,35 @@ _FRAME = 'vllm serve org/model\n  File "/x/vllm/lora/layers.py", line 1, in set_
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    assert subject.engine
-    setup, seen = Setup(subject.deployment, subject.engine), subject.symptoms(SHAPE)
+    seen = subject.symptoms(SHAPE)
     if subject.symptoms(COPYING):
         seen += [each for each in subject.deployment.symptoms if "must match the size of" in each.evidence.text]
     served = subject.facts.get(Key.HIDDEN_SIZE)
-    sizes = (
-        (each.base, size)
-        for each in setup.adapters
-        if (size := next(setup.sizes_of(each.base, Key.HIDDEN_SIZE, "hidden_size"), None))
-    )
-    base, size = next((pair for pair in sizes if whole(served) and whole(pair[1]) != whole(served)), (None, None))
-    if not (seen or base):
+    served_size = whole(served)
+    if other := _base_of_another_size(Setup.of(subject), served_size):
+        base, size = other
+        name = shorten(base.text, 100)
+        title = f"The adapter is for {name}, of hidden size {size}, and the served model's is {served_size}"
+        evidence = [base, served]
+    elif seen:
+        title, evidence = "The LoRA adapter's weights do not have the shapes of the served model", []
+    else:
         return
     yield error(
         certainty=LIKELY,
-        title=f"The adapter is for {shorten(base.text, 100)}, of hidden size {whole(size)}, and the served model's is "
-        f"{whole(served)}"
-        if base
-        else "The LoRA adapter's weights do not have the shapes of the served model",
+        title=title,
         explanation="An adapter fits only the base model that it was trained on, with the same widths and vocabulary.",
         fix="Serve the model that base_model_name_or_path names in adapter_config.json. If that is the one served, or "
         "training added tokens, merge the adapter into it and serve the merged model.",
-        evidence=[*seen, base.evidence if base else None, served if base else None],
+        evidence=[*seen, *evidence],
         folds=seen,
     )
+
+
+def _base_of_another_size(setup: Setup, served_size: int | None) -> tuple[Quoted, int] | None:
+    """The first adapter's base model whose hidden size is known to differ, and that size."""
+    for base in (each.base for each in setup.adapters):
+        size = whole(next(setup.sizes_of(base, Key.HIDDEN_SIZE, "hidden_size"), None))
+        if base and size and served_size and size != served_size:
+            return base, size
+    return None

@@ -1,6 +1,6 @@
 """An adapter's rank is above the server's or the engine's limit.
 
-Memory for adapters is reserved for a largest rank. It is 16 by default in vLLM, which takes only certain values;
+Memory for adapters is reserved for a max rank. It is 16 by default in vLLM, which takes only certain values;
 SGLang takes it from the adapters given at launch; a TensorRT-LLM engine has it built in.
 """
 
@@ -8,46 +8,25 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.setup import whole
 from inspectors.diagnosis.examples.features import adapter, built, failed, sglang, vllm
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.topics.lora import Adapter, LoraKey
 from inspectors.facts.versions import Span
 
-RANK_MESSAGE = Message(
+RANK_REFUSED = Message(
     Wording(
         " is incompatible with the current LoRA memory pool",
         pattern=r"with rank (?P<rank>\d{1,9})(?: and target modules .{0,600}?)? is incompatible with the current LoRA "
         r"memory pool(?: configuration \(`--max-lora-rank` (?P<limit>\d{1,9}))?",
         runtime="sglang",
     ),
-    Wording(
-        "). low_rank must be smaller than mMaxLowRank (",
-        pattern=r"Invalid low_rank \((?P<rank>-?\d{1,20})\)\. low_rank must be smaller than mMaxLowRank "
-        r"\((?P<limit>-?\d{1,20})\)",
-        runtime="tensorrt-llm",
-    ),
-    Wording(
-        " is greater than max_lora_rank ",
-        pattern=r"LoRA rank (?P<rank>-?\d{1,20}) is greater than max_lora_rank (?P<limit>-?\d{1,20})",
-        runtime="vllm",
-    ),
+    Wording("Invalid low_rank ({rank}). low_rank must be smaller than mMaxLowRank ({limit})", runtime="tensorrt-llm"),
+    Wording("LoRA rank {rank} is greater than max_lora_rank {limit}", runtime="vllm"),
 )
 LIMIT_IS_BUILT_IN = {"tensorrt-llm": Span()}
 
 
 @rule(
-    Scope.ENGINE,
     examples=[
         Example(
             adapter(r=48) + vllm("--enable-lora --lora-modules a=/adapters/a"),
@@ -86,17 +65,16 @@ LIMIT_IS_BUILT_IN = {"tensorrt-llm": Span()}
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/1903"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, seen = subject.facts, subject.symptoms(RANK_MESSAGE)
-    given, told = facts.get(LoraKey.MAX_RANK), seen[0].details if seen else {}
-    limit = int(told["limit"]) if "limit" in told else facts.count(LoraKey.MAX_RANK)
+    facts, seen = subject.facts, subject.symptoms(RANK_REFUSED)
+    given = facts.get(LoraKey.MAX_RANK)
+    logged = seen[0].details if seen else {}
+    limit = int(logged["limit"]) if "limit" in logged else facts.count(LoraKey.MAX_RANK)
     ranks = [each.rank for each in subject.records(Adapter) if each.rank and facts.flag(LoraKey.ON)]
     larger = [each for each in ranks if limit and (whole(each) or 0) > limit]
     if not (seen or larger):
         return
-    rank, setting = (
-        max([int(told.get("rank", 0)), *(whole(each) or 0 for each in larger)]),
-        subject.spell(LoraKey.MAX_RANK),
-    )
+    rank = max([int(logged.get("rank", 0)), *(whole(each) or 0 for each in larger)])
+    setting = subject.spell(LoraKey.MAX_RANK)
     offered = facts.counts(LoraKey.RANKS)
     value = next((each for each in offered if each >= rank), None) if offered else rank
     rebuild = subject.has(LIMIT_IS_BUILT_IN) and not (given and given.standing is Standing.CONFIGURED)
@@ -109,17 +87,18 @@ def check(subject: Subject) -> Iterator[Problem]:
     else:
         fix = f"Set {setting} to {value} and restart. Each adapter slot then takes more GPU memory."
     if limit and rank > limit:
-        by_default = " by default" * bool(given and given.standing is Standing.DEFAULT)
-        title = f"The LoRA adapter has rank {rank}, and {setting} is {limit}{by_default}"
+        title = f"The LoRA adapter has rank {rank}, and {setting} is {limit}"
+        if given and given.standing is Standing.DEFAULT:
+            title += " by default"
     else:
         title = f"The LoRA adapter of rank {rank} does not fit the buffers that the server was started with"
         fix += " Its target modules must be among the server's too."
     yield error(
         certainty=CERTAIN if seen else LIKELY,
         title=title,
-        explanation=f"{subject.runtime} reserves memory for adapters up to a largest rank, and refuses to load a "
+        explanation=f"{subject.runtime} reserves memory for adapters up to a max rank, and refuses to load a "
         "larger one.",
         fix=fix,
-        evidence=[*seen, *(each.evidence for each in larger), given, facts.get(LoraKey.ON)],
+        evidence=[*seen, *larger, given, facts.get(LoraKey.ON)],
         patch=subject.set(LoraKey.MAX_RANK, value) if value and not rebuild else None,
     )

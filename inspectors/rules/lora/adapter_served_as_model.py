@@ -48,8 +48,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         title=f"{shorten(str(path), 100)} is a LoRA adapter, not a whole model",
         explanation="An adapter has no config.json of its own and only the low-rank differences, under PEFT's names.",
         fix=f"Serve {base} and load the adapter on it (vLLM: --enable-lora --lora-modules name=path; SGLang: "
-        "--lora-paths). "
-        "Or merge it with PEFT's merge_and_unload(), save that to an empty folder, and serve it.",
+        "--lora-paths). Or merge it with PEFT's merge_and_unload(), save that to an empty folder, and serve it.",
         evidence=[*seen, path, found.kind.evidence],
         folds=seen,
     )

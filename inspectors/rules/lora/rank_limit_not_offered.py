@@ -7,20 +7,19 @@ adapter's rank: any larger one works.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.features import vllm
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.facts.topics.lora import LoraKey
 from inspectors.facts.units import listed
 
 LIMIT_REFUSED = Message(
-    Wording(") must be one of", pattern=r"max_lora_rank \((?P<limit>-?\d{1,20})\) must be one of"),
+    "max_lora_rank ({limit}) must be one of",
     Wording("--max-lora-rank: invalid choice: ", pattern=r"invalid choice: '?(?P<limit>\d{1,9})"),
-    Wording("256, 320 or 512 [type=literal_error, input_value=", then=r"(?P<limit>-?\d{1,20})"),
+    "256, 320 or 512 [type=literal_error, input_value={limit}",
     runtime="vllm",
 )
 
 
 @rule(
-    Scope.ENGINE,
     examples=[
         Example(
             vllm("--enable-lora --max-lora-rank 48"),
@@ -34,6 +33,7 @@ LIMIT_REFUSED = Message(
             "ValueError: max_lora_rank (4) must be one of (8, 16, 32, 64).",
             expect="--max-lora-rank is 4, which is not one of the values that vLLM takes",
         ),
+        Example(vllm("--enable-lora --max-lora-rank 1024"), expect="For an adapter of a larger rank, upgrade"),
         Example(vllm("--enable-lora --max-lora-rank 128"), expect=None),
         Example(vllm("--max-lora-rank 48", "0.8.5"), expect=None),
     ],
@@ -47,14 +47,16 @@ def check(subject: Subject) -> Iterator[Problem]:
     if limit in offered:  # an older release than the one that was assumed
         offered = tuple(each for each in offered if each < limit)
     setting, value = subject.spell(LoraKey.MAX_RANK), next((each for each in offered if each > limit), None)
+    if value:
+        fix = f"Set {setting} to {value}."
+    else:
+        choices = listed([str(each) for each in offered], "or") if offered else "a listed value"
+        fix = f"Set {setting} to {choices}. For an adapter of a larger rank, upgrade, or merge it into the base model."
     yield error(
         certainty=CERTAIN if seen else LIKELY,
         title=f"{setting} is {limit}, which is not one of the values that {subject.runtime} takes",
-        explanation="It refuses to start with it. The limit need not equal the adapter's rank: any larger one works.",
-        fix=f"Set {setting} to {value}."
-        if value
-        else f"Set {setting} to {listed([*map(str, offered)], 'or') if offered else 'a listed value'}. For an adapter "
-        "of a larger rank, upgrade, or merge it into the base model.",
+        explanation="The server refuses to start. The limit need not equal the adapter's rank: any larger one works.",
+        fix=fix,
         evidence=[*seen, given],
         patch=subject.set(LoraKey.MAX_RANK, value) if value and given else None,
     )

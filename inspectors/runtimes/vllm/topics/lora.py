@@ -14,12 +14,22 @@ from inspectors.runtimes.vllm.defaults import version
 Row = Restriction[Setup]
 
 _MERGE = "merge it into the base model with PEFT's merge_and_unload(), and serve the merged model"
+_RANK_OFFERED_SINCE = {
+    1: (0, 11, 1),
+    8: (0, 0, 0),
+    16: (0, 0, 0),
+    32: (0, 0, 0),
+    64: (0, 0, 0),
+    128: (0, 5, 0),
+    256: (0, 5, 0),
+    320: (0, 8, 0),
+    512: (0, 8, 0),
+}
 
 
 def _derive(facts: Facts, settings: Settings) -> Iterator[Fact]:
     release, source = version(facts), Evidence("vLLM default", None, "")
-    ranks = [1] * (release >= (0, 11, 1)) + [8, 16, 32, 64]
-    ranks += [128, 256] * (release >= (0, 5, 0)) + [320, 512] * (release >= (0, 8, 0))
+    ranks = [rank for rank, since in _RANK_OFFERED_SINCE.items() if release >= since]
     yield Fact.read(LoraKey.RANKS, ranks, Standing.DEFAULT, source)
     if facts.flag(LoraKey.ON) and (Key.SETTINGS_FILE in facts or settings.of(Origin.LOGGED)):
         yield Fact.read(LoraKey.MAX_RANK, 16, Standing.DEFAULT, source)
