@@ -4,7 +4,8 @@ cases:
   - message: Completions.create() got an unexpected keyword argument '{name:word}'
     fails_at: request
     title: The OpenAI client has no argument named {name}
-    explanation: It refuses the call before anything is sent. Options beyond OpenAI's own go in a separate argument.
+    explanation: >-
+      The client refuses the call before anything is sent. Options beyond OpenAI's own go in a separate argument.
     fix: 'Pass it as extra_body={{"{name}": ...}}.'
 examples:
   - input: 'TypeError: Completions.create() got an unexpected keyword argument ''top_k'''

@@ -5,7 +5,7 @@ cases:
     runtime: fastdeploy
     severity: info
     title: The installed Paddle is another build than the one that FastDeploy was compiled against
-    explanation: It often works. If the workers then fail with a missing symbol or operator, this is why.
+    explanation: Another build often works. If the workers then fail with a missing symbol or operator, this is why.
     fix: Install the paddlepaddle-gpu version that this FastDeploy release's installation guide names.
 examples:
   - input: WARNING  2026-01-02 10:00:00,000 4711  config.py[line:1302] The Paddle version in the current environment is inconsistent with the Paddle code version used during FastDeploy compilation.

@@ -9,7 +9,7 @@ cases:
     runtime: vllm
     title: An encoder-decoder model is run with a feature that the V0 engine lacks for such models
     explanation: >-
-      It has no prefix caching, chunked prefill, LoRA, pipeline parallelism or speculative decoding for them.
+      V0 has no prefix caching, chunked prefill, LoRA, pipeline parallelism or speculative decoding for them.
     fix: Turn off the feature that the quoted line names.
 examples:
   - input: 'NotImplementedError: Prefix caching for encoder/decoder models is not currently supported.'

@@ -14,8 +14,9 @@ cases:
     title: A worker did not finish one step in time, so the engine stopped
     explanation: Early on, kernels may be compiling. Later, a GPU kernel or the communication between ranks has hung.
     fix: >-
-      If it is in the first requests, raise VLLM_EXECUTE_MODEL_TIMEOUT_SECONDS from its 300. If it hangs with several
-      GPUs, add --disable-custom-all-reduce and set NCCL_P2P_DISABLE=1; --enforce-eager rules out the CUDA graphs.
+      If it is in the first requests, raise VLLM_EXECUTE_MODEL_TIMEOUT_SECONDS from its default of 300. If it hangs with
+      several GPUs, add --disable-custom-all-reduce and set NCCL_P2P_DISABLE=1; --enforce-eager rules out the CUDA
+      graphs.
   - message: Engine iteration timed out
     runtime: vllm
     certainty: possible
@@ -24,15 +25,16 @@ cases:
     explanation: >-
       A very long prompt, a large image or a grammar being compiled can take that long. Otherwise a rank has hung.
     fix: >-
-      Raise VLLM_ENGINE_ITERATION_TIMEOUT_S from its 60, and turn chunked prefill on. If it hangs with several GPUs, add
-      --disable-custom-all-reduce and set NCCL_P2P_DISABLE=1; --enforce-eager rules out the CUDA graphs.
+      Raise VLLM_ENGINE_ITERATION_TIMEOUT_S from its default of 60, and turn chunked prefill on. If it hangs with
+      several GPUs, add --disable-custom-all-reduce and set NCCL_P2P_DISABLE=1; --enforce-eager rules out the CUDA
+      graphs.
   - message: No heartbeat received from MQLLMEngine
     runtime: vllm
     certainty: possible
     last_resort: true
     title: The engine's process sent no heartbeat in time, so the API server gave up on it
-    explanation: One long step keeps it from answering, and so does its death.
-    fix: Raise VLLM_RPC_TIMEOUT from its 10000 (ms), or add --disable-frontend-multiprocessing, or upgrade.
+    explanation: One long step keeps the engine from answering. Its process may also have died.
+    fix: Raise VLLM_RPC_TIMEOUT from its default of 10000 (ms), or add --disable-frontend-multiprocessing, or upgrade.
   - message: RayChannelTimeoutError
     runtime: vllm
     certainty: possible

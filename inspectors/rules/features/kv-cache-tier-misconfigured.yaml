@@ -14,12 +14,12 @@ cases:
   - message: The host memory should be larger than the device memory
     runtime: sglang
     title: The host tier of the hierarchical cache is not larger than the GPU's KV cache
-    explanation: It holds a copy of everything on the GPU, so SGLang refuses a smaller one.
+    explanation: The host tier holds a copy of everything on the GPU, so SGLang refuses a smaller one.
     fix: Raise --hicache-size above the GPU's KV cache, or remove it and set --hicache-ratio to 2.
   - message: kvcache_storage_backend is only supported when
     runtime: fastdeploy
     title: A KV cache storage backend is set without prefix caching or the V1 scheduler
-    explanation: It stores prefix-cache blocks, which only that scheduler manages.
+    explanation: The backend stores prefix-cache blocks, which only that scheduler manages.
     fix: Add --enable-prefix-caching and unset ENABLE_V1_KVCACHE_SCHEDULER, or remove --kvcache-storage-backend.
 examples:
   - input: |

@@ -11,7 +11,7 @@ cases:
   - message: '{api:word} API is not supported by this model. Try converting the model using `--convert {how:word}`'
     runtime: vllm
     title: The model has no head for the {api} API
-    explanation: It was loaded for another task.
+    explanation: The model was loaded for another task.
     fix: Load it with --runner pooling and --convert {how}, or use a model that was trained for that task.
 examples:
   - input: 'ValueError: LLM.generate() is only supported for generative models.'

@@ -36,7 +36,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield error(
             certainty=LIKELY,
             title="The request asks for log-probabilities, but the server was started without --enable-logprob",
-            explanation="They are off by default, and such a request is refused.",
+            explanation="Log-probabilities are off by default, and such a request is refused.",
             fix="Add --enable-logprob to the launch, or leave logprobs and top_logprobs out of the request.",
             evidence=[asked, launch],
         )

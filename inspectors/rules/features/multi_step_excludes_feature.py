@@ -46,9 +46,10 @@ def check(subject: Subject) -> Iterator[Problem]:
     steps, draft = above(setup.given("num_scheduler_steps"), 1), speculation(setup)
     if subject.symptoms(FEATURE_REFUSED):
         yield error(
-            title="Multi-step scheduling does not support guided decoding, logits processors, or chunks in a pipeline",
-            explanation="It samples several tokens without returning to the scheduler. Tool calls use guided decoding "
-            "too.",
+            title="Multi-step scheduling does not support guided decoding, logits processors, or chunked prefill with "
+            "pipeline stages",
+            explanation="Multi-step scheduling samples several tokens without returning to the scheduler. Tool calls "
+            "use guided decoding too.",
             fix="Remove --num-scheduler-steps.",
             evidence=[steps],
             patch=edits.remove(editable(steps)),

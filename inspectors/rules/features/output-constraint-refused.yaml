@@ -7,7 +7,8 @@ cases:
     fails_at: request
     title: The request's JSON schema uses keywords that the xgrammar backend does not support
     explanation: >-
-      Such as multipleOf, uniqueItems, contains or some string formats; older releases lack pattern and ranges too.
+      The backend lacks multipleOf, uniqueItems, contains and some string formats. Older releases lack pattern and
+      ranges too.
     fix: >-
       Drop those keywords, or set the backend to auto or guidance: --structured-outputs-config.backend, which is
       --guided-decoding-backend before 0.11.

@@ -7,7 +7,7 @@ cases:
     runtime: sglang
     severity: info
     title: The attention backend changed the page size to {size}
-    explanation: Its kernels support only some page sizes. Prefixes are shared in whole pages.
+    explanation: The backend's kernels support only some page sizes. Prefixes are shared in whole pages.
     fix: Nothing is needed. Set --page-size to {size} to make the launch say what runs.
 examples:
   - input: '[2026-01-02 10:00:00] FlashMLA only supports a page_size of 64, change page_size to 64.'

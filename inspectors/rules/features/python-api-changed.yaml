@@ -23,7 +23,7 @@ cases:
   - message: '''LLMEngine'' object has no attribute ''model_executor'''
     runtime: vllm
     title: The script reaches into model_executor, which the V1 engine keeps in another process
-    explanation: It was written for the V0 engine, the default before 0.8.
+    explanation: The script was written for the V0 engine, the default before 0.8.
     fix: >-
       Set VLLM_ENABLE_V1_MULTIPROCESSING=0, or use LLM.collective_rpc or LLM.apply_model. Up to 0.10, VLLM_USE_V1=0 also
       works.

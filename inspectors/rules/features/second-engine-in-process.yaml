@@ -11,14 +11,14 @@ cases:
     runtime: vllm
     title: A second engine is created in a process that still holds the first one's parallel groups
     explanation: >-
-      They are global, so a second LLM, a notebook cell that is run again, or a trainer's own set-up clashes.
+      The groups are global, so a second LLM, a notebook cell that is run again, or a trainer's own set-up clashes.
     fix: >-
       Run each engine in a process of its own, and restart a notebook's kernel. Or delete the first and call
       destroy_model_parallel() and destroy_distributed_environment() from vllm.distributed.
   - message: Sleep mode can only be used for one instance
     runtime: vllm
     title: Two engines in one process both use sleep mode
-    explanation: Its memory pool is one for the whole process.
+    explanation: Sleep mode has one memory pool for the whole process.
     fix: Run each engine in a process of its own, or turn enable_sleep_mode off for one.
 examples:
   - input: |

@@ -11,7 +11,7 @@ cases:
   - message: is not supported. We recommend to remove {feature:text} from your config
     runtime: vllm
     title: This release of vLLM does not support {feature}
-    explanation: It belonged to the V0 engine, which is gone from 0.11 on.
+    explanation: The feature belonged to the V0 engine, which is gone from 0.11 on.
     fix: Remove {feature} from the launch.
   - message:
       - V1 does not yet support best_of

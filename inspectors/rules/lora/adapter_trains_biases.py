@@ -37,7 +37,8 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield error(
             certainty=LIKELY,
             title="The adapter trains biases, which this server does not apply",
-            explanation="Its bias setting is not none. Up to 0.11.0 that needs a flag, and later releases refuse it.",
+            explanation="The adapter's bias setting is not none. Up to 0.11.0 that needs a flag, and later releases "
+            "refuse it.",
             fix="Add --enable-lora-bias on an old release. Otherwise retrain without biases, or merge it into the base "
             "model with PEFT's merge_and_unload(), and serve the merged model.",
             evidence=[bias, launch],

@@ -10,19 +10,19 @@ cases:
     title: This release of vLLM has no LoRA support for the model's architecture
     explanation: Each model class must implement it, so the server does not start with --enable-lora.
     fix: >-
-      Upgrade vLLM. Or remove --enable-lora, take the adapter, merge it into the base model with PEFT's
-      merge_and_unload(), and serve the merged model.
+      Upgrade vLLM. Or remove --enable-lora, merge the adapter into the base model with PEFT's merge_and_unload(), and
+      serve the merged model.
   - message: When using LoRA, vocab size must be
     runtime: vllm
     title: The model's vocabulary is larger than this release's LoRA layers allow
     explanation: The LoRA output layer has a fixed limit, which later releases raise.
     fix: >-
-      Upgrade vLLM. Or remove --enable-lora, take the adapter, merge it into the base model with PEFT's
-      merge_and_unload(), and serve the merged model.
+      Upgrade vLLM. Or remove --enable-lora, merge the adapter into the base model with PEFT's merge_and_unload(), and
+      serve the merged model.
   - message: No corresponding LoRA layer supported for
     runtime: sglang
     title: SGLang has no LoRA layer for one of the modules that the adapter targets
-    explanation: Only its parallel linear layers can be adapted in this release.
+    explanation: Only SGLang's parallel linear layers can be adapted in this release.
     fix: Upgrade SGLang, or merge the adapter into the base model and serve that.
 examples:
   - input: 'ValueError: ExampleForCausalLM does not support LoRA yet.'

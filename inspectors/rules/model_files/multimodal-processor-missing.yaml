@@ -23,7 +23,7 @@ cases:
   - message: Unsupported model processor architecture
     runtime: fastdeploy
     title: FastDeploy has no input processor for this multimodal architecture
-    explanation: It supports a few families, such as ERNIE-4.5-VL, Qwen-VL and PaddleOCR-VL.
+    explanation: FastDeploy supports a few families, such as ERNIE-4.5-VL, Qwen-VL and PaddleOCR-VL.
     fix: Upgrade FastDeploy, or serve the model with another runtime.
 examples:
   - input: 'ValueError: Unrecognized image processor in /models/tuned. Should have a `image_processor_type` key'

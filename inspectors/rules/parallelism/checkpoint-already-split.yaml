@@ -4,7 +4,7 @@ cases:
   - message: Your model only supports loading with tp{ranks}
     runtime: fastdeploy
     title: The checkpoint is already split for {ranks} GPUs, and is loaded on another number
-    explanation: It has one rank folder for each GPU, and cannot be split again.
+    explanation: The checkpoint has one rank folder for each GPU, and cannot be split again.
     fix: Set --tensor-parallel-size to {ranks}, or download a checkpoint that is not split.
 examples:
   - input: 'ValueError: Your model only supports loading with tp4'

@@ -16,7 +16,7 @@ cases:
       Choose the FlashInfer backend, or upgrade the runtime. In vLLM on Hopper, VLLM_FLASH_ATTN_VERSION=2 also works.
   - message: 'Unsupported group_size: {size}'
     title: FlashInfer has no decode kernel for {size} query heads to each KV head
-    explanation: Its kernels are built for a few ratios only.
+    explanation: FlashInfer's kernels are built for a few ratios only.
     fix: Choose another attention backend, such as triton, or upgrade the runtime together with FlashInfer.
   - message:
       text: does not support {:word} backend now
@@ -33,7 +33,7 @@ cases:
       - attention backends are supported for deterministic inference
     runtime: sglang
     title: The model needs another attention backend than the one in use
-    explanation: Its sinks, chunked or linear attention exist in only some of them.
+    explanation: Only some backends have attention sinks, chunked attention or linear attention.
     fix: Set --attention-backend to one that the quoted line lists. triton runs on most GPUs.
   - message:
       - EAGLE is not supported in attention backend

@@ -8,7 +8,7 @@ cases:
       - -bit weight quantization is supported for
       - Unsupported FusedMoe scheme
     title: This release has no kernel for the checkpoint's quantisation scheme
-    explanation: It knows the method, and not this combination of bits, symmetry, groups and activations.
+    explanation: The runtime knows the method, and not this combination of bits, symmetry, groups and activations.
     fix: >-
       Upgrade the runtime, or use a checkpoint in a common scheme: FP8, W8A8, or 4-bit AWQ or GPTQ in groups of 128
       (symmetric for GPTQ).
@@ -22,7 +22,7 @@ cases:
       - modelopt only supports NVFP4 quantization
     runtime: fastdeploy
     title: FastDeploy cannot load this quantised PyTorch checkpoint
-    explanation: Of those it reads block-wise FP8 and ModelOpt's NVFP4, and not AWQ or GPTQ.
+    explanation: Among such checkpoints, FastDeploy reads block-wise FP8 and ModelOpt's NVFP4, and not AWQ or GPTQ.
     fix: Use the unquantised checkpoint with --quantization wint4 or wint8, which quantises it while it loads.
 examples:
   - input: 'NotImplementedError: No compressed-tensors compatible scheme was found.'

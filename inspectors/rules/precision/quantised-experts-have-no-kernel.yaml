@@ -29,7 +29,7 @@ cases:
     certainty: possible
     last_resort: true
     title: The CUTLASS kernel for the experts failed to run
-    explanation: It does not suit this GPU or this quantisation, or the GPU had no memory left for it.
+    explanation: The kernel does not suit this GPU or this quantisation, or the GPU had no memory left for it.
     fix: >-
       Lower --gpu-memory-utilization. Otherwise set FD_MOE_BACKEND=triton, or check that the package was built for this
       GPU's architecture.

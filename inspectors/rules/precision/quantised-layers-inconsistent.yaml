@@ -7,8 +7,8 @@ cases:
       - different quantization schemes for
     title: Layers that the runtime fuses into one are not all quantised alike
     explanation: >-
-      It joins q_proj, k_proj and v_proj, and gate_proj and up_proj. The checkpoint quantises only some of a group, or
-      its list of skipped layers names only some.
+      The runtime joins q_proj, k_proj and v_proj, and gate_proj and up_proj. The checkpoint quantises only some of a
+      group, or its list of skipped layers names only some.
     fix: >-
       Name all of a group or none in the ignored layers of quantization_config, as the weights really are. If the
       weights differ, quantise again with one scheme for each group.

@@ -16,7 +16,7 @@ cases:
     fails_at: request
     certainty: likely
     title: The chat template expects a mapping, and an earlier tool call's arguments are not one
-    explanation: It loops over each call's arguments, which reached it as a string, as null or as a list.
+    explanation: The template loops over each call's arguments, which reached it as a string, as null or as a list.
     fix: Send the arguments of past tool calls as one JSON object, encoded once, and "{{}}" where there are none.
   - message: jinja2.exceptions.UndefinedError
     fails_at: request

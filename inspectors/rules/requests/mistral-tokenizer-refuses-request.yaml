@@ -15,7 +15,8 @@ cases:
     fails_at: request
     last_resort: true
     title: A tool call's id is not in the form that Mistral models require
-    explanation: It must be exactly 9 letters and digits. The ids of other servers and of agent frameworks are longer.
+    explanation: >-
+      The id must be exactly 9 letters and digits. The ids of other servers and of agent frameworks are longer.
     fix: Send back the ids that this server gave, or cut each to 9 letters and digits.
 examples:
   - input: 'ValueError: chat_template is not supported for Mistral tokenizers.'

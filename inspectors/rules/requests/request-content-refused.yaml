@@ -15,7 +15,7 @@ cases:
     runtime: vllm
     fails_at: request
     title: The request has tool_choice and no tools
-    explanation: vLLM refuses a choice among nothing.
+    explanation: vLLM refuses tool_choice when there is no tool to choose.
     fix: Send tools, or leave tool_choice out.
   - message:
       - truncate_prompt_tokens value {:text}is greater than max_model_len

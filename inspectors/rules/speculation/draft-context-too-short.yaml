@@ -4,7 +4,7 @@ cases:
   - message: speculative_max_model_len={asked} cannot be larger than {:word}_max_model_len={limit}
     runtime: vllm
     title: The speculative max_model_len of {asked} is above a model's own length of {limit}
-    explanation: It may be no longer than the draft model's context, nor the target's.
+    explanation: The length may be no longer than the draft model's context, nor the target's.
     fix: Set max_model_len in --speculative-config to {limit} or less, or leave it out.
   - message: 'ValueError: Warning: Target model''s context_length ({target}) is greater than the derived context_length ({draft})'
     runtime: sglang

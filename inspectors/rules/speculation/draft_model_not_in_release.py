@@ -42,7 +42,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield error(
             certainty=LIKELY,
             title="Speculative decoding with a separate draft model is not supported from vLLM 0.10 to 0.14",
-            explanation="It went with the V0 engine's speculation, and came back in 0.15.",
+            explanation="Support was removed with the V0 engine's speculation, and came back in 0.15.",
             fix="Upgrade to vLLM 0.15 or later, or use the ngram, eagle, eagle3 or mtp method in --speculative-config.",
             evidence=[draft],
         )

@@ -46,8 +46,8 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield error(
             certainty=LIKELY,
             title="The draft model's tensor parallel size is not one that this release allows",
-            explanation="It may be 1 or the target's. A whole draft model needs the target's from 0.15; before 0.6.5, "
-            "only 1 works.",
+            explanation="The size may be 1 or the target's. A whole draft model needs the target's from 0.15; before "
+            "0.6.5, only 1 works.",
             fix="Set draft_tensor_parallel_size in --speculative-config to the value of --tensor-parallel-size, or to "
             "1 on an old release.",
             evidence=[draft, target],

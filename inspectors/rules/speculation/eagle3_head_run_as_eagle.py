@@ -30,8 +30,8 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield warning(
             certainty=LIKELY,
             title="--speculative-algorithm is EAGLE, and the draft model's name says EAGLE-3",
-            explanation="An EAGLE-3 head needs hidden states from three layers. Given one, its drafts are rejected and "
-            "serving slows.",
+            explanation="An EAGLE-3 head needs hidden states from three layers. Given only one layer's, its drafts are "
+            "rejected and serving slows.",
             fix="Set --speculative-algorithm to EAGLE3.",
             evidence=[algorithm, draft],
             patch=edits.change(editable(algorithm), "EAGLE3"),

@@ -39,7 +39,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield error(
             certainty=LIKELY,
             title="STANDALONE or NGRAM speculative decoding is combined with data-parallel attention",
-            explanation="Those two algorithms do not support it.",
+            explanation="SGLang does not support data-parallel attention with those two algorithms.",
             fix="Remove --enable-dp-attention (--attn-dp-size from 1.0), or use --speculative-algorithm EAGLE.",
             evidence=[dp_attention, algorithm],
             patch=edits.remove(editable(dp_attention)),

@@ -66,7 +66,7 @@ def check(subject: Subject) -> Iterator[Problem]:
                 certainty=LIKELY,
                 title="Pipeline parallelism is combined with speculative decoding or mixed chunks, which this release "
                 "refuses",
-                explanation="Its pipeline scheduler runs plain prefill and decode batches only.",
+                explanation="SGLang's pipeline scheduler runs plain prefill and decode batches only.",
                 fix="Use --tp-size in place of --pp-size, or remove --speculative-algorithm and --enable-mixed-chunk.",
                 evidence=[stages, feature],
             )

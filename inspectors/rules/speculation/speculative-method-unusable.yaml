@@ -19,7 +19,7 @@ cases:
   - message: speculative method only support {:text} now, but get {method:word}
     runtime: fastdeploy
     title: FastDeploy has no speculative method {method}
-    explanation: It refuses to start with a method that it does not know.
+    explanation: FastDeploy refuses to start with a method that it does not know.
     fix: Set method in --speculative-config to one that the quoted line lists, such as mtp.
 examples:
   - input: 'ValueError: num_speculative_tokens was provided but without speculative model.'

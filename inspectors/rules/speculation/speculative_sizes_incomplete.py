@@ -34,7 +34,8 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield error(
             certainty=LIKELY,
             title="--speculative-eagle-topk or --speculative-num-draft-tokens is set without --speculative-num-steps",
-            explanation="SGLang chooses all three or none, and stops with a bare AssertionError when given a part.",
+            explanation="SGLang chooses all three or none, and stops with a bare AssertionError when only some are "
+            "given.",
             fix="Set all three, such as 3 steps, a top-k of 1 and 4 draft tokens; or leave all three out.",
             evidence=[algorithm, size, launch],
         )

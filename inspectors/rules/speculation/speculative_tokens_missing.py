@@ -46,7 +46,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield error(
             certainty=LIKELY,
             title="Speculative decoding is on without num_speculative_tokens",
-            explanation="It has no default, unless the draft model's config has n_predict.",
+            explanation="The setting has no default, unless the draft model's config has n_predict.",
             fix='Add "num_speculative_tokens": 3 to --speculative-config; before 0.8, pass --num-speculative-tokens 3.',
             evidence=[method],
         )

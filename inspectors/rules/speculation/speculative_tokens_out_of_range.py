@@ -48,7 +48,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         asked, heads = subject.field("asked"), subject.field("heads")
         yield error(
             title=f"num_speculative_tokens is {asked}, and the draft model predicts {heads} at a time",
-            explanation="Its prediction heads decide which counts are possible.",
+            explanation="The draft's prediction heads decide which counts are possible.",
             fix=f"Set num_speculative_tokens to {heads}.",
             evidence=[given],
         )
@@ -57,7 +57,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield error(
             certainty=LIKELY,
             title=f"num_speculative_tokens is {tokens}, and FastDeploy takes 1 to 5",
-            explanation="It refuses to start with any other count.",
+            explanation="FastDeploy refuses to start with any other count.",
             fix="Set num_speculative_tokens in --speculative-config to 5 or less.",
             evidence=[too_many],
             patch=edits.change(editable(too_many), MAX_FASTDEPLOY_TOKENS),
