@@ -1,7 +1,7 @@
 import pytest
 
 import inspectors
-from inspectors.diagnosis.context.gpu_faults import on
+from inspectors.diagnosis.examples.gpus import on_gpu
 from inspectors.diagnosis.examples.common import engine, model_config, pbtxt, triton_log
 from inspectors.facts.keys import Key
 from tests.helpers import engine_of, report_of, rule_ids, write
@@ -54,7 +54,7 @@ def test_weight_only_tiles_follow_the_release(pin, severity):
 
 def test_a_converter_that_defaults_to_float16_is_fine_on_volta():
     script = f"pip install tensorrt_llm==0.9.0\n{CONVERT}"
-    assert not report_of(on("Tesla V100-SXM2-32GB") + model_config() + script).findings
+    assert not report_of(on_gpu("Tesla V100-SXM2-32GB") + model_config() + script).findings
 
 
 def test_a_prediction_and_its_error_are_one_finding():
@@ -62,7 +62,7 @@ def test_a_prediction_and_its_error_are_one_finding():
         "ValueError: Bfloat16 is only supported on GPUs with compute capability of at least 8.0.\n"
         "RuntimeError: Engine core initialization failed.\n"
     )
-    files = {"gpus.txt": on("Tesla T4"), "go.sh": "vllm serve a/b --dtype bfloat16\n", "log": log}
+    files = {"gpus.txt": on_gpu("Tesla T4"), "go.sh": "vllm serve a/b --dtype bfloat16\n", "log": log}
     (finding,) = report_of(files=files).findings
     assert {each.source for each in finding.evidence} == set(files)
 

@@ -1,10 +1,10 @@
 """What the rules about data types and quantisation flags share."""
 
-from inspectors.diagnosis.context.gpu_faults import Fault
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.precision import PrecisionSign
 
+FLAG_MUST_MATCH_CHECKPOINT = ("vllm", "sglang")
+"""The runtimes that read the quantisation method from the checkpoint, and refuse a flag that differs."""
 _OVERFLOWING = ("gemma2", "gemma3", "gemma3_text", "glm4", "plamo2")
 
 
@@ -17,11 +17,10 @@ def quantisation_flag(facts: Facts) -> tuple[Fact | None, str]:
     return flag, str(flag).lower() if flag else ""
 
 
-def fp8_cache_is_at_fault(found: Fault) -> bool:
+def only_cache_is_fp8(facts: Facts) -> bool:
     """A kernel that fails on FP8 does not say whether it was reading the weights or the KV cache."""
-    facts = found.subject.facts
     has_fp8_weights = "fp8" in (facts.text(Key.QUANTIZATION) or "").lower()
-    return found.sign is PrecisionSign.NO_FP8 and facts.text(Key.KV_DTYPE) == "fp8" and not has_fp8_weights
+    return facts.text(Key.KV_DTYPE) == "fp8" and not has_fp8_weights
 
 
 def is_in_unsafe_float16(facts: Facts) -> bool:

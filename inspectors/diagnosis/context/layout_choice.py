@@ -10,20 +10,21 @@ from inspectors.facts.topics.containers import ContainerKey
 from inspectors.facts.units import format_rough
 
 
-class Choice(NamedTuple):
+class TpChoice(NamedTuple):
     near: list[str]
+    """The sizes to name in the fix."""
     best: int | None
     """None when no size is both within the GPUs at hand and large enough for the weights."""
     note: str = ""
 
 
-def choose_tp(subject: Subject, valid: list[int], now: int) -> Choice:
+def choose_tp(subject: Subject, valid: list[int], now: int) -> TpChoice:
     """The next size up where its GPUs are seen or the weights need it, and else the next size down."""
     if not now:
-        return Choice([str(size) for size in valid[:4]], None)
+        return TpChoice([str(size) for size in valid[:4]], None)
     facts, memory = subject.facts, gpu_memory(subject)
     visible = facts.count(ContainerKey.VISIBLE_GPUS) or len(listed_gpus(subject))
-    most = visible * (facts.count(Key.TP) or 1) // ranks(facts)
+    max_tp = visible * (facts.count(Key.TP) or 1) // ranks(facts)
     room = ROOMY * memory.value if memory and isinstance(memory.value, int) else None
     can_weigh = subject.engine and Key.LAYERS in facts and weights_are_plain(subject)
     weights = {size: weights_with(subject, Key.TP, size) if can_weigh else None for size in valid}
@@ -31,14 +32,13 @@ def choose_tp(subject: Subject, valid: list[int], now: int) -> Choice:
 
     lower = max((size for size in valid if size < now), default=None)
     higher = min((size for size in fitting if size > now), default=None)
-    if higher and higher <= most:
-        return Choice(
+    if higher and higher <= max_tp:
+        return TpChoice(
             [str(size) for size in (lower, higher) if size in fitting], higher, f"{visible} GPUs are visible. "
         )
-    note = (
-        f"At {lower}, the weights take {format_rough(load)} on each GPU" if lower and (load := weights[lower]) else ""
-    )
+    load = weights[lower] if lower else None
+    note = f"At {lower}, the weights take {format_rough(load)} on each GPU" if load else ""
     if lower and lower not in fitting:
         best = higher if not visible else None
-        return Choice([str(higher or lower)], best, f"{note}, which leaves too little for a cache. ")
-    return Choice([str(size) for size in (lower, higher) if size], lower, note and f"{note}. ")
+        return TpChoice([str(higher or lower)], best, f"{note}, which leaves too little for a cache. ")
+    return TpChoice([str(size) for size in (lower, higher) if size], lower, f"{note}. " if note else "")

@@ -1,21 +1,30 @@
-"""What the rules of this topic share."""
+"""The parallel sizes that an engine asks for, and those that would work."""
 
 from inspectors.calculators.layout_checks import layout_problem
 from inspectors.diagnosis.rule import Subject
 from inspectors.facts.fact import Evidence, Fact, Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.results.sharding import Obstacle
-from inspectors.facts.symptom import Sign, Symptom
+from inspectors.facts.results.sharding import Obstacle, Sharding
+from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.units import divisors
-from inspectors.facts.vocabulary import AnySign
+
+MAX_TP = 64
+MAX_SIZES_SHOWN = 8
+
+
+def sharding_of(subject: Subject) -> Sharding | None:
+    return subject.engine.sharding if subject.engine else None
 
 
 def problem_with(subject: Subject, obstacle: Obstacle) -> str | None:
-    """An engine that was built has been split, whatever its shape looks like from here."""
-    layout, tp = subject.engine and subject.engine.sharding, subject.facts.get(Key.TP)
-    is_known = tp and (tp.standing.stated or Key.SETTINGS_FILE in subject.facts) and tp.standing is not Standing.BUILT
-    is_known = is_known and not _mixes_recipes(subject)
-    return layout.problem if layout and is_known and layout.obstacle is obstacle else None
+    """Why the model cannot be split as asked, if this is the obstacle."""
+    layout, tp = sharding_of(subject), subject.facts.get(Key.TP)
+    if not (layout and layout.obstacle is obstacle and tp):
+        return None
+    # An engine that was built has been split, whatever its shape looks like from here.
+    if tp.standing is Standing.BUILT or _mixes_recipes(subject):
+        return None
+    return layout.problem if tp.standing.stated or Key.SETTINGS_FILE in subject.facts else None
 
 
 def _mixes_recipes(subject: Subject) -> bool:
@@ -30,18 +39,19 @@ def _mixes_recipes(subject: Subject) -> bool:
     )
 
 
-def logged(subject: Subject, sign: AnySign) -> tuple[list[Symptom], list[Symptom]]:
-    """The lines with this sign, and the bare AssertionErrors that follow when only the source line shows it."""
-    seen = subject.symptoms(sign)
-    return seen, [each for each in subject.symptoms(Sign.ERROR) if seen and "AssertionError" in each.evidence.text]
-
-
 def works_with(subject: Subject, sizes: dict[Key, int]) -> bool:
     changes = (Fact(key, size, Standing.CHOSEN, Evidence("", None, "")) for key, size in sizes.items())
     return not layout_problem(subject.job(*changes))
 
 
-def valid_tp_sizes(subject: Subject) -> list[str]:
-    heads = subject.facts.count(Key.HEADS) if subject.engine and subject.engine.sharding else None
+def valid_tp_sizes(subject: Subject) -> list[int]:
+    heads = subject.facts.count(Key.HEADS) if sharding_of(subject) else None
     plain = {key: 1 for key in (Key.PP, Key.DCP, Key.ATTENTION_DP, Key.EP) if subject.facts.count(key)}
-    return [str(tp) for tp in divisors(heads or 0) if tp <= 64 and works_with(subject, {**plain, Key.TP: tp})][:8]
+    sizes = [tp for tp in divisors(heads or 0) if tp <= MAX_TP and works_with(subject, {**plain, Key.TP: tp})]
+    return sizes[:MAX_SIZES_SHOWN]
+
+
+def several_nodes(subject: Subject) -> Setting | None:
+    """--nnodes, if it is above 1 and the whole launch is at hand."""
+    nodes = subject.settings.get("nnodes", Origin.LAUNCH, Origin.LOGGED)
+    return nodes if nodes and (nodes.whole or 1) > 1 and Key.SETTINGS_FILE in subject.facts else None

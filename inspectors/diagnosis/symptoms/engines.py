@@ -1,7 +1,6 @@
 """Messages that several rules read: engines."""
 
 from inspectors.diagnosis.messages import Message, Wording
-from inspectors.facts.topics.engines import EngineSign
 
 TACTIC_LACKS_MEMORY = Message(
     "Device memory is insufficient to use tactic", " due to insufficient memory on requested size", fails=False
@@ -37,7 +36,6 @@ FILE_ABSENT = Message(
         "Assertion failed: File does not exist: ", then=r"(?P<path>[^\s\"(;|]*config\.json)", runtime="tensorrt-llm"
     ),
 )
-WRONG_FOLDER = Message("KeyError: 'architecture'", sign=EngineSign.WRONG_FOLDER)
 HEAD_TENSOR_ABSENT = Message("KeyError: 'lm_head.weight'")
 TENSORS_ABSENT = Message(
     Wording("Required but not provided tensors:", then=r"\W{0,3}(?P<tensor>[\w.]+)"),

@@ -1,7 +1,6 @@
 """Messages that several rules read: model files."""
 
 from inspectors.diagnosis.messages import Message, Wording
-from inspectors.facts.topics.model_files import FileSign
 
 WEIGHTS_READ = Message("checkpoint shards: 100%", fails=False)
 GATED = Message(
@@ -228,5 +227,4 @@ WEIGHT_SHAPE_DIFFERS = Message(
     Wording("size mismatch for ", then=r"(?P<weight>[\w.]{1,200}): copying a param", generic=True),
     Wording("shape == loaded_weight.shape", pattern=r"assert [\w.]{1,40}shape == loaded_weight\.shape", generic=True),
     Wording("assert loaded_weight.shape[", then=r"\w+\] == \(?self\.(?P<weight>org_vocab_size)", generic=True),
-    sign=FileSign.WEIGHT_SHAPE_DIFFERS,
 )

@@ -1,9 +1,7 @@
 """Messages that several rules read: parallelism."""
 
 from inspectors.diagnosis.messages import Message, Wording
-from inspectors.facts.topics.parallelism import ParallelSign
 
-# number, divisor
 SIZE_DOES_NOT_DIVIDE = Message(
     Wording(
         " is not divisible by ",
@@ -14,8 +12,4 @@ NO_PIPELINE_STAGES = Message(
     Wording("Error: Pipeline Parallel is not compatible with this model", runtime="sglang"),
     Wording("Pipeline parallelism is not supported for this model", runtime="vllm"),
     Wording("Pipeline parallelism is only supported ", runtime="vllm"),
-)
-SAVED_FOR_OTHER_TP = Message(
-    Wording("only pre-sharded checkpoints are currently supported", pattern=r"rank-(?P<rank>\d{1,4})-part"),
-    sign=ParallelSign.SAVED_FOR_OTHER_TP,
 )

@@ -1,7 +1,6 @@
 """Messages that several rules read: precision."""
 
 from inspectors.diagnosis.messages import Message
-from inspectors.facts.topics.precision import PrecisionSign
 
 NO_FP8 = Message(
     "precision require hardware with FP8 support",
@@ -13,5 +12,4 @@ NO_FP8 = Message(
     "No implemented fp8_blockwise_scaled_mm for current compute capability",
     "No implemented fp8_scaled_mm for current compute capability",
     "FP8 quantized models is only supported on GPUs with compute capability",
-    sign=PrecisionSign.NO_FP8,
 )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from inspectors.facts.fact import Evidence
 from inspectors.facts.settings import Setting
 from inspectors.facts.values import Unit
-from inspectors.facts.vocabulary import AnyKey, AnyNotice, AnyTrait, SignEnum
+from inspectors.facts.vocabulary import AnyKey, SignEnum
 
 
 class EngineKey(AnyKey):
@@ -21,34 +21,17 @@ class EngineKey(AnyKey):
 
 class EngineSign(SignEnum):
     # Loading
-    WRONG_FOLDER = auto()
     FOLDER_INCOMPLETE = auto()
     SERVER_AGAINST_ENGINE = auto()
     NO_MEMORY_POOLS = auto()
     RUNTIME_DEFECT = auto()
 
     # Converting and building
-    TOOL_ABSENT = auto()
-    FLAG_REFUSED = auto()
-    WRONG_CONVERTER = auto()
-    MODEL_TOO_NEW = auto()
-    ALREADY_QUANTISED = auto()
-    PLUGIN_TYPES = auto()
-    LIMITS_CONFLICT = auto()
     WEIGHTS_OFFLOADED = auto()
     CHECKPOINT_NOT_WRITTEN = auto()
     NO_GEMM_TACTIC = auto()
     ONNX_REFUSED = auto()
     NOT_INSTALLABLE = auto()
-
-
-class EngineNotice(AnyNotice):
-    KNOWN_DEFECT = auto()
-    LAYOUT_GIVEN_TO_BUILDER = auto()  # which takes it from the checkpoint instead
-
-
-class EngineTrait(AnyTrait):
-    NEEDS_CONVERSION = auto()
 
 
 class BuildStep(NamedTuple):
@@ -57,6 +40,9 @@ class BuildStep(NamedTuple):
     program: str
     flags: Mapping[str, Setting]
     evidence: Evidence
+
+    def count(self, name: str) -> int | None:
+        return self.flags[name].whole if name in self.flags else None
 
     def value(self, *names: str) -> str | None:
         found = next((self.flags[name] for name in names if name in self.flags), None)

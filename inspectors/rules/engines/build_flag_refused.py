@@ -5,13 +5,29 @@ known, the finding comes before the build is run.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.gpu_faults import fault
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
-from inspectors.facts.settings import Origin
-from inspectors.facts.topics.engines import EngineSign
+from inspectors.diagnosis.context.builds import BUILDER, CONVERTER, for_builds, pending_steps
+from inspectors.diagnosis.rule import (
+    ERROR,
+    LIKELY,
+    POSSIBLE,
+    WARNING,
+    Example,
+    Message,
+    Problem,
+    Subject,
+    Wording,
+    rule,
+)
+from inspectors.facts.fact import Facts
+from inspectors.facts.keys import Key
+from inspectors.facts.settings import Setting
+from inspectors.facts.symptom import detail
+from inspectors.facts.topics.engines import BuildStep
 from inspectors.facts.units import listed
+from inspectors.facts.versions import Span, release
 
 FLAG_REFUSED = Message(
     Wording(
@@ -48,15 +64,138 @@ FLAG_REFUSED = Message(
         "build.py: error: argument --",
         pattern=r"(?P<program>build.py): error: argument --(?P<flags>\w+)[\w/-]*: (?P<reason>.{1,250})",
     ),
-    sign=EngineSign.FLAG_REFUSED,
 )
 
 _BUILD = "pip install tensorrt_llm==0.13.0\ntrtllm-build --checkpoint_dir c "
 _REFUSED = "trtllm-build: error: unrecognized arguments: "
 
+_UNIFIED = "0.8"
+"""From here on, trtllm-build no longer took the flags of the per-model build.py scripts."""
+MAX_FLAGS_SHOWN = 5
+
+
+class FlagChange(NamedTuple):
+    """The releases that lack a flag, and what to do in them."""
+
+    lacking: Span
+    advice: str
+    successor: str = ""
+    can_be_removed: bool = False
+    program: str = BUILDER
+
+
+def _removed(since: str, reason: str = "", program: str = BUILDER) -> FlagChange:
+    advice = f"Remove it: {reason}" if reason else "Remove it"
+    return FlagChange(Span(since), advice, can_be_removed=True, program=program)
+
+
+def _renamed(since: str, successor: str) -> FlagChange:
+    return FlagChange(Span(since), f"Use {successor} instead", successor)
+
+
+def _moved_to_converter(since: str) -> FlagChange:
+    return FlagChange(Span(since), "Give it to convert_checkpoint.py or quantize.py instead: the checkpoint decides it")
+
+
+_CHANGES = {
+    "use_gpt_attention_plugin": _renamed(_UNIFIED, "--gpt_attention_plugin"),
+    "use_gemm_plugin": _renamed(_UNIFIED, "--gemm_plugin"),
+    "enable_context_fmha": _removed(_UNIFIED, "it is on by default"),
+    "use_inflight_batching": _removed(_UNIFIED, "it is on by default"),
+    "model_dir": _moved_to_converter(_UNIFIED),
+    "dtype": _moved_to_converter(_UNIFIED),
+    "use_weight_only": _moved_to_converter(_UNIFIED),
+    "int8_kv_cache": _moved_to_converter(_UNIFIED),
+    "fp8_kv_cache": _moved_to_converter(_UNIFIED),
+    "world_size": _removed("0.9", "the checkpoint's --tp_size and --pp_size decide the number of ranks"),
+    "strongly_typed": _removed("0.11", "every network is strongly typed now"),
+    "weight_only_precision": _moved_to_converter("0.11"),
+    "attention_qk_half_accumulation": _removed("0.11"),
+    "use_context_fmha_for_generation": _removed("0.11"),
+    "max_output_len": FlagChange(
+        Span("0.12"), "Replace it with --max_seq_len, set to the longest input plus the longest output"
+    ),
+    "use_custom_all_reduce": _removed("0.12", "the runtime chooses the all-reduce itself"),
+    "multi_block_mode": _removed("0.12", "it is a setting of the runtime now"),
+    "context_fmha_fp32_acc": _removed("0.12", "it is a setting of the runtime now"),
+    "tp_size": _moved_to_converter("0.12"),
+    "pp_size": _moved_to_converter("0.12"),
+    "cp_size": _moved_to_converter("0.12"),
+    "builder_opt": _removed("0.14"),
+    "builder_force_num_profiles": FlagChange(
+        Span("0.15"), "Set the BUILDER_FORCE_NUM_PROFILES environment variable instead"
+    ),
+    "enable_xqa": _removed("0.16", "the runtime chooses XQA kernels itself"),
+    "use_embedding_sharing": _removed("0.16", "sharing is automatic", program=CONVERTER),
+    "max_seq_len": FlagChange(Span(before="0.11"), "Use --max_input_len and --max_output_len, or upgrade to 0.11"),
+    "kv_cache_type": FlagChange(Span(before="0.13"), "Use --paged_kv_cache enable, or upgrade to 0.13"),
+}
+_TAKES_A_VALUE_SINCE = {
+    "remove_input_padding": _UNIFIED,
+    "paged_kv_cache": _UNIFIED,
+    "use_paged_context_fmha": _UNIFIED,
+    "context_fmha": _UNIFIED,
+    "use_fused_mlp": "0.13",
+}
+
+
+class RefusedFlag(NamedTuple):
+    name: str
+    change: FlagChange
+    written: Setting | None
+    is_sure: bool
+
+    @property
+    def fix(self) -> str:
+        since, before = self.change.lacking
+        when = f"changed in {since}" if since else f"came in {before}"
+        return f"--{self.name} {when}. {self.change.advice}."
+
+    @property
+    def edit(self) -> edits.Edit | None:
+        if self.change.successor:
+            return edits.rename(self.written, self.change.successor)
+        return edits.remove(self.written) if self.change.can_be_removed else None
+
+
+def _change_of(step: BuildStep, name: str) -> FlagChange | None:
+    if step.program == BUILDER and name in _TAKES_A_VALUE_SINCE and step.flags[name].value is True:
+        return FlagChange(
+            Span(_TAKES_A_VALUE_SINCE[name]), f"Write --{name} enable: it takes a value", f"--{name} enable"
+        )
+    change = _CHANGES.get(name)
+    return change if change and change.program == step.program else None
+
+
+def _may_lack(facts: Facts, change: FlagChange) -> bool:
+    lacks = change.lacking.covers(facts.releases)
+    if change.lacking.since == _UNIFIED:
+        return lacks is not False
+    # A development build may come before or after its release's change.
+    is_in_flux = "dev" in (facts.version or "") and release(facts.version) in map(release, change.lacking)
+    return bool(lacks and facts.version and not is_in_flux)
+
+
+def _refused_flags(subject: Subject) -> list[RefusedFlag]:
+    """A flag that the log names is explained whatever the release. The sure ones come first."""
+    words = [word for line in subject.confirmed for word in line.details.get("flags", "").split()]
+    logged = {word.partition("=")[0].strip("-") for word in words}
+    steps = subject.records(BuildStep) if subject.confirmed else pending_steps(subject)
+    facts, refused = subject.facts, {}
+    for step in steps:
+        for name, flag in step.flags.items():
+            change = _change_of(step, name)
+            if change and (name in logged or _may_lack(facts, change)):
+                surely_lacks = bool(facts.stated(Key.RUNTIME_VERSION) and change.lacking.covers(facts.releases))
+                refused[name] = RefusedFlag(name, change, flag, is_sure=name in logged or surely_lacks)
+    for name in sorted(logged - {name for step in steps for name in step.flags}):
+        if name in _CHANGES and _CHANGES[name].program == subject.field("program"):
+            refused[name] = RefusedFlag(name, _CHANGES[name], None, is_sure=True)
+    return sorted(refused.values(), key=lambda flag: not flag.is_sure)
+
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[FLAG_REFUSED],
     examples=[
         Example(
             _BUILD + "--use_custom_all_reduce disable --use_fused_mlp --use_gemm_plugin float16",
@@ -86,38 +225,41 @@ _REFUSED = "trtllm-build: error: unrecognized arguments: "
     sources=["https://github.com/NVIDIA/TensorRT-LLM/blob/main/docs/source/release-notes.md"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if not (found := fault(subject, EngineSign.FLAG_REFUSED)):
+    subject = for_builds(subject)
+    refused = _refused_flags(subject)
+    if not (subject.confirmed or refused):
         return
-    program, version = found.detail("program"), found.subject.facts.version_fact
-    known = {symptom.details["name"]: symptom for symptom in found.seen if not symptom.logged}
-    rows = list(known.items())[:4]
-    told = [word.partition("=")[0] for word in found.detail("flags").split() if word.startswith("--")]
-    flags = list(dict.fromkeys([*told, *(f"--{name}" for name in known)]))[:5]
-    written = {setting.evidence: setting for setting in subject.settings.of(Origin.BUILD)}
-    patch = [
-        edits.rename(written.get(symptom.evidence), new)
-        if (new := symptom.details["successor"])
-        else edits.remove(written.get(symptom.evidence))
-        for symptom in known.values()
-        if symptom.details["successor"] or symptom.details["advice"].startswith("Remove")
-    ]
-    title = f"{program}{f' of {found.subject.runtime}' * bool(version)} does not take {listed(flags or ['them'])}"
-    why = "Its flags change between releases, and differ between the examples; the command is for another version."
-    fix = " ".join(f"--{name} {row.details['when']}. {row.details['advice']}." for name, row in rows)
-    if not known and (reason := found.detail("reason")):
-        title = f"{program} refuses the value of --{found.detail('flags')}"
-        why, fix = f"It says: {reason}", f"Give it a value that `{program} --help` lists for this release."
+    program, version = subject.field("program") or refused[0].change.program, subject.facts.version_fact
+    words = (detail(subject.confirmed, "flags") or "").split()
+    flags = [word.partition("=")[0] for word in words if word.startswith("--")]
+    flags = list(dict.fromkeys([*flags, *(f"--{flag.name}" for flag in refused)]))
+    if not refused and (reason := detail(subject.confirmed, "reason")):
+        title, explanation = f"{program} refuses the value of --{subject.field('flags')}", f"It says: {reason}"
+        fix = f"Give it a value that `{program} --help` lists for this release."
     elif not flags:
         title = f"{program} is given words that belong to no flag"
-        why = "A space after a line's closing backslash does this, and so does a value after a flag that takes none."
+        explanation = (
+            "A space after a line's closing backslash does this, and so does a value after a flag that takes none."
+        )
         fix = "Remove the stray words, and any space after a backslash."
+    else:
+        tool = f"{program} of {subject.runtime}" if version else program
+        title = f"{tool} does not take {listed(flags[:MAX_FLAGS_SHOWN])}"
+        explanation = (
+            "Its flags change between releases, and differ between the examples; the command is for another version."
+        )
+        fix = " ".join(flag.fix for flag in refused[:MAX_FLAGS_SHOWN])
+        fix = (
+            fix
+            or f"Remove it, or use the script and the README from the installed version's tag; see `{program} --help`."
+        )
+    is_sure = subject.confirmed or refused[0].is_sure
     yield Problem(
-        severity=found.severity,
-        certainty=found.certainty,
+        severity=ERROR if is_sure else WARNING,
+        certainty=LIKELY if is_sure else POSSIBLE,
         title=title,
-        explanation=why,
-        fix=fix
-        or f"Remove it, or use the script and the README from the installed version's tag; see `{program} --help`.",
-        evidence=[*found.seen, version],
-        patch=patch if patch and len(patch) == len(known) else None,
+        explanation=explanation,
+        fix=fix,
+        evidence=[*(flag.written for flag in refused), version],
+        patch=[flag.edit for flag in refused],
     )

@@ -7,7 +7,7 @@ on one.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.rule import (
     CERTAIN,
     LIKELY,
@@ -16,7 +16,6 @@ from inspectors.diagnosis.rule import (
     Problem,
     Scope,
     Subject,
-    Wording,
     error,
     rule,
 )
@@ -24,15 +23,10 @@ from inspectors.diagnosis.symptoms.engines import NO_IMPLEMENTATION, TACTIC_LACK
 from inspectors.diagnosis.symptoms.general import OUT_OF_GPU_MEMORY
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.engines import EngineTrait
+from inspectors.facts.symptom import detail
 from inspectors.facts.units import format_bytes, listed
 
-WORKSPACE_TOO_SMALL = Message(
-    Wording(
-        " bytes of scratch space, but only ",
-        pattern=r"requires (?P<required>\d{1,20}) bytes of scratch space, but only (?P<limit>\d{1,20})",
-    )
-)
+WORKSPACE_TOO_SMALL = Message("requires {required} bytes of scratch space, but only {limit}")
 
 _NODE = "[TRT] [E] Error Code 10: Internal Error (Could not find any implementation for node PWN(mlp/SIGMOID_0).)"
 _LIMITS = (Key.MAX_BATCH_SIZE, Key.MAX_SEQ_LEN, Key.MAX_INPUT_LEN, Key.MAX_BATCHED_TOKENS)
@@ -56,25 +50,29 @@ _LIMITS = (Key.MAX_BATCH_SIZE, Key.MAX_SEQ_LEN, Key.MAX_INPUT_LEN, Key.MAX_BATCH
     sources=[f"https://github.com/NVIDIA/TensorRT-LLM/issues/{number}" for number in (201, 2688)],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    short = subject.symptoms(TACTIC_LACKS_MEMORY, OUT_OF_GPU_MEMORY)
-    found = fault(subject, WORKSPACE_TOO_SMALL, *[NO_IMPLEMENTATION] * bool(short))
-    if not found:
+    subject = subject.with_only_engine()
+    shortages = subject.symptoms(TACTIC_LACKS_MEMORY, OUT_OF_GPU_MEMORY)
+    messages = [WORKSPACE_TOO_SMALL, NO_IMPLEMENTATION] if shortages else [WORKSPACE_TOO_SMALL]
+    if not (lines := [line for line in subject.symptoms(*messages) if not line.survived]):
         return
-    facts, required = found.subject.facts, found.detail("required")
-    limits = [fact for key in _LIMITS if (fact := facts.get(key, Standing.REQUESTED)) and fact.name]
+    required, available = detail(lines, "required"), detail(lines, "limit")
+    title = "The build ran out of GPU memory: no kernel for a layer fits at its limits"
+    if required and available:
+        title = (
+            f"The build needs {format_bytes(int(required))} of workspace for one layer, and the GPU has "
+            f"{format_bytes(int(available))}"
+        )
+    limits = [fact for key in _LIMITS if (fact := subject.facts.get(key, Standing.REQUESTED)) and fact.name]
     now = f"Here the build has {listed([f'{fact.name} {fact}' for fact in limits])}. " if limits else ""
-    names = "--max_batch_size, --max_seq_len (or --max_input_len) and --max_num_tokens"
+    flags = "batch and length limits"
+    if subject.runs("tensorrt-llm"):
+        flags = "--max_batch_size, --max_seq_len (or --max_input_len) and --max_num_tokens"
     yield error(
         certainty=CERTAIN if required else LIKELY,
-        title=f"The build needs {format_bytes(int(required))} of workspace for one layer, and the GPU has "
-        f"{format_bytes(int(found.detail('limit')))}"
-        if required
-        else "The build ran out of GPU memory: no kernel for a layer fits at its limits",
+        title=title,
         explanation=f"The workspace grows with the batch size times the sequence length. {now}A limit that is left out "
         "takes a large default, such as the model's whole context.",
-        fix="Build again with lower "
-        f"{names if found.subject.has(EngineTrait.NEEDS_CONVERSION) else 'batch and length limits'}"
-        ", keep context FMHA on, and free the GPU of other processes.",
-        evidence=[*found.seen, *short[:1], *limits],
-        folds=[*short, *found.lead_up],
+        fix=f"Build again with lower {flags}, keep context FMHA on, and free the GPU of other processes.",
+        evidence=[*lines, *shortages[:1], *limits],
+        folds=[*shortages, *earlier_errors(subject, lines)],
     )

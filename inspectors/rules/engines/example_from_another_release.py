@@ -6,13 +6,17 @@ beside a released wheel or container is the usual cause.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.gpu_faults import fault
-from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, Wording, error, rule
 
+_CLASSES = "Mapping|BuildConfig|PluginConfig|ModelRunnerCpp|GenerationSession|ModelWeightsLoader|MultimodalModelRunner"
+_CALL = (
+    rf"\b(?:(?:{_CLASSES}|QuantConfig|EncDecModelRunner)\.\w+|ModelRunner\.from_dir|\w+\.from_hugging_face|"
+    r"LoraConfig\.from_(?:hf|nemo)|quantize_and_export)\(\)"
+)
 SCRIPT_OF_OTHER_RELEASE = Message(
     Wording(
         "ImportError: cannot import name '",
-        pattern=r"cannot import name '(?P<name>\w+)' from '(?P<module>tensorrt_llm(?!\.bindings)[\w.]*)'",
+        then=r"(?P<name>\w+)' from 'tensorrt_llm(?!\.bindings)[\w.]*'",
         runtime="tensorrt-llm",
     ),
     Wording(
@@ -21,37 +25,29 @@ SCRIPT_OF_OTHER_RELEASE = Message(
         runtime="tensorrt-llm",
     ),
     Wording(
-        "AttributeError: module 'tensorrt_llm",
-        pattern=r"module '(?P<module>tensorrt_llm[\w.]*)' has no attribute '(?P<name>\w+)'",
-        runtime="tensorrt-llm",
+        "AttributeError: module 'tensorrt_llm", then=r"[\w.]*' has no attribute '(?P<name>\w+)'", runtime="tensorrt-llm"
     ),
     Wording(
         " got an unexpected keyword argument '",
-        pattern=r"\b(?P<module>(?:Mapping|BuildConfig|PluginConfig|ModelRunnerCpp|GenerationSession|ModelWeightsLoader|"
-        r"MultimodalModelRunner|QuantConfig|EncDecModelRunner)\.\w+|ModelRunner\.from_dir|\w+\.from_hugging_face|"
-        r"LoraConfig\.from_(?:hf|nemo)|quantize_and_export)\(\) got an unexpected keyword argument '(?P<name>\w+)'",
+        pattern=rf"{_CALL} got an unexpected keyword argument '(?P<name>\w+)'",
         runtime="tensorrt-llm",
     ),
     Wording(
         " required positional argument",
-        pattern=r"\b(?P<module>(?:Mapping|BuildConfig|PluginConfig|ModelRunnerCpp|GenerationSession|ModelWeightsLoader|"
-        r"MultimodalModelRunner|QuantConfig|EncDecModelRunner)\.\w+|ModelRunner\.from_dir|\w+\.from_hugging_face|"
-        r"LoraConfig\.from_(?:hf|nemo)|quantize_and_export)\(\) missing \d+ required positional arguments?: "
-        r"'(?P<needed>\w+)'",
+        pattern=rf"{_CALL} missing \d+ required positional arguments?: '(?P<needed>\w+)'",
         runtime="tensorrt-llm",
     ),
     Wording(
-        "' object has no attribute '",
-        pattern=r"'(?P<module>QuantMode|Mapping|BuildConfig|PluginConfig|ModelRunnerCpp|GenerationSession|"
-        r"ModelWeightsLoader|MultimodalModelRunner)' object has no attribute '(?P<name>\w+)'",
+        "' object has no attribute '", pattern=rf"'(?:QuantMode|{_CLASSES})' object has no attribute '(?P<name>\w+)'"
     ),
+    certainty=LIKELY,
 )
 
 _BANNER = "[TensorRT-LLM] TensorRT-LLM version: 0.14.0\n"
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[SCRIPT_OF_OTHER_RELEASE],
     examples=[
         Example(
             _BANNER + "ImportError: cannot import name 'infer_dtype' from 'tensorrt_llm.models.convert_utils'",
@@ -79,16 +75,15 @@ _BANNER = "[TensorRT-LLM] TensorRT-LLM version: 0.14.0\n"
     sources=[f"https://github.com/NVIDIA/TensorRT-LLM/issues/{number}" for number in (1293, 1890, 2471)],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if not (found := fault(subject, SCRIPT_OF_OTHER_RELEASE)):
+    if not subject.confirmed:
         return
-    version = found.subject.facts.version
+    version, needed = subject.facts.version, subject.field("needed")
     tag = f"git checkout v{version.partition('.post')[0]}" if version and "dev" not in version else "its tag or commit"
-    lack = f"needs {needed}" if (needed := found.detail("needed")) else f"has no {found.detail('name')}"
+    difference = f"needs {needed}" if needed else f"has no {subject.field('name')}"
     yield error(
-        certainty=LIKELY,
-        title=f"The script is from another version than the installed {found.subject.runtime}, which {lack}",
+        title=f"The script is from another version than the installed {subject.runtime}, which {difference}",
         explanation="The examples and the Triton backend's scripts work only with the package of their own release.",
         fix=f"Use the examples of the same version as the package ({tag}), or install the version that the checkout's "
         "requirements.txt names.",
-        evidence=[*found.seen, found.subject.facts.version_fact],
+        evidence=[subject.facts.version_fact],
     )

@@ -5,10 +5,11 @@ The layer's data type or shape is one that this GPU or this TensorRT version can
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.context.gpu_generation import describe_gpu
 from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, error, rule
 from inspectors.diagnosis.symptoms.engines import NO_IMPLEMENTATION, TACTIC_LACKS_MEMORY
 from inspectors.diagnosis.symptoms.general import OUT_OF_GPU_MEMORY
+from inspectors.facts.keys import Key
 
 _NODE = "[TRT] [E] Error Code 10: Internal Error (Could not find any implementation for node {ForeignNode[a]}.)"
 
@@ -22,14 +23,15 @@ _NODE = "[TRT] [E] Error Code 10: Internal Error (Could not find any implementat
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/196"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    found = fault(subject, NO_IMPLEMENTATION)
-    if found and not subject.symptoms(TACTIC_LACKS_MEMORY, OUT_OF_GPU_MEMORY):
+    subject = subject.with_only_engine()
+    lines = [line for line in subject.symptoms(NO_IMPLEMENTATION) if not line.survived]
+    if lines and not subject.symptoms(TACTIC_LACKS_MEMORY, OUT_OF_GPU_MEMORY):
         yield error(
             certainty=POSSIBLE,
-            title=f"The build stopped because TensorRT has no kernel for a layer on {found.gpu}",
+            title=f"The build stopped because TensorRT has no kernel for a layer on {describe_gpu(subject)}",
             explanation="Every candidate was rejected, for its data type, its shape or its memory. The lines that say "
             "'Skipping tactic' before it give each reason.",
             fix="Build with a smaller batch size and input length, to rule out GPU memory. If it still fails, build in "
             "float16 without quantisation, or with a newer TensorRT.",
-            evidence=found.evidence,
+            evidence=[*lines, subject.facts.get(Key.GPU_NAME)],
         )

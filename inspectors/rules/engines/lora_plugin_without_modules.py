@@ -7,12 +7,10 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.common import trt_log
 from inspectors.diagnosis.rule import (
-    CERTAIN,
     LIKELY,
     Example,
     Message,
     Problem,
-    Scope,
     Subject,
     rule,
     warning,
@@ -26,7 +24,7 @@ _BUILD = "trtllm-build --checkpoint_dir c --lora_plugin auto "
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[LORA_WITHOUT_MODULES],
     examples=[
         Example(_BUILD, expect="The engine has the LoRA plugin but no target modules"),
         Example(
@@ -38,7 +36,6 @@ _BUILD = "trtllm-build --checkpoint_dir c --lora_plugin auto "
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    seen = subject.symptoms(LORA_WITHOUT_MODULES)
     bare = [
         step.flags["lora_plugin"]
         for step in subject.records(BuildStep)
@@ -47,12 +44,12 @@ def check(subject: Subject) -> Iterator[Problem]:
         # Before 0.9 the converter took the adapter.
         and not subject.settings.get("hf_lora_dir", Origin.BUILD)
     ]
-    if seen or bare:
+    if subject.confirmed or bare:
         yield warning(
-            certainty=CERTAIN if seen else LIKELY,
+            certainty=LIKELY,
             title="The engine has the LoRA plugin but no target modules, so LoRA is turned off",
             explanation="LoRA layers are added at build time, and only to the modules that the build names.",
             fix="Rebuild with --lora_target_modules (such as attn_q attn_k attn_v) and --max_lora_rank, or with "
             "--lora_dir.",
-            evidence=[*seen, *bare],
+            evidence=bare,
         )

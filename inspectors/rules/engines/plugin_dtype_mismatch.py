@@ -7,7 +7,7 @@ checkpoint, or the reverse, TensorRT finds no format that both take.
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.context.builds import BUILDER, for_builds, pending_steps
 from inspectors.diagnosis.rule import (
     ERROR,
     LIKELY,
@@ -15,24 +15,35 @@ from inspectors.diagnosis.rule import (
     Example,
     Message,
     Problem,
-    Scope,
     Subject,
     rule,
 )
-from inspectors.facts.fact import Standing
+from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.settings import Origin
-from inspectors.facts.topics.engines import EngineSign
+from inspectors.facts.settings import Setting
+from inspectors.facts.values import Unit, coerce
 
-PLUGIN_TYPES = Message(
-    "could not find any supported formats consistent with input/output", sign=EngineSign.PLUGIN_TYPES
-)
+PLUGIN_TYPES = Message("could not find any supported formats consistent with input/output", certainty=LIKELY)
 
 _BUILD = "python convert_checkpoint.py --model_dir m --dtype bfloat16\ntrtllm-build --checkpoint_dir c --gemm_plugin "
 
 
+def _plugins_of_another_type(subject: Subject, dtype: Fact | None) -> list[Setting]:
+    steps = pending_steps(subject)
+    builds = [step for step in steps if step.program == BUILDER]
+    # With several conversions, it is not known which one a build reads.
+    if not dtype or len(steps) - len(builds) > 1:
+        return []
+    return [
+        step.flags[name]
+        for step in builds
+        for name in ("gpt_attention_plugin", "gemm_plugin")
+        if {coerce(Unit.DTYPE, step.value(name)), dtype.value} == {"float16", "bfloat16"}
+    ]
+
+
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[PLUGIN_TYPES],
     examples=[
         Example(_BUILD + "float16", expect="--gemm_plugin is float16, and the checkpoint is bfloat16"),
         Example(
@@ -45,18 +56,22 @@ _BUILD = "python convert_checkpoint.py --model_dir m --dtype bfloat16\ntrtllm-bu
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/582"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if not (found := fault(subject, EngineSign.PLUGIN_TYPES)):
+    dtype = for_builds(subject).facts.get(Key.DTYPE, Standing.REQUESTED)
+    plugins = _plugins_of_another_type(subject, dtype)
+    if plugins:
+        title = f"--{plugins[0].name} is {coerce(Unit.DTYPE, plugins[0].text)}, and the checkpoint is {dtype}"
+        wanted = str(dtype)
+    elif subject.confirmed:
+        title = "A plugin is given tensors of another data type than it was set up for"
+        wanted = "the --dtype of the conversion"
+    else:
         return
-    name, own = found.detail("name"), found.detail("own")
-    quoted = {symptom.evidence for symptom in found.seen}
     yield Problem(
-        severity=ERROR if found.logged else WARNING,
+        severity=ERROR if subject.confirmed else WARNING,
         certainty=LIKELY,
-        title=f"--{name} is {found.detail('plugin')}, and the checkpoint is {own}"
-        if name
-        else "A plugin is given tensors of another data type than it was set up for",
+        title=title,
         explanation="TensorRT does not cast a plugin's inputs, so the build stops when the types differ.",
-        fix=f"Set --gemm_plugin and --gpt_attention_plugin to {own or 'the --dtype of the conversion'}, or to auto.",
-        evidence=[*found.seen, found.subject.facts.get(Key.DTYPE, Standing.REQUESTED)],
-        patch=[edits.change(flag, own) for flag in subject.settings.of(Origin.BUILD) if flag.evidence in quoted],
+        fix=f"Set --gemm_plugin and --gpt_attention_plugin to {wanted}, or to auto.",
+        evidence=[*plugins, dtype],
+        patch=[edits.change(plugin, wanted) for plugin in plugins],
     )

@@ -7,13 +7,12 @@ format, or a layout that another version of Transformers saved.
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.model_files import BITSANDBYTES_TENSORS, detail, fatal, wrapped
+from inspectors.diagnosis.context.model_files import BITSANDBYTES_TENSORS, fatal, wrapped
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
-from inspectors.diagnosis.symptoms.model_files import WEIGHT_NAME_UNKNOWN
+from inspectors.diagnosis.symptoms.model_files import WEIGHT_NAME_UNKNOWN, WEIGHT_SHAPE_DIFFERS
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
-from inspectors.facts.topics.model_files import FileSign
-from inspectors.facts.topics.parallelism import ParallelSign
+from inspectors.facts.symptom import detail
 
 WEIGHTS_NOT_LOADED = Message(
     Wording("weights were not initialized from checkpoint: ", then=r"\{'(?P<weight>[\w.]{1,200})", generic=True)
@@ -120,11 +119,9 @@ _OF_SHAPES = {
 def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
     unknown = fatal(subject, WEIGHT_NAME_UNKNOWN)
-    seen = unknown or fatal(subject, WEIGHTS_NOT_LOADED, FileSign.WEIGHT_SHAPE_DIFFERS)
+    seen = unknown or fatal(subject, WEIGHTS_NOT_LOADED, WEIGHT_SHAPE_DIFFERS)
     weight = shorten(detail(seen, "weight") or "", 120)
     if not seen or re.search(BITSANDBYTES_TENSORS, weight):
-        return
-    if seen[0].sign is FileSign.WEIGHT_SHAPE_DIFFERS and subject.symptoms(ParallelSign.SAVED_FOR_OTHER_TP):
         return
     if unknown:
         title = f"The checkpoint's weight {weight} does not match any parameter of the model"
@@ -132,7 +129,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         title = f"The checkpoint lacks weights that the model needs, such as {weight}"
     else:
         title = f"A weight's shape in the checkpoint does not match config.json{f' ({weight})' * bool(weight)}"
-    is_shape = seen[0].sign is FileSign.WEIGHT_SHAPE_DIFFERS
+    is_shape = seen[0].sign is WEIGHT_SHAPE_DIFFERS
     kinds = _OF_SHAPES if is_shape else _OF_NAMES if unknown else _OF_ABSENT
     why, fix = next(advice for pattern, advice in kinds.items() if re.search(pattern, weight))
     yield error(
@@ -141,5 +138,5 @@ def check(subject: Subject) -> Iterator[Problem]:
         explanation=why,
         fix=fix,
         evidence=[*seen, subject.facts.stated(Key.QUANTIZATION)],
-        folds=[*wrapped(subject, seen), *subject.symptoms(FileSign.WEIGHT_SHAPE_DIFFERS)],
+        folds=[*wrapped(subject, seen), *subject.symptoms(WEIGHT_SHAPE_DIFFERS)],
     )

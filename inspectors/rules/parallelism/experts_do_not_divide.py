@@ -7,7 +7,8 @@ None of them spreads a model that has no experts.
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.parallel_sizes import logged, problem_with
+from inspectors.diagnosis.context.parallel_sizes import problem_with
+from inspectors.diagnosis.context.tracebacks import bare_assertions
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.rule import (
     CERTAIN,
@@ -15,7 +16,6 @@ from inspectors.diagnosis.rule import (
     Example,
     Message,
     Problem,
-    Scope,
     Subject,
     Wording,
     error,
@@ -52,7 +52,7 @@ moe_expert_parallel_size: 4
 
 
 @rule(
-    Scope.ENGINE,
+    confirmed_by=[EXPERTS_DO_NOT_DIVIDE, NO_EXPERTS],
     examples=[
         Example(
             _RECIPES.replace("mistralai/Mixtral-8x7B-v0.1", "meta-llama/Llama-3.1-8B"),
@@ -80,21 +80,29 @@ moe_expert_parallel_size: 4
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    problem, dense = problem_with(subject, Obstacle.EXPERTS), subject.symptoms(NO_EXPERTS)
-    seen, bare = logged(subject, EXPERTS_DO_NOT_DIVIDE)
-    if not (problem or seen or dense):
+    problem = problem_with(subject, Obstacle.EXPERTS)
+    if not (problem or subject.confirmed):
         return
     facts, experts = subject.facts, subject.facts.count(Key.EXPERTS)
-    key = Key.EP_ON if facts.flag(Key.EP_ON) or (dense and subject.can_spell(Key.EP_ON)) else Key.EP
-    has_experts = bool(experts or seen)
-    told = "The experts do not divide by the expert-parallel size" if seen else "The model is dense, and has no experts"
+    is_switch = facts.flag(Key.EP_ON) or (subject.symptoms(NO_EXPERTS) and subject.can_spell(Key.EP_ON))
+    key = Key.EP_ON if is_switch else Key.EP
+    is_uneven = bool(subject.symptoms(EXPERTS_DO_NOT_DIVIDE))
+    title = (
+        "The experts do not divide by the expert-parallel size"
+        if is_uneven
+        else "The model is dense, and has no experts"
+    )
+    if experts or is_uneven:
+        fix = f"Remove {subject.spell(key)}, or use a number of GPUs that divides {experts or 'the number of experts'}."
+        patch = None
+    else:
+        fix, patch = f"Remove {subject.spell(key)}.", edits.remove(facts.get(key, Standing.CONFIGURED))
     yield error(
-        certainty=CERTAIN if seen or dense or facts.stated(Key.LAYERS) else LIKELY,
-        title=problem or told,
+        certainty=CERTAIN if facts.stated(Key.LAYERS) else LIKELY,
+        title=problem or title,
         explanation="With expert parallelism each GPU holds whole experts, and at least one.",
-        fix=f"Remove {subject.spell(key)}"
-        + (f", or use a number of GPUs that divides {experts or 'the number of experts'}." if has_experts else "."),
-        evidence=[*seen, *dense, facts.stated(Key.EP), facts.stated(Key.EP_ON), facts.get(Key.EXPERTS)],
-        patch=None if has_experts else edits.remove(facts.get(key, Standing.CONFIGURED)),
-        folds=bare,
+        fix=fix,
+        evidence=[facts.stated(Key.EP), facts.stated(Key.EP_ON), facts.get(Key.EXPERTS)],
+        patch=patch,
+        folds=bare_assertions(subject),
     )

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.layout_choice import choose_tp
-from inspectors.diagnosis.context.parallel_sizes import logged, problem_with, valid_tp_sizes
+from inspectors.diagnosis.context.parallel_sizes import problem_with, valid_tp_sizes
+from inspectors.diagnosis.context.tracebacks import bare_assertions
 from inspectors.diagnosis.examples.common import engine
 from inspectors.diagnosis.rule import (
     CERTAIN,
@@ -16,7 +17,6 @@ from inspectors.diagnosis.rule import (
     Example,
     Message,
     Problem,
-    Scope,
     Subject,
     Wording,
     error,
@@ -28,6 +28,7 @@ from inspectors.facts.keys import Key
 from inspectors.facts.results.sharding import Obstacle
 from inspectors.facts.units import divisors, listed
 
+_TP = r"(?:self\.)?(?:attn_)?(?:tp_size|tp_world_size|tensor_model_parallel_world_size)"
 HEADS_DO_NOT_DIVIDE = Message(
     Wording("num_attention_heads must be divisible by tp_size", runtime="tensorrt-llm"),
     Wording(
@@ -35,21 +36,16 @@ HEADS_DO_NOT_DIVIDE = Message(
         pattern=r"attention heads \((?P<count>\d{1,5})\) must be divisible by tensor parallel size \((?P<size>\d{1,5})",
         runtime="vllm",
     ),
-    Wording(
-        "_heads % ",
-        pattern=r"assert \(?[\w.]{0,40}?(?P<kv>kv_)?heads % (?:self\.)?(?:attn_)?(?:tp_size|tp_world_size|"
-        r"tensor_model_parallel_world_size) == 0",
-    ),
-    Wording(
-        " % self.total_num_kv_heads == 0",
-        pattern=r"assert (?:self\.)?(?:attn_)?(?:tp_size|tp_world_size|tensor_model_parallel_world_size) % "
-        r"self.total_num_(?P<kv>kv)",
-    ),
+    Wording("_heads % ", pattern=rf"assert \(?[\w.]{{0,40}}?heads % {_TP} == 0"),
+)
+KV_HEADS_DO_NOT_DIVIDE = Message(
+    Wording("kv_heads % ", pattern=rf"assert \(?[\w.]{{0,40}}?kv_heads % {_TP} == 0"),
+    Wording(" % self.total_num_kv_heads == 0", pattern=rf"assert {_TP} % self.total_num_kv"),
 )
 
 
 @rule(
-    Scope.ENGINE,
+    confirmed_by=[HEADS_DO_NOT_DIVIDE, KV_HEADS_DO_NOT_DIVIDE],
     examples=[
         Example(
             "python convert_checkpoint.py --model_dir ./Qwen2-7B --tp_size 8",
@@ -78,26 +74,30 @@ HEADS_DO_NOT_DIVIDE = Message(
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, (seen, bare) = subject.facts, logged(subject, HEADS_DO_NOT_DIVIDE)
-    problem, tp = problem_with(subject, Obstacle.HEADS), facts.stated(Key.TP)
-    if not (seen or problem):
+    facts, problem = subject.facts, problem_with(subject, Obstacle.HEADS)
+    if not (subject.confirmed or problem):
         return
-    seen += subject.symptoms(SIZE_DOES_NOT_DIVIDE) if problem else []
-    sizes, details = valid_tp_sizes(subject), seen[0].details if seen else {}
-    if "count" in details:
-        problem = f"{details['count']} attention heads do not divide by tensor-parallel size {details['size']}"
-        sizes = sizes or [str(size) for size in divisors(int(details["count"])) if size <= 16]
-    written, kind = facts.get(Key.TP, Standing.CONFIGURED), "KV" if details.get("kv") else "attention"
-    now = facts.count(Key.TP) or int(details.get("size", 0))
-    choice = choose_tp(subject, [int(size) for size in sizes], now)
+    tp, sizes = facts.stated(Key.TP), valid_tp_sizes(subject)
+    if heads := subject.field("count"):
+        title = f"{heads} attention heads do not divide by tensor-parallel size {subject.field('size')}"
+        sizes = sizes or [size for size in divisors(int(heads)) if size <= 16]
+    elif problem:
+        title = problem
+    else:
+        kind = "KV" if subject.symptoms(KV_HEADS_DO_NOT_DIVIDE) else "attention"
+        title = f"The number of {kind} heads is not divisible by the tensor-parallel size"
+        if tp:
+            title += f" of {tp}"
+    choice = choose_tp(subject, sizes, now=facts.count(Key.TP) or int(subject.field("size") or 0))
+    # This message gives only two numbers, so it is about the heads only where the model's shape says so.
+    bare_numbers = subject.symptoms(SIZE_DOES_NOT_DIVIDE) if problem else []
     yield error(
-        certainty=CERTAIN if seen or facts.stated(Key.HEADS) else LIKELY,
-        title=problem
-        or f"The number of {kind} heads is not divisible by the tensor-parallel size" + f" of {tp}" * bool(tp),
+        certainty=CERTAIN if bare_numbers or facts.stated(Key.HEADS) else LIKELY,
+        title=title,
         explanation="Each GPU takes the same whole number of heads, so the model cannot be split this way.",
         fix=f"Set {subject.spell(Key.TP)} to {listed(choice.near, 'or') or 'a divisor of the head count'}. "
         f"{choice.note}To use more GPUs, run several servers, or add pipeline stages if the runtime has them.",
-        evidence=[*seen, tp, facts.get(Key.HEADS), facts.get(Key.KV_HEADS)],
-        patch=edits.change(written, choice.best) if choice.best else None,
-        folds=[*bare, *subject.symptoms(SIZE_DOES_NOT_DIVIDE)],
+        evidence=[*bare_numbers, tp, facts.get(Key.HEADS), facts.get(Key.KV_HEADS)],
+        patch=edits.change(facts.get(Key.TP, Standing.CONFIGURED), choice.best) if choice.best else None,
+        folds=[*bare_assertions(subject), *subject.symptoms(SIZE_DOES_NOT_DIVIDE)],
     )

@@ -6,7 +6,7 @@ on each GPU as before. Latent attention (MLA) has one latent for all heads, so e
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.parallel_sizes import works_with
+from inspectors.diagnosis.context.parallel_sizes import sharding_of, works_with
 from inspectors.diagnosis.examples.common import engine
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, info, rule
 from inspectors.facts.keys import Key
@@ -21,10 +21,15 @@ from inspectors.facts.units import format_bytes, format_share, plural
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    layout, tp = subject.engine and subject.engine.sharding, subject.facts.stated(Key.TP)
+    layout, tp = sharding_of(subject), subject.facts.stated(Key.TP)
     if not (layout and tp and layout.kv_copies and layout.kv_copies > 1):
         return
-    is_latent, copies = layout.attention == "MLA", layout.kv_copies
+    copies = layout.kv_copies
+    if layout.attention == "MLA":
+        title, unit = f"The latent KV cache is held by {copies} GPUs: TP does not split it", "A latent"
+    else:
+        title = f"Each KV head is held by {copies} GPUs: {plural(layout.kv_heads, 'KV head')} at TP {layout.tp}"
+        unit = "A KV head"
     fix = (
         f"If the weights fit, {copies} servers with {subject.spell(Key.TP)} {layout.tp // copies or 1} keep no copies."
     )
@@ -35,10 +40,8 @@ def check(subject: Subject) -> Iterator[Problem]:
     wasted = f" That is {format_bytes(layout.wasted_bytes)} over all GPUs." if layout.wasted_bytes else ""
     yield info(
         certainty=CERTAIN if subject.facts.stated(Key.KV_HEADS) else LIKELY,
-        title=f"The latent KV cache is held by {copies} GPUs: TP does not split it"
-        if is_latent
-        else f"Each KV head is held by {copies} GPUs: {plural(layout.kv_heads, 'KV head')} at TP {layout.tp}",
-        explanation=f"{'A latent' if is_latent else 'A KV head'} is never split, so "
+        title=title,
+        explanation=f"{unit} is never split, so "
         f"{format_share(layout.wasted_share or 1 - 1 / copies)} of the KV memory holds copies.{wasted}",
         fix=fix,
         evidence=[tp, subject.facts.get(Key.KV_HEADS)],

@@ -17,12 +17,11 @@ from inspectors.diagnosis.rule import (
     Example,
     Message,
     Problem,
-    Scope,
     Subject,
     Wording,
     rule,
 )
-from inspectors.facts.fact import Standing
+from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.units import plural
 from inspectors.facts.versions import Span
@@ -30,16 +29,23 @@ from inspectors.facts.versions import Span
 CACHE_MANAGER_HAS_NO_HEADS = Message(
     Wording("Launch cache transfer manager, command:", then=r".*--kv_num_head 0\b"), runtime="fastdeploy"
 )
-CACHE_MANAGER_FLOORS_KV_HEADS = {"fastdeploy": Span(before="2.2.0")}
 
 _START = (
     "python -m fastdeploy.entrypoints.openai.api_server --model baidu/ERNIE-4.5-0.3B-Paddle --tensor-parallel-size "
 )
 _OLD = "pip install fastdeploy-gpu==2.1.0\n"
+_FIXED_IN = "2.2.0"
+
+
+def _what_starts_the_cache_manager(facts: Facts) -> Fact | None:
+    if facts.text(Key.SPLIT_ROLE) not in (None, "mixed"):
+        return facts.get(Key.SPLIT_ROLE)
+    return facts.get(Key.KV_REUSE) if facts.flag(Key.KV_REUSE) else None
 
 
 @rule(
-    Scope.ENGINE,
+    runtimes=["fastdeploy"],
+    confirmed_by=[CACHE_MANAGER_HAS_NO_HEADS],
     examples=[
         Example(_OLD + _START + "4 --enable-prefix-caching", expect="GPU, and start-up hangs"),
         Example(_START + "4 --splitwise-role prefill", expect="GPU, and start-up hangs on releases before 2.2.0"),
@@ -50,31 +56,30 @@ _OLD = "pip install fastdeploy-gpu==2.1.0\n"
     sources=["https://github.com/PaddlePaddle/FastDeploy/pull/3717"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, seen = subject.facts, subject.symptoms(CACHE_MANAGER_HAS_NO_HEADS)
-    kv_heads, tp = facts.count(Key.KV_HEADS), facts.count(Key.TP)
-    affected = subject.has(CACHE_MANAGER_FLOORS_KV_HEADS)
-    trigger = facts.get(Key.KV_REUSE) if facts.flag(Key.KV_REUSE) else None
-    if facts.text(Key.SPLIT_ROLE) not in (None, "mixed"):
-        trigger = facts.get(Key.SPLIT_ROLE)
-    known = bool(kv_heads and tp and kv_heads < tp)
-    if not (seen or (known and trigger and affected is not False)):
+    facts, trigger = subject.facts, _what_starts_the_cache_manager(subject.facts)
+    kv_heads, tp = facts.count(Key.KV_HEADS) or 0, facts.count(Key.TP) or 0
+    has_too_few, is_affected = 0 < kv_heads < tp, Span(before=_FIXED_IN).covers(facts.releases)
+    if not (subject.confirmed or (has_too_few and trigger and is_affected is not False)):
         return
-
-    fixed_in, sure = subject.ends_in(CACHE_MANAGER_FLOORS_KV_HEADS), bool(seen or affected)
-    split = f"{plural(kv_heads, 'KV head')} over {tp} GPUs" if known and kv_heads else "Fewer KV heads than GPUs"
-    fix = f"Upgrade to {fixed_in} or later, which gives each GPU a copy of one head. "
-    fix += f"Or set {subject.spell(Key.TP)} to {kv_heads if known else 'the number of KV heads'} or less"
-    tp_fact = facts.get(Key.TP, Standing.CONFIGURED)
+    split = f"{plural(kv_heads, 'KV head')} over {tp} GPUs" if has_too_few else "Fewer KV heads than GPUs"
+    title = f"{split} round down to 0 per GPU, and start-up hangs"
+    if subject.confirmed or is_affected:
+        severity, certainty = ERROR, CERTAIN if facts.stated(Key.KV_HEADS) else LIKELY
+    else:
+        severity, certainty = WARNING, POSSIBLE
+        title += f" on releases before {_FIXED_IN}"
+    version = f"This is {subject.runtime}." if facts.version else "The inputs do not give the version."
+    other_way = f", or remove {trigger.name}" if trigger and trigger.key is Key.KV_REUSE else ""
+    written = facts.get(Key.TP, Standing.CONFIGURED)
     yield Problem(
-        severity=ERROR if sure else WARNING,
-        certainty=CERTAIN if seen or (sure and facts.stated(Key.KV_HEADS)) else LIKELY if sure else POSSIBLE,
-        title=f"{split} round down to 0 per GPU, and start-up hangs"
-        + ("" if sure else f" on releases before {fixed_in}"),
-        explanation=f"Before {fixed_in}, the cache manager divides the KV heads by the tensor-parallel size and rounds "
-        "down. It cannot "
-        'create a cache with no heads, and the server stays at "Waiting for cache transfer manager ready". '
-        + (f"This is {subject.runtime}." if facts.version else "The inputs do not give the version."),
-        fix=fix + (f", or remove {trigger.name}." if trigger and trigger.key is Key.KV_REUSE else "."),
-        evidence=[*seen, tp_fact, facts.get(Key.KV_HEADS), trigger, facts.version_fact],
-        patch=edits.change(tp_fact, kv_heads) if known else None,
+        severity=severity,
+        certainty=certainty,
+        title=title,
+        explanation=f"Before {_FIXED_IN}, the cache manager divides the KV heads by the tensor-parallel size and "
+        'rounds down. It cannot create a cache with no heads, and the server stays at "Waiting for cache transfer '
+        f'manager ready". {version}',
+        fix=f"Upgrade to {_FIXED_IN} or later, which gives each GPU a copy of one head. Or set {subject.spell(Key.TP)} "
+        f"to {kv_heads if has_too_few else 'the number of KV heads'} or less{other_way}.",
+        evidence=[written, facts.get(Key.KV_HEADS), trigger, facts.version_fact],
+        patch=edits.change(written, kv_heads) if has_too_few else None,
     )

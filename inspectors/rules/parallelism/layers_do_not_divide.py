@@ -6,6 +6,7 @@ and other runtimes give some stages one more, and the fullest stage sets the blo
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.parallel_sizes import sharding_of
 from inspectors.diagnosis.examples.common import engine
 from inspectors.diagnosis.rule import (
     CERTAIN,
@@ -36,7 +37,7 @@ DROPS_REMAINDER_LAYERS = {"tensorrt-llm": Span(before="0.15")}
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    layout = subject.engine and subject.engine.sharding
+    layout = sharding_of(subject)
     if not layout or not layout.layers % layout.pp or Key.PARTITION in subject.facts:
         return
     each, rest = divmod(layout.layers, layout.pp)
@@ -45,10 +46,8 @@ def check(subject: Subject) -> Iterator[Problem]:
     elif subject.has(DROPS_REMAINDER_LAYERS):
         severity, effect = WARNING, f"{subject.runtime} gives each stage {each}, and does not place the other {rest}."
     else:
-        severity, effect = (
-            INFO,
-            f"The fullest stage holds {max(subject.job().layout.stages)} layers, and sets the block count for all.",
-        )
+        fullest = max(subject.job().layout.stages)
+        severity, effect = INFO, f"The fullest stage holds {fullest} layers, and sets the block count for all."
     sizes = [str(size) for size in range(1, min(layout.layers, 16) + 1) if layout.layers % size == 0]
     yield Problem(
         severity=severity,

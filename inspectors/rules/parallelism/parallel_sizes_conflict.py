@@ -8,15 +8,14 @@ for each stage, and add up to the model.
 from collections.abc import Iterator
 
 from inspectors.calculators.layout import LAYOUT_KEYS
-from inspectors.diagnosis.context.parallel_sizes import logged, problem_with
+from inspectors.diagnosis.context.parallel_sizes import problem_with
+from inspectors.diagnosis.context.tracebacks import bare_assertions
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.rule import (
-    CERTAIN,
     LIKELY,
     Example,
     Message,
     Problem,
-    Scope,
     Subject,
     Wording,
     error,
@@ -26,88 +25,77 @@ from inspectors.diagnosis.symptoms.parallelism import NO_PIPELINE_STAGES
 from inspectors.facts.keys import Key
 from inspectors.facts.results.sharding import Obstacle
 from inspectors.facts.safe_text import shorten
-from inspectors.facts.topics.parallelism import ParallelSign
+from inspectors.facts.symptom import detail
 
-SIZES_CONFLICT = Message(
-    Wording(
-        "assert self.tp_size % self.dp_size == 0",
-        pattern=r"(?P<of_dp>)(?P<rule>self\.tp_size % self\.dp_size == 0)",
-        runtime="sglang",
-    ),
-    Wording(
-        "assert cfg.tp_size % cfg.dp_size == 0",
-        pattern=r"(?P<of_dp>)(?P<rule>cfg\.tp_size % cfg\.dp_size == 0)",
-        runtime="sglang",
-    ),
-    Wording(
-        "assert cfg.tp_size % cfg.attn_dp_size == 0",
-        pattern=r"(?P<of_dp>)(?P<rule>cfg\.tp_size % cfg\.attn_dp_size == 0)",
-        runtime="sglang",
-    ),
+# The field `rule` is the part of the line that states the broken rule.
+DP_CONFLICT = Message(
+    Wording("assert self.tp_size % self.dp_size == 0", pattern="assert (?P<rule>.*? == 0)"),
+    Wording("assert cfg.tp_size % cfg.dp_size == 0", pattern="assert (?P<rule>.*? == 0)"),
+    Wording("assert cfg.tp_size % cfg.attn_dp_size == 0", pattern="assert (?P<rule>.*? == 0)"),
     Wording(
         "tp_size must be divisible by attn_dp_size",
-        pattern=r"(?P<of_dp>)(?P<rule>tp_size must be divisible by attn_dp_size[\w *]*)",
-        runtime="sglang",
+        pattern=r"(?P<rule>tp_size must be divisible by attn_dp_size[\w *]*)",
     ),
+    runtime="sglang",
+)
+WORLD_CONFLICT = Message(
+    Wording("world_size must equal to ", pattern="(?P<rule>world_size must equal to [^{]+$)"), runtime="tensorrt-llm"
+)
+MOE_CONFLICT = Message(
     Wording(
-        "world_size must equal to ",
-        pattern="(?P<of_world>)(?P<rule>world_size must equal to [^{]+$)",
-        runtime="tensorrt-llm",
+        "must equal to moe_tp_size * moe_ep_size", pattern=r"(?P<rule>tp_size[\w *]{0,12} must equal to moe_tp[^{]+$)"
     ),
+    runtime="tensorrt-llm",
+)
+DCP_CONFLICT = Message(
+    Wording("dcp_size=", pattern=r"(?P<rule>tp_size=\d+ must be divisible by ?dcp_size=\d+)"),
     Wording(
-        "must equal to moe_tp_size * moe_ep_size",
-        pattern=r"(?P<of_moe>)(?P<rule>tp_size[\w *]{0,12} must equal to moe_tp[^{]+$)",
-        runtime="tensorrt-llm",
+        "Decode context parallelism for GQA/MQA requires", pattern="(?P<rule>Decode context parallelism for GQA.+)"
     ),
-    Wording(
-        "dcp_size=", pattern=r"(?P<of_dcp>)(?P<rule>tp_size=\d+ must be divisible by ?dcp_size=\d+)", runtime="vllm"
-    ),
-    Wording(
-        "Decode context parallelism for GQA/MQA requires",
-        pattern="(?P<of_dcp>)(?P<rule>Decode context parallelism for GQA.+)",
-        runtime="vllm",
-    ),
-    Wording(
-        "when enable decode context parallel",
-        pattern="(?P<of_dcp>)(?P<rule>(?:tensor parallel size|Total number of q) .+)",
-        runtime="vllm",
-    ),
-    Wording(
-        "decode context parallel size must less",
-        pattern="(?P<of_dcp>)(?P<rule>decode context parallel size must.+)",
-        runtime="vllm",
-    ),
-    Wording(
-        ") exceeds the maximum supported value (",
-        pattern=r"(?P<of_dcp>)(?P<rule>`--decode-context-parallel-size` \(\d.+)",
-        runtime="vllm",
-    ),
-    Wording(
-        "number of query heads per KV head (",
-        pattern=r"(?P<of_dcp>)(?P<rule>number of query heads per KV head \(\d.+)",
-        runtime="vllm",
-    ),
-    Wording(
-        "(partitions)=",
-        pattern=r"(?P<of_partition>)(?P<rule>(?:len|sum)\(partitions\)=\d+ does not match \w+=\d+)",
-        runtime="vllm",
-    ),
-    sign=ParallelSign.SIZES_CONFLICT,
+    Wording("when enable decode context parallel", pattern="(?P<rule>(?:tensor parallel size|Total number of q) .+)"),
+    Wording("decode context parallel size must less", pattern="(?P<rule>decode context parallel size must.+)"),
+    Wording(") exceeds the maximum supported value (", pattern=r"(?P<rule>`--decode-context-parallel-size` \(\d.+)"),
+    Wording("number of query heads per KV head (", pattern=r"(?P<rule>number of query heads per KV head \(\d.+)"),
+    runtime="vllm",
+)
+PARTITION_CONFLICT = Message(
+    Wording("(partitions)=", pattern=r"(?P<rule>(?:len|sum)\(partitions\)=\d+ does not match \w+=\d+)"), runtime="vllm"
 )
 
 _SGLANG = "python -m sglang.launch_server --model ./m --tp 8 --enable-dp-attention --dp "
-_FIXES = {
-    "dcp": "Lower the decode-context-parallel size: it must divide TP, and for grouped-query attention be at most TP "
-    "over the number of KV heads.",
-    "partition": "Give one layer count for each pipeline stage, so that they add up to the model's layers.",
-    "dp": "Set the data-parallel size to a divisor of the tensor-parallel size, which counts all the GPUs.",
-    "moe": "Make the experts' tensor-parallel size times the expert-parallel size equal TP, or set only one of them.",
-    "world": "Set --tp_size and --pp_size so that their product is the world size.",
-}
+
+
+def _attention_dp_conflict(subject: Subject) -> str | None:
+    """This needs no model, so it is judged even where the layout cannot be worked out."""
+    facts = subject.facts
+    key = Key.DP if facts.flag(Key.ATTENTION_DP_ON) else Key.ATTENTION_DP
+    groups, tp = facts.count(key), facts.count(Key.TP)
+    if subject.runs("sglang") and Key.SETTINGS_FILE in facts and facts.stated(key) and groups and tp and tp % groups:
+        return f"TP {tp} does not divide by attention DP {groups}"
+    return None
+
+
+def _fix(subject: Subject) -> str:
+    if subject.symptoms(DCP_CONFLICT):
+        return (
+            "Lower the decode-context-parallel size: it must divide TP, and for grouped-query attention be at most TP "
+            "over the number of KV heads."
+        )
+    if subject.symptoms(PARTITION_CONFLICT):
+        return "Give one layer count for each pipeline stage, so that they add up to the model's layers."
+    if subject.symptoms(DP_CONFLICT) or _attention_dp_conflict(subject):
+        return "Set the data-parallel size to a divisor of the tensor-parallel size, which counts all the GPUs."
+    if subject.symptoms(MOE_CONFLICT):
+        return (
+            "Make the experts' tensor-parallel size times the expert-parallel size equal TP, or set only one of them."
+        )
+    if subject.symptoms(WORLD_CONFLICT):
+        return "Set --tp_size and --pp_size so that their product is the world size."
+    return "Change or remove one of these sizes."
 
 
 @rule(
-    Scope.ENGINE,
+    confirmed_by=[DP_CONFLICT, WORLD_CONFLICT, MOE_CONFLICT, DCP_CONFLICT, PARTITION_CONFLICT],
     examples=[
         Example(model_config() + _SGLANG + "3", expect="TP 8 does not divide by attention DP 3"),
         Example(
@@ -139,22 +127,25 @@ _FIXES = {
             "but got 4 != 4 * 2",
             expect="fit together: tp_size must equal to moe_tp_size * moe_ep_size",
         ),
+        Example(
+            "ValueError: world_size must equal to tp_size * pp_size, but got 4 != 2 * 1",
+            expect="their product is the world size",
+        ),
         Example(model_config() + _SGLANG + "4", expect=None),
         Example(model_config() + "vllm serve ./m -tp 16 -dcp 2", expect=None),
         Example(model_config() + "VLLM_PP_LAYER_PARTITION=20,12 vllm serve ./m -pp 2", expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    problem, (seen, bare) = problem_with(subject, Obstacle.SIZES), logged(subject, ParallelSign.SIZES_CONFLICT)
-    if not (problem or seen) or subject.symptoms(NO_PIPELINE_STAGES):
+    problem = problem_with(subject, Obstacle.SIZES)
+    broken_rule = detail(subject.confirmed, "rule") or _attention_dp_conflict(subject) or ""
+    if not (problem or broken_rule) or subject.symptoms(NO_PIPELINE_STAGES):
         return
-    fix = next((fix for each in seen for kind, fix in _FIXES.items() if f"of_{kind}" in each.details), None)
     yield error(
-        certainty=CERTAIN if any(each.logged for each in seen) else LIKELY,
-        title=problem or f"The parallel sizes do not fit together: {shorten(seen[0].details['rule'], 160)}",
+        certainty=LIKELY,
+        title=problem or f"The parallel sizes do not fit together: {shorten(broken_rule, 160)}",
         explanation=f"The model cannot be laid out this way by {subject.runtime}.",
-        fix=f"{fix or 'Change or remove one of these sizes.'} `servescope shard MODEL --gpus N` lists the layouts that "
-        "work.",
-        evidence=[*seen, *(subject.facts.stated(key) for key in (*LAYOUT_KEYS, Key.PARTITION))],
-        folds=bare,
+        fix=f"{_fix(subject)} `servescope shard MODEL --gpus N` lists the layouts that work.",
+        evidence=[subject.facts.stated(key) for key in (*LAYOUT_KEYS, Key.PARTITION)],
+        folds=bare_assertions(subject),
     )

@@ -5,13 +5,13 @@ Each architecture needs code of its own for stages. Old releases of vLLM have th
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.rule import Example, Problem, Subject, error, rule
 from inspectors.diagnosis.symptoms.parallelism import NO_PIPELINE_STAGES
 from inspectors.facts.keys import Key
 
 
 @rule(
-    Scope.ENGINE,
+    confirmed_by=[NO_PIPELINE_STAGES],
     examples=[
         Example(
             "NotImplementedError: Pipeline parallelism is not supported for this model. Supported models implement",
@@ -29,14 +29,14 @@ from inspectors.facts.keys import Key
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if seen := subject.symptoms(NO_PIPELINE_STAGES):
-        facts, offline = subject.facts, "AsyncLLMEngine" in seen[0].evidence.text
-        gpus = (facts.count(Key.TP) or 1) * (facts.count(Key.PP) or 1)
-        yield error(
-            title=f"Pipeline parallelism is not supported {'outside the server' if offline else 'for this model'} by "
-            f"{subject.runtime}",
-            explanation="The model, and any draft model with it, must be able to run as stages.",
-            fix=f"Remove {subject.spell(Key.PP)} and set {subject.spell(Key.TP)} to "
-            f"{gpus if gpus > 1 else 'the GPU count'}, or upgrade to a release that has stages for it.",
-            evidence=[*seen, facts.stated(Key.PP)],
-        )
+    if not subject.confirmed:
+        return
+    where = "outside the server" if "AsyncLLMEngine" in subject.confirmed[0].evidence.text else "for this model"
+    gpus = (subject.facts.count(Key.TP) or 1) * (subject.facts.count(Key.PP) or 1)
+    yield error(
+        title=f"Pipeline parallelism is not supported {where} by {subject.runtime}",
+        explanation="The model, and any draft model with it, must be able to run as stages.",
+        fix=f"Remove {subject.spell(Key.PP)} and set {subject.spell(Key.TP)} to {gpus if gpus > 1 else 'the GPU count'}"
+        ", or upgrade to a release that has stages for it.",
+        evidence=[subject.facts.stated(Key.PP)],
+    )

@@ -7,16 +7,16 @@ large one is the width of an MLP, or the padded vocabulary.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.parallel_sizes import valid_tp_sizes
-from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.rule import Example, Problem, Subject, error, rule
 from inspectors.diagnosis.symptoms.parallelism import SIZE_DOES_NOT_DIVIDE
 from inspectors.facts.keys import Key
 from inspectors.facts.units import divisors, listed
 
-MOST_HEADS = 256
+MAX_HEADS = 256
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[SIZE_DOES_NOT_DIVIDE],
     examples=[
         Example(
             "vllm serve a/b -tp 3\nAssertionError: 16 is not divisible by 3",
@@ -30,19 +30,17 @@ MOST_HEADS = 256
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if not (seen := subject.symptoms(SIZE_DOES_NOT_DIVIDE)):
+    if not subject.confirmed:
         return
-    subject = subject._replace(engine=next(iter(subject.deployment.engines), None))
-    number, divisor = int(seen[0].details["number"]), int(seen[0].details["divisor"])
-    usual = [str(size) for size in divisors(16)]
-    sizes = [size for size in valid_tp_sizes(subject) or usual if number % int(size) == 0]
-    what = (
-        "a count of heads, perhaps a vision encoder's" if number <= MOST_HEADS else "a layer's width or the vocabulary"
+    number, divisor = (int(subject.confirmed[0].details[name]) for name in ("number", "divisor"))
+    sizes = [str(size) for size in valid_tp_sizes(subject) or divisors(16) if number % size == 0]
+    kind = (
+        "a count of heads, perhaps a vision encoder's" if number <= MAX_HEADS else "a layer's width or the vocabulary"
     )
     yield error(
         title=f"A dimension of {number:,} is not divisible by the tensor-parallel size of {divisor}",
-        explanation=f"Each GPU takes an equal share of it. A number of this size is {what}.",
+        explanation=f"Each GPU takes an equal share of it. A number of this size is {kind}.",
         fix=f"Set {subject.spell(Key.TP)} to {listed(sizes, 'or')}, and use pipeline stages or more servers for other "
         "GPUs.",
-        evidence=[*seen, subject.facts.stated(Key.TP)],
+        evidence=[subject.facts.stated(Key.TP)],
     )

@@ -10,17 +10,15 @@ from collections.abc import Iterator
 
 from inspectors.calculators.layout_checks import untiled_width
 from inspectors.diagnosis.context.layout_choice import choose_tp
-from inspectors.diagnosis.context.parallel_sizes import problem_with, valid_tp_sizes, works_with
+from inspectors.diagnosis.context.parallel_sizes import MAX_SIZES_SHOWN, problem_with, valid_tp_sizes, works_with
 from inspectors.diagnosis.examples.common import model_config, trt_log
 from inspectors.diagnosis.rule import (
-    CERTAIN,
     ERROR,
     LIKELY,
     WARNING,
     Example,
     Message,
     Problem,
-    Scope,
     Subject,
     Wording,
     rule,
@@ -72,24 +70,38 @@ _FP8 = model_config(
 _WEIGHT_ONLY = model_config(intermediate_size=11008) + "python convert_checkpoint.py --model_dir m --use_weight_only "
 
 
-def _tiles(subject: Subject) -> tuple[str, list[str]] | None:
+def _untiled_shard(subject: Subject) -> tuple[str, list[int]] | None:
     """What a conversion that is yet to run will stop on, and the sizes that it would take."""
     facts, tile = subject.facts, subject.facts.count(PrecisionKey.KERNEL_TILE)
     tp = facts.get(Key.TP)
     if not (tile and tp and tp.standing is Standing.REQUESTED and isinstance(tp.value, int)):
         return None
-    if not (found := untiled_width(facts, tp.value, tile)) or found[1] % tp.value:
+    dimension, width = untiled_width(facts, tp.value, tile) or ("", 0)
+    if not width or width % tp.value:
         return None
     sizes = [size for size in divisors(facts.count(Key.HEADS) or 1) if not untiled_width(facts, size, tile)]
-    return (
-        f"{found[0]} is {found[1]:,}, so each of {tp} GPUs gets {found[1] // tp.value:,}, and the "
-        f"{facts.text(Key.QUANTIZATION)} kernels need a multiple of {tile}",
-        [str(size) for size in sizes[:8]],
+    title = (
+        f"{dimension} is {width:,}, so each of {tp} GPUs gets {width // tp.value:,}, and the "
+        f"{facts.text(Key.QUANTIZATION)} kernels need a multiple of {tile}"
     )
+    return title, sizes[:MAX_SIZES_SHOWN]
+
+
+def _fix(subject: Subject, sizes: list[int], may_place_experts: bool) -> str:
+    facts, tp = subject.facts, subject.facts.count(Key.TP)
+    if tp == 1 and (facts.stated(Key.TP) or Key.SETTINGS_FILE in facts):
+        return "Use a checkpoint with a smaller group size or padded widths, or another quantisation."
+    near = listed(choose_tp(subject, sizes, tp or 0).near, "or") or "a lower size"
+    change = f"{subject.spell(Key.TP)} to {near}, and use pipeline parallelism or more servers for further GPUs."
+    gpus = (tp or 1) * (facts.count(Key.DP) or 1)
+    if may_place_experts and facts.count(Key.EXPERTS) and works_with(subject, {Key.EP: gpus}):
+        switch = subject.spell(Key.EP_ON) if subject.can_spell(Key.EP_ON) else f"{subject.spell(Key.EP)} {gpus}"
+        return f"Place the experts whole, with {switch}. Or set {change}"
+    return f"Set {change}"
 
 
 @rule(
-    Scope.ENGINE,
+    confirmed_by=[WEIGHTS_DO_NOT_SPLIT],
     examples=[
         Example(_AWQ + "vllm serve ./model -tp 2", expect="An MLP is 29,568 wide, so each of 2 GPUs gets 14,784"),
         Example(
@@ -124,38 +136,28 @@ def _tiles(subject: Subject) -> tuple[str, list[str]] | None:
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/729"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, seen, problem = (
-        subject.facts,
-        subject.symptoms(WEIGHTS_DO_NOT_SPLIT),
-        problem_with(subject, Obstacle.WEIGHTS),
-    )
-    sizes, is_sure = valid_tp_sizes(subject) if problem else [], bool(seen or problem)
-    title = problem
-    if not problem and (tiles := _tiles(subject)):
-        unpadded = subject.has(LEAVES_SHARDS_UNPADDED)
-        if seen or (unpadded is not False and subject.deployment.outcome != "started"):
-            (title, sizes), is_sure = tiles, bool(seen or unpadded)
-    if not (seen or title):
+    facts, problem = subject.facts, problem_with(subject, Obstacle.WEIGHTS)
+    is_unpadded = True if subject.confirmed else subject.has(LEAVES_SHARDS_UNPADDED)
+    severity, sizes = ERROR, []
+    if problem:
+        title, sizes = problem, valid_tp_sizes(subject)
+    elif is_unpadded is not False and not subject.started and (untiled := _untiled_shard(subject)):
+        title, sizes = untiled
+        severity = ERROR if is_unpadded else WARNING
+    elif width := subject.field("width"):
+        title = f"A quantised layer's shard is {int(width):,} wide, and must be a multiple of {subject.field('step')}"
+    elif subject.confirmed:
+        title = "A quantised layer does not split at this tensor-parallel size"
+    else:
         return
-    if not title and "width" in (told := seen[0].details):
-        title = f"A quantised layer's shard is {int(told['width']):,} wide, and must be a multiple of {told['step']}"
-    near = choose_tp(subject, [int(size) for size in sizes], facts.count(Key.TP) or 0).near
-    fix = f"Set {subject.spell(Key.TP)} to {listed(near, 'or') or 'a lower size'}"
-    group = (facts.count(Key.TP) or 1) * (facts.count(Key.DP) or 1)
-    if problem and facts.count(Key.EXPERTS) and works_with(subject, {Key.EP: group}):
-        switch = subject.spell(Key.EP_ON) if subject.can_spell(Key.EP_ON) else f"{subject.spell(Key.EP)} {group}"
-        fix = f"Place the experts whole, with {switch}. Or s{fix[1:]}"
     yield Problem(
-        severity=ERROR if is_sure else WARNING,
-        certainty=CERTAIN if seen else LIKELY,
-        title=title or "A quantised layer does not split at this tensor-parallel size",
+        severity=severity,
+        certainty=LIKELY,
+        title=title,
         explanation="Every GPU's shard must hold whole columns, and whole groups of quantised weights, or "
         f"{subject.runtime} stops while it loads them.",
-        fix="Use a checkpoint with a smaller group size or padded widths, or another quantisation."
-        if facts.count(Key.TP) == 1 and (facts.stated(Key.TP) or Key.SETTINGS_FILE in facts)
-        else f"{fix}, and use pipeline parallelism or more servers for further GPUs.",
+        fix=_fix(subject, sizes, may_place_experts=bool(problem)),
         evidence=[
-            *seen,
             facts.stated(Key.TP),
             *facts.in_effect(Key.QUANTIZATION, Key.GROUP_SIZE, Key.EXPERT_SIZE, Key.MLP_SIZE),
         ],

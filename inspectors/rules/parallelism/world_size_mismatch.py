@@ -9,14 +9,13 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.builds import BUILDER, for_builds, pending_steps
 from inspectors.diagnosis.examples.common import engine, trt_log
 from inspectors.diagnosis.rule import (
-    CERTAIN,
     LIKELY,
     Example,
     Message,
     Problem,
-    Scope,
     Subject,
     Wording,
     error,
@@ -24,9 +23,10 @@ from inspectors.diagnosis.rule import (
 )
 from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.engines import BuildStep, EngineNotice
+from inspectors.facts.settings import Setting
+from inspectors.facts.topics.engines import BuildStep
 from inspectors.facts.units import plural
+from inspectors.facts.versions import Span
 
 WORLD_SIZE_REFUSED = Message(
     "MPI worldSize is expected to be equal to tp*pp",
@@ -62,21 +62,65 @@ def _has_own_recipe(subject: Subject, launched: Fact, tp: Fact, ranks: int) -> b
     )
 
 
-def _never_split(ignored: Symptom, seen: list[Symptom], launched: Fact | None) -> Problem:
-    flags = ignored.details["flags"]
+def _sizes_the_builder_ignores(subject: Subject) -> list[Setting]:
+    """Before 0.12 trtllm-build accepts parallel sizes, and uses them for Phi alone."""
+    steps = pending_steps(subject)
+    converters = [step for step in steps if step.program != BUILDER]
+    is_split = any(name in step.flags for step in converters for name in ("tp_size", "pp_size", "world_size"))
+    is_phi = any(re.search(r"(?i)(?<![a-z])phi(?![a-z])", each.text) for step in steps for each in step.flags.values())
+    if is_split or is_phi or Span(before="0.12").covers(for_builds(subject).facts.releases) is False:
+        return []
+    for step in steps:
+        sizes = [step.flags[name] for name in ("tp_size", "pp_size") if (step.count(name) or 1) > 1]
+        if step.program == BUILDER and sizes and "checkpoint_dir" in step.flags:
+            return sizes
+    return []
+
+
+def _never_split(ignored: list[Setting], launched: Fact | None) -> Problem:
+    flags = " ".join(f"--{size.name} {size.text}" for size in ignored)
     return error(
-        certainty=CERTAIN if seen and not ignored.details["doubt"] else LIKELY,
+        certainty=LIKELY,
         title=f"The engine is not split as the launch expects, because its builder ignores {flags}",
         explanation="The converted checkpoint decides the number of ranks, and has one unless the converter is told "
         "otherwise.",
         fix=f"Give {flags} to convert_checkpoint.py or quantize.py, build the engine again, and launch one process for "
         "each rank.",
-        evidence=[*seen, ignored, launched],
+        evidence=[ignored[0], launched],
     )
 
 
+def _launch_differs(subject: Subject, launched: Fact | None, ranks: int | None) -> bool:
+    tp = subject.facts.stated(Key.TP)
+    if not (launched and tp and ranks and isinstance(launched.value, int) and launched.value != ranks):
+        return False
+    # The LLM API starts its own ranks.
+    if subject.facts.text(Key.BACKEND) == "pytorch" or len(subject.deployment.engines) > 1:
+        return False
+    return not _has_own_recipe(subject, launched, tp, ranks)
+
+
+def _title(launched: Fact | None, ranks: int | None, world: int | None) -> str:
+    if not ranks or not world or ranks == world:
+        return "The MPI world size is not the engine's number of ranks (TP × PP)"
+    if launched and not launched.name:
+        return f"The engine has {plural(ranks, 'rank')} (TP × PP), but it is started as one process, with no mpirun"
+    return f"The engine has {plural(ranks, 'rank')} (TP × PP), but the MPI world size is {world}"
+
+
+def _launch_with(subject: Subject, launched: Fact | None, ranks: int | None) -> str:
+    count = ranks or "N"
+    if launched and launched.name:
+        launch = f"{launched.name} {count}"
+    elif subject.deployment.host:
+        launch = f"`mpirun -n {count}`, or launch_triton_server.py --world_size {count}"
+    else:
+        launch = f"`mpirun -n {count}`"
+    return launch if ranks else f"{launch}, where N is TP × PP"
+
+
 @rule(
-    Scope.ENGINE,
+    confirmed_by=[WORLD_SIZE_REFUSED],
     examples=[
         Example(f"{_BUILD}2\n{_LAUNCH}4", expect="The engine has 2 ranks (TP × PP), but the MPI world size is 4"),
         Example(f"{_WHOLE}\n{_LAUNCH}4", expect="The engine is not split as the launch expects"),
@@ -123,39 +167,36 @@ def _never_split(ignored: Symptom, seen: list[Symptom], launched: Fact | None) -
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, seen = subject.facts, subject.symptoms(WORLD_SIZE_REFUSED)
+    facts = subject.facts
     launched, tp = facts.get(Key.WORLD_SIZE, Standing.CONFIGURED), facts.stated(Key.TP)
-    ranks = tp and (facts.count(Key.TP) or 1) * (facts.count(Key.PP) or 1) * (facts.count(Key.CP) or 1)
+    ranks = math.prod(facts.count(key) or 1 for key in (Key.TP, Key.PP, Key.CP)) if tp else None
     world = launched.value if launched and isinstance(launched.value, int) else None
-    # The LLM API starts its own ranks, and a server that came up had what it needed.
-    is_fixed = facts.text(Key.BACKEND) != "pytorch" and not subject.started
-    differs = ranks and world not in (None, ranks) and len(subject.deployment.engines) == 1 and is_fixed
-    differs = differs and launched and tp and ranks and not _has_own_recipe(subject, launched, tp, ranks)
-    if told := next((each.details for each in seen if "processes" in each.details), None):
-        ranks, world = math.prod(map(int, re.findall(r"\d{1,5}", told["ranks"]))), int(told["processes"])
-    for ignored in subject.symptoms(EngineNotice.LAYOUT_GIVEN_TO_BUILDER)[:1]:
-        foreseen = not ignored.details["doubt"] and (world or 1) > 1
-        if ranks == 1 if told else foreseen or (seen and world != 1):
-            yield _never_split(ignored, seen, launched)
+    differs = _launch_differs(subject, launched, ranks)
+    if processes := subject.field("processes"):
+        ranks, world = math.prod(map(int, re.findall(r"\d{1,5}", subject.field("ranks") or ""))), int(processes)
+
+    if ignored := _sizes_the_builder_ignores(subject):
+        # A conversion that is not at hand may have split the checkpoint.
+        shows_conversion = any(step.program != BUILDER for step in pending_steps(subject))
+        if processes:
+            is_unsplit = ranks == 1
+        elif subject.confirmed:
+            is_unsplit = world != 1
+        else:
+            is_unsplit = shows_conversion and (world or 1) > 1
+        if is_unsplit:
+            yield _never_split(ignored, launched)
             return
-        differs = differs and bool(ignored.details["doubt"])
-    if not (seen or differs):
-        return
-    is_plain = launched and not launched.name
-    count = ranks if ranks and ranks != world else "N"
-    start = f"`mpirun -n {count}`" + f", or launch_triton_server.py --world_size {count}" * bool(
-        subject.deployment.host
-    )
-    start = f"{launched.name} {count}" if launched and launched.name else start
-    yield error(
-        certainty=CERTAIN if seen else LIKELY,
-        title=f"The engine has {plural(ranks, 'rank')} (TP × PP), but "
-        + ("it is started as one process, with no mpirun" if is_plain else f"the MPI world size is {world}")
-        if ranks and world and ranks != world
-        else "The MPI world size is not the engine's number of ranks (TP × PP)",
-        explanation="Each rank runs in an MPI process of its own, and the runtime stops when the two counts differ.",
-        fix=f"Launch with {start}{', where N is TP × PP' * (count == 'N')}. Or convert and build the engine again with "
-        "--tp_size set for the GPUs that you have.",
-        evidence=[*seen, launched or facts.get(Key.WORLD_SIZE), tp],
-        patch=edits.change(launched, ranks) if differs else None,
-    )
+        differs = differs and not shows_conversion
+
+    if subject.confirmed or differs:
+        yield error(
+            certainty=LIKELY,
+            title=_title(launched, ranks, world),
+            explanation="Each rank runs in an MPI process of its own, and the runtime stops when the two counts "
+            "differ.",
+            fix=f"Launch with {_launch_with(subject, launched, ranks if ranks != world else None)}. Or convert and "
+            "build the engine again with --tp_size set for the GPUs that you have.",
+            evidence=[launched or facts.get(Key.WORLD_SIZE), tp],
+            patch=edits.change(launched, ranks) if differs else None,
+        )

@@ -6,8 +6,7 @@ that are chosen without the flag take bfloat16 too. MXFP4 takes bfloat16 only.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.dtypes import overflows_float16, quantisation_flag
-from inspectors.diagnosis.context.gpu_faults import fault
+from inspectors.diagnosis.context.dtypes import FLAG_MUST_MATCH_CHECKPOINT, overflows_float16, quantisation_flag
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.rule import (
     CERTAIN,
@@ -17,13 +16,12 @@ from inspectors.diagnosis.rule import (
     Example,
     Message,
     Problem,
-    Scope,
     Subject,
     Wording,
     rule,
 )
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign, PrecisionTrait
+from inspectors.facts.topics.precision import PrecisionKey
 from inspectors.facts.versions import Span
 
 DTYPE_REFUSED = Message(
@@ -32,7 +30,6 @@ DTYPE_REFUSED = Message(
         pattern=r"torch\.(?P<asked>\w+) is not supported for quantization method (?P<method>[\w+ -]{1,40}?)\. "
         r"Supported dtypes: \[torch\.(?P<wanted>\w+)",
     ),
-    sign=PrecisionSign.DTYPE_REFUSED,
 )
 PLAIN_INT4_NEEDS_FLOAT16 = {"sglang": Span(before="0.5.6"), "vllm": Span(before="0.22")}
 
@@ -41,7 +38,7 @@ _SERVE = "pip install vllm==0.10.2\nvllm serve ./model "
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[DTYPE_REFUSED],
     examples=[
         Example(
             _AWQ + _SERVE + "--quantization awq",
@@ -62,35 +59,34 @@ _SERVE = "pip install vllm==0.10.2\nvllm serve ./model "
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    found, engines = fault(subject, PrecisionSign.DTYPE_REFUSED), subject.deployment.engines
-    subject = subject._replace(engine=engines[0] if len(engines) == 1 else None)
     facts, dtype = subject.facts, subject.facts.stated(Key.DTYPE)
     flag, method = quantisation_flag(facts)
-    asked, sure = str(dtype), subject.has(PLAIN_INT4_NEEDS_FLOAT16)
-    if found:
-        method, asked, wanted, sure = found.detail("method"), found.detail("asked"), found.detail("wanted"), True
-    elif subject.started or not subject.has(PrecisionTrait.FLAG_MUST_MATCH_CHECKPOINT):
+    asked = subject.field("asked") or str(dtype)
+    is_refused: bool | None = True
+    if subject.confirmed:
+        method, wanted = str(subject.field("method")), str(subject.field("wanted"))
+    elif subject.started or not subject.runs(*FLAG_MUST_MATCH_CHECKPOINT):
         return
     elif facts.text(Key.QUANTIZATION) == "mxfp4" and asked == "float16":
-        method, wanted, sure = "mxfp4", "bfloat16", True
-    elif method == facts.text(PrecisionKey.CHECKPOINT_METHOD) in ("awq", "gptq") and asked == "bfloat16":
-        wanted = "float16"
+        method, wanted = "mxfp4", "bfloat16"
+    elif method in ("awq", "gptq") and method == facts.text(PrecisionKey.CHECKPOINT_METHOD) and asked == "bfloat16":
+        wanted, is_refused = "float16", subject.has(PLAIN_INT4_NEEDS_FLOAT16)
     else:
         return
-    if sure is False:
+    if is_refused is False:
         return
-    marlin = (
-        f" Or, on Ampere and newer, leave out --quantization {method}: the faster Marlin kernels take bfloat16."
-        if method in ("awq", "gptq")
-        else ""
-    )
+    explanation = f"With no {subject.spell(Key.DTYPE)}, the type is the one in the model's config."
+    if is_refused is None:
+        explanation += " Recent releases lift this limit; the inputs do not give the release."
+    fix = f"Set {subject.spell(Key.DTYPE)} to {wanted}."
+    if method in ("awq", "gptq"):
+        fix += f" Or, on Ampere and newer, leave out --quantization {method}: the faster Marlin kernels take bfloat16."
     yield Problem(
-        severity=ERROR if sure else WARNING,
-        certainty=CERTAIN if sure else LIKELY,
+        severity=ERROR if is_refused else WARNING,
+        certainty=CERTAIN if is_refused else LIKELY,
         title=f"The data type is {asked}, and the {method} quantisation kernels take only {wanted}",
-        explanation=f"With no {subject.spell(Key.DTYPE)}, the type is the one in the model's config."
-        + " Recent releases lift this limit; the inputs do not give the release." * (not sure),
-        fix=f"Set {subject.spell(Key.DTYPE)} to {wanted}.{marlin}",
-        evidence=[*(found.seen if found else ()), flag, dtype],
+        explanation=explanation,
+        fix=fix,
+        evidence=[flag, dtype],
         patch=None if wanted == "float16" and overflows_float16(facts) else subject.set(Key.DTYPE, wanted),
     )

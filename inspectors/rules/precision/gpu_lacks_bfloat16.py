@@ -8,12 +8,14 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.dtypes import overflows_float16
-from inspectors.diagnosis.context.gpu_faults import fault, on
+from inspectors.diagnosis.context.gpu_generation import describe_gpu
+from inspectors.diagnosis.context.gpu_limits import BFLOAT16, gpu_mismatch
+from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.common import model_config, trt_log
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.examples.gpus import on_gpu
+from inspectors.diagnosis.rule import Example, Message, Problem, Subject, Wording, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.precision import PrecisionSign
 
 NO_BFLOAT16 = Message(
     Wording("pre SM 80 GPUs do not support bfloat16", runtime="tensorrt-llm"),
@@ -25,14 +27,13 @@ NO_BFLOAT16 = Message(
     "bf16 is only supported on A100+ GPUs",
     "BF16 precision require hardware with BF16 support",
     "Current CUDA Device does not support bfloat16",
-    sign=PrecisionSign.NO_BFLOAT16,
 )
 
-_T4 = on("Tesla T4")
+_T4 = on_gpu("Tesla T4")
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[NO_BFLOAT16],
     examples=[
         Example(
             _T4 + "vllm serve ./model --dtype bfloat16",
@@ -56,9 +57,13 @@ _T4 = on("Tesla T4")
             expect="The model runs in bfloat16, which this GPU does not support",
         ),
         Example(
+            _T4 + model_config(model_type="gemma2") + "vllm serve ./model --dtype bfloat16",
+            expect="Set --dtype to float32",
+        ),
+        Example(
             _T4 + "pip install vllm==0.6.3\nvllm serve Qwen/Qwen2.5-7B-Instruct-AWQ --max-model-len 4096", expect=None
         ),
-        Example(on("NVIDIA A10") + "vllm serve ./model --dtype bfloat16", expect=None),
+        Example(on_gpu("NVIDIA A10") + "vllm serve ./model --dtype bfloat16", expect=None),
         Example(_T4 + model_config() + "pip install vllm==0.10.2\nvllm serve ./model --port 80", expect=None),
         Example(_T4 + model_config() + "pip install vllm==0.6.3\nvllm serve ./model --dtype half", expect=None),
         Example(_T4 + model_config() + "python -m sglang.launch_server --model ./model", expect=None),
@@ -66,27 +71,31 @@ _T4 = on("Tesla T4")
     sources=["https://github.com/vllm-project/vllm/issues/1157"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if not (found := fault(subject, PrecisionSign.NO_BFLOAT16)):
+    if not (found := gpu_mismatch(subject, BFLOAT16, NO_BFLOAT16)):
         return
-    subject = found.subject
-    facts, setting = subject.facts, subject.spell(Key.DTYPE) if subject.can_spell(Key.DTYPE) else "--dtype"
-    wanted = "float32" if overflows_float16(facts) else "float16"
-    cost = (
-        "This model overflows in float16, and float32 doubles its memory."
-        if wanted == "float32"
-        else "It takes the same memory; check the output, since a few models overflow in float16."
-    )
-    rebuild = ", then convert and build again" if facts.text(Key.BACKEND) == "engine" else ""
+    facts = subject.facts
+    setting = subject.spell(Key.DTYPE) if subject.can_spell(Key.DTYPE) else "--dtype"
+    if overflows_float16(facts):
+        wanted, change = "float32", f"Set {setting} to float32"
+        cost = "This model overflows in float16, and float32 doubles its memory."
+    else:
+        wanted, change = "float16", f"Set {setting} to float16 (half)"
+        cost = "It takes the same memory; check the output, since a few models overflow in float16."
+    if facts.text(Key.BACKEND) == "engine":
+        change += ", then convert and build again"
+    explanation = "bfloat16 needs an Ampere or newer GPU (compute capability 8.0)."
+    if found.depends_on_version:
+        explanation += (
+            " Older releases stop on it, and newer ones change to float16; the inputs do not give the release."
+        )
     asked = facts.get(Key.DTYPE, Standing.REQUESTED)
     yield Problem(
         severity=found.severity,
         certainty=found.certainty,
-        title=f"The model runs in bfloat16, which {found.gpu} does not support",
-        explanation="bfloat16 needs an Ampere or newer GPU (compute capability 8.0)."
-        + " Older releases stop on it, and newer ones change to float16; the inputs do not give the release."
-        * found.doubted,
-        fix=f"Set {setting} to {wanted}{' (half)' * (wanted == 'float16')}{rebuild}. {cost} Or use a newer GPU.",
+        title=f"The model runs in bfloat16, which {describe_gpu(subject)} does not support",
+        explanation=explanation,
+        fix=f"{change}. {cost} Or use a newer GPU.",
         evidence=found.evidence,
         patch=edits.change(asked, wanted) if asked else subject.set(Key.DTYPE, wanted),
-        folds=found.lead_up,
+        folds=earlier_errors(subject, subject.confirmed),
     )

@@ -5,10 +5,9 @@ Kernels are compiled for a list of head sizes. Vision encoders often have others
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.gpu_faults import fault
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign
+from inspectors.facts.topics.precision import PrecisionKey
 
 HEAD_SIZE_REFUSED = Message(
     Wording(
@@ -24,15 +23,14 @@ HEAD_SIZE_REFUSED = Message(
         then=r"(?P<size>\d+) is not supported by (?P<kernel>\w+)(?:\. Supported head sizes are: \[(?P<sizes>[\d, "
         r"]{1,100})\])?",
     ),
-    Wording("Unsupported head size: ", then=r"(?P<size>\d+)"),
+    "Unsupported head size: {size}",
     "This flash attention build does not support headdim not being a multiple of 32",
     "FlashAttention forward only supports head dimension at most",
-    sign=PrecisionSign.HEAD_SIZE_REFUSED,
 )
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[HEAD_SIZE_REFUSED],
     examples=[
         Example(
             "vllm serve a/b --port 80\nValueError: Head size 100 is not supported by PagedAttention. Supported head "
@@ -51,24 +49,24 @@ HEAD_SIZE_REFUSED = Message(
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if not (found := fault(subject, PrecisionSign.HEAD_SIZE_REFUSED)):
+    if not subject.confirmed:
         return
-    subject, size, sizes = found.subject, found.detail("size"), found.detail("sizes")
-    switch = (
-        f"Choose another back end with {subject.spell(PrecisionKey.ATTENTION_KERNEL)}: Triton and FlexAttention take "
-        "nearly any size, and are slower. Or upgrade"
-        if subject.can_spell(PrecisionKey.ATTENTION_KERNEL)
-        else "Upgrade"
-    )
-    yield Problem(
-        severity=found.severity,
-        certainty=found.certainty,
-        title=f"{found.detail('kernel') or 'The attention kernel'} does not support the model's head size"
-        + (f" of {size}" if size else ""),
+    title = f"{subject.field('kernel') or 'The attention kernel'} does not support the model's head size"
+    if size := subject.field("size"):
+        title += f" of {size}"
+    sizes = subject.field("sizes")
+    upgrade = "Upgrade"
+    if subject.can_spell(PrecisionKey.ATTENTION_KERNEL):
+        upgrade = (
+            f"Choose another back end with {subject.spell(PrecisionKey.ATTENTION_KERNEL)}: Triton and FlexAttention "
+            "take nearly any size, and are slower. Or upgrade"
+        )
+    yield error(
+        title=title,
         explanation=f"It is compiled for these sizes only: {sizes}."
         if sizes
         else "It is compiled for a fixed list of sizes.",
-        fix=f"{switch} to a release with a kernel for this size. The head size is part of the weights, and cannot be "
+        fix=f"{upgrade} to a release with a kernel for this size. The head size is part of the weights, and cannot be "
         "set.",
-        evidence=[*found.seen, subject.facts.stated(Key.HEAD_SIZE)],
+        evidence=[subject.facts.stated(Key.HEAD_SIZE)],
     )

@@ -6,22 +6,17 @@ Blackwell have 99 KiB. It has nothing to do with /dev/shm or with free GPU memor
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.gpu_faults import fault
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.context.gpu_generation import describe_gpu
+from inspectors.diagnosis.context.tracebacks import earlier_errors
+from inspectors.diagnosis.rule import Example, Message, Problem, Subject, error, rule
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign
+from inspectors.facts.topics.precision import PrecisionKey
 
-KERNEL_TOO_LARGE = Message(
-    Wording(
-        "out of resource: shared memory, Required: ",
-        pattern=r"Required: (?P<required>\d{1,9}), Hardware limit: (?P<limit>\d{1,9})",
-    ),
-    sign=PrecisionSign.KERNEL_TOO_LARGE,
-)
+KERNEL_TOO_LARGE = Message("out of resource: shared memory, Required: {required}, Hardware limit: {limit}")
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[KERNEL_TOO_LARGE],
     examples=[
         Example(
             "triton.runtime.errors.OutOfResources: out of resource: shared memory, Required: 81920, Hardware limit: "
@@ -32,21 +27,20 @@ KERNEL_TOO_LARGE = Message(
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if not (found := fault(subject, PrecisionSign.KERNEL_TOO_LARGE)):
+    if not subject.confirmed:
         return
-    subject = found.subject
-    required, limit = (int(found.detail(name)) for name in ("required", "limit"))
-    wide = "Use float16 or bfloat16 instead of float32, which halves the tiles. " * (
-        subject.facts.text(Key.DTYPE) == "float32"
+    required, limit = (int(subject.confirmed[0].details[name]) for name in ("required", "limit"))
+    fix = (
+        f"Choose another kernel with {subject.spell(PrecisionKey.ATTENTION_KERNEL)}, or turn off prefix caching and "
+        "chunked prefill, which use this one. For a mixture of experts, supply a kernel config with smaller blocks or "
+        "a lower num_stages. A newer release may have tiles for this GPU."
     )
-    yield Problem(
-        severity=found.severity,
-        certainty=found.certainty,
-        title=f"A Triton kernel needs {required:,} bytes of shared memory, and {found.gpu} has {limit:,}",
+    if subject.facts.text(Key.DTYPE) == "float32":
+        fix = f"Use float16 or bfloat16 instead of float32, which halves the tiles. {fix}"
+    yield error(
+        title=f"A Triton kernel needs {required:,} bytes of shared memory, and {describe_gpu(subject)} has {limit:,}",
         explanation="This is the GPU's on-chip memory, so a larger /dev/shm or a lower memory fraction does not help.",
-        fix=f"{wide}Choose another kernel with {subject.spell(PrecisionKey.ATTENTION_KERNEL)}, or turn off prefix "
-        "caching and chunked prefill, which use this one. For a mixture of experts, supply a kernel config with "
-        "smaller blocks or a lower num_stages. A newer release may have tiles for this GPU.",
-        evidence=found.evidence,
-        folds=found.lead_up,
+        fix=fix,
+        evidence=[subject.facts.get(Key.GPU_NAME)],
+        folds=earlier_errors(subject, subject.confirmed),
     )

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.dtypes import is_in_unsafe_float16
-from inspectors.diagnosis.context.gpu_faults import on
 from inspectors.diagnosis.context.requests.sampling import exchanges
 from inspectors.diagnosis.examples.common import model_config
+from inspectors.diagnosis.examples.gpus import on_gpu
 from inspectors.diagnosis.rule import (
     CERTAIN,
     ERROR,
@@ -19,33 +19,26 @@ from inspectors.diagnosis.rule import (
     Example,
     Message,
     Problem,
-    Scope,
+    Stage,
     Subject,
-    Wording,
     rule,
 )
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.precision import PrecisionSign
 from inspectors.facts.versions import Span
 
-FLOAT16_REFUSED = Message(
-    Wording(
-        " does not support float16. Reason: ", pattern=r"model type '(?P<kind>[\w-]{1,40})' does not support float16"
-    ),
-    runtime="vllm",
-    sign=PrecisionSign.FLOAT16_REFUSED,
-)
+FLOAT16_REFUSED = Message("model type '{kind:word}' does not support float16. Reason: ", runtime="vllm")
 REFUSES_UNSAFE_FLOAT16 = {"vllm": Span("0.9.1")}
 
 _GEMMA, _HALF = model_config(model_type="gemma3_text"), "vllm serve ./model --dtype half\n"
 
 
 @rule(
-    Scope.ENGINE,
+    confirmed_by=[FLOAT16_REFUSED],
+    fails_at=Stage.REQUEST,
     examples=[
         Example(_GEMMA + _HALF, expect="Set --dtype to bfloat16. On a GPU older than Ampere use float32"),
-        Example(on("Tesla T4") + _GEMMA + _HALF, expect="Set --dtype to float32, which doubles the memory"),
+        Example(on_gpu("Tesla T4") + _GEMMA + _HALF, expect="Set --dtype to float32, which doubles the memory"),
         Example(
             "ValueError: The model type 'glm4' does not support float16. Reason: Numerical instability.",
             expect="The glm4 model runs in float16, where its activations overflow",
@@ -56,24 +49,27 @@ _GEMMA, _HALF = model_config(model_type="gemma3_text"), "vllm serve ./model --dt
     sources=[f"https://github.com/vllm-project/vllm/issues/{number}" for number in (14817, 17154)],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, seen = subject.facts, subject.symptoms(PrecisionSign.FLOAT16_REFUSED)
-    if not (seen or is_in_unsafe_float16(facts)):
+    facts = subject.facts
+    if not (subject.confirmed or is_in_unsafe_float16(facts)):
         return
-    garbage = next((each.reply.evidence for each in exchanges(subject) if each.is_nan), None)
-    kind = seen[0].details["kind"] if seen else facts.text(Key.MODEL_TYPE)
-    refused = bool(seen or subject.has(REFUSES_UNSAFE_FLOAT16))
-    is_old = (facts.number(Key.CAPABILITY) or 8) < 8
-    wanted, setting = "float32" if is_old else "bfloat16", subject.spell(Key.DTYPE)
-    asked = facts.get(Key.DTYPE, Standing.REQUESTED)
+    nan_reply = next((each.reply.evidence for each in exchanges(subject) if each.is_nan), None)
+    kind = subject.field("kind") or facts.text(Key.MODEL_TYPE)
+    is_refused = subject.confirmed or subject.has(REFUSES_UNSAFE_FLOAT16)
+    setting, asked = subject.spell(Key.DTYPE), facts.get(Key.DTYPE, Standing.REQUESTED)
+    capability = facts.number(Key.CAPABILITY)
+    if capability and capability < 8.0:
+        wanted, fix = "float32", f"Set {setting} to float32, which doubles the memory: this GPU has no bfloat16."
+    else:
+        wanted = "bfloat16"
+        fix = f"Set {setting} to bfloat16. On a GPU older than Ampere use float32, which doubles the memory."
+    ending = f", and {subject.runtime} refuses to start." if is_refused else "."
     yield Problem(
-        severity=ERROR if refused or garbage or kind != "gemma2" else WARNING,
-        certainty=CERTAIN if refused else LIKELY,
+        severity=ERROR if is_refused or nan_reply or kind != "gemma2" else WARNING,
+        certainty=CERTAIN if is_refused else LIKELY,
         title=f"The {kind} model runs in float16, where its activations overflow",
         explanation="It was trained in bfloat16, whose range is far wider. In float16 it gives NaN, and so empty "
-        "output or '!!!!'" + (f", and {subject.runtime} refuses to start." if refused else "."),
-        fix=f"Set {setting} to float32, which doubles the memory: this GPU has no bfloat16."
-        if is_old
-        else f"Set {setting} to bfloat16. On a GPU older than Ampere use float32, which doubles the memory.",
-        evidence=[*seen, garbage, facts.stated(Key.DTYPE), facts.get(Key.MODEL_TYPE)],
+        f"output or '!!!!'{ending}",
+        fix=fix,
+        evidence=[nan_reply, facts.stated(Key.DTYPE), facts.get(Key.MODEL_TYPE)],
         patch=edits.change(asked, wanted) if asked else subject.set(Key.DTYPE, wanted),
     )

@@ -7,17 +7,16 @@ A checkpoint with AWQ or FP8 in its name is often stored as `compressed-tensors`
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.dtypes import quantisation_flag
+from inspectors.diagnosis.context.dtypes import FLAG_MUST_MATCH_CHECKPOINT, quantisation_flag
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
-from inspectors.facts.topics.precision import PrecisionKey, PrecisionSign, PrecisionTrait
+from inspectors.diagnosis.rule import Example, Message, Problem, Subject, Wording, error, rule
+from inspectors.facts.topics.precision import PrecisionKey
 
 METHOD_CONTRADICTED = Message(
     Wording(
         "Quantization method specified in the model config (",
         pattern=r"config \((?P<own>[\w-]{0,40})\) does not match.{0,90}?argument \((?P<method>[\w-]{1,40})\)",
     ),
-    sign=PrecisionSign.METHOD_CONTRADICTED,
 )
 
 _DISTINCT = {"awq", "gptq", "fp8", "compressed-tensors", "bitsandbytes"}
@@ -26,7 +25,7 @@ _GPTQ = model_config(quantization_config={"quant_method": "gptq", "bits": 4, "gr
 
 
 @rule(
-    Scope.ENGINE,
+    confirmed_by=[METHOD_CONTRADICTED],
     examples=[
         Example(
             _GPTQ + "vllm serve ./model --quantization awq --port 80",
@@ -43,19 +42,21 @@ _GPTQ = model_config(quantization_config={"quant_method": "gptq", "bits": 4, "gr
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    seen, own = subject.symptoms(PrecisionSign.METHOD_CONTRADICTED), subject.facts.get(PrecisionKey.CHECKPOINT_METHOD)
+    declared = subject.facts.get(PrecisionKey.CHECKPOINT_METHOD)
     flag, method = quantisation_flag(subject.facts)
-    both = {method.removesuffix("_marlin"), str(own).lower()}
-    differs = len(both & _DISTINCT) == 2 and subject.has(PrecisionTrait.FLAG_MUST_MATCH_CHECKPOINT)
-    if not (seen or (differs and subject.deployment.outcome != "started")):
+    distinct = _DISTINCT & {method.removesuffix("_marlin"), str(declared).lower()}
+    if subject.confirmed:
+        method, stored = str(subject.field("method")), subject.field("own") or "another method"
+    elif len(distinct) == 2 and subject.runs(*FLAG_MUST_MATCH_CHECKPOINT):
+        stored = str(declared)
+    else:
         return
-    method, stored = (seen[0].details["method"], seen[0].details["own"]) if seen else (method, str(own))
     setting = flag.name if flag and flag.name else "--quantization"
     yield error(
-        title=f"{setting} is {method}, and the checkpoint is quantised with {stored or 'another method'}",
+        title=f"{setting} is {method}, and the checkpoint is quantised with {stored}",
         explanation="The flag says how to read the weights, and cannot convert them. The checkpoint's name is no "
         "guide.",
         fix=f"Remove {setting}: the method is read from the model's config.json.",
-        evidence=[*seen, flag, own],
+        evidence=[flag, declared],
         patch=edits.remove(flag),
     )

@@ -7,12 +7,21 @@ kernels for FP8 experts and blocks have no such fallback in older releases.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.dtypes import fp8_cache_is_at_fault
-from inspectors.diagnosis.context.gpu_faults import capability_in, fault, generation, on
+from inspectors.diagnosis.context.dtypes import only_cache_is_fp8
+from inspectors.diagnosis.context.gpu_generation import describe_gpu, generation, gpu_capability, parse_capability
+from inspectors.diagnosis.context.gpu_limits import (
+    FP4_WEIGHTS,
+    FP8_WEIGHTS,
+    WEIGHT_ONLY_KERNELS,
+    GpuLimit,
+    gpu_mismatch,
+)
+from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.examples.gpus import on_gpu
+from inspectors.diagnosis.rule import Example, Message, Problem, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.precision import NO_FP8
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.precision import PrecisionSign
 from inspectors.facts.versions import Span
 
 NO_QUANTISED_KERNEL = Message(
@@ -34,7 +43,6 @@ NO_QUANTISED_KERNEL = Message(
     "requires CUDA_ARCH >= 8.0",
     "Error: cutlass_scaled_mm_sm80_epilogue",
     Wording("cutlass_gemm_caller", pattern="Error: cutlass_gemm_caller.{0,200}Error Internal"),
-    sign=PrecisionSign.NO_QUANTISED_KERNEL,
 )
 NO_FP4 = Message(
     Wording("FP4 Gemm not supported before Blackwell", runtime="tensorrt-llm"),
@@ -43,35 +51,54 @@ NO_FP4 = Message(
     "No compiled nvfp4 quantization kernel",
     "No compiled nvfp4 mm kernel",
     "Arch unsupported for CUTLASS FP4 GEMM",
-    sign=PrecisionSign.NO_FP4,
 )
 EMULATES_FP8 = {"sglang": Span("0.5"), "vllm": Span()}
 
-_A100, _FP8 = on("NVIDIA A100-SXM4-80GB"), model_config(quantization_config={"quant_method": "fp8"})
+_A100, _FP8 = on_gpu("NVIDIA A100-SXM4-80GB"), model_config(quantization_config={"quant_method": "fp8"})
 _QUANTISE = "python quantize.py --model_dir m --qformat "
 _E4NV = "ValueError: type fp8e4nv not supported in this architecture.\n"
-_FORMATS = {PrecisionSign.NO_FP8: ("FP8", 8.9), PrecisionSign.NO_FP4: ("NVFP4", 10.0)}
-_EXAMPLES = {8.9: " (L4, L40S, RTX 4090, H100)", 10.0: " (B200, RTX 5090, Thor)", 8.0: " (A10, A100, RTX 3090)"}
+_WELL_KNOWN_GPUS = {8.9: "L4, L40S, RTX 4090, H100", 10.0: "B200, RTX 5090, Thor", 8.0: "A10, A100, RTX 3090"}
+
+
+def _format_and_capability(subject: Subject, limit: GpuLimit | None) -> tuple[str, float | None]:
+    """The name of the quantisation, and the compute capability that it needs."""
+    message = subject.confirmed[0].message if subject.confirmed else None
+    if message is NO_FP4 or (not message and limit in FP4_WEIGHTS):
+        return "NVFP4", 10.0
+    if message is NO_FP8 or (not message and limit in FP8_WEIGHTS):
+        return "FP8", 8.9
+    name = subject.field("method") or subject.facts.text(Key.QUANTIZATION) or ""
+    return name, parse_capability(subject.field("least")) or (limit.below if limit else None)
+
+
+def _other_formats(name: str, capability: float) -> str:
+    if 0 < capability < 7.5:
+        return "GPTQ or INT8 weights, or unquantised float16"
+    if capability >= 8.9 and "fp4" in name.lower():
+        return "FP8 or INT4 AWQ"
+    if capability >= 10:
+        return "INT4 AWQ or unquantised weights"
+    return "INT4 AWQ, GPTQ or INT8 (weight-only or SmoothQuant)"
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[NO_QUANTISED_KERNEL, NO_FP8, NO_FP4],
     examples=[
         Example(_A100 + _QUANTISE + "fp8", expect="SmoothQuant) instead. That takes a new conversion and build"),
         Example(
-            on("NVIDIA H100 PCIe") + "pip install tensorrt_llm==0.20.0\n" + _QUANTISE + "nvfp4",
+            on_gpu("NVIDIA H100 PCIe") + "pip install tensorrt_llm==0.20.0\n" + _QUANTISE + "nvfp4",
             expect="The model uses NVFP4 quantisation, which the NVIDIA H100 PCIe (Hopper",
         ),
         Example(
-            on("Tesla V100-SXM2-32GB") + "vllm serve ./model --quantization awq",
+            on_gpu("Tesla V100-SXM2-32GB") + "vllm serve ./model --quantization awq",
             expect="The model uses awq quantisation, which the Tesla V100-SXM2-32GB (Volta",
         ),
         Example(
-            on("Tesla T4") + _FP8 + "pip install vllm==0.10.2\nvllm serve ./model --dtype half",
+            on_gpu("Tesla T4") + _FP8 + "pip install vllm==0.10.2\nvllm serve ./model --dtype half",
             expect="The model uses fp8 quantisation, which the Tesla T4 (Turing",
         ),
         Example(
-            on("Orin (nvgpu)") + "tensorrt-edgellm-quantize-llm --model_dir m --quantization nvfp4",
+            on_gpu("Orin (nvgpu)") + "tensorrt-edgellm-quantize-llm --model_dir m --quantization nvfp4",
             expect="The model uses NVFP4 quantisation, which the Orin (nvgpu) (Ampere",
         ),
         Example(
@@ -92,8 +119,8 @@ _EXAMPLES = {8.9: " (L4, L40S, RTX 4090, H100)", 10.0: " (B200, RTX 5090, Thor)"
             expect="The model uses FP8 quantisation, which this GPU does not support",
         ),
         Example(_A100 + _FP8 + "vllm serve ./model --port 80", expect=None),
-        Example(on("Tesla T4") + _FP8 + "pip install vllm==0.19.0\nvllm serve ./model --dtype half", expect=None),
-        Example(on("NVIDIA L4") + _QUANTISE + "fp8", expect=None),
+        Example(on_gpu("Tesla T4") + _FP8 + "pip install vllm==0.19.0\nvllm serve ./model --dtype half", expect=None),
+        Example(on_gpu("NVIDIA L4") + _QUANTISE + "fp8", expect=None),
         Example(_A100 + _QUANTISE + "int4_awq", expect=None),
         Example(_A100 + "tensorrt-edgellm-quantize-llm --model_dir m --quantization nvfp4", expect=None),
         Example("vllm serve ./model --kv-cache-dtype fp8\n" + _E4NV, expect=None),
@@ -101,39 +128,38 @@ _EXAMPLES = {8.9: " (L4, L40S, RTX 4090, H100)", 10.0: " (B200, RTX 5090, Thor)"
     sources=["https://github.com/vllm-project/vllm/issues/40851"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    found = fault(subject, PrecisionSign.NO_QUANTISED_KERNEL, *_FORMATS)
-    if not found or fp8_cache_is_at_fault(found):
+    messages = [NO_QUANTISED_KERNEL, NO_FP4]
+    if not only_cache_is_fp8(subject.facts):
+        messages.append(NO_FP8)
+    if not (found := gpu_mismatch(subject, [*FP4_WEIGHTS, *FP8_WEIGHTS, *WEIGHT_ONLY_KERNELS], *messages)):
         return
-    subject, stated = found.subject, found.subject.facts.get(Key.QUANTIZATION)
-    name, least = found.detail("method") or str(stated or ""), capability_in(found.detail("least"))
-    if isinstance(found.sign, PrecisionSign) and found.sign in _FORMATS:
-        name, least = _FORMATS[found.sign]
-    has = found.capability or 0
-    if least and has < least:
-        newer = f"{generation(least)} or newer{_EXAMPLES.get(least, '')}"
-        why, move = f"It needs compute capability {least:.1f}: {newer}.", f"a GPU that is {generation(least)} or newer"
-    else:
-        why, move = "Its kernels are built for some generations only.", "a newer release, built for this GPU"
-    others = (
-        "GPTQ or INT8 weights, or unquantised float16"
-        if 0 < has < 7.5
-        else "FP8 or INT4 AWQ"
-        if has >= 8.9 and "fp4" in name.lower()
-        else "INT4 AWQ or unquantised weights"
-        if has >= 10
-        else "INT4 AWQ, GPTQ or INT8 (weight-only or SmoothQuant)"
-    )
-    emulates = subject.has(EMULATES_FP8) is not False and (not has or 7.5 <= has < (least or 0))
-    upgrade = " A newer release may run it through weight-only Marlin kernels." * (emulates and "fp" in name.lower())
-    rebuild = " That takes a new conversion and build." * (subject.facts.text(Key.BACKEND) == "engine")
+    name, needed = _format_and_capability(subject, found.limit)
+    capability, gpu = gpu_capability(subject) or 0, describe_gpu(subject)
+    quantisation = f"{name} quantisation".lstrip()
+    title = f"This release has no working kernel for the model's {quantisation} on {gpu}"
+    explanation, target = "Its kernels are built for some generations only.", "a newer release, built for this GPU"
+    if needed and capability < needed:
+        newer = f"{generation(needed)} or newer"
+        such_as = f" ({_WELL_KNOWN_GPUS[needed]})" if needed in _WELL_KNOWN_GPUS else ""
+        explanation, target = f"It needs compute capability {needed:.1f}: {newer}{such_as}.", f"a GPU that is {newer}"
+        if name:
+            title = f"The model uses {quantisation}, which {gpu} does not support"
+    if found.depends_on_version:
+        explanation += " Some releases have a fallback, and the inputs do not give the release."
+
+    fix = f"Use a checkpoint with {_other_formats(name, capability)} instead."
+    if subject.facts.text(Key.BACKEND) == "engine":
+        fix += " That takes a new conversion and build."
+    fix += f" Or move to {target}."
+    may_run_marlin = not capability or 7.5 <= capability < (needed or 0)
+    if "fp" in name.lower() and may_run_marlin and subject.has(EMULATES_FP8) is not False:
+        fix += " A newer release may run it through weight-only Marlin kernels."
     yield Problem(
         severity=found.severity,
         certainty=found.certainty,
-        title=f"The model uses {name} quantisation, which {found.gpu} does not support"
-        if name and least and has < least
-        else f"This release has no working kernel for the model's {name + ' ' * bool(name)}quantisation on {found.gpu}",
-        explanation=why + " Some releases have a fallback, and the inputs do not give the release." * found.doubted,
-        fix=f"Use a checkpoint with {others} instead.{rebuild} Or move to {move}.{upgrade}",
-        evidence=[*found.evidence, stated],
-        folds=found.lead_up,
+        title=title,
+        explanation=explanation,
+        fix=fix,
+        evidence=[*found.evidence, subject.facts.get(Key.QUANTIZATION)],
+        folds=earlier_errors(subject, subject.confirmed),
     )

@@ -28,7 +28,7 @@ from inspectors.diagnosis.symptoms.engines import CONFIG_KEY_ABSENT, OTHER_TENSO
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Symptom, detail
-from inspectors.facts.topics.engines import EngineKey, EngineSign
+from inspectors.facts.topics.engines import EngineKey
 from inspectors.facts.versions import Span, release
 from inspectors.runtimes.signature import VERSION
 
@@ -160,8 +160,6 @@ def _title_and_explanation(seen: list[Symptom]) -> tuple[str, str]:
 )
 def check(subject: Subject) -> Iterator[Problem]:
     errors = stopped_by(subject, ENGINE_INCOMPATIBLE, OTHER_TENSORRT, CONFIG_KEY_ABSENT)
-    if errors and errors[0].message is CONFIG_KEY_ABSENT and subject.symptoms(EngineSign.WRONG_FOLDER):
-        return
     warnings = subject.symptoms(OTHER_RELEASE)
     engines = [subject._replace(engine=each) for each in subject.deployment.engines]
     if problems := [problem for each in engines if (problem := _from_versions(each, errors, warnings))]:

@@ -1,5 +1,0 @@
-"""TensorRT-LLM: splitting a model over GPUs."""
-
-from inspectors.runtimes.topic import Topic
-
-TOPIC = Topic(signatures=())

@@ -1,5 +1,0 @@
-"""vLLM: splitting a model over GPUs."""
-
-from inspectors.runtimes.topic import Topic
-
-TOPIC = Topic()
