@@ -3,13 +3,23 @@
 from collections.abc import Sequence
 
 from inspectors.diagnosis.folding import errors_before
-from inspectors.diagnosis.rule import Subject
+from inspectors.diagnosis.rule import Message, Subject
 from inspectors.facts.symptom import Sign, Symptom
 
 
 def earlier_errors(subject: Subject, lines: Sequence[Symptom]) -> list[Symptom]:
     """The unknown errors that lead up to the first of these lines, as a compiler's or a wrapped library's do."""
     return errors_before(lines[0], subject.deployment.symptoms) if lines else []
+
+
+def raised_at(subject: Subject, source_line: Message, words: str) -> list[Symptom]:
+    """The first error after a traceback's source line, and that line, if the error holds these words."""
+    symptoms = subject.deployment.symptoms
+    for source in subject.symptoms(source_line):
+        first = next((each for each in symptoms[symptoms.index(source) :] if each.sign.fails), None)
+        if first and first.sign is Sign.ERROR and words in first.evidence.text and not first.survived:
+            return [first, source]
+    return []
 
 
 def bare_assertions(subject: Subject) -> list[Symptom]:

@@ -7,7 +7,7 @@ the number of blocks is given. The prediction follows from its source, and has n
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.memory.hardware import gpu_memory, is_unified
-from inspectors.diagnosis.context.model_files import raised_at
+from inspectors.diagnosis.context.tracebacks import raised_at
 from inspectors.diagnosis.examples.features import fastdeploy
 from inspectors.diagnosis.examples.memory import gpus
 from inspectors.diagnosis.rule import (

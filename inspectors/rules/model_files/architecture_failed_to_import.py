@@ -7,8 +7,7 @@ log, is nearly always a package that is missing or of the wrong version.
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.model_files import detail, fatal
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign
 
@@ -18,7 +17,7 @@ ARCHITECTURE_NOT_INSPECTED = Message(
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[ARCHITECTURE_NOT_INSPECTED],
     examples=[
         Example(
             "TypeError: something is amiss\nValueError: Model architectures ['LlamaForCausalLM'] failed to be "
@@ -29,22 +28,22 @@ ARCHITECTURE_NOT_INSPECTED = Message(
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = subject.with_only_engine()
-    if not (seen := fatal(subject, ARCHITECTURE_NOT_INSPECTED)):
+    if not subject.confirmed:
         return
-    earlier = [
-        each for each in subject.deployment.symptoms[: subject.deployment.symptoms.index(seen[0])] if each.sign.fails
-    ]
+    symptoms = subject.deployment.symptoms
+    earlier = [each for each in symptoms[: symptoms.index(subject.confirmed[0])] if each.sign.fails]
     is_explained = any(each.sign not in (Sign.ERROR, Sign.FOLLOW_ON) for each in earlier)
     errors = [] if is_explained else [each for each in earlier if each.sign is Sign.ERROR]
     causes = [each for each in errors if not re.search(r"CalledProcessError|raised in subprocess", each.evidence.text)]
-    why = f": {shorten(causes[-1].details['message'], 160)}" if causes else ""
+    title = f"The model code for {subject.field('name')} fails on import"
+    if causes:
+        title += f": {shorten(causes[-1].details['message'], 160)}"
     yield error(
-        title=f"The model code for {detail(seen, 'name')} fails on import{why}",
+        title=title,
         explanation="The architecture is supported. A package that its code imports is missing, or is an incompatible "
         "version.",
         fix="Install the runtime afresh in a clean environment, or use its own image, so that torch, transformers, "
         "numpy and flash-attn are the versions that it was built for.",
-        evidence=[*causes[-1:], *seen],
+        evidence=causes[-1:],
         folds=errors,
     )

@@ -5,19 +5,18 @@ GGUF is llama.cpp's format. vLLM reads it for some architectures, and from 0.24 
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.model_files import detail, fatal, has_loaded, named_model, wrapped
+from inspectors.diagnosis.context.model_files import has_loaded, named_model
+from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.rule import (
-    CERTAIN,
-    ERROR,
     POSSIBLE,
-    WARNING,
     Example,
     Message,
     Problem,
-    Scope,
     Subject,
     Wording,
+    error,
     rule,
+    warning,
 )
 from inspectors.facts.versions import Span
 
@@ -27,10 +26,12 @@ GGUF_UNSUPPORTED = Message(
     Wording("GGUF model with architecture ", pattern=r"architecture (?P<kind>[\w-]+) is not"),
 )
 LACKS_GGUF_LOADER = {"vllm": Span("0.24")}
+_WHY = "Each architecture's GGUF tensors need a mapping, in the runtime or a plugin, and in Transformers."
+_USE_ANOTHER = "Serve the model's safetensors checkpoint, or an AWQ, GPTQ or FP8 one."
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[GGUF_UNSUPPORTED],
     examples=[
         Example(
             "ValueError: GGUF model with architecture deepseek2 is not supported yet.",
@@ -44,22 +45,21 @@ LACKS_GGUF_LOADER = {"vllm": Span("0.24")}
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = subject.with_only_engine()
-    seen, model = fatal(subject, GGUF_UNSUPPORTED), named_model(subject)
-    is_file = model and str(model.value).endswith(".gguf") and not has_loaded(subject)
-    if seen or (is_file and subject.has(LACKS_GGUF_LOADER)):
-        kind = detail(seen, "kind")
-        yield Problem(
-            severity=ERROR if seen else WARNING,
-            certainty=CERTAIN if seen else POSSIBLE,
-            title=f"GGUF files of {f'the {kind}' if kind else 'this'} architecture are not supported by "
-            f"{subject.runtime}"
-            if seen
-            else f"{subject.runtime} has no GGUF loader of its own",
-            explanation="Each architecture's GGUF tensors need a mapping, in the runtime or a plugin, and in "
-            "Transformers.",
-            fix="Serve the model's safetensors checkpoint, or an AWQ, GPTQ or FP8 one. Or "
-            + ("upgrade the runtime and transformers." if seen else "make sure that a GGUF plugin is installed."),
-            evidence=[*seen, model],
-            folds=wrapped(subject, seen),
+    model = named_model(subject)
+    if subject.confirmed:
+        architecture = f"the {kind} architecture" if (kind := subject.field("kind")) else "this architecture"
+        yield error(
+            title=f"GGUF files of {architecture} are not supported by {subject.runtime}",
+            explanation=_WHY,
+            fix=f"{_USE_ANOTHER} Or upgrade the runtime and transformers.",
+            evidence=[model],
+            folds=earlier_errors(subject, subject.confirmed),
+        )
+    elif model and str(model.value).endswith(".gguf") and not has_loaded(subject) and subject.has(LACKS_GGUF_LOADER):
+        yield warning(
+            certainty=POSSIBLE,
+            title=f"{subject.runtime} has no GGUF loader of its own",
+            explanation=_WHY,
+            fix=f"{_USE_ANOTHER} Or make sure that a GGUF plugin is installed.",
+            evidence=[model],
         )

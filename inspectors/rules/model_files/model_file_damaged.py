@@ -4,18 +4,16 @@
 or a full disk leaves a short file. Safetensors files that lie beside a config.json are checked before launch.
 """
 
-import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.model_files import detail, fatal, has_loaded, wrapped
+from inspectors.diagnosis.context.model_files import has_loaded
+from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.rule import (
-    CERTAIN,
     LIKELY,
     Example,
     Message,
     Problem,
-    Scope,
     Subject,
     Wording,
     error,
@@ -23,24 +21,26 @@ from inspectors.diagnosis.rule import (
 )
 from inspectors.diagnosis.symptoms.model_files import TEXT_FILE_DAMAGED
 from inspectors.facts.keys import Key
-from inspectors.facts.safe_text import shorten
 
-WEIGHTS_DAMAGED = Message(
-    Wording("Error while deserializing header", then=r": ?(?P<why_not>[\w ,]{1,80})", generic=True),
-    Wording("PytorchStreamReader failed reading zip archive", generic=True),
-    Wording("invalid load key, 'v'", then="(?P<pointer>)", generic=True),
-    Wording("Unsupported operand 118", then="(?P<pointer>)", generic=True),
+WEIGHTS_ARE_A_POINTER = Message(
+    Wording("Error while deserializing header", then=": ?(?i:header ?too ?large)", generic=True),
+    Wording("invalid load key, 'v'", generic=True),
+    Wording("Unsupported operand 118", generic=True),
     Wording(
         "cloned a repository without having git-lfs",
-        pattern=r"Error: .{0,20}cloned a repository without having git\-lfs(?P<pointer>)",
+        pattern="Error: .{0,20}cloned a repository without having git-lfs",
         generic=True,
     ),
+)
+WEIGHTS_DAMAGED = Message(
+    Wording("Error while deserializing header", then=r": ?[\w ,]", generic=True),
+    Wording("PytorchStreamReader failed reading zip archive", generic=True),
     Wording("Consistency check failed: file should be of size", generic=True),
 )
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[WEIGHTS_ARE_A_POINTER, WEIGHTS_DAMAGED, TEXT_FILE_DAMAGED],
     examples=[
         Example(
             "safetensors_rust.SafetensorError: Error while deserializing header: HeaderTooLarge",
@@ -66,28 +66,24 @@ WEIGHTS_DAMAGED = Message(
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = subject.with_only_engine()
-    weights, texts = fatal(subject, WEIGHTS_DAMAGED), fatal(subject, TEXT_FILE_DAMAGED)
     faults = [] if has_loaded(subject) else subject.facts.all(Key.WEIGHT_FAULT)
-    if not (seen := weights + texts) and not faults:
-        return
-    told = f"{detail(seen, 'why_not')} {faults[0] if faults else ''}"
     if faults:
         title = f"A weights file is damaged: {faults[0]}"
-    elif not weights:
-        name = detail(texts, "path")
-        title = f"{shorten(name, 140) if name else 'A tokenizer file'} is corrupt, empty or a Git LFS pointer"
-    elif detail(seen, "pointer") is not None or re.search(r"(?i)header ?too ?large", told):
+    elif subject.symptoms(WEIGHTS_ARE_A_POINTER):
         title = "A weights file is a Git LFS pointer or is corrupt: it does not hold the weights"
-    else:
+    elif subject.symptoms(WEIGHTS_DAMAGED):
         title = "A weights file is truncated or corrupt, as after an incomplete download"
+    elif subject.confirmed:
+        title = f"{subject.field('path') or 'A tokenizer file'} is corrupt, empty or a Git LFS pointer"
+    else:
+        return
     yield error(
-        certainty=CERTAIN if seen else LIKELY,
+        certainty=LIKELY,
         title=title,
         explanation="The loader cannot parse it. A clone made without Git LFS has pointers of about 130 bytes, and an "
         "interrupted download or a full disk leaves a short file.",
         fix="Compare the files' sizes with the repository's, and download the bad ones again (`hf download "
         "--force-download`). In a clone, install Git LFS and run `git lfs pull`.",
-        evidence=[*seen, *faults[:3]],
-        folds=wrapped(subject, seen),
+        evidence=faults[:3],
+        folds=earlier_errors(subject, subject.confirmed),
     )

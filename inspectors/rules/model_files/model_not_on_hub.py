@@ -6,13 +6,46 @@ server's working directory. The Hub answers 401 or 404 to all of these.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.model_files import detail, is_outlived, model_name, named_model, wrapped
-from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
-from inspectors.diagnosis.symptoms.model_files import NO_SUCH_REPO
+from inspectors.diagnosis.context.model_files import failed_lookups, model_name, named_model
+from inspectors.diagnosis.context.tracebacks import earlier_errors
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.facts.symptom import detail
+
+NO_SUCH_REPO = Message(
+    Wording(
+        " is not exist. Please check the model name or revision",
+        pattern=r"The [\w.-]+ of (?P<repo>[^\s{]+) is not exist",
+        runtime="fastdeploy",
+    ),
+    Wording(
+        "Repository Not Found for url",
+        then=r"(?:.{0,40}?https?://[^/\s]+/(?:api/models/)?(?P<repo>[\w.-]+(?:/[\w.-]*\w)?))?",
+        generic=True,
+    ),
+    Wording("RepositoryNotFoundError: ", generic=True),
+    Wording(
+        " is not a local folder and is not a valid model id",
+        pattern=r"""[:,] (?P<repo>[^\s'"`]{1,300}) is not a local folder and is not a valid model id""",
+        generic=True,
+    ),
+    Wording(
+        " is not a valid git identifier",
+        pattern=r"""[:,] (?P<revision>[^\s'"`]{1,300}) is not a valid git identifier""",
+        generic=True,
+    ),
+)
 
 
 @rule(
     Scope.DEPLOYMENT,
+    supersedes=[
+        "model-path-not-found",
+        "hub-unreachable",
+        "hub-lookups-delay-start",
+        "model-type-unknown",
+        "model-folder-incomplete",
+        "tokenizer-not-loaded",
+    ],
     examples=[
         Example(
             "Repository Not Found for url: https://huggingface.co/org/modle/resolve/main/config.json.",
@@ -21,7 +54,7 @@ from inspectors.diagnosis.symptoms.model_files import NO_SUCH_REPO
         Example(
             "OSError: llama-3 is not a local folder and is not a valid model identifier listed on "
             "'https://huggingface.co/models'",
-            expect="The repository of llama-3 is not found",
+            expect="Give the full model id",
         ),
         Example(
             "OSError: v9 is not a valid git identifier (branch name, tag name or commit id) that exists for this model "
@@ -37,22 +70,21 @@ from inspectors.diagnosis.symptoms.model_files import NO_SUCH_REPO
 )
 def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    seen = [each for each in subject.symptoms(NO_SUCH_REPO) if not is_outlived(subject, each)]
-    if not seen:
+    if not (lines := failed_lookups(subject, NO_SUCH_REPO)):
         return
-    name, revision = model_name(subject, seen), detail(seen, "revision")
-    if revision and not detail(seen, "repo"):
+    name, revision = model_name(subject, lines), detail(lines, "revision")
+    if revision and not detail(lines, "repo"):
         title, fix = f"The model has no revision named {revision}", "Give a branch, tag or commit that the model has."
     else:
         title = f"The repository of {name} is not found, and no local folder has that name"
-        fix = (
-            f"{'Check the spelling of the model id' if '/' in name else 'Give the full model id, as organisation/name'}"
-            ". For a private repository set HF_TOKEN. For a local model give its absolute path, as the server sees it."
+        fix = "Check the spelling of the model id." if "/" in name else "Give the full model id, as organisation/name."
+        fix += (
+            " For a private repository set HF_TOKEN. For a local model give its absolute path, as the server sees it."
         )
     yield error(
         title=title,
         explanation="A name that is no existing folder is taken for a repository id, and the Hub hides private ones.",
         fix=fix,
-        evidence=[*seen, named_model(subject)],
-        folds=wrapped(subject, seen),
+        evidence=[*lines, named_model(subject)],
+        folds=earlier_errors(subject, lines),
     )

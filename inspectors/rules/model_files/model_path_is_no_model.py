@@ -8,8 +8,9 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.model_files import fatal, has_loaded, named_model, wrapped
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.context.model_files import LOADS_BY_HUB_ID, has_loaded, named_model
+from inspectors.diagnosis.context.tracebacks import earlier_errors
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Subject, error, rule
 from inspectors.diagnosis.symptoms.model_files import (
     FILE_MISSING,
     MODEL_NOT_FOUND,
@@ -19,19 +20,11 @@ from inspectors.diagnosis.symptoms.model_files import (
 )
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
-from inspectors.facts.topics.model_files import FileTrait
-
-_REFUSALS = (
-    FILE_MISSING,
-    MODEL_NOT_FOUND,
-    MODEL_TYPE_MISSING,
-    NO_SUCH_PATH,
-    TEXT_FILE_DAMAGED,
-)
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    runtimes=LOADS_BY_HUB_ID,
+    confirmed_by=[FILE_MISSING, MODEL_NOT_FOUND, MODEL_TYPE_MISSING, NO_SUCH_PATH, TEXT_FILE_DAMAGED],
     examples=[
         Example(
             "vllm serve /hf/hub/models--org--model --port 8000",
@@ -55,9 +48,8 @@ _REFUSALS = (
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = subject.with_only_engine()
     model = named_model(subject)
-    if not model or has_loaded(subject) or not subject.has(FileTrait.LOADS_BY_HUB_ID):
+    if not model or has_loaded(subject):
         return
     path = str(model.value).rstrip("/")
     if found := re.search(r"(?:^|/)models--([^/]+?)--([^/]+)(?:/snapshots)?$", path):
@@ -74,15 +66,13 @@ def check(subject: Subject) -> Iterator[Problem]:
         )
     else:
         return
-    seen = fatal(subject, *_REFUSALS)
+    patch = edits.Edit(model.evidence, re.escape(str(model.value)), lambda _: better, lines=3) if better else None
     yield error(
-        certainty=CERTAIN if seen else LIKELY,
+        certainty=LIKELY,
         title=f"The model {shorten(path, 140)} is {what}",
         explanation="The loader wants a repository id, or the folder that directly holds config.json and the weights.",
         fix=shorten(fix, 400),
-        evidence=[*seen, model],
-        patch=edits.Edit(model.evidence, re.escape(str(model.value)), lambda found: better, lines=3)
-        if better
-        else None,
-        folds=[*seen, *wrapped(subject, seen)],
+        evidence=[model],
+        patch=patch,
+        folds=[*subject.confirmed, *earlier_errors(subject, subject.confirmed)],
     )

@@ -6,17 +6,26 @@ usual reason is a path of the host, or a volume that is mounted somewhere else.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.model_files import detail, is_outlived, named_model, wrapped
+from inspectors.diagnosis.context.model_files import failed_lookups, named_model
+from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
 from inspectors.diagnosis.symptoms.model_files import NO_SUCH_PATH
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
+from inspectors.facts.symptom import detail
 
 _FORM = "HFValidationError: Repo id must be in the form 'repo_name' or 'namespace/repo_name': '/models/llama'.\n"
 
 
 @rule(
     Scope.DEPLOYMENT,
+    supersedes=[
+        "hub-unreachable",
+        "hub-lookups-delay-start",
+        "model-type-unknown",
+        "model-folder-incomplete",
+        "tokenizer-not-loaded",
+    ],
     examples=[
         Example(
             _FORM + "OSError: Can't load the configuration of '/models/llama'.",
@@ -30,36 +39,36 @@ _FORM = "HFValidationError: Repo id must be in the form 'repo_name' or 'namespac
             "HFValidationError: Repo id must use alphanumeric chars or '-', '_', '.', max length is 96: ''.",
             expect="The model's or tokenizer's path is empty",
         ),
+        Example(_FORM.replace("/models", "~/models"), expect="only a shell expands ~"),
+        Example(_FORM.replace("/models", "s3://models"), expect="is neither a folder nor a Hub repo id"),
         Example(_FORM + "Loading safetensors checkpoint shards: 100% Completed | 4/4\n", expect=None),
         Example("ERROR Error retrieving safetensors: " + _FORM, expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    seen = [each for each in subject.symptoms(NO_SUCH_PATH) if not is_outlived(subject, each)]
-    if not seen:
+    if not (lines := failed_lookups(subject, NO_SUCH_PATH)):
         return
-    path = shorten(detail(seen, "path") or "", 160)
+    path = shorten(detail(lines, "path") or "", 160)
     title = f"The local path {path} does not exist where the server runs, so it is taken for a Hub repo id"
     fix = (
         "Give the absolute path of the folder that holds config.json. In a container, mount it and use the inner path."
     )
     if not path or "$" in path:
-        title = f"The model's or tokenizer's path is {f'the unfilled placeholder {path}' if path else 'empty'}"
+        value = f"the unfilled placeholder {path}" if path else "empty"
+        title = f"The model's or tokenizer's path is {value}"
         fix = "Set the variable, or fill the template, with the folder's path or a Hub id."
     elif path.startswith("~"):
         fix = "Write the path out in full: only a shell expands ~, and not inside quotes."
     elif "://" in path or ("/" not in path and ":" in path):
-        title, fix = (
-            f"{path} is neither a folder nor a Hub repo id",
-            "Give a folder, or an id such as organisation/name.",
-        )
+        title = f"{path} is neither a folder nor a Hub repo id"
+        fix = "Give a folder, or an id such as organisation/name."
     paths = [each for each in subject.settings if path and each.value == path and each.origin is not Origin.LOGGED]
     yield error(
         title=title,
         explanation="The loader looks for a local directory first. It found none, and the name is no valid repository "
         "id either.",
         fix=fix,
-        evidence=[*seen, *paths[:2], None if paths else named_model(subject)],
-        folds=wrapped(subject, seen),
+        evidence=[*lines, *paths[:2], None if paths else named_model(subject)],
+        folds=earlier_errors(subject, lines),
     )

@@ -5,21 +5,25 @@ The runtimes read a model's config through Transformers, and each of their relea
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.model_files import detail, fatal, raised_at, wrapped
+from inspectors.diagnosis.context.tracebacks import earlier_errors, raised_at
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, error, rule
-from inspectors.diagnosis.symptoms.model_files import ARCHITECTURE_UNKNOWN, MODEL_TYPE_UNKNOWN
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
+from inspectors.facts.symptom import detail
 from inspectors.facts.topics.host import Package
 from inspectors.runtimes.releases import releases_of
 
+MODEL_TYPE_UNKNOWN = Message(
+    Wording("you are trying to load has model type ", then=r"`(?P<kind>[\w.-]{1,80})`", generic=True)
+)
 LOOKING_UP_MODEL_TYPE = Message('CONFIG_MAPPING[config_dict["model_type"]]', fails=False)
 
 
 @rule(
     Scope.DEPLOYMENT,
+    supersedes=["architecture-unsupported", "model-folder-incomplete", "tokenizer-not-loaded"],
     examples=[
         Example(
             "KeyError: 'qwen3'\nValueError: The checkpoint you are trying to load has model type `qwen3` but "
@@ -36,22 +40,25 @@ LOOKING_UP_MODEL_TYPE = Message('CONFIG_MAPPING[config_dict["model_type"]]', fai
 def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
     # Old releases raise only a KeyError, which names the type.
-    bare = raised_at(subject, LOOKING_UP_MODEL_TYPE, "KeyError: '")
-    if not (seen := fatal(subject, MODEL_TYPE_UNKNOWN) or bare):
+    key_error = raised_at(subject, LOOKING_UP_MODEL_TYPE, "KeyError: '")
+    if not (lines := [line for line in subject.symptoms(MODEL_TYPE_UNKNOWN) if not line.survived] or key_error):
         return
-    kind = detail(seen, "kind") or shorten(bare[0].evidence.text.partition("KeyError: '")[2].partition("'")[0], 80)
-    saved = subject.settings.get("transformers_version", Origin.MODEL)
+    kind = detail(lines, "kind") or shorten(lines[0].evidence.text.partition("KeyError: '")[2].partition("'")[0], 80)
     installed = next((each for each in subject.records(Package) if each.name == "transformers"), None)
+    transformers = f"Transformers {installed.version}" if installed else "Transformers"
+    explanation = (
+        f"The model's architecture is newer than the Transformers version that is installed with {subject.runtime}."
+    )
+    if saved_by := subject.settings.get("transformers_version", Origin.MODEL):
+        explanation += f" Its config was saved by {saved_by.text}."
     architecture = subject.facts.text(Key.ARCHITECTURE) or ""
     first = releases_of(subject.deployment.runtime).architectures.absence(architecture, subject.facts.version).first
     target = first if first and subject.facts.version else "a release that lists this model"
     yield error(
-        title=f"Transformers{f' {installed.version}' if installed else ''} is too old to recognise the model type "
-        f"{kind}",
-        explanation="The model's architecture is newer than the Transformers version that is installed with "
-        f"{subject.runtime}." + (f" Its config was saved by {saved.text}." if saved else ""),
+        title=f"{transformers} is too old to recognise the model type {kind}",
+        explanation=explanation,
         fix=f"Upgrade the runtime or its image to {target}, which brings a newer Transformers. If the runtime already "
         "supports the architecture, `pip install -U transformers` is enough.",
-        evidence=[*seen, saved, installed.evidence if installed else None, subject.facts.version_fact],
-        folds=[*bare[:1], *wrapped(subject, seen), *subject.symptoms(ARCHITECTURE_UNKNOWN)],
+        evidence=[*lines, saved_by, installed.evidence if installed else None, subject.facts.version_fact],
+        folds=[*key_error[:1], *earlier_errors(subject, lines)],
     )

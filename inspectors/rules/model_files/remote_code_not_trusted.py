@@ -6,15 +6,14 @@ known to need it.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.model_files import fatal, has_loaded, named_model, wrapped
+from inspectors.diagnosis.context.model_files import LOADS_BY_HUB_ID, has_loaded, named_model
+from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.rule import (
-    CERTAIN,
     LIKELY,
     Example,
     Message,
     Problem,
-    Scope,
     Subject,
     Wording,
     error,
@@ -23,7 +22,6 @@ from inspectors.diagnosis.rule import (
 from inspectors.diagnosis.symptoms.model_files import TOKENIZER_CLASS_UNKNOWN
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.model_files import FileTrait
 from inspectors.runtimes.releases import releases_of
 
 REMOTE_CODE_REFUSED = Message(
@@ -42,15 +40,26 @@ REMOTE_CODE_REFUSED = Message(
     Wording("Please pass the argument `trust_remote_code=True` to allow", generic=True),
 )
 
-_OWN_CODE = (
-    *("chatglm", "baichuan", "qwen", "internlm", "internlm2", "internlm3", "internvl_chat", "minicpmv", "minicpmo"),
-    *("phi3_v", "phi3small", "phi4mm", "orion"),
-)
 _INTERNLM = model_config(model_type="internlm2", auto_map={"AutoConfig": "configuration_internlm2.InternLM2Config"})
+_NEED_OWN_CODE = {
+    "chatglm",
+    "baichuan",
+    "qwen",
+    "internlm",
+    "internlm2",
+    "internlm3",
+    "internvl_chat",
+    "minicpmv",
+    "minicpmo",
+    "phi3_v",
+    "phi3small",
+    "phi4mm",
+    "orion",
+}
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[REMOTE_CODE_REFUSED],
     examples=[
         Example(
             _INTERNLM + "vllm serve ./model --port 8000",
@@ -79,25 +88,25 @@ _INTERNLM = model_config(model_type="internlm2", auto_map={"AutoConfig": "config
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = subject.with_only_engine()
-    seen, facts = fatal(subject, REMOTE_CODE_REFUSED), subject.facts
-    kind, own = (subject.settings.get(name, Origin.MODEL) for name in ("model_type", "auto_map.AutoConfig"))
+    facts, runtime = subject.facts, subject.deployment.runtime
+    kind, own_class = (subject.settings.get(name, Origin.MODEL) for name in ("model_type", "auto_map.AutoConfig"))
     trusted = subject.settings.get("trust_remote_code", Origin.LAUNCH, Origin.LOGGED)
-    is_launched = facts.get(Key.SETTINGS_FILE) and named_model(subject) and subject.has(FileTrait.LOADS_BY_HUB_ID)
-    needs = own and kind and kind.text in _OWN_CODE and facts.text(Key.BACKEND) != "engine"
-    if not seen and not (needs and is_launched and not trusted and not has_loaded(subject)):
+    is_launched = facts.get(Key.SETTINGS_FILE) and named_model(subject) and subject.runs(*LOADS_BY_HUB_ID)
+    needs_trust = own_class and kind and kind.text in _NEED_OWN_CODE and facts.text(Key.BACKEND) != "engine"
+    if not (subject.confirmed or (needs_trust and is_launched and not trusted and not has_loaded(subject))):
         return
-    dashed = "--trust-remote-code"
-    flag = dashed if dashed in releases_of(subject.deployment.runtime).flags else "--trust_remote_code"
-    flag = flag if subject.deployment.runtime else dashed
+    flag = "--trust-remote-code"
+    if runtime and flag not in releases_of(runtime).flags:
+        flag = "--trust_remote_code"
+    consequences = subject.symptoms(TOKENIZER_CLASS_UNKNOWN) if subject.confirmed else []
     yield error(
-        certainty=CERTAIN if seen else LIKELY,
+        certainty=LIKELY,
         title="The model has custom code of its own, and trust_remote_code is not set",
         explanation="Its config, tokenizer or processor is defined by Python files in its repository, which are not "
         "run unasked.",
         fix=f"Read those files, since they run with the server's rights, and add {flag} (in Python or JSON, "
         "trust_remote_code set to true).",
-        evidence=[*seen, own, named_model(subject)],
+        evidence=[own_class, named_model(subject)],
         patch=None if trusted else subject.add(flag),
-        folds=[*wrapped(subject, seen), *subject.symptoms(TOKENIZER_CLASS_UNKNOWN)] if seen else (),
+        folds=[*earlier_errors(subject, subject.confirmed), *consequences],
     )

@@ -6,20 +6,22 @@ release that knows them. An override that is written by hand must name its kind 
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.model_files import detail, fatal, raised_at, wrapped
+from inspectors.diagnosis.context.tracebacks import earlier_errors, raised_at
 from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.keys import Key
 
-READING_ROPE_TYPE = Message(Wording('rope_scaling["type"]', then="(?P<old>)"), fails=False)
-ROPE_FORM_REFUSED = Message(
-    Wording("`rope_scaling`'s ", pattern=r"[Ee]rror\W+`rope_scaling`'s (?P<old>)\w+ field must be", generic=True),
-    Wording('assert "factor" in rope_scaling', then="(?P<old>)", generic=True),
-    Wording("Unknown RoPE scaling type ", then=r"(?P<old>)\w", generic=True),
+READING_ROPE_TYPE = Message('rope_scaling["type"]', fails=False)
+FORM_TOO_NEW = Message(
+    Wording("`rope_scaling`'s ", pattern=r"[Ee]rror\W+`rope_scaling`'s \w+ field must be", generic=True),
+    Wording('assert "factor" in rope_scaling', generic=True),
+    Wording("Unknown RoPE scaling type ", then=r"\w", generic=True),
+)
+ROPE_TYPE_MISSING = Message(
     Wording(
         " should have a 'rope_type' key", pattern=r"[Ee]rror\W+rope_\w+ should have a 'rope_type' key", generic=True
-    ),
-    Wording("Found conflicts between 'rope_type=", then=r"(?P<both>)\w", generic=True),
+    )
 )
+TYPES_CONFLICT = Message(Wording("Found conflicts between 'rope_type=", then=r"\w", generic=True))
 
 
 @rule(
@@ -48,24 +50,26 @@ ROPE_FORM_REFUSED = Message(
 )
 def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    seen = fatal(subject, ROPE_FORM_REFUSED)
-    if not (seen := seen or raised_at(subject, READING_ROPE_TYPE, "KeyError: 'type'")):
+    lines = [line for line in subject.symptoms(FORM_TOO_NEW, ROPE_TYPE_MISSING, TYPES_CONFLICT) if not line.survived]
+    # Old releases raise only a KeyError.
+    lines = lines or raised_at(subject, READING_ROPE_TYPE, "KeyError: 'type'")
+    if not lines:
         return
-    if detail(seen, "old") is not None:
+    if lines[0].message is ROPE_TYPE_MISSING:
+        title, fix = "rope_scaling has no rope_type key", 'Name its kind with "rope_type", as in "rope_type": "yarn".'
+    elif lines[0].message is TYPES_CONFLICT:
+        title = "The model's rope_scaling has a rope_type and a type that conflict"
+        fix = "Keep only the base model's kind in config.json, or use the transformers version that the runtime pins."
+    else:
         title = f"The model's rope_scaling is too new a form for {subject.runtime} or its Transformers"
         fix = (
             "Upgrade the runtime together with transformers; Llama 3.1 needs transformers 4.43 or later. Deleting or "
             "rewriting rope_scaling in config.json silences the error, and spoils long contexts."
         )
-    elif detail(seen, "both") is not None:
-        title = "The model's rope_scaling has a rope_type and a type that conflict"
-        fix = "Keep only the base model's kind in config.json, or use the transformers version that the runtime pins."
-    else:
-        title, fix = "rope_scaling has no rope_type key", 'Name its kind with "rope_type", as in "rope_type": "yarn".'
     yield error(
         title=title,
         explanation="The keys of this setting changed between versions, and the config is refused while it is read.",
         fix=fix,
-        evidence=[*seen, subject.facts.stated(Key.ROPE_TYPE), subject.facts.version_fact],
-        folds=wrapped(subject, seen),
+        evidence=[*lines, subject.facts.stated(Key.ROPE_TYPE), subject.facts.version_fact],
+        folds=earlier_errors(subject, lines),
     )

@@ -5,13 +5,14 @@ Fine-tuning and quantisation tools often leave the tokenizer's files out. Some m
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.model_files import detail, fatal, model_name, wrapped
-from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.context.model_files import model_name
+from inspectors.diagnosis.context.tracebacks import earlier_errors
+from inspectors.diagnosis.rule import Example, Problem, Subject, error, rule
 from inspectors.diagnosis.symptoms.model_files import TOKENIZER_CLASS_UNKNOWN, TOKENIZER_MISSING
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[TOKENIZER_CLASS_UNKNOWN, TOKENIZER_MISSING],
     examples=[
         Example(
             "ValueError: Tokenizer class BaichuanTokenizer does not exist or is not currently imported.",
@@ -21,21 +22,24 @@ from inspectors.diagnosis.symptoms.model_files import TOKENIZER_CLASS_UNKNOWN, T
             "OSError: Can't load tokenizer for '/models/tuned'. If you were trying to load it from the Hub",
             expect="The tokenizer's files are missing from /models/tuned",
         ),
+        Example(
+            "ValueError: Tokenizer class LLaMATokenizer does not exist or is not currently imported.",
+            expect="Write LlamaTokenizer",
+        ),
         Example("vllm serve org/model --tokenizer org/base", expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = subject.with_only_engine()
-    unknown = fatal(subject, TOKENIZER_CLASS_UNKNOWN)
-    if not (seen := unknown or fatal(subject, TOKENIZER_MISSING)):
+    if not subject.confirmed:
         return
-    name = detail(seen, "name")
-    if not unknown:
-        title = f"The tokenizer's files are missing from {model_name(subject, seen)}, or cannot be converted"
+    name = subject.field("name")
+    if not name:
+        title = (
+            f"The tokenizer's files are missing from {model_name(subject, subject.confirmed)}, or cannot be converted"
+        )
         fix = (
             "Copy tokenizer.json, tokenizer.model and tokenizer_config.json from the base model, or point the "
-            "tokenizer "
-            "setting at it. With no tokenizer.json, sentencepiece or tiktoken must be installed."
+            "tokenizer setting at it. With no tokenizer.json, sentencepiece or tiktoken must be installed."
         )
     elif name == "LLaMATokenizer":
         title, fix = f"The tokenizer class {name} has an old spelling", "Write LlamaTokenizer in tokenizer_config.json."
@@ -49,6 +53,6 @@ def check(subject: Subject) -> Iterator[Problem]:
         title=title,
         explanation="The server cannot start without the model's tokenizer.",
         fix=fix,
-        evidence=seen,
-        folds=wrapped(subject, seen),
+        evidence=[],
+        folds=earlier_errors(subject, subject.confirmed),
     )

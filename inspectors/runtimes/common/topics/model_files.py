@@ -27,4 +27,4 @@ _NOISE = (
     ),
 )
 
-TOPIC = Topic((*_NOISE,))
+TOPIC = Topic(_NOISE)

@@ -21,6 +21,6 @@ _NOISE = (
 )
 
 TOPIC = Topic(
-    signatures=(*_NOISE,),
+    signatures=_NOISE,
     settings={Origin.MODEL: {PrecisionKey.CHECKPOINT_METHOD: "*.quantization_config.quant_method"}},
 )

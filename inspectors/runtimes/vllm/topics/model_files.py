@@ -1,16 +1,9 @@
 """vLLM: loading a model."""
 
 from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.model_files import FileTrait
-from inspectors.facts.versions import Span
 from inspectors.runtimes.signature import Signature
 from inspectors.runtimes.topic import Topic
 
 _SIGNATURES = (Signature("Error in inspecting model architecture", sign=Sign.FOLLOW_ON),)
 
-TOPIC = Topic(
-    _SIGNATURES,
-    traits={
-        FileTrait.LOADS_BY_HUB_ID: Span(),
-    },
-)
+TOPIC = Topic(_SIGNATURES)
