@@ -32,7 +32,8 @@ def _defect(trigger: str, fix: str, evidence: Evidence) -> Problem:
     examples=[
         Example(_OLD + _BUILD + "1", expect="This release has a known defect with a batch size of 1"),
         Example(
-            _OLD + " tensorrt==10.15.1.29\ntensorrt-edgellm-quantize-llm --model_dir m --quantization nvfp4",
+            "tensorrt-edgellm==0.6.0\ntensorrt==10.15.1.29\ntensorrt-edgellm-quantize-llm --model_dir m --quantization "
+            "nvfp4",
             expect="NVFP4 on TensorRT 10.15",
         ),
         Example(_OLD + _BUILD + "2", expect=None),

@@ -23,5 +23,5 @@ examples:
   - input: >-
       ValueError: TP rank 0 could finish the model loading, but there are other ranks that didn't finish loading.
     expect: timed out waiting for the others
-  - input: DEBUG 01-02 10:00:00 [utils.py:859] Waiting for 1 local, 0 remote core engine proc(s) to start.
+  - input: 'vllm serve org/model --port 8000'
     expect: null
