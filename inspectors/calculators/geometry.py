@@ -1,5 +1,6 @@
 """A model's shape, as far as its cache depends on it."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from inspectors.calculators.memo import by_values, keys_from
@@ -34,7 +35,8 @@ class Layer(NamedTuple):
         return self.mixer in (Mixer.RECURRENT, Mixer.BOTH)
 
 
-class Latent(NamedTuple):
+@dataclass(frozen=True)
+class Latent:
     """Multi-head latent attention: one compressed vector stands for all heads' keys and values."""
 
     rank: int
@@ -44,7 +46,8 @@ class Latent(NamedTuple):
     index_heads: int
 
 
-class RecurrentState(NamedTuple):
+@dataclass(frozen=True)
+class RecurrentState:
     """Mamba, gated delta nets and short convolutions all keep a convolution's inputs and a matrix for each head."""
 
     kind: str
@@ -59,7 +62,8 @@ class RecurrentState(NamedTuple):
         return self.heads * self.head_size
 
 
-class Geometry(NamedTuple):
+@dataclass(frozen=True)
+class Geometry:
     heads: int
     """0 when unknown: the cache does not depend on it."""
     layers: tuple[Layer, ...]

@@ -1,8 +1,8 @@
 """NVIDIA GPUs by name. Usable memory is the total that CUDA reports on Linux, which is a little below NVML's."""
 
 import re
+from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Evidence, Fact, Facts, Standing
@@ -15,7 +15,8 @@ _USUAL_RESERVE = 0.99
 """Of NVML's total, for a GPU whose CUDA total was not found in any log."""
 
 
-class KnownGpu(NamedTuple):
+@dataclass(frozen=True)
+class KnownGpu:
     name: str
     aliases: tuple[str, ...]
     usable_bytes: int

@@ -1,5 +1,6 @@
 """A whole model's weights in bytes, sorted by how a layout splits them."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from inspectors.calculators.geometry import Geometry, Layer, RecurrentState, geometry_of, require
@@ -34,7 +35,8 @@ class LayerBytes(NamedTuple):
     copied: float
 
 
-class Inventory(NamedTuple):
+@dataclass(frozen=True)
+class Inventory:
     layers: tuple[LayerBytes, ...]
     embedding: float
     head: float

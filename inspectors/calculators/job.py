@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -31,7 +31,8 @@ def _no_paging(job: Job, token: Rounded) -> Paging:
     raise Unsizable("The block count depends on the runtime, which the inputs do not show.")
 
 
-class Sizing(NamedTuple):
+@dataclass(frozen=True)
+class Sizing:
     """How a runtime splits a model, spends a GPU's memory and cuts it into blocks."""
 
     layout: Callable[[Facts], Layout] = plain_layout
@@ -145,7 +146,8 @@ class Rounded(NamedTuple):
     slack: int = 0
 
 
-class Limit(NamedTuple):
+@dataclass(frozen=True)
+class Limit:
     """Something other than memory that sets the pool."""
 
     name: str

@@ -1,7 +1,7 @@
 """Finds generated text that has fallen into a loop."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 TAIL = 3000  # a loop runs until the token limit, so it is at the end
 MIN_LOOP_LENGTH = 60
@@ -10,7 +10,8 @@ MIN_SHARE = 0.4
 _REPEAT = re.compile(r"(.{2,400}?)\1{3,}", re.DOTALL)
 
 
-class Loop(NamedTuple):
+@dataclass(frozen=True)
+class Loop:
     unit: str
     times: int
 

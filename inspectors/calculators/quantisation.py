@@ -1,8 +1,8 @@
 """What a quantisation scheme stores for one weight."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from inspectors.calculators.geometry import Unsizable
 from inspectors.facts.fact import Facts, Standing
@@ -25,7 +25,8 @@ _FAMILIES = {
 }
 
 
-class Scheme(NamedTuple):
+@dataclass(frozen=True)
+class Scheme:
     family: str
     bytes: float
     """For one weight, with its share of the scales and zero points."""

@@ -1,8 +1,8 @@
 """One served model through a window of readings. Rates come from differences, and leave out a step over a restart."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from inspectors.facts.live.health import Load
 from inspectors.facts.live.readings import Histogram, Latency, LiveModel, Server
@@ -18,7 +18,8 @@ _CLOCK_SLACK = 5.0
 """A start time is worked out from the boot time, and moves when the clock is set."""
 
 
-class Point(NamedTuple):
+@dataclass(frozen=True)
+class Point:
     time: float
     model: LiveModel
     restarted: bool

@@ -1,8 +1,8 @@
 """The weights that one rank holds."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from inspectors.calculators.geometry import Unsizable
 from inspectors.calculators.inventory import Inventory, counted_inventory, stored_inventory
@@ -13,7 +13,8 @@ from inspectors.facts.keys import Key
 from inspectors.facts.units import ceil_div, round_up
 
 
-class Weights(NamedTuple):
+@dataclass(frozen=True)
+class Weights:
     by_stage: list[tuple[float, float]]
     """On one rank of each stage: all but the experts, and one expert."""
     origin: str

@@ -1,6 +1,6 @@
 """A model's feed-forward layers: MLPs and experts."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from inspectors.calculators.geometry import per_layer, require
 from inspectors.calculators.memo import by_values, keys_from
@@ -8,7 +8,8 @@ from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
 
 
-class Widths(NamedTuple):
+@dataclass(frozen=True)
+class Widths:
     hidden: int
     matrices: int
     """In one MLP or expert: 3 with a gate, and 2 without."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from inspectors.facts.fact import Evidence, Fact, Facts
 from inspectors.facts.results.budget import KvBudget
@@ -16,7 +16,8 @@ from inspectors.facts.symptom import Symptom
 Record = TypeVar("Record")
 
 
-class Output(NamedTuple):
+@dataclass(frozen=True)
+class Output:
     """Text that the model generated."""
 
     text: str
@@ -64,7 +65,8 @@ class Run:
     settings: list[Setting] = field(default_factory=list)
 
 
-class EngineStart(NamedTuple):
+@dataclass(frozen=True)
+class EngineStart:
     """A start-up with all that is known to apply to it."""
 
     label: str

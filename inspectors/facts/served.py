@@ -1,6 +1,6 @@
 """The models of a model repository."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from inspectors.facts.fact import Evidence
 
@@ -10,7 +10,8 @@ MAX_STEPS = 200
 Shape = tuple[int, ...]
 
 
-class Tensor(NamedTuple):
+@dataclass(frozen=True)
+class Tensor:
     """What is None is left out, or is a placeholder."""
 
     name: str
@@ -22,7 +23,8 @@ class Tensor(NamedTuple):
     evidence: Evidence
 
 
-class TensorLink(NamedTuple):
+@dataclass(frozen=True)
+class TensorLink:
     """An ensemble step's tensor, and the name under which the ensemble passes it on."""
 
     tensor: str
@@ -30,7 +32,8 @@ class TensorLink(NamedTuple):
     evidence: Evidence
 
 
-class EnsembleStep(NamedTuple):
+@dataclass(frozen=True)
+class EnsembleStep:
     model: str
     inputs: tuple[TensorLink, ...]
     outputs: tuple[TensorLink, ...]
@@ -40,7 +43,8 @@ class EnsembleStep(NamedTuple):
     version_evidence: Evidence | None
 
 
-class VersionPolicy(NamedTuple):
+@dataclass(frozen=True)
+class VersionPolicy:
     latest: int | None = 1
     """How many of the highest versions are loaded. None is all of them."""
     specific: tuple[int, ...] | None = None
@@ -52,7 +56,8 @@ class VersionPolicy(NamedTuple):
         return sorted(present, reverse=True)[: self.latest]
 
 
-class ServedModel(NamedTuple):
+@dataclass(frozen=True)
+class ServedModel:
     """One entry of a model repository."""
 
     name: str | None

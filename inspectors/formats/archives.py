@@ -7,9 +7,10 @@ import lzma
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, Any, cast
 
 from inspectors.facts.errors import InputError
 from inspectors.facts.units import GIB, MIB
@@ -73,7 +74,8 @@ class Unpacked:
         return b"".join(parts)
 
 
-class Member(NamedTuple):
+@dataclass(frozen=True)
+class Member:
     name: str
     size: int | None
     """None for a folder."""

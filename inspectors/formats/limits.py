@@ -6,12 +6,14 @@ Limits lie deep in parsers that know nothing of sources, so the cuts are collect
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import TypeVar
 
 T = TypeVar("T")
 
 
-class Cut(NamedTuple):
+@dataclass(frozen=True)
+class Cut:
     message: str
     of_traffic: bool = False
     """It left out requests, replies or listings. A log holds any number of those, so there a sample is enough."""

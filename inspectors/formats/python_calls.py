@@ -5,8 +5,9 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 from inspectors.facts.fact import Evidence
 from inspectors.formats.json_text import JsonDocument, Path
@@ -26,7 +27,8 @@ _ASSIGNMENT = re.compile(r"(?m)^[ \t]*(\w{1,80})(?:: *\w+)? *[-+*]?= +([^\n]{1,4
 _VARIABLE = re.compile(r"""(?m)^[ \t]*os\.environ\[["'](\w{1,80})["']\] *= *["']([^"'\n]{0,400})["']""")
 
 
-class PythonCall(NamedTuple):
+@dataclass(frozen=True)
+class PythonCall:
     name: str
     positional: tuple[Any, ...]
     arguments: JsonDocument

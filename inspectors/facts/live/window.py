@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 USUAL_SECONDS = 60.0
 LASTING_SECONDS = 10.0
@@ -19,7 +19,8 @@ class Timed(Protocol):
 T = TypeVar("T", bound=Timed)
 
 
-class Stretch(NamedTuple, Generic[T]):
+@dataclass(frozen=True)
+class Stretch(Generic[T]):
     readings: list[T]
     """Those in which it held."""
     ongoing: bool

@@ -16,13 +16,15 @@ class Step(NamedTuple):
     inputs: tuple[Fact, ...] = ()
 
 
-class MemoryPart(NamedTuple):
+@dataclass(frozen=True)
+class MemoryPart:
     name: str
     bytes: int
     estimated: bool = False
 
 
-class Pool(NamedTuple):
+@dataclass(frozen=True)
+class Pool:
     """One of several pools that a runtime keeps."""
 
     name: str
@@ -48,7 +50,8 @@ class SettingAdvice(NamedTuple):
     """A setting that fixes the size itself, and so needs no estimate."""
 
 
-class ReadAs(NamedTuple):
+@dataclass(frozen=True)
+class ReadAs:
     """How a setting that could be read in several ways was read."""
 
     setting: str

@@ -1,13 +1,13 @@
 """The result of the planner."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from inspectors.facts.finding import Finding
 from inspectors.facts.results.budget import ReadAs
 
 
-class Plan(NamedTuple):
+@dataclass(frozen=True)
+class Plan:
     """A layout that fits. Memory is for one GPU, and concurrency for all of them together."""
 
     label: str
@@ -30,7 +30,8 @@ class Plan(NamedTuple):
     notes: list[str]
 
 
-class FitSuggestion(NamedTuple):
+@dataclass(frozen=True)
+class FitSuggestion:
     """One changed setting with which a layout would fit."""
 
     setting: str

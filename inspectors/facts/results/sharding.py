@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
 
 from inspectors.facts.finding import Finding
 from inspectors.facts.results.budget import ReadAs, Step
@@ -18,7 +17,8 @@ class Obstacle(StrEnum):
     SIZES = "sizes"
 
 
-class Rank(NamedTuple):
+@dataclass(frozen=True)
+class Rank:
     rank: int
     tp_rank: int
     pp_rank: int
@@ -38,7 +38,8 @@ class Rank(NamedTuple):
     weights_bytes: int | None
 
 
-class LayoutOption(NamedTuple):
+@dataclass(frozen=True)
+class LayoutOption:
     """One way to lay a model over some GPUs."""
 
     label: str

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from inspectors.formats.json_text import JsonDocument, Path
 from inspectors.formats.limits import capped
@@ -15,7 +16,8 @@ _LINE = re.compile(r"(?m)^( +)(\S[^\r\n]*)")
 _PROBE = re.compile(r"(?:\S+ \S*?:(\w+)\S* )?.*?delay=(\d+)s .*?period=(\d+)s .*?#failure=(\d+)")
 
 
-class _Entry(NamedTuple):
+@dataclass(frozen=True)
+class _Entry:
     text: str
     span: tuple[int, int]
     below: "list[_Entry]"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from inspectors.facts.fact import Evidence
 from inspectors.formats.containers.spec import Node, is_secret
@@ -13,14 +13,16 @@ from inspectors.formats.yaml_text import find_yaml
 _ENTRY = re.compile(r"""(?:export +)?([A-Za-z_]\w*+) *= *(?:"([^"]*+)"|'([^']*+)'|((?:\S| ++(?!#))*+)) *(?:#.*)?""")
 
 
-class Reference(NamedTuple):
+@dataclass(frozen=True)
+class Reference:
     name: str
     """A file's path, or a ConfigMap's name."""
     namespace: str | None = None
     """None for a file, and empty for a ConfigMap that states none."""
 
 
-class Variables(NamedTuple):
+@dataclass(frozen=True)
+class Variables:
     reference: Reference
     values: dict[str, Option]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import pynvml
 
@@ -14,7 +14,8 @@ _SWITCH = "an NVSwitch"
 _NO_SWITCH = (pynvml.NVML_NVLINK_DEVICE_TYPE_GPU, pynvml.NVML_NVLINK_DEVICE_TYPE_IBMNPU)
 
 
-class Wiring(NamedTuple):
+@dataclass(frozen=True)
+class Wiring:
     address: str | None
     far_ends: list[str]
     """Of its NVLinks that are up: a PCI address, or an NVSwitch."""

@@ -4,12 +4,12 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from itertools import chain, islice
 from pathlib import Path
 from threading import Thread
-from typing import NamedTuple
 
 from inspectors.live.processes.table import Process, ProcessTable
 from inspectors.runtimes.process_names import Listener, Processes
@@ -18,7 +18,8 @@ _LISTENING = "0A"
 _OFF = (None, "0", "false", "off")
 
 
-class Socket(NamedTuple):
+@dataclass(frozen=True)
+class Socket:
     host: IPv4Address | IPv6Address
     port: int
     user: int
