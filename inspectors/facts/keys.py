@@ -112,11 +112,11 @@ class Key(AnyKey):
     SPLIT_ROLE = "split_role", "Prefill or decode role"
 
     # Limits and switches
-    MAX_BATCH_SIZE = "max_batch_size", "Largest batch", Unit.COUNT
-    MAX_SEQ_LEN = "max_seq_len", "Longest sequence", Unit.TOKENS
-    MAX_INPUT_LEN = "max_input_len", "Longest input, as built", Unit.TOKENS
-    INPUT_LIMIT = "input_limit", "Longest input accepted", Unit.TOKENS
-    MAX_BATCHED_TOKENS = "max_batched_tokens", "Tokens in one step", Unit.TOKENS
+    MAX_BATCH_SIZE = "max_batch_size", "Max batch size", Unit.COUNT
+    MAX_SEQ_LEN = "max_seq_len", "Max sequence length", Unit.TOKENS
+    MAX_INPUT_LEN = "max_input_len", "Max input length, as built", Unit.TOKENS
+    INPUT_LIMIT = "input_limit", "Max input length accepted", Unit.TOKENS
+    MAX_BATCHED_TOKENS = "max_batched_tokens", "Max batched tokens", Unit.TOKENS
     MAX_BEAM_WIDTH = "max_beam_width", "Beam width", Unit.COUNT
     BATCHING = "batching", "Batching"
     SCHEDULER = "scheduler", "Scheduler policy"

@@ -9,8 +9,6 @@ from functools import cached_property, partial
 from itertools import accumulate, chain
 from typing import IO
 
-from charset_normalizer import from_bytes
-
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Evidence
 from inspectors.facts.safe_text import strip_escapes
@@ -58,6 +56,8 @@ def _encoding_of(head: bytes) -> str:
     with suppress(UnicodeDecodeError):
         if "\0" not in codecs.getincrementaldecoder("utf_8")().decode(head).lstrip("\0")[:64]:
             return "utf_8"
+    from charset_normalizer import from_bytes  # Slow to import, and few files need it.
+
     match = from_bytes(head, cp_isolation=_ENCODINGS).best()
     return match.encoding if match else "utf_8"
 
