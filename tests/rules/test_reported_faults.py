@@ -41,8 +41,12 @@ def first(*texts, files=None):
             "example-from-another-release",
             "examples",
         ),
-        ("[TRT-LLM] [E] fp8 blockscale gemm only support Hopper.", "feature-not-in-release", "DEEPGEMM"),
-        ("Assertion failed: Deepseek should be supported by fmha in context part.", "feature-not-in-release", "Hopper"),
+        ("[TRT-LLM] [E] fp8 blockscale gemm only support Hopper.", "model-has-no-kernel-on-gpu", "DEEPGEMM"),
+        (
+            "Assertion failed: Deepseek should be supported by fmha in context part.",
+            "model-has-no-kernel-on-gpu",
+            "Hopper",
+        ),
         (
             "Failed for execute the inference request. Model '${draft_name}' is not ready.",
             "bls-calls-absent-model",

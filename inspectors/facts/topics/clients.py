@@ -1,12 +1,10 @@
 """Calls to a model server over the KServe v2 protocol."""
 
 import re
-from enum import auto
 from typing import NamedTuple
 
 from inspectors.facts.fact import Evidence
 from inspectors.facts.served import Shape
-from inspectors.facts.vocabulary import SignEnum
 
 _TYPES = re.compile(r"BOOL|BYTES|U?INT(?:8|16|32|64)|FP(?:16|32|64)|BF16")
 
@@ -53,10 +51,3 @@ class SentTensor(NamedTuple):
 class InferRequest(NamedTuple):
     tensors: tuple[SentTensor, ...]
     whole: bool
-
-
-class ClientSign(SignEnum):
-    ENCODING_REFUSED = auto()
-    LLM_REQUEST_REFUSED = auto()
-    LOAD_TEST_INPUTS = auto()
-    ACCESS_RESTRICTED = auto()

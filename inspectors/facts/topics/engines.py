@@ -1,13 +1,12 @@
 """Converting a checkpoint, building an engine, and loading it."""
 
 from collections.abc import Mapping
-from enum import auto
 from typing import NamedTuple
 
 from inspectors.facts.fact import Evidence
 from inspectors.facts.settings import Setting
 from inspectors.facts.values import Unit
-from inspectors.facts.vocabulary import AnyKey, SignEnum
+from inspectors.facts.vocabulary import AnyKey
 
 
 class EngineKey(AnyKey):
@@ -17,21 +16,6 @@ class EngineKey(AnyKey):
     PLAN_IMAGE = "plan_image", "Triton container release, for TensorRT plans"
     ABSENT_RANKS = "absent_ranks", "Ranks with no engine file", Unit.LIST
     STREAMING_LLM = "streaming_llm", "StreamingLLM", Unit.FLAG
-
-
-class EngineSign(SignEnum):
-    # Loading
-    FOLDER_INCOMPLETE = auto()
-    SERVER_AGAINST_ENGINE = auto()
-    NO_MEMORY_POOLS = auto()
-    RUNTIME_DEFECT = auto()
-
-    # Converting and building
-    WEIGHTS_OFFLOADED = auto()
-    CHECKPOINT_NOT_WRITTEN = auto()
-    NO_GEMM_TACTIC = auto()
-    ONNX_REFUSED = auto()
-    NOT_INSTALLABLE = auto()
 
 
 class BuildStep(NamedTuple):

@@ -8,25 +8,12 @@ from inspectors.facts.finding import Certainty, Severity
 from inspectors.facts.settings import Quoted as Quoted
 from inspectors.facts.settings import Setting
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.vocabulary import AnyNotice, SignEnum
+from inspectors.facts.vocabulary import SignEnum
 
 
 class FeatureSign(SignEnum):
-    BEAM_ABOVE_ENGINE = auto()
-    BEAM_REQUEST = auto()
-    CONFLICT = auto()
     DRAFT_VOCABULARY = auto()
     LEFT_OFF = auto()
-    NEEDS_SETTING = auto()
-    NOT_BUILT_IN = auto()
-    NOT_IN_RELEASE = auto()
-    PROMPT_TABLE = auto()
-    SPECULATION = auto()
-
-
-class FeatureNotice(AnyNotice):
-    OVERRIDDEN = auto()
-    UNUSED = auto()
 
 
 Item = Fact | Setting | Quoted

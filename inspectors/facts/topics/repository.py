@@ -2,10 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from enum import auto
 from typing import NamedTuple
-
-from inspectors.facts.vocabulary import SignEnum
 
 _VERSION = re.compile(r"0|[1-9]\d{0,17}")
 
@@ -39,24 +36,3 @@ class ModelFolder(NamedTuple):
         """Those under one of its folders, without the hidden ones that only keep a folder in git."""
         names = (name for name, size in self.entries.items() if size is not None and name.startswith(f"{folder}/"))
         return [name.removeprefix(f"{folder}/") for name in names if "/." not in name and "__pycache__" not in name]
-
-
-class ConfigSign(SignEnum):
-    """A fault within one config.pbtxt."""
-
-    SCHEDULER_INVALID = auto()
-    GROUP_KIND_REFUSED = auto()
-
-
-class ServerSign(SignEnum):
-    """The server's own flags and libraries."""
-
-    BACKEND_OF_OTHER_RELEASE = auto()
-    FLAGS_CONFLICT = auto()
-    LOAD_REFUSED = auto()
-
-
-class PythonSign(SignEnum):
-    """A model of the Python backend."""
-
-    API_TOO_NEW = auto()

@@ -6,17 +6,27 @@ not mention memory.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.breaches import problems
-from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
-from inspectors.facts.topics.engines import BuildStep, EngineSign
+from inspectors.diagnosis.rule import (
+    Example,
+    Message,
+    Problem,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
+from inspectors.facts.topics.engines import BuildStep
 from inspectors.runtimes.reading import Kind
+
+NO_DATA = Message(Wording("Cannot copy out of meta tensor", generic=True))
 
 _CONVERT = "[TensorRT-LLM] TensorRT-LLM version: 0.9.0\n"
 _META = "NotImplementedError: Cannot copy out of meta tensor; no data!"
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    runtimes=["tensorrt-llm"],
+    confirmed_by=[NO_DATA],
     examples=[
         Example(_CONVERT + _META, expect="The model does not fit the GPU while it is converted"),
         Example(
@@ -32,6 +42,14 @@ _META = "NotImplementedError: Cannot copy out of meta tensor; no data!"
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    # A server that loads a model on the PyTorch back end raises the same error for other reasons.
-    if subject.records(BuildStep) or Kind.LAUNCH not in subject.deployment.kinds:
-        yield from problems(subject, EngineSign.WEIGHTS_OFFLOADED)
+    # A server that loads a model on the PyTorch backend raises the same error for other reasons.
+    is_converting = subject.records(BuildStep) or Kind.LAUNCH not in subject.deployment.kinds
+    if subject.confirmed and is_converting:
+        yield error(
+            title="The model does not fit the GPU while it is converted, so some of its weights were never loaded",
+            explanation="The converter loads it with device_map auto. What does not fit is left as empty meta tensors, "
+            "which cannot be copied.",
+            fix="Add --load_model_on_cpu to convert_checkpoint.py, which needs the model's size in host RAM. Where the "
+            "script has no such flag, set device_map to cpu in it, or make more GPUs visible.",
+            evidence=[],
+        )

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.rule import Example, Message, Problem, Subject, Wording, error, rule
-from inspectors.facts.topics.engines import EngineSign
 
 LIBRARY_NOT_OPENED = Message(Wording("Cannot open plugin library: ", then=r"(?P<library>[^\s:]*)"), runtime="edge-llm")
 LIBRARY_NOT_FOUND_BY_BUILDER = Message(
@@ -29,6 +28,7 @@ _ABSENT = "getPluginCreator could not find plugin: {} version: 1"
 
 @rule(
     confirmed_by=[LIBRARY_NOT_OPENED, LIBRARY_NOT_FOUND_BY_BUILDER, PLUGIN_ABSENT],
+    supersedes=["export-not-usable"],
     examples=[
         Example(triton_log(_ABSENT.format("GPTAttention")), expect="This is a TensorRT-LLM engine"),
         Example(triton_log(_ABSENT.format("MyLayer")), expect="TensorRT cannot find the plugin MyLayer"),
@@ -81,5 +81,5 @@ def check(subject: Subject) -> Iterator[Problem]:
         "TensorRT version.",
         fix=fix,
         evidence=[],
-        folds=[*earlier_errors(subject, subject.confirmed), *subject.symptoms(EngineSign.ONNX_REFUSED)],
+        folds=earlier_errors(subject, subject.confirmed),
     )

@@ -7,7 +7,6 @@ hold at least what the GPU does, and each name is loaded once.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.breaches import problems
-from inspectors.diagnosis.examples.common import trt_log
 from inspectors.diagnosis.examples.features import vllm
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraSign
@@ -16,13 +15,9 @@ from inspectors.facts.topics.lora import LoraSign
 @rule(
     Scope.DEPLOYMENT,
     examples=[
-        Example(
-            trt_log("Error storing task=1 in PEFT cache -- Cache is full.", level="ERROR"),
-            expect="The LoRA cache is too small for the adapters in use",
-        ),
+        Example("ValueError: No available buffer slots found.", expect="Raise --max-loras-per-batch"),
         Example(vllm("--enable-lora --max-loras 4"), expect=None),
     ],
-    sources=["https://github.com/triton-inference-server/tensorrtllm_backend/issues/559"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
     return problems(subject, LoraSign.CACHE_FULL)

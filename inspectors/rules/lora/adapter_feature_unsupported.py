@@ -7,7 +7,7 @@ refused, and so are weights of another data type than a TensorRT-LLM engine's. M
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.breaches import problems
-from inspectors.diagnosis.examples.features import failed, vllm
+from inspectors.diagnosis.examples.features import vllm
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraSign
 
@@ -22,10 +22,6 @@ from inspectors.facts.topics.lora import LoraSign
         Example(
             "ValueError: LoRA serving currently doesn't support adapters that add tokens to the vocabulary",
             expect="The adapter adds tokens to the vocabulary",
-        ),
-        Example(
-            failed("Expected lora weights to be the same data type as base model"),
-            expect="The adapter's weights have another data type than the engine",
         ),
         Example(vllm("--enable-lora"), expect=None),
     ],

@@ -7,7 +7,6 @@ that the model's class supports.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.breaches import problems
-from inspectors.diagnosis.examples.features import adapter, built
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraSign
 
@@ -16,18 +15,10 @@ from inspectors.facts.topics.lora import LoraSign
     Scope.DEPLOYMENT,
     examples=[
         Example(
-            built(plugins={"lora_plugin": "auto"}, lora_config={"lora_target_modules": ["attn_q"]})
-            + adapter(target_modules=["q_proj", "o_proj"]),
-            expect="The adapter has weights for attn_dense",
-        ),
-        Example(
             "ValueError: While loading /a, expected target modules in ['q_proj'] but received ['lm_head'].",
             expect="The adapter's target_modules include layers that vLLM cannot adapt in",
         ),
-        Example(
-            built(plugins={"lora_plugin": "auto"}, lora_config={"lora_target_modules": ["attn_q"]}) + adapter(),
-            expect=None,
-        ),
+        Example("vllm serve org/model --enable-lora", expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:

@@ -7,7 +7,7 @@ task id must carry the adapter's weights.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.breaches import problems
-from inspectors.diagnosis.examples.features import failed, vllm
+from inspectors.diagnosis.examples.features import vllm
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraSign
 
@@ -16,10 +16,6 @@ from inspectors.facts.topics.lora import LoraSign
     Scope.DEPLOYMENT,
     examples=[
         Example(
-            failed("LoRA task 0 not found in cache. Please send LoRA weights with request"),
-            expect="LoRA task 0 is not in the cache",
-        ),
-        Example(
             "ValueError: Loading lora a failed: No adapter found for /adapters/a",
             expect="vLLM found no adapter at /adapters/a",
         ),
@@ -27,21 +23,10 @@ from inspectors.facts.topics.lora import LoraSign
             "ValueError: The following requested LoRA adapters are not loaded: ['a']",
             expect="The request names a LoRA adapter that is not loaded",
         ),
-        Example(
-            '{"requests": [{"messages": [1], "lora_name": "a"}]}',
-            expect="The request's lora_name a is not in available_lora_weights",
-        ),
-        Example('{"requests": [{"messages": [1], "lora_name": "optional_adapter"}]}', expect=None),
-        Example('{"requests": [{"messages": [1], "lora_name": "<adapter name>"}]}', expect=None),
         Example(vllm("--enable-lora") + '\n    f"No adapter found for {request.path}"', expect=None),
         Example(vllm("--enable-lora --lora-modules a=/adapters/a"), expect=None),
-        Example(
-            '{"available_lora_weights": {"a": "/a"}, "requests": [{"messages": [1], "lora_name": "a"}]}', expect=None
-        ),
     ],
     sources=[
-        "https://github.com/NVIDIA/TensorRT-LLM/issues/1552",
-        "https://github.com/triton-inference-server/tensorrtllm_backend/issues/641",
         "https://github.com/vllm-project/vllm/issues/30690",
     ],
 )

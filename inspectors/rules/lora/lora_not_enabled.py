@@ -6,7 +6,7 @@ vLLM needs `--enable-lora` beside `--lora-modules`. A TensorRT-LLM or Edge-LLM e
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.breaches import problems
-from inspectors.diagnosis.examples.features import built, chat, request, sglang, vllm
+from inspectors.diagnosis.examples.features import chat, sglang, vllm
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
 from inspectors.facts.topics.lora import LoraSign
 
@@ -20,9 +20,6 @@ from inspectors.facts.topics.lora import LoraSign
             expect="LoRA adapters are given, but LoRA is not enabled",
         ),
         Example(sglang("") + chat(lora_path="a"), expect="A LoRA adapter is requested, but LoRA is not enabled"),
-        Example(
-            built(plugins={"lora_plugin": None}) + request(lora_task_id=0), expect="The request uses a LoRA adapter"
-        ),
         Example(vllm("--enable-lora --lora-modules a=/adapters/a"), expect=None),
         Example(vllm("--config more.yaml --lora-modules a=/adapters/a"), expect=None),
         Example(sglang("--lora-paths a=/adapters/a") + chat(lora_path="a"), expect=None),

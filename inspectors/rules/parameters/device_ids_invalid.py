@@ -1,33 +1,52 @@
-"""`gpu_device_ids` or `participant_ids` does not fit the engine's ranks.
+"""`gpu_device_ids` does not give each rank of the engine a GPU of its own.
 
-Commas separate the ranks of one instance, and semicolons separate instances. Each rank needs its own GPU and its own
-MPI rank.
+Commas separate the ranks of one instance, and semicolons separate instances.
 """
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.breaches import problems
-from inspectors.diagnosis.examples.common import engine
+from inspectors.diagnosis.context.backend import Backend, ids_by_instance
+from inspectors.diagnosis.context.confirmation import applies
 from inspectors.diagnosis.examples.features import failed, served
-from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
-from inspectors.facts.topics.parameters import ParameterSign
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, error, rule
+from inspectors.facts.versions import Span
+
+NOT_UNIQUE = Message("Device IDs are not unique {} != {}", runtime="tensorrt-llm")
+OUTSIDE_NODE = Message("is greater than GPUs per node", "mDeviceIds.end()) < mGpusPerNode", runtime="tensorrt-llm")
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    runtimes=["tensorrt-llm"],
+    confirmed_by=[NOT_UNIQUE, OUTSIDE_NODE],
+    versions=Span("0.8"),
     examples=[
         Example(served(gpu_device_ids="0,0"), expect="gpu_device_ids names one GPU twice for the same instance"),
-        Example(
-            engine(tp=2) + served(participant_ids="1"),
-            expect="participant_ids does not have one MPI rank for each rank of the engine",
-        ),
         Example(
             failed("Device IDs are not unique 1 != 2"),
             expect="gpu_device_ids names one GPU twice for the same instance",
         ),
+        Example(
+            failed("Number of device IDs 4 is greater than GPUs per node 2"), expect="names more GPUs, or a higher one"
+        ),
         Example(served(gpu_device_ids="0;0"), expect=None),
-        Example(engine(tp=2) + served(participant_ids="1,2;3,4"), expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    return problems(subject, ParameterSign.DEVICE_IDS)
+    given = Backend.of(subject).parameter("gpu_device_ids")
+    repeated = given if any(len(set(ids)) < len(ids) for ids in ids_by_instance(given)) else None
+    if applies(subject, NOT_UNIQUE, predicted=repeated):
+        yield error(
+            title="gpu_device_ids names one GPU twice for the same instance",
+            explanation="Each rank of an engine needs a GPU of its own.",
+            fix="List distinct GPUs, with commas between ranks (0,1) and semicolons between instances (0;0).",
+            evidence=[repeated],
+            certainty=LIKELY,
+        )
+    elif subject.confirmed:
+        yield error(
+            title="gpu_device_ids names more GPUs, or a higher one, than the engine expects on a node",
+            explanation="The ids count the GPUs that the container sees, from 0, and must be below the engine's "
+            "gpus_per_node.",
+            fix="Give gpu_device_ids one id for each rank, counted from 0, or leave it empty.",
+            evidence=[],
+        )

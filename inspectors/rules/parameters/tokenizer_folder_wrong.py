@@ -1,15 +1,15 @@
-"""Preprocessing or postprocessing lacks its tokenizer's folder, or a parameter that it reads.
+"""The `tokenizer_dir` of preprocessing or postprocessing names a folder that does not exist.
 
-A folder can be missed before launch only where its path leads into the repository that is at hand.
+This can be checked before launch only where the path leads into a repository that is among the inputs.
 """
 
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
-from inspectors.diagnosis.context.breaches import problems
+from inspectors.diagnosis.context.backend import Backend
 from inspectors.diagnosis.examples.features import python_model, served
-from inspectors.diagnosis.examples.repository import refusal
-from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
-from inspectors.facts.topics.parameters import ParameterSign
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Subject, rule, warning
+from inspectors.facts.topics.repository import ModelFolder
 
 _REPOSITORY = {
     "repo/tensorrt_llm/config.pbtxt": served(),
@@ -19,16 +19,31 @@ _REPOSITORY = {
 }
 
 
+def _is_absent(path: str, folder: ModelFolder) -> bool:
+    place = "/".join(PurePosixPath(folder.path).parts[-2:])
+    _, leads_here, inner = f"/{PurePosixPath(path)}".partition(f"/{place}/")
+    would_be_listed = "/" in place and inner.count("/") < 3 and ".." not in inner
+    return bool(leads_here and would_be_listed and folder.files("1")) and inner not in folder.entries
+
+
 @rule(
-    Scope.DEPLOYMENT,
+    runtimes=["tensorrt-llm"],
     examples=[
         Example(_REPOSITORY, expect="tokenizer_dir is /repo/preprocessing/1/tokenizer"),
-        Example(
-            refusal("Internal: KeyError: 'tokenizer_type'\\n\\nAt:\\n  /repo/preprocessing/1/model.py(58): initialize"),
-            expect="The config of preprocessing or postprocessing lacks a parameter that",
-        ),
         Example(_REPOSITORY | {"repo/preprocessing/1/tokenizer/tokenizer.json": "{}"}, expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    return problems(subject, ParameterSign.TOKENIZER_PATH)
+    for given in Backend.of(subject).in_other_models("tokenizer_dir"):
+        path = given.text
+        if any(_is_absent(path, folder) for folder in subject.records(ModelFolder)):
+            yield warning(
+                title=f"tokenizer_dir is {path}, and the repository has no such folder",
+                explanation="Transformers then takes the path for the name of a model on the Hub, and the model does "
+                "not load.",
+                fix="Copy the tokenizer's files there, or set tokenizer_dir to the Hugging Face model's folder in the "
+                "container.",
+                evidence=[given],
+                certainty=LIKELY,
+            )
+            return

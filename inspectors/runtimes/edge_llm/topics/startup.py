@@ -1,7 +1,7 @@
 """Edge-LLM: the log lines that mark a start-up, give its figures, or show that something failed."""
 
 from inspectors.facts.symptom import Sign
-from inspectors.runtimes.signature import VERSION, Mark, Signature, after, mentions
+from inspectors.runtimes.signature import VERSION, Mark, Signature, after, harmless, mentions
 from inspectors.runtimes.topic import Topic
 
 _PREFIX = r"\[\d\d:\d\d:\d\d\.\d{3}\] "
@@ -28,6 +28,8 @@ _SIGNATURES = (
     ),
     after("KVCache(dtype=", r"(?P<kv_dtype>kHALF|kFP8)\).*with size: (?P<pool_bytes>\d+) bytes"),
     after("KVCacheManager(dtype=", r"(?P<kv_dtype>kHALF|kFP8)"),
+    harmless("EDGELLM_PLUGIN_PATH variable is not set", "The plugin library is looked for under build/."),
+    Signature("Failed to load tokenizer from model directory: ", sign=Sign.FOLLOW_ON, proves=False),
     Signature("] [ERROR] [", _PREFIX + r"\[ERROR\] \[(?:\w+\.(?:cpp|cuh?|h):\d+|TensorRT\])", Sign.ERROR),
     # The logger can leave the place out, and then the line could be another program's.
     Signature("] [ERROR] ", "^" + _PREFIX + r"\[ERROR\] \S", Sign.ERROR, proves=False),

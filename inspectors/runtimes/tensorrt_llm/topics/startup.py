@@ -84,6 +84,7 @@ _STARTUP = (
 
 _SYMPTOMS = (
     Signature("Failed to deserialize cuda engine", sign=Sign.FOLLOW_ON),
+    Signature("RuntimeError: Executor worker returned error", sign=Sign.FOLLOW_ON),
     Signature("[TensorRT-LLM][ERROR]", sign=Sign.ERROR),
     Signature("[TRT-LLM] [E]", sign=Sign.ERROR),
     Signature("[TRT-LLM] [RANK ", r"\[RANK \d+\] \[E\]", Sign.ERROR),
