@@ -1,0 +1,36 @@
+import io
+
+import pytest
+
+from inspectors.formats.text import CHUNK, NotText, chunks, decode
+
+COMMAND = "# 启动模型服务\nvllm serve /模型/千问 --max-model-len 4096\n"
+
+
+def read(data):
+    stream = io.BytesIO(data)
+    return decode(b"".join(chunks(stream.read(CHUNK), stream)))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030"])
+@pytest.mark.parametrize("text", [COMMAND, COMMAND + "a line of a long log\n" * 60_000], ids=["short", "long"])
+def test_each_encoding_gives_the_same_text(text, encoding):
+    assert read(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("text", ["a × b → c", "100%|██████████| 4/4\n", "é"])
+def test_valid_utf_8_is_never_taken_for_another_encoding(text):
+    assert read(text.encode()) == text
+
+
+def test_a_damaged_byte_costs_one_character():
+    assert read(COMMAND.encode() + b"\xff\n" + COMMAND.encode()) == f"{COMMAND}\ufffd\n{COMMAND}"
+
+
+def test_a_file_that_is_cut_inside_its_last_character_keeps_the_rest():
+    assert read(f"{COMMAND}中".encode()[:-1]) == f"{COMMAND}\ufffd"
+
+
+def test_a_binary_file_is_refused():
+    with pytest.raises(NotText, match="binary"):
+        read(bytes(range(256)) * 20)
