@@ -32,7 +32,11 @@ def first(*texts, files=None):
             "backend-not-identified",
             "tensorflow,",
         ),
-        ("'optional' is set to true for input 'mask' while the backend model doesn't", "model-load-refused", "mask"),
+        (
+            "'optional' is set to true for input 'mask' while the backend model doesn't",
+            "optional-input-unsupported",
+            "mask",
+        ),
         ("It cannot load libtriton_onnxruntime_onnx.so", "backend-not-identified", "onnxruntime"),
         ("ModuleNotFoundError: No module named 'tensorrt_libs'", "python-module-missing", "tensorrt-cu12-libs"),
         ("ImportError: DLL load failed while importing bindings: introuvable", "windows-dll-missing", "to PATH"),
