@@ -15,7 +15,6 @@ from inspectors.facts.report import Report
 from inspectors.live import DEFAULT_TIMEOUT, HUB_TIMEOUT, INTERVAL
 from inspectors.live.gpus.nvml import read_machine
 from inspectors.live.servers.address import Address, is_address
-from inspectors.live.watcher import Watcher
 from inspectors.reports.building import build_report
 from inspectors.reports.fit import own_gpus
 from inspectors.reports.this_machine import as_required
@@ -90,6 +89,8 @@ def _watch(
     addresses: list[Address], gpu: bool, timeout: float, seconds: float
 ) -> tuple[list[Window[Server]], Window[Machine] | None]:
     """An interrupt ends the watch early, and what was seen until then is judged."""
+    from inspectors.live.watcher import Watcher  # it loads asyncio, which is slow to import
+
     interval = min(max(seconds / READINGS_IN_A_SHORT_WATCH, 0.1), INTERVAL) if seconds else ONCE
     watcher = Watcher(timeout, interval, kept=math.inf)
     try:

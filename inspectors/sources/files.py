@@ -11,7 +11,6 @@ from inspectors.facts.fact import Evidence, Facts
 from inspectors.facts.keys import Key
 from inspectors.formats.archives import MAX_ENTRIES
 from inspectors.readers.models.tensors import stored_facts
-from inspectors.sources.hub import fetch_model
 from inspectors.sources.inputs import Inputs, failed, layout_of, skipped
 from inspectors.sources.progress import watched
 from inspectors.sources.skipping import SKIPPED_FOLDERS, why_not_read
@@ -37,6 +36,8 @@ def read_source(source: str, hub_timeout: float) -> Inputs:
 
 
 def _read_hub(address: str, timeout: float) -> Inputs:
+    from inspectors.sources.hub import fetch_model  # it loads asyncio, which is slow to import
+
     try:
         model = fetch_model(address, timeout)
     except InputError as error:

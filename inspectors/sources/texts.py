@@ -17,6 +17,7 @@ from inspectors.formats.json_text import find_documents
 from inspectors.formats.limits import Cut, note_cut, over_limit, recording_cuts
 from inspectors.formats.prefixes import strip_prefixes
 from inspectors.formats.shell import find_commands
+from inspectors.formats.syntax import is_well_formed
 from inspectors.formats.text import Text, decode, unfence, unquote
 from inspectors.readers import dispatch
 from inspectors.readers.logs.reader import read_log
@@ -39,6 +40,7 @@ _LONG_TEXT = (
     "which is the limit"
 )
 _CONFIG_NAMES = (".pbtxt", ".yaml", ".yml", ".sh", ".py")
+_MODEL_CONFIGS = (Kind.MODEL, Kind.ENGINE, Kind.CHECKPOINT, Kind.GENERATION)
 _MANUAL = re.compile(r"(?i)(?:^|/)(?:readme|changelog|contributing)[^/]*$")
 _IN_DOCS = re.compile(r"(?:^|/)docs?/.*\.md$")
 _LOG_LINE = re.compile(
@@ -104,16 +106,22 @@ def _read(excerpt: Excerpt, first: bytes, head: bytes, stream: Iterator[bytes], 
     editable = is_whole and text.content == pasted and head.startswith(first.removeprefix(mark))
     editable &= any(reading.kind is not Kind.MENTION for reading in readings)
     log = chain([_without_reasons(_without_quoted_errors(name, head, named))], stream)
-    if is_whole:
-        readings += read_log(name, log, message_table(), excerpt)
-    else:
+    if not is_whole:
         search = UnreadSearch(excerpt.head, readings, partial(_read_passage, name), _LONG_TEXT)
         readings += read_log(name, log, message_table(), excerpt, search.add)
         search.finish()
+    elif not _is_only_a_model_config(text, readings):
+        readings += read_log(name, log, message_table(), excerpt)
     if not is_config or any(reading.kind is not Kind.MENTION for reading in readings):
         said = _without_reasons(text.content.encode(errors="replace"))
         readings += read_mentions(name, said)  # a name in an unknown JSON file is no evidence
     return _inputs(name, readings, problems, mark + head if editable else None)
+
+
+def _is_only_a_model_config(text: Text, readings: list[Reading]) -> bool:
+    """A valid JSON file that describes a model or an engine has no log lines."""
+    are_configs = bool(readings) and all(reading.kind in _MODEL_CONFIGS for reading in readings)
+    return are_configs and text.name.endswith(".json") and is_well_formed(text.name, text.content)
 
 
 def _as_typed(content: str) -> str:

@@ -184,8 +184,8 @@ def test_the_clients_complaint_is_not_read_as_the_log(ask):
 
 
 def test_a_log_that_hangs_is_cut_off_at_the_deadline(ask, monkeypatch):
-    monkeypatch.setattr(containers, "LEAST_SECONDS", 0)
-    monkeypatch.setattr(containers, "LOG_PATIENCE", 1)
+    monkeypatch.setattr(containers, "MIN_SECONDS", 0)
+    monkeypatch.setattr(containers, "LOG_TIMEOUT_FACTOR", 1)
     began = time.monotonic()
     report, _ = ask("docker://llm", {"inspect": SPEC, "logs": {"out": NCCL, "hang": True}}, timeout=2)
     assert time.monotonic() - began < 20

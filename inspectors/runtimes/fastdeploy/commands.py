@@ -1,20 +1,16 @@
 """FastDeploy's API server: reading its command, and writing it."""
 
-from __future__ import annotations
-
 import json
 import re
-from typing import TYPE_CHECKING
 
 from inspectors.calculators.job import Job
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.units import ceil_div
+from inspectors.formats.shell import Command
 from inspectors.runtimes.launching import GPUS_IN_A_NODE, chosen_options, command, dashed, several
 from inspectors.runtimes.reading import Reading
-
-if TYPE_CHECKING:
-    from inspectors.formats.shell import Command
+from inspectors.runtimes.server_commands import read_server
 
 FLAGS = {
     Key.MODEL_PATH: "model",
@@ -40,8 +36,6 @@ _ONLINE = {"fp8": "block_wise_fp8", "fp8-block": "block_wise_fp8", "int8": "wint
 
 
 def _read_launch(call: Command) -> Reading | None:
-    from inspectors.runtimes.server_commands import read_server
-
     is_server = call.program != "fastdeploy" or call.arguments[:1] == ("serve",)
     if not (reading := read_server(call, "fastdeploy", FLAGS) if is_server else None):
         return None

@@ -1,19 +1,14 @@
 """`sglang.launch_server`: reading it, and writing it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from inspectors.calculators.job import Job
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.units import ceil_div
+from inspectors.formats.shell import Command
 from inspectors.runtimes.launching import GPUS_IN_A_NODE, chosen_options, command, dashed, online_quantization, several
 from inspectors.runtimes.reading import Reading
+from inspectors.runtimes.server_commands import read_server
 from inspectors.runtimes.sglang.defaults import version
-
-if TYPE_CHECKING:
-    from inspectors.formats.shell import Command
 
 FLAGS = {
     Key.MODEL_PATH: "model_path model",
@@ -52,8 +47,6 @@ _PASSED_ON = (
 
 
 def _read_launch(call: Command) -> Reading | None:
-    from inspectors.runtimes.server_commands import read_server
-
     is_server = call.program != "sglang" or call.arguments[:1] == ("serve",)
     if not (reading := read_server(call, "sglang", FLAGS, model_at=1) if is_server else None):
         return None

@@ -1,18 +1,13 @@
 """Checkpoint conversion, engine builds, the scripts that run an engine, and `trtllm-serve`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.engines import BuildStep
+from inspectors.formats.flatten import command_settings
+from inspectors.formats.shell import Command
 from inspectors.runtimes.reading import Kind, Reading, read_launch
 from inspectors.runtimes.tensorrt_llm.configs import RUNTIMES
-
-if TYPE_CHECKING:
-    from inspectors.formats.shell import Command
 
 _LIMITS = {
     Key.TP: "tp_size tensor_parallel_size",
@@ -85,8 +80,6 @@ def read_build(command: Command) -> Reading | None:
 
 
 def _step(command: Command) -> BuildStep:
-    from inspectors.formats.flatten import command_settings
-
     flags = {each.name: each for each in command_settings(command, Origin.BUILD) if each.origin is Origin.BUILD}
     return BuildStep(command.program, flags, command.evidence)
 

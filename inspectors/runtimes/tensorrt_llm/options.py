@@ -1,16 +1,14 @@
 """The YAML that `trtllm-serve --extra_llm_api_options` takes, and the model.yaml of Triton's LLM API backend."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
+from inspectors.formats.text import Text
+from inspectors.formats.yaml_text import find_yaml
+from inspectors.runtimes.options_files import options_file
 from inspectors.runtimes.reading import Kind, Reading
-
-if TYPE_CHECKING:
-    from inspectors.formats.text import Text
+from inspectors.runtimes.tensorrt_llm.option_keys import slips_in
 
 CACHE_OPTIONS = {
     Key.FRACTION: "free_gpu_memory_fraction",
@@ -43,10 +41,6 @@ _TELLING = (
 
 
 def read_options(text: Text) -> Iterator[Reading]:
-    from inspectors.formats.yaml_text import find_yaml
-    from inspectors.runtimes.options_files import options_file
-    from inspectors.runtimes.tensorrt_llm.option_keys import slips_in
-
     # Other runtimes' YAML has some of these keys too, so they count only beside this runtime's command.
     beside = (*_OPTIONS.values(), *slips_in(text.content)) if "trtllm-serve" in text.content else ()
     for document in find_yaml(text, (*_TELLING, *beside)):

@@ -1,21 +1,17 @@
 """`vllm serve`: reading it, and writing it."""
 
-from __future__ import annotations
-
 import re
 import shlex
-from typing import TYPE_CHECKING
 
 from inspectors.calculators.job import Job
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.units import ceil_div
+from inspectors.formats.shell import Command
 from inspectors.runtimes.launching import GPUS_IN_A_NODE, chosen_options, command, dashed, online_quantization, several
 from inspectors.runtimes.reading import Reading
+from inspectors.runtimes.server_commands import read_server
 from inspectors.runtimes.vllm.defaults import version
-
-if TYPE_CHECKING:
-    from inspectors.formats.shell import Command
 
 FLAGS = {
     Key.MODEL_PATH: "model",
@@ -54,8 +50,6 @@ _PASSED_ON = (
 
 
 def _read_launch(call: Command) -> Reading | None:
-    from inspectors.runtimes.server_commands import read_server
-
     is_server = call.program.endswith("api_server") or call.arguments[:1] == ("serve",)
     if call.option("omni"):  # vLLM-Omni takes the command over, with flags and memory rules of its own
         return None
