@@ -52,7 +52,7 @@ def share_a_gpu(view: View, views: dict[str, str], deployment: Deployment, shown
         with right:
             want = controls.gibibytes("want_gib", "KV cache for each (GiB)", None, "all that fits")
             controls.choice(
-                "beside", "And a server of", _NO_MODEL, [_NO_MODEL, *(model.name for model in known_models())]
+                "beside", "Another model", _NO_MODEL, [_NO_MODEL, *(model.name for model in known_models())]
             )
     advice: list[SettingAdvice] = []
     refusal, total = shown.refusal, None
