@@ -1,5 +1,7 @@
 """A history that cannot be written is said in the terminal, once."""
 
+import pytest
+
 from inspectors.live.history import History
 from inspectors.reports.monitor import Monitor
 from tests.helpers import write
@@ -9,6 +11,7 @@ from tests.rigs import dashboard, servers
 WARNING = "servescope: History is not being saved"
 
 
+@pytest.mark.rig
 def test_it_is_said_at_start(tmp_path):
     write(tmp_path, {"state": "A file stands where the history's folder should be."})
     with dashboard.serve(tmp_path) as running:

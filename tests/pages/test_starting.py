@@ -64,7 +64,7 @@ def test_the_wheel_runs_outside_the_checkout(page, tmp_path):
     def command(port):
         return [tmp_path / "env/bin/python", "-m", "inspectors", "--no-browser", "--port", port]
 
-    with dashboard.serve(tmp_path, command=command) as running:
+    with dashboard.serve(tmp_path, command=command, env={"PYTHONPATH": ""}) as running:
         expect(visit(page, f"{running.url}/kv?sample=starved-cache").locator("h1")).to_contain_text("640 blocks")
         assert any("_ui" in word for word in psutil.Process(running.process.pid).cmdline())
         assert listening(running) == {"127.0.0.1"}

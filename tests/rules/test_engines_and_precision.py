@@ -1,8 +1,8 @@
 import pytest
 
 import inspectors
-from inspectors.diagnosis.examples.gpus import on_gpu
 from inspectors.diagnosis.examples.common import engine, model_config, pbtxt, triton_log
+from inspectors.diagnosis.examples.gpus import on_gpu
 from inspectors.facts.keys import Key
 from tests.helpers import engine_of, report_of, rule_ids, write
 
