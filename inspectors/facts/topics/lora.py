@@ -1,25 +1,16 @@
 """LoRA adapters."""
 
-from enum import auto
 from typing import NamedTuple
 
 from inspectors.facts.settings import Quoted
 from inspectors.facts.values import Unit
-from inspectors.facts.vocabulary import AnyKey, SignEnum
+from inspectors.facts.vocabulary import AnyKey
 
 
 class LoraKey(AnyKey):
     ON = "lora_on", "LoRA", Unit.FLAG
-    MAX_RANK = "lora_max_rank", "Largest LoRA rank", Unit.SOME
+    MAX_RANK = "lora_max_rank", "Max LoRA rank", Unit.SOME
     RANKS = "lora_ranks", "LoRA rank limits on offer", Unit.LIST
-
-
-class LoraSign(SignEnum):
-    CACHE_FULL = auto()
-    FEATURE = auto()
-    MODULES = auto()
-    NOT_FOUND = auto()
-    OFF = auto()
 
 
 class Adapter(NamedTuple):
