@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.containers import container_of, platform_advice
 from inspectors.diagnosis.context.failures import failures_matching
-from inspectors.diagnosis.examples.containers import docker_run
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 
 LOCKED_MEMORY = Message(
@@ -26,7 +25,7 @@ LOCKED_MEMORY = Message(
             "NCCL WARN Call to ibv_reg_mr failed with error Cannot allocate memory",
             expect="RDMA cannot pin its buffers",
         ),
-        Example(docker_run("--gpus all --ulimit memlock=-1"), expect=None),
+        Example("NCCL WARN Call to ibv_reg_mr failed with error Invalid argument", expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:

@@ -5,8 +5,9 @@ TensorRT-LLM before 0.21 imports two modules that cuda-python 13 removed, and se
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import stopped_by
 from inspectors.diagnosis.context.packages import listed_within, package_list_applies
-from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, Wording, error, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.versions import Span
 
 MODULES_GONE = Message(
@@ -16,7 +17,7 @@ MODULES_GONE = Message(
 
 
 @rule(
-    confirmed_by=[MODULES_GONE],
+    Scope.DEPLOYMENT,
     supersedes=["package-requirement-not-met", "imported-name-missing"],
     examples=[
         Example("ImportError: cannot import name 'cuda' from 'cuda' (unknown location)", expect="cuda-python<13.0"),
@@ -26,16 +27,17 @@ MODULES_GONE = Message(
     sources=["https://github.com/ai-dynamo/dynamo/pull/2379"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
+    seen = stopped_by(subject, MODULES_GONE)
     installed = listed_within(subject, "cuda-python", Span("13.0"))
     runtime = listed_within(subject, "tensorrt-llm", Span("0.5", "0.21"))
-    if not subject.confirmed and not (installed and runtime and package_list_applies(subject)):
+    if not seen and not (installed and runtime and package_list_applies(subject)):
         return
     name = f"cuda-python {installed.version}" if installed else "The installed cuda-python"
     yield error(
-        certainty=LIKELY,
+        certainty=CERTAIN if seen else LIKELY,
         title=f"{name} is too new for {subject.runtime}",
         explanation="cuda-python 13 removed the modules cuda.cuda and cuda.cudart, so the two versions are "
         "incompatible.",
         fix='Downgrade it with pip install "cuda-python<13.0", or upgrade the runtime.',
-        evidence=[each.evidence for each in (installed, runtime) if each],
+        evidence=[*seen, *(each.evidence for each in (installed, runtime) if each)],
     )

@@ -7,7 +7,7 @@ sources:
   - https://github.com/abetlen/llama-cpp-python/issues/645
   - https://github.com/pytorch/pytorch/issues/104152
   - https://github.com/microsoft/WSL/issues/10269
-supersedes: [cuda-will-not-initialise, no-gpu-found]
+supersedes: [cuda-will-not-initialise, no-gpu-found, container-without-gpu]
 cases:
   - message: 'Error 500: named symbol not found'
     certainty: likely

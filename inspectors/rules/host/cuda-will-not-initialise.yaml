@@ -2,7 +2,7 @@ summary: CUDA fails to start with an unknown error, although the driver is insta
 description: >-
   CUDA needs the `nvidia_uvm` module, which `nvidia-smi` does not. A suspend or a crash leaves it broken, and it may not
   be loaded at all when a container is the first to use the GPU.
-supersedes: [no-gpu-found]
+supersedes: [no-gpu-found, container-without-gpu]
 cases:
   - message:
       - ' (error 999) ]]'

@@ -46,16 +46,15 @@ def check(subject: Subject) -> Iterator[Problem]:
         why = "The image falls back on its cuda-compat library, which GeForce cards refuse with error 804."
         fix = (
             "Upgrade the host's NVIDIA driver, or use an image built for the CUDA version that nvidia-smi shows. "
-            "Within "
-            "one major CUDA version, removing /usr/local/cuda/compat from the image often works too."
+            "Within one major CUDA version, removing /usr/local/cuda/compat from the image often works too."
         )
     else:
         title = f"The image's CUDA compatibility library is loaded ahead of the libcuda of the host's {named}"
         why = "The libcuda in /usr/local/cuda/compat does not match the host's kernel module, so CUDA gives error 803."
         fix = (
-            "Put the host driver's directories first: "
-            "LD_LIBRARY_PATH=/usr/local/nvidia/lib64:/usr/lib/x86_64-linux-gnu:"
-            "/usr/lib64:/usr/local/cuda/lib64. Or remove the cuda-compat entry from /etc/ld.so.conf.d and run ldconfig."
+            "Put the host driver's directories first: LD_LIBRARY_PATH="
+            "/usr/local/nvidia/lib64:/usr/lib/x86_64-linux-gnu:/usr/lib64:/usr/local/cuda/lib64. "
+            "Or remove the cuda-compat entry from /etc/ld.so.conf.d and run ldconfig."
         )
     if not driver:
         fix += " If nvidia-smi fails on the host too, the driver was upgraded and the host needs a reboot."

@@ -48,7 +48,6 @@ def check(subject: Subject) -> Iterator[Problem]:
         explanation="Model downloads, compile caches and engines go under ~/.cache and /tmp by default, and images "
         "under Docker's data directory.",
         fix="Free disk space, or point HF_HOME, XDG_CACHE_HOME and TMPDIR at a larger volume, and delete the partly "
-        "written "
-        "files. If df -h shows that /dev/shm is what is full, raise --shm-size.",
+        "written files. If df -h shows that /dev/shm is what is full, raise --shm-size.",
         evidence=[*seen, full.evidence if full else None],
     )

@@ -3,7 +3,7 @@ description: SELinux or the files' group is in the way, most often for a rootles
 sources:
   - https://github.com/NVIDIA/nvidia-container-toolkit/issues/33
   - https://github.com/NVIDIA/nvidia-container-toolkit/issues/210
-supersedes: [no-gpu-found]
+supersedes: [no-gpu-found, container-without-gpu]
 cases:
   - message:
       text: 'Failed to initialize NVML: Insufficient Permissions'

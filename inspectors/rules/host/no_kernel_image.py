@@ -70,8 +70,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         why = "Blackwell is newer than the architectures that it was compiled for."
         fix = (
             "Upgrade to an image or wheels built for CUDA 12.8 or later (PyTorch 2.7+ from the cu128 index, or cu130) "
-            "and "
-            f"a runtime release that supports this GPU, or {source}."
+            f"and a runtime release that supports this GPU, or {source}."
         )
     elif capability and capability < 8:
         why = "This GPU is older than the architectures that it was compiled for."

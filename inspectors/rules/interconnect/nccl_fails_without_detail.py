@@ -44,8 +44,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         title = "A CUDA call failed inside NCCL, most often over peer-to-peer access between the GPUs"
         fix = (
             "Set NCCL_P2P_DISABLE=1, or on NVSwitch hosts NCCL_NVLS_ENABLE=0. Check too that every GPU has free "
-            "memory, "
-            "and that the NCCL package is not built for a newer CUDA than the driver."
+            "memory, and that the NCCL package is not built for a newer CUDA than the driver."
         )
     elif nodes:
         title = "A system call failed inside NCCL, most often because it chose the wrong network between the nodes"
@@ -59,8 +58,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         title = "A system call failed inside NCCL, most often because shared memory (/dev/shm) is too small"
         fix = (
             "Start the container with --ipc=host or --shm-size=16g; on Kubernetes, mount an emptyDir with medium: "
-            "Memory "
-            "at /dev/shm. If it has that already, set NCCL_SOCKET_IFNAME or NCCL_P2P_DISABLE=1."
+            "Memory at /dev/shm. If it has that already, set NCCL_SOCKET_IFNAME or NCCL_P2P_DISABLE=1."
         )
     why = "NCCL prints the real reason only when NCCL_DEBUG=INFO is set: run once with it, and check that log."
     yield error(certainty=POSSIBLE, title=title, explanation=why, fix=fix, evidence=[*seen, nodes])

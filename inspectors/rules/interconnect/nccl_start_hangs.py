@@ -70,9 +70,8 @@ def check(subject: Subject) -> Iterator[Problem]:
         title = "Start-up hangs in NCCL initialisation, most likely because peer-to-peer between the GPUs does not work"
         why = "PCIe ACS or the IOMMU can drop P2P transfers that the driver advertises, and NCCL then waits for ever."
         fix = (
-            "Set NCCL_P2P_DISABLE=1, which costs some speed. For a lasting fix, disable ACS and the IOMMU in the "
-            "BIOS, or "
-            "boot with iommu=pt."
+            "Set NCCL_P2P_DISABLE=1, which costs some speed. For a lasting fix, disable ACS and the IOMMU in the BIOS, "
+            "or boot with iommu=pt."
         )
         if any(kind.startswith("NV") for row in links for kind in row.kinds):
             fix += " With NVLink, also try NCCL_NVLS_ENABLE=0 and check Fabric Manager."

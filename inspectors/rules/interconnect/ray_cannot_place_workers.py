@@ -59,7 +59,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         explanation="The placement group needs TP × PP GPUs, one of them on this node "
         "under the IP address that Ray knows it by.",
         fix="Check in ray status that every node has joined and its GPUs are free, and stop old jobs, or lower the "
-        "parallel "
-        "sizes. Launch on a node with a GPU, and set VLLM_HOST_IP on each node to the address in ray list nodes.",
+        "parallel sizes. Launch on a node with a GPU, and set VLLM_HOST_IP on each node to the address in ray list "
+        "nodes.",
         evidence=[*seen, environment_variable(subject, "VLLM_HOST_IP")],
     )
