@@ -22,6 +22,8 @@ def is_no_better(before: list[Raised], after: list[Raised], target: Raised | Non
     for new in _unmatched(after, others):
         if target and is_same(new, target):
             return True
+        if any(is_same(new, old) and _is_worse(new, old) for old in others):
+            return True
         # A rule that reports only its first few faults shows the next once one is fixed. That one was there before.
         is_next = _count(new, after) <= _count(new, before)
         if not is_next or any((quote.source, quote.text) in written for quote in quotes_in(new.problem.evidence)):
@@ -50,10 +52,11 @@ def _unmatched(found: list[Raised], others: list[Raised]) -> list[Raised]:
 
 
 def _is_worse(one: Raised, other: Raised) -> bool:
-    """One problem may stand for the same fault in several models, with a predicted symptom for each."""
+    """One problem may stand for the same fault in several models, and then quotes a line of each."""
 
     def faults(raised: Raised) -> int:
-        return sum(isinstance(item, Symptom) and not item.logged for item in raised.problem.evidence)
+        evidence = raised.problem.evidence
+        return sum(isinstance(item, Evidence) or (isinstance(item, Symptom) and not item.logged) for item in evidence)
 
     return (_is_error(one) and not _is_error(other)) or faults(one) > faults(other)
 
