@@ -17,6 +17,8 @@ from inspectors.readers.models.known_models import named_in
 Item = Fact | Setting | Quoted
 SameItem = TypeVar("SameItem", bound=Item)
 
+MAX_DIGITS = 19
+
 
 def text_of(item: Item) -> str:
     """A whole number comes without its unit and separators."""
@@ -26,8 +28,9 @@ def text_of(item: Item) -> str:
 
 
 def whole(item: Item | None) -> int | None:
-    digits = text_of(item).removeprefix("-") if item else ""
-    return int(text_of(item)) if item and digits.isdecimal() and len(digits) < 20 else None
+    text = text_of(item) if item else ""
+    digits = text.removeprefix("-")
+    return int(text) if digits.isdecimal() and len(digits) <= MAX_DIGITS else None
 
 
 def above(item: SameItem | None, limit: Item | int | None) -> SameItem | None:
@@ -54,7 +57,7 @@ def is_off(item: SameItem | None) -> SameItem | None:
 
 
 def is_on(item: SameItem | None) -> SameItem | None:
-    return None if not item or is_off(item) or not text_of(item) else item
+    return item if item and text_of(item) and not is_off(item) else None
 
 
 def editable(item: Item | None) -> Fact | Setting | None:
@@ -91,6 +94,7 @@ class Setup:
         return above(self.facts.stated(key), 1)
 
     def written(self, names: str) -> Setting | None:
+        """From the launch, the log or the environment, unless it is a variable. Spaces separate the `names`."""
         found = self.settings.get(names, Origin.LAUNCH) or self.settings.get(names, Origin.LOGGED, Origin.ENVIRONMENT)
         return found if found and not found.unresolved else None
 
@@ -100,9 +104,9 @@ class Setup:
 
     def lacks(self, names: str) -> Quoted | None:
         """The launch, if it is all at hand and has none of these settings on."""
-        launch, found = self.facts.get(Key.SETTINGS_FILE), self.settings.all(names, Origin.LAUNCH, Origin.LOGGED)
         if Key.LLM_BACKEND in self.facts:
             return None
+        launch, found = self.facts.get(Key.SETTINGS_FILE), self.settings.all(names, Origin.LAUNCH, Origin.LOGGED)
         if not launch and any(self.settings.all("config extra_llm_api_options", Origin.LAUNCH)):
             launch = self.facts.get(Key.OPTIONS_FILE)
         return Quoted("", launch.evidence) if launch and all(map(is_off, found)) else None

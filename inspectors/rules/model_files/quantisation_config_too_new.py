@@ -5,6 +5,7 @@ The weights are sound. A newer quantising tool wrote more into config.json than 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.confirmation import lines_with
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.examples.features import vllm
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, Wording, error, rule
@@ -42,9 +43,6 @@ _NEWER = model_config(quantization_config={"config_groups": {"group_0": {"weight
 def check(subject: Subject) -> Iterator[Problem]:
     field = subject.settings.get("*.zp_dtype", Origin.MODEL)
     if subject.confirmed or field:
-        refusals = [
-            each for each in subject.deployment.symptoms if "Extra inputs are not permitted" in each.evidence.text
-        ]
         yield error(
             certainty=LIKELY,
             title="The checkpoint's quantization_config has scale_dtype and zp_dtype, which this release refuses",
@@ -52,5 +50,5 @@ def check(subject: Subject) -> Iterator[Problem]:
             "forbids them.",
             fix="Delete every scale_dtype and zp_dtype line from config.json, or upgrade vLLM.",
             evidence=[field],
-            folds=refusals if subject.confirmed else (),
+            folds=lines_with(subject, "Extra inputs are not permitted"),
         )
