@@ -54,6 +54,7 @@ class Case(Struct, kw_only=True, forbid_unknown_fields=True):
     patch: dict[str, PlainValue | None] = {}
     last_resort: bool = False
     beside: str = ""
+    quotes: list[str] = []
     folds: list[str] = []
     folds_earlier_errors: bool = False
 
@@ -132,7 +133,7 @@ def _problems(case: Case, subject: Subject) -> Iterator[Problem]:
         title=case.title.format_map(fields),
         explanation=case.explanation.format_map(fields),
         fix=case.fix.format_map(fields),
-        evidence=list(settings.values()),
+        evidence=[*settings.values(), *_quoted_settings(case, subject)],
         patch=[_edit(settings.get(name), value) for name, value in case.patch.items()] or None,
         folds=[each for each in folds if each not in subject.confirmed],
     )
@@ -149,6 +150,12 @@ def _matching_settings(case: Case, subject: Subject) -> dict[str, Setting]:
             return {}
         found[name] = setting
     return found
+
+
+def _quoted_settings(case: Case, subject: Subject) -> list[Setting]:
+    origins = (Origin.LAUNCH, Origin.PARAMETER, Origin.ENVIRONMENT, Origin.REQUEST)
+    found = [subject.settings.get(name, *origins) for name in case.quotes]
+    return [setting for setting in found if setting and _has_value(setting, True)]
 
 
 def _has_value(setting: Setting, wanted: PlainValue) -> bool:

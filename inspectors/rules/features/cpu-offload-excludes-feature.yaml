@@ -4,6 +4,7 @@ description: >-
 cases:
   - message: Cannot re-initialize the input batch when CPU weight offloading
     runtime: vllm
+    quotes: [cpu_offload_gb]
     title: --cpu-offload-gb is used with a hybrid model, which this release does not support
     explanation: >-
       Models with sliding-window or Mamba layers rebuild their input batch, and offloaded weights forbid that.

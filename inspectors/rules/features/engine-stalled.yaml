@@ -11,6 +11,7 @@ cases:
     runtime: vllm
     certainty: possible
     last_resort: true
+    quotes: [tensor_parallel_size]
     title: A worker did not finish one step in time, so the engine stopped
     explanation: Early on, kernels may be compiling. Later, a GPU kernel or the communication between ranks has hung.
     fix: >-
@@ -21,6 +22,7 @@ cases:
     runtime: vllm
     certainty: possible
     last_resort: true
+    quotes: [tensor_parallel_size]
     title: One engine iteration took longer than its timeout, so the engine stopped
     explanation: >-
       A very long prompt, a large image or a grammar being compiled can take that long. Otherwise a rank has hung.

@@ -4,6 +4,7 @@ description: >-
 cases:
   - message: failed to convert the KV cache specs to one unified type
     runtime: vllm
+    quotes: [kv_transfer_config, kv_offloading_size, disable_hybrid_kv_cache_manager]
     title: The hybrid KV cache manager is off, and this model's layers cannot share one kind of cache
     explanation: A KV connector or KV offloading turns it off. Mamba and linear-attention layers need it.
     fix: >-

@@ -13,6 +13,7 @@ cases:
     patch: {disable_radix_cache: null}
   - message: The host memory should be larger than the device memory
     runtime: sglang
+    quotes: [hicache_size, hicache_ratio]
     title: The host tier of the hierarchical cache is not larger than the GPU's KV cache
     explanation: The host tier holds a copy of everything on the GPU, so SGLang refuses a smaller one.
     fix: Raise --hicache-size above the GPU's KV cache, or remove it and set --hicache-ratio to 2.

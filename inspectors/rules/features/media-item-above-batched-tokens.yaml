@@ -3,6 +3,7 @@ description: Some models attend to a whole image at once, so vLLM cannot split i
 cases:
   - message: max_tokens_per_mm_item ({item}) is larger than max_num_batched_tokens ({step})
     runtime: vllm
+    quotes: [max_num_batched_tokens]
     title: One image or video takes up to {item} tokens, and the max batched tokens are only {step}
     explanation: This model's media cannot be split between steps.
     fix: Set --max-num-batched-tokens to {item} or more. The profiling run then takes more memory from the KV cache.

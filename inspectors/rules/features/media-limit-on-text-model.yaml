@@ -3,6 +3,7 @@ description: Older releases of vLLM refuse to start with it. Later ones ignore i
 cases:
   - message: '`limit_mm_per_prompt` is only supported for multimodal'
     runtime: vllm
+    quotes: [limit_mm_per_prompt]
     title: --limit-mm-per-prompt is set for a model that this release reads as text only
     explanation: >-
       Older releases refuse it then. A multimodal model whose architecture they do not know counts as text only.

@@ -6,6 +6,7 @@ sources:
 cases:
   - message: 'ValueError: {:text}memory leak detected!'
     runtime: sglang
+    quotes: [speculative_algorithm, enable_mixed_chunk, enable_hierarchical_cache]
     title: SGLang's idle check found KV slots that are neither free nor cached, and stopped the server
     explanation: >-
       This is a fault in its bookkeeping, and not a lack of GPU memory. It mostly shows with speculative decoding, mixed
@@ -15,6 +16,7 @@ cases:
       have it, SGLANG_ENABLE_STRICT_MEM_CHECK_DURING_IDLE=0 makes it a warning.
   - message: alloc_req_slots runs out of memory
     runtime: sglang
+    quotes: [max_running_requests]
     title: The scheduler admitted more requests than it has slots for
     explanation: The table of running requests, or a hybrid model's state pool, was full.
     fix: Set --max-running-requests lower than it is now. For a hybrid model, raise --max-mamba-cache-size.

@@ -3,6 +3,7 @@ description: Some of FastDeploy's checkpoints are published already split for te
 cases:
   - message: Your model only supports loading with tp{ranks}
     runtime: fastdeploy
+    quotes: [tensor_parallel_size]
     title: The checkpoint is already split for {ranks} GPUs, and is loaded on another number
     explanation: The checkpoint has one rank folder for each GPU, and cannot be split again.
     fix: Set --tensor-parallel-size to {ranks}, or download a checkpoint that is not split.

@@ -2,6 +2,7 @@ summary: The attention backend in use cannot do what the model or the launch nee
 description: Such a backend was usually chosen by a flag or a variable that was copied from another model's recipe.
 cases:
   - message: FlashAttention only support{:text} fp16
+    quotes: [dtype]
     title: The attention kernel takes float16 and bfloat16 only, and the model runs in another type
     explanation: FlashAttention has no float32 variant.
     fix: Set --dtype to bfloat16 or float16, or choose another attention backend.
@@ -22,6 +23,7 @@ cases:
       text: does not support {:word} backend now
       generic: true
     runtime: vllm
+    quotes: [attention_backend, attention_config.backend, VLLM_ATTENTION_BACKEND]
     title: The model's vision encoder cannot use the attention backend that was chosen
     explanation: >-
       In this release the choice applies to the encoder too, which takes only FlashAttention, xFormers or SDPA.
@@ -32,6 +34,7 @@ cases:
       - are the only supported backends on Blackwell
       - attention backends are supported for deterministic inference
     runtime: sglang
+    quotes: [attention_backend]
     title: The model needs another attention backend than the one in use
     explanation: Only some backends have attention sinks, chunked attention or linear attention.
     fix: Set --attention-backend to one that the quoted line lists. triton runs on most GPUs.

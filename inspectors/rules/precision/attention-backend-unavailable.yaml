@@ -6,6 +6,7 @@ cases:
       - 'Unknown attention backend: '''
       - for VLLM_ATTENTION_BACKEND. Valid opt
     runtime: vllm
+    quotes: [attention_backend, attention_config.backend, VLLM_ATTENTION_BACKEND]
     title: This release has no attention backend of the chosen name for this GPU
     explanation: Backends are added, renamed and removed between releases, and some belong to one engine or platform.
     fix: Unset VLLM_ATTENTION_BACKEND and remove --attention-backend, so that vLLM chooses.
@@ -13,6 +14,7 @@ cases:
     runtime: vllm
     certainty: likely
     last_resort: true
+    quotes: [attention_backend, attention_config.backend, VLLM_ATTENTION_BACKEND]
     title: FlashAttention is in use, and neither of its versions runs here
     explanation: The GPU is older than Ampere, or vLLM's FlashAttention extension did not load.
     fix: Remove the choice of FLASH_ATTN, or choose TRITON_ATTN. On Ampere or later, reinstall vLLM for this CUDA.

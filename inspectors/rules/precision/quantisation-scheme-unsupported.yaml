@@ -7,6 +7,7 @@ cases:
       - 'Unsupported quantization config: bits='
       - -bit weight quantization is supported for
       - Unsupported FusedMoe scheme
+    quotes: [quantization]
     title: This release has no kernel for the checkpoint's quantisation scheme
     explanation: The runtime knows the method, and not this combination of bits, symmetry, groups and activations.
     fix: >-

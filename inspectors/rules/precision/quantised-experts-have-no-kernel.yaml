@@ -7,6 +7,7 @@ sources:
 cases:
   - message: assert self.quant_method is not None
     certainty: likely
+    quotes: [quantization]
     title: This release cannot run a mixture-of-experts model in this quantisation
     explanation: >-
       The method has kernels for linear layers, and none for the fused experts. That was so for bitsandbytes, and for
@@ -19,6 +20,7 @@ cases:
       - no FlashInfer {kind:word} MoE backend supports the
       - ': {kind:word} MoE backend {:text} does not support the deployment configuration'
     runtime: vllm
+    quotes: [moe_backend]
     title: No {kind} kernel for the experts suits this GPU, model and layout
     explanation: Each MoE backend takes only some GPU generations, activations and parallel layouts.
     fix: >-

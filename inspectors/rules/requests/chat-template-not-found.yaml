@@ -8,6 +8,7 @@ cases:
       - looks like a file path, but it failed to be opened
       - the supplied chat template path doesn't exist
     runtime: vllm
+    quotes: [chat_template]
     title: The file that --chat-template names does not exist where the server runs
     explanation: >-
       A path such as examples/… is relative to vLLM's source tree, which the installed package does not hold.
@@ -18,6 +19,7 @@ cases:
       - No such file or directory
   - message: Chat template {name:word} is not a built-in template name
     runtime: sglang
+    quotes: [chat_template]
     title: --chat-template {name} is neither a built-in template nor a file
     explanation: The built-in names differ between releases, and a path must exist where the server runs.
     fix: Remove --chat-template to use the model's own, or give the absolute path of a Jinja file.

@@ -11,6 +11,7 @@ cases:
     runtime: vllm
     fails_at: request
     severity: warning
+    quotes: [tool_call_parser]
     title: The tool-call parser could not read a call that the model wrote
     explanation: >-
       The call was cut off by max_tokens, is not valid JSON, or is in another parser's format. The server goes on, and
@@ -25,6 +26,7 @@ cases:
   - message: Unexpected token {} while expecting start token
     fails_at: request
     certainty: likely
+    quotes: [ignore_eos]
     title: gpt-oss went on past the end of its turn, and the Harmony parser refuses what follows
     explanation: >-
       The request has ignore_eos, or the model's generation_config.json is an early one that lacks the stop token

@@ -6,6 +6,7 @@ cases:
       - 'invalid tool call parser: {name:word} (chose from'
       - Tool parser '{name:word}' not found
     runtime: vllm
+    quotes: [tool_call_parser]
     title: This release has no tool-call parser named {name}
     explanation: The parser is newer than the release, or the name is SGLang's. The server refuses to start.
     fix: >-
@@ -15,6 +16,7 @@ cases:
       - 'invalid reasoning parser: {name:word} (chose from'
       - Reasoning parser '{name:word}' not found
     runtime: vllm
+    quotes: [reasoning_parser]
     title: This release has no reasoning parser named {name}
     explanation: The parser is newer than the release, or the name is SGLang's. The server refuses to start.
     fix: >-
@@ -22,6 +24,7 @@ cases:
       its thinking with </think>.
   - message: parser could not locate think
     runtime: vllm
+    quotes: [reasoning_parser]
     title: The reasoning parser looks for think tokens that this model's tokenizer does not have
     explanation: The model is not a reasoning model, or marks its thinking in another way.
     fix: Remove --reasoning-parser (and --enable-reasoning), or set it to the one that the model's card names.
@@ -30,6 +33,7 @@ cases:
       - arser could not locate the tool call
       - could not locate the bot token
     runtime: vllm
+    quotes: [tool_call_parser]
     title: The tool-call parser looks for tokens that this model's tokenizer does not have
     explanation: The parser is for another family of models.
     fix: Set --tool-call-parser to the one that the model's card names, such as llama3_json for Llama 3.
