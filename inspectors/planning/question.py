@@ -1,5 +1,6 @@
 """A model, a runtime and the user's settings: what `kv`, `shard` and `plan` are asked about."""
 
+import os
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import ReadAs
 from inspectors.facts.versions import release
 from inspectors.live import HUB_TIMEOUT
-from inspectors.planning.model_argument import Model, load_model
+from inspectors.planning.model_argument import Model, known_model
 from inspectors.planning.settings import QUESTION, check_runtime, chosen, read_settings
 from inspectors.readers.models.known_models import named_in
 from inspectors.runtimes import DEFAULT_RUNTIME, get_runtime
@@ -35,13 +36,21 @@ class Question(NamedTuple):
         return one_engine(self.runtime, self.facts, self.model.label)
 
 
+def _load_model(name: str, hub_timeout: float) -> Model:
+    if not (name.startswith("hf://") or os.path.lexists(name)):
+        return known_model(name)
+    from inspectors.planning.model_files import read_model  # it loads every reader, and a built-in model needs none
+
+    return read_model(name, hub_timeout)
+
+
 def ask(model: Model | str, runtime: str | None, settings: Mapping[str, object]) -> Question:
     """The settings come first, then what the model's files say. `timeout` is for the Hub. Raises InputError."""
     check_runtime(runtime)
     settings = dict(settings)
     if not isinstance(timeout := settings.pop("timeout", HUB_TIMEOUT), int | float):
         raise InputError("timeout: give a number of seconds")
-    model = load_model(model, timeout) if isinstance(model, str) else model
+    model = _load_model(model, timeout) if isinstance(model, str) else model
     runtime = runtime or model.runtime or DEFAULT_RUNTIME
     given = read_settings(runtime, settings)
     facts = Facts(model.facts.without(*LOGGED_POOL, Key.TOKEN_BYTES, *MEASURED_MEMORY), [QUESTION], given.facts)
