@@ -77,8 +77,6 @@ class ServedModel:
     policy: VersionPolicy
     filename: str | None
     """The file that each version folder must hold, where that is known."""
-    gpu_groups: tuple[tuple[Shape, Evidence], ...]
-    """The instance groups that need a GPU, with the GPUs that they name."""
     instances: tuple[int, Evidence] | None = None
     """The count of its instance group, if it has just one and that is on the CPU."""
 

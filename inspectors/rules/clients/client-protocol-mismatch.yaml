@@ -12,6 +12,7 @@ cases:
         pattern: SETTINGS.{0,40}48545450
       - text: ':8000: Socket closed'
         pattern: 'failed to connect to all addresses.{0,200}:8000: Socket closed'
+    fails_at: request
     title: A gRPC client is calling an HTTP/1 port
     explanation: Triton serves HTTP on port 8000 and gRPC on 8001. A proxy in between has to speak HTTP/2.
     fix: >-
@@ -22,6 +23,7 @@ cases:
       - text: DNS resolution failed for http
         pattern: (?:InferenceServerException|GRPC client failed).{0,60}DNS resolution failed for https?://
     runtime: triton
+    fails_at: request
     title: The client's url begins with http:// or https://
     explanation: tritonclient takes only a host and a port.
     fix: Remove the scheme, as in url="localhost:8000", and pass ssl=True for TLS.
@@ -29,6 +31,7 @@ cases:
       text: Ssl handshake failed
       pattern: (?:InferenceServerException|GRPC client failed).{0,300}WRONG_VERSION_NUMBER
     runtime: triton
+    fails_at: request
     title: The client uses TLS, but the port does not
     explanation: Triton's gRPC port is plain unless it is started with --grpc-use-ssl.
     fix: Pass ssl=False, or start the server with --grpc-use-ssl, a certificate and a key.

@@ -1,4 +1,4 @@
-"""A client makes a one-answer call to a decoupled model.
+"""A client makes a unary call to a decoupled model.
 
 A decoupled model may answer any number of times, and so may an ensemble that contains one. HTTP `/infer` and gRPC's
 unary `ModelInfer` refuse it, even for a request that does not stream.
@@ -25,6 +25,7 @@ from inspectors.diagnosis.rule import (
     Message,
     Problem,
     Scope,
+    Stage,
     Subject,
     rule,
 )
@@ -41,6 +42,7 @@ def _model(decoupled: str) -> dict[str, str]:
 @rule(
     Scope.DEPLOYMENT,
     runtimes=["triton"],
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             _model("true") | ensemble() | request(sent("in"), model="chain"),
@@ -78,6 +80,6 @@ def check(subject: Subject) -> Iterator[Problem]:
     if fault := ModelFault(subject.symptoms(SEVERAL_RESPONSES)):
         yield fault.error(
             title="A request to /generate got several responses from a decoupled model",
-            explanation="That endpoint returns exactly one.",
+            explanation="That endpoint returns exactly one response.",
             fix="Post it to /generate_stream, or send stream: false.",
         )

@@ -12,6 +12,7 @@ from inspectors.diagnosis.rule import (
     Message,
     Problem,
     Scope,
+    Stage,
     Subject,
     Wording,
     error,
@@ -44,6 +45,7 @@ _LAUNCH = "tritonserver --model-repository=/models{}\ncurl localhost:8001/v2/mod
 
 @rule(
     Scope.DEPLOYMENT,
+    fails_at=Stage.REQUEST,
     examples=[
         Example("curl: (1) Received HTTP/0.9 when not allowed", expect="An HTTP client is calling a gRPC port"),
         Example(_LAUNCH.format(""), expect="An HTTP client is calling a gRPC port"),

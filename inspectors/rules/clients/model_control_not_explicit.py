@@ -15,6 +15,7 @@ from inspectors.diagnosis.rule import (
     Message,
     Problem,
     Scope,
+    Stage,
     Subject,
     error,
     rule,
@@ -38,6 +39,7 @@ _LOAD = "curl -X POST localhost:8000/v2/repository/models/$NAME/load\n"
 @rule(
     Scope.DEPLOYMENT,
     runtimes=["triton"],
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             client_error("explicit model load / unload is not allowed if polling is enabled"),

@@ -3,10 +3,12 @@ description: A timeout is a sound way to shed load, so it is reported only when 
 cases:
   - message: Request timeout expired
     runtime: triton
+    fails_at: request
     title: Requests time out while they wait in the model's queue
     explanation: The limit is default_timeout_microseconds or the request's own timeout, and both are in microseconds.
     fix: >-
-      Raise that timeout, or send fewer at once. For more throughput, raise count in instance_group or max_batch_size.
+      Raise that timeout, or reduce the request rate. For more throughput, raise count in instance_group or
+      max_batch_size.
 examples:
   - input: 'tritonclient.utils.InferenceServerException: Request timeout expired'
     expect: Requests time out while they wait in the model's queue

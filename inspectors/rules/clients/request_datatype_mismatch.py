@@ -19,6 +19,7 @@ from inspectors.diagnosis.rule import (
     Message,
     Problem,
     Scope,
+    Stage,
     Subject,
     Wording,
     rule,
@@ -103,7 +104,7 @@ def _half_floats_as_json(subject: Subject) -> Iterator[Problem]:
     predicted = [_fault_of(given) for given in sent_tensors(subject) if given.needs_binary]
     if fault := ModelFault(subject.symptoms(TYPE_NEEDS_BINARY), predicted):
         yield fault.error(
-            title=f"{fault['sent']} data cannot travel as JSON",
+            title=f"{fault['sent']} data cannot be sent as JSON",
             explanation="Triton's HTTP endpoint takes and returns 16-bit floats only in its binary format.",
             fix="Use binary_data=True in tritonclient, or gRPC. Or give the model FP32 inputs and outputs.",
         )
@@ -112,10 +113,11 @@ def _half_floats_as_json(subject: Subject) -> Iterator[Problem]:
 @rule(
     Scope.DEPLOYMENT,
     runtimes=["triton"],
+    fails_at=Stage.REQUEST,
     examples=[
         Example(config() | request(sent(kind="INT64")), expect="The request sends X as INT64, but ranker expects FP32"),
         Example(request(sent(kind="STRING")), expect='The request gives X the datatype "STRING", which does not exist'),
-        Example(request(sent(kind="FP16")), expect="FP16 data cannot travel as JSON"),
+        Example(request(sent(kind="FP16")), expect="FP16 data cannot be sent as JSON"),
         Example(
             client_error("inference input 'X' data-type is 'FP64', but model 'ranker' expects 'FP32'"),
             expect="The request sends X as FP64, but ranker expects FP32",

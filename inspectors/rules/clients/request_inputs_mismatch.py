@@ -22,6 +22,7 @@ from inspectors.diagnosis.rule import (
     Message,
     Problem,
     Scope,
+    Stage,
     Subject,
     Wording,
     rule,
@@ -33,7 +34,7 @@ from inspectors.facts.fact import Evidence
 from inspectors.facts.served import ServedModel
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.clients import InferRequest, ModelCall, SentTensor
-from inspectors.facts.units import listed
+from inspectors.facts.units import listed, plural
 
 TENSOR_UNKNOWN = Message(
     Wording("unexpected inference ", then=rf"(?P<side>input|output) {quoted('tensor')} for model {quoted('model')}"),
@@ -42,8 +43,9 @@ TENSOR_UNKNOWN = Message(
 INPUTS_MISSING = Message(
     Wording(
         " inputs for model ",
-        pattern=r"expected (?:number of inputs between )?(?P<least>\d+) (?:inputs|and \d+) but got (?P<given>\d+) "
-        rf"inputs for model {quoted('model')}(?:.{{0,2000}}?missing required input\(s\) \[(?P<missing>[^\]]+)\])?",
+        pattern=r"expected (?:number of inputs between )?(?P<minimum>\d+) (?:inputs|and \d+) but got "
+        rf"(?P<given>\d{{1,9}}) inputs for model {quoted('model')}(?:.{{0,2000}}?missing required input\(s\) "
+        r"\[(?P<missing>[^\]]+)\])?",
     ),
     runtime="triton",
 )
@@ -106,9 +108,11 @@ def _missing_inputs(subject: Subject) -> Iterator[Problem]:
         if asked.whole and not _unknown_inputs(asked, model):
             predicted += _left_out(model, {given.name for given in asked.tensors}, asked.tensors[0].evidence)
     if fault := ModelFault(subject.symptoms(INPUTS_MISSING), predicted):
-        title = f"The request has {fault['given']} inputs, but {fault.model} requires {fault['least']}"
         if fault["missing"]:
             title = f"The request leaves out {fault['missing']}, which {fault.model} requires"
+        else:
+            given = plural(int(fault["given"]), "input")
+            title = f"The request has {given}, but {fault.model} requires {fault['minimum']}"
         yield fault.error(
             title=title,
             explanation="Every input of the config must be sent, under its exact name, unless it is marked optional.",
@@ -125,6 +129,7 @@ def _generate(body: str) -> dict[str, str]:
 @rule(
     Scope.DEPLOYMENT,
     runtimes=["triton"],
+    fails_at=Stage.REQUEST,
     examples=[
         Example(config() | request(sent("x")), expect="The request names the input x, which ranker does not have"),
         Example(
@@ -132,11 +137,11 @@ def _generate(body: str) -> dict[str, str]:
         ),
         Example(
             client_error("expected 2 inputs but got 1 inputs for model 'ranker'"),
-            expect="The request has 1 inputs, but ranker requires 2",
+            expect="The request has 1 input, but ranker requires 2",
         ),
         Example(
             "{\"error\":\"parameter 'stop' has invalid type. It should be either 'int', 'bool', or 'string'.\"}",
-            expect="stop is no input of the model",
+            expect="stop is not an input of the model",
         ),
         Example(
             client_error("unexpected inference output 'Z' for model 'ranker'"), expect="The request names the output Z"
@@ -154,7 +159,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     yield from _missing_inputs(subject)
     if fault := ModelFault(subject.symptoms(PARAMETER_TYPE)):
         yield fault.error(
-            title=f"{fault['key']} is no input of the model, and its value is not one that a parameter may have",
+            title=f"{fault['key']} is not an input of the model, and its value is not one that a parameter may have",
             explanation="The generate endpoint passes unknown keys on as parameters, which cannot be lists or objects, "
             "nor fractions in older releases.",
             fix=f"Use the input's exact name from config.pbtxt, or remove {fault['key']}. The vLLM backend takes such "

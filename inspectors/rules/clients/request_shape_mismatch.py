@@ -22,6 +22,7 @@ from inspectors.diagnosis.rule import (
     Message,
     Problem,
     Scope,
+    Stage,
     Subject,
     Wording,
     rule,
@@ -62,7 +63,8 @@ BATCHES_DIFFER = Message(
     runtime="triton",
 )
 BATCH_TOO_LARGE = Message(
-    Wording("inference request batch-size must be <= ", then=rf"(?P<most>\d+) for {quoted('model')}"), runtime="triton"
+    Wording("inference request batch-size must be <= ", then=rf"(?P<maximum>\d+) for {quoted('model')}"),
+    runtime="triton",
 )
 
 
@@ -182,32 +184,35 @@ def _batch_sizes_differ(subject: Subject) -> Iterator[Problem]:
             title=f"The first dimension of {fault.tensor} differs from that of the other inputs of {fault.model}",
             explanation="With max_batch_size above 0, Triton reads every input's first dimension as the batch size.",
             fix="Give every input the same leading batch dimension, such as [1, n], in the client or in the step that "
-            "makes it. If that dimension is no batch, set max_batch_size: 0.",
+            "makes it. If that dimension is not a batch, set max_batch_size: 0.",
         )
 
 
 def _batch_too_large(subject: Subject) -> Iterator[Problem]:
     predicted = []
     for each in _sent_shapes(subject):
-        most = each.model.max_batch_size or 0
-        if fits(each.expected, each.sent) and 0 < most < each.sent[0]:
-            predicted.append(PredictedFault(each.model.name, *each.evidence, size=each.sent[0], most=most))
+        maximum = each.model.max_batch_size or 0
+        if fits(each.expected, each.sent) and 0 < maximum < each.sent[0]:
+            predicted.append(PredictedFault(each.model.name, *each.evidence, size=each.sent[0], maximum=maximum))
     if fault := ModelFault(subject.symptoms(BATCH_TOO_LARGE), predicted):
-        title = f"The request's batch is larger than the max_batch_size of {fault.model}, which is {fault['most']}"
+        title = f"The request's batch is larger than the max_batch_size of {fault.model}, which is {fault['maximum']}"
         if fault["size"]:
-            title = f"The request has a batch of {fault['size']}, but {fault.model} has max_batch_size {fault['most']}"
+            title = (
+                f"The request has a batch of {fault['size']}, but {fault.model} has max_batch_size {fault['maximum']}"
+            )
         yield fault.error(
             title=title,
             explanation="Triton reads the first dimension of each input as the batch size, and does not split a "
             "request.",
-            fix=f"Send at most {fault['most']} items at once, or raise max_batch_size. If that dimension is no batch, "
-            "prepend a batch dimension of 1.",
+            fix=f"Send batches of at most {fault['maximum']}, or raise max_batch_size. If that dimension is not a "
+            "batch, prepend a batch dimension of 1.",
         )
 
 
 @rule(
     Scope.DEPLOYMENT,
     runtimes=["triton"],
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             config() | request(sent(shape="4")),

@@ -23,6 +23,7 @@ from inspectors.diagnosis.rule import (
     Message,
     Problem,
     Scope,
+    Stage,
     Subject,
     Wording,
     rule,
@@ -100,7 +101,7 @@ def _unknown_version(subject: Subject) -> Iterator[Problem]:
     if fault := ModelFault(subject.symptoms(VERSION_UNKNOWN), predicted):
         explanation = "By default only a model's highest version is loaded."
         if fault["present"]:
-            explanation = f"Only version {fault['present']} is."
+            explanation = f"The loaded versions are: {fault['present']}."
         yield fault.error(
             title=f"A request asks for version {fault['asked']} of {fault.model}, which is not loaded",
             explanation=explanation,
@@ -120,6 +121,7 @@ def _model_not_ready(subject: Subject) -> Iterator[Problem]:
 @rule(
     Scope.DEPLOYMENT,
     runtimes=["triton"],
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             config() | {"ask.log": '{"error":"Request for unknown model: \'rank\' is not found"}'},

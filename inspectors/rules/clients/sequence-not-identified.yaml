@@ -6,6 +6,7 @@ cases:
       text: ' correlation ID'
       pattern: must specify a non-zero (?:or non-empty )?correlation ID
     runtime: triton
+    fails_at: request
     title: '{model} uses sequence_batching, but the request has no correlation ID'
     explanation: Triton needs it to route the requests of one sequence to the same instance.
     fix: >-
@@ -14,6 +15,7 @@ cases:
     defaults: {model: The model}
   - message: must specify the START flag on the first request
     runtime: triton
+    fails_at: request
     title: A request continues a sequence that {model} does not hold
     explanation: >-
       Its first request had no START flag, or it was idle for longer than max_sequence_idle_microseconds, which is one

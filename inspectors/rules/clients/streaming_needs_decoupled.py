@@ -14,6 +14,7 @@ from inspectors.diagnosis.rule import (
     Message,
     Problem,
     Scope,
+    Stage,
     Subject,
     Wording,
     error,
@@ -41,6 +42,7 @@ def _decouple(at: Evidence | None) -> edits.Edit | None:
 
 @rule(
     Scope.DEPLOYMENT,
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             _COUPLED + '{"text_input": "Hi", "stream": true}',
@@ -70,10 +72,12 @@ def check(subject: Subject) -> Iterator[Problem]:
             evidence=batched,
         )
     llms = [model for model in subject.deployment.models if model.serves_llm]
-    if not (seen or (stream and stream.value and llms and all(model.decoupled is False for model in llms))):
+    none_is_decoupled = bool(llms) and all(model.decoupled is False for model in llms)
+    if not seen and not (stream and stream.value and none_is_decoupled):
         return
     callers = {setting.model for setting in subject.settings.all("accumulate_tokens", Origin.PARAMETER)}
-    coupled = [m for m in subject.deployment.models if (m.serves_llm or m.name in callers) and not m.decoupled]
+    streaming = [model for model in subject.deployment.models if model.serves_llm or model.name in callers]
+    coupled = [model for model in streaming if not model.decoupled]
     yield error(
         certainty=CERTAIN if seen else LIKELY,
         title="The request asks for streaming, but the model is not in decoupled mode",

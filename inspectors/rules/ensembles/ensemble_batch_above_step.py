@@ -34,7 +34,7 @@ BATCH_ABOVE_STEP = Message(
     Wording(
         " allows maximum batch size ",
         pattern=rf"ensemble {bare('model')} allows maximum batch size (?P<size>\d+), but it contains model "
-        rf"{bare('step')} which only allows +maximum batch size to be (?P<most>\d+)",
+        rf"{bare('step')} which only allows +maximum batch size to be (?P<maximum>\d+)",
     ),
     runtime="triton",
 )
@@ -45,12 +45,12 @@ def _smaller_steps(subject: Subject) -> Iterator[PredictedFault]:
     steps = sorted(steps_with_models(subject), key=lambda each: each[2].max_batch_size or 0)
     limits: dict[Evidence, int] = {}
     for chain, _, model in steps:
-        size, most = chain.max_batch_size or 0, model.max_batch_size or 0
-        if 0 < most < size and chain.batch_evidence and model.batch_evidence:
+        size, maximum = chain.max_batch_size or 0, model.max_batch_size or 0
+        if 0 < maximum < size and chain.batch_evidence and model.batch_evidence:
             at = chain.batch_evidence
-            patch = Edit(at, r"(max_batch_size\s*:\s*)\w+", rf"\g<1>{limits.setdefault(at, most)}")
+            patch = Edit(at, r"(max_batch_size\s*:\s*)\w+", rf"\g<1>{limits.setdefault(at, maximum)}")
             yield PredictedFault(
-                chain.name, model.batch_evidence, at, patch=patch, step=model.name, size=size, most=most
+                chain.name, model.batch_evidence, at, patch=patch, step=model.name, size=size, maximum=maximum
             )
 
 
@@ -74,9 +74,9 @@ def check(subject: Subject) -> Iterator[Problem]:
     if fault := load_fault(subject, subject.symptoms(BATCH_ABOVE_STEP), _smaller_steps(subject)):
         yield fault.error(
             title=f"The {fault.ensemble} has max_batch_size {fault['size']}, but its step {fault['step']} allows only "
-            f"{fault['most']}",
+            f"{fault['maximum']}",
             explanation="Triton passes a batch through whole, so it does not load the ensemble.",
-            fix=f"Set max_batch_size to {fault['most']} or less in the ensemble, or raise it to {fault['size']} in "
+            fix=f"Set max_batch_size to {fault['maximum']} or less in the ensemble, or raise it to {fault['size']} in "
             "every step. In templates it is triton_max_batch_size.",
             certainty=CERTAIN,
         )

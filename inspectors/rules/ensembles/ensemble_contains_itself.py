@@ -32,9 +32,7 @@ from inspectors.diagnosis.symptoms.repository import (
     bare,
 )
 
-CONTAINS_ITSELF = Message(
-    Wording("circular dependency between ensembles: ", then=rf"{bare('model')}"), runtime="triton"
-)
+CONTAINS_ITSELF = Message(Wording("circular dependency between ensembles: ", then=bare("model")), runtime="triton")
 
 
 @rule(

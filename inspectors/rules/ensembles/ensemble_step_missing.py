@@ -57,7 +57,7 @@ def _missing_step(chain_name: str, missing: EnsembleStep, unused: Mapping[str, S
     fitting = [name for name, model in unused.items() if takes <= set(model.inputs) and gives <= set(model.outputs)]
     if not fitting:
         return None
-    # The same tensors do not make it the same model: only a slip of the name is safe to patch.
+    # The same tensors do not make it the same model: only a misspelt name is safe to patch.
     if meant := closest_name(missing.model, fitting, 0.85):
         patch = Edit(missing.evidence, re.escape(missing.model) + "(?=[\"'])", lambda _: meant)
         return PredictedFault(chain_name, missing.evidence, patch=patch, step=missing.model, meant=meant)

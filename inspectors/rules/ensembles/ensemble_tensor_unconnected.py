@@ -1,6 +1,6 @@
 """An ensemble has a tensor that nothing writes or nothing reads, or a step that can never run.
 
-The values of `input_map` and `output_map` are the wires. Each needs exactly one source, which is an input of the
+The values of `input_map` and `output_map` connect the steps. Each needs exactly one source, which is an input of the
 ensemble or a step, and must lead to a step or to an output of the ensemble.
 """
 
@@ -52,7 +52,7 @@ TENSOR_UNWRITTEN = Message(
 )
 TENSOR_WRITTEN_TWICE = Message(
     "tensor '{tensor:text}' can appear in an output map only once",
-    Wording(" are mapped to the same ensemble tensor ", then=rf"{bare('tensor')}"),
+    Wording(" are mapped to the same ensemble tensor ", then=bare("tensor")),
     runtime="triton",
 )
 INPUT_UNMAPPED = Message(
@@ -124,7 +124,7 @@ def _unused_input(subject: Subject, wirings: list[_Wiring]) -> Iterator[Problem]
     if fault := load_fault(subject, subject.symptoms(INPUT_UNUSED), predicted):
         yield fault.error(
             title=f"The {fault.ensemble} has the input {fault.tensor}, which no step uses",
-            explanation="Triton does not load an ensemble with a loose end.",
+            explanation="Triton does not load an ensemble that has an unconnected tensor.",
             fix="Pass it to a step as the value of an input_map, or delete it from the ensemble's inputs.",
         )
 
@@ -134,7 +134,7 @@ def _unwritten_output(subject: Subject, wirings: list[_Wiring]) -> Iterator[Prob
     if fault := load_fault(subject, subject.symptoms(OUTPUT_UNWRITTEN), predicted):
         yield fault.error(
             title=f"The {fault.ensemble} has the output {fault.tensor}, which no step writes",
-            explanation="Triton does not load an ensemble with a loose end.",
+            explanation="Triton does not load an ensemble that has an unconnected tensor.",
             fix="Make it the value of a step's output_map, whose key is the step's own output, or delete the output.",
         )
 
@@ -147,7 +147,7 @@ def _unused_tensor(subject: Subject, wirings: list[_Wiring]) -> Iterator[Problem
     if fault := load_fault(subject, subject.symptoms(TENSOR_UNUSED), predicted):
         yield fault.error(
             title=f"In the {fault.ensemble}, nothing uses {fault.tensor}",
-            explanation="Triton does not load an ensemble with a loose end.",
+            explanation="Triton does not load an ensemble that has an unconnected tensor.",
             fix="Delete the output_map that writes it, or pass it to a later step, or list it among the ensemble's "
             "outputs.",
         )

@@ -15,15 +15,15 @@ cases:
     defaults: {model: the model}
   - message:
       - text: 'archive_read_next_header() failed with error code = '
-        then: (?:-?\d+,? error message is (?P<problem>[^\"|]*[^\"|. ]))?
+        then: (?:-?\d+,? error message is (?P<problem>[^"|]*[^"|. ]))?
       - text: 'archive_read_data_block() failed with error code = '
-        then: (?:-?\d+,? error message is (?P<problem>[^\"|]*[^\"|. ]))?
+        then: (?:-?\d+,? error message is (?P<problem>[^"|]*[^"|. ]))?
       - text: 'archive_write_header() failed with error code = '
-        then: (?:-?\d+,? error message is (?P<problem>[^\"|]*[^\"|. ]))?
+        then: (?:-?\d+,? error message is (?P<problem>[^"|]*[^"|. ]))?
       - text: 'archive_write_data_block() failed with error code = '
-        then: (?:-?\d+,? error message is (?P<problem>[^\"|]*[^\"|. ]))?
+        then: (?:-?\d+,? error message is (?P<problem>[^"|]*[^"|. ]))?
       - text: 'archive_write_finish_entry() failed with error code = '
-        then: (?:-?\d+,? error message is (?P<problem>[^\"|]*[^\"|. ]))?
+        then: (?:-?\d+,? error message is (?P<problem>[^"|]*[^"|. ]))?
     runtime: triton
     title: 'Triton cannot unpack the environment of {model}: {problem}'
     explanation: It unpacks the archive in EXECUTION_ENV_PATH into the temporary folder at each start.

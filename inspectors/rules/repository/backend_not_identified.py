@@ -34,16 +34,39 @@ from inspectors.formats.pbtxt import PLACEHOLDER
 from inspectors.runtimes.triton import backends
 from inspectors.runtimes.triton.model_config import PbtxtConfig
 
-_MISTAKEN = "|".join(backends.MISTAKEN)
+_KNOWN = (
+    *backends.FILES,
+    "pytorch",
+    "tensorflow",
+    "vllm",
+    "openvino",
+    "tensorrtllm",
+    "fil",
+    "dali",
+    "fastertransformer",
+)
+_WITH_ONE_PLATFORM = ("tensorrt", "onnxruntime")
+_MISTAKEN = {
+    **dict.fromkeys(("onnx", "onnx_runtime", "onnxruntime_onnx", "onnx-runtime"), "onnxruntime"),
+    **dict.fromkeys(("trt", "tensorrt_plan"), "tensorrt"),
+    **dict.fromkeys(("trtllm", "trt_llm", "tensorrt_llm", "tensorrt-llm", "tensorrtllm_backend"), "tensorrtllm"),
+    **dict.fromkeys(("torch", "libtorch", "torchscript", "pytorch_libtorch"), "pytorch"),
+    **dict.fromkeys(("tf", "tensorflow_savedmodel", "tensorflow_graphdef", "savedmodel"), "tensorflow"),
+    **dict.fromkeys(("py", "python3", "python_backend"), "python"),
+}
+_ANY_MISTAKEN = "|".join(_MISTAKEN)
+
 BACKEND_MISSPELT = Message(
-    Wording(": unable to find backend library for backend '", then=rf"(?P<written>{_MISTAKEN}|\w*[A-Z]\w*|pyhton)'"),
-    Wording(": unable to find 'libtriton_", then=rf"(?P<written>{_MISTAKEN})\.so"),
+    Wording(
+        ": unable to find backend library for backend '", then=rf"(?P<written>{_ANY_MISTAKEN}|\w*[A-Z]\w*|pyhton)'"
+    ),
+    Wording(": unable to find 'libtriton_", then=rf"(?P<written>{_ANY_MISTAKEN})\.so"),
     *(
         Wording(f"libtriton_{platform}.so", pattern=f"libtriton_(?P<written>{platform})")
         for platform in backends.PLATFORMS
-        if platform in backends.MISTAKEN
+        if platform in _MISTAKEN
     ),
-    Wording("Invalid argument: unable to find '", then=rf"(?P<written>{_MISTAKEN})/model\.py'"),
+    Wording("Invalid argument: unable to find '", then=rf"(?P<written>{_ANY_MISTAKEN})/model\.py'"),
     runtime="triton",
 )
 PLATFORM_UNKNOWN = Message(Wording("unexpected platform type ", then=r"'?(?P<written>[\w.-]+)'? for"), runtime="triton")
@@ -53,6 +76,14 @@ PLATFORM_AGAINST_BACKEND = Message(
 )
 
 _NAMES = "python, onnxruntime, tensorrt, pytorch, tensorflow, vllm or tensorrtllm"
+
+
+def _meant(name: str) -> str | None:
+    """The backend that `name` was meant to be. Any other name may be a backend of the user's own."""
+    if name in _KNOWN:
+        return None
+    letters = sorted(name.strip().lower())
+    return _MISTAKEN.get(name.lower()) or next((known for known in _KNOWN if sorted(known) == letters), None)
 
 
 def _named_backends(subject: Subject) -> Iterator[tuple[PbtxtConfig, Evidence, str, str]]:
@@ -73,7 +104,7 @@ def _misspelt_backend(subject: Subject) -> Iterator[Problem]:
     predicted = [
         PredictedFault(file.name, at, patch=_set_backend(at, meant), written=backend, meant=meant)
         for file, at, backend, _ in _named_backends(subject)
-        if (meant := backends.meant(backend))
+        if (meant := _meant(backend))
     ]
     if fault := load_fault(subject, about_real_models(subject.symptoms(BACKEND_MISSPELT)), predicted):
         fix = (
@@ -94,7 +125,7 @@ def _unknown_platform(subject: Subject) -> Iterator[Problem]:
     predicted = []
     for file, at, backend, platform in _named_backends(subject):
         if file.whole and not backend and platform not in backends.PLATFORMS:
-            meant = platform if platform in backends.KNOWN else backends.meant(platform)
+            meant = platform if platform in _KNOWN else _meant(platform)
             patch = _set_backend(at, meant) if meant else None
             predicted.append(PredictedFault(file.name, at, patch=patch, written=platform, meant=meant))
     if fault := load_fault(subject, about_real_models(subject.symptoms(PLATFORM_UNKNOWN)), predicted):
@@ -105,8 +136,8 @@ def _unknown_platform(subject: Subject) -> Iterator[Problem]:
             fix = f'Replace that line with backend: "{fault["meant"]}".'
         yield fault.error(
             title=f'The config of {fault.model} has platform: "{fault["written"]}", which is not a platform',
-            explanation="The platforms are few, such as onnxruntime_onnx, tensorrt_plan and pytorch_libtorch. Others "
-            "go by backend.",
+            explanation="The platforms are few, such as onnxruntime_onnx, tensorrt_plan and pytorch_libtorch. Any "
+            "other model names a backend instead.",
             fix=fix,
         )
 
@@ -115,7 +146,7 @@ def _platform_of_another_backend(subject: Subject) -> Iterator[Problem]:
     predicted = [
         PredictedFault(file.name, at, written=platform, other=backend)
         for file, at, backend, platform in _named_backends(subject)
-        if platform and backend in backends.PAIRED and backends.PLATFORMS.get(platform) != backend
+        if platform and backend in _WITH_ONE_PLATFORM and backends.PLATFORMS.get(platform) != backend
     ]
     if fault := load_fault(subject, about_real_models(subject.symptoms(PLATFORM_AGAINST_BACKEND)), predicted):
         yield fault.error(
@@ -172,7 +203,7 @@ def check(subject: Subject) -> Iterator[Problem]:
             explanation="It takes every subfolder of the repository for a model. This one has no config.pbtxt that "
             "names a backend, and no version folder with a file such as model.onnx or model.py.",
             fix=f"Lay it out as {fault.model}/config.pbtxt, with backend set, and {fault.model}/1/ with the model's "
-            "file. If it is no model, move it out, or point --model-repository at the folder that holds the model "
+            "file. If it is not a model, move it out, or point --model-repository at the folder that holds the model "
             "folders.",
         )
     if fault := ModelFault(about_real_models(subject.symptoms(CONFIG_MISSING))):

@@ -4,32 +4,22 @@ description: >-
   `max_batch_size` above 0, the first dimension of each must vary.
 cases:
   - message:
-      text: for the model to support batching the shape should have
-      pattern: '(?:model ''(?P<model>[^'']{1,200}?)(?:_\d+_\d+|_\d+_gpu\d+|_0)?'', )?tensor ''(?P<tensor>[^'']{1,200})'': for the model to support batching.{0,200}by the model is (?P<real>\[[-\d, ]{0,200}\])'
-    runtime: triton
-    title: The config of {model} sets max_batch_size, but {tensor} has the fixed shape {real}
-    explanation: Triton can batch only when the first dimension of every input and output is -1.
-    fix: >-
-      Set max_batch_size: 0, give each tensor its whole shape in dims, and delete dynamic_batching. To batch, export the
-      model again with a dynamic first axis.
-    defaults: {model: the model}
-  - message:
       - text: for the model to support batching the shape should have
-        pattern: '(?:model ''(?P<model>[^'']{1,200}?)(?:_\d+_\d+|_\d+_gpu\d+|_0)?'', )?tensor ''(?P<tensor>[^'']{1,200})'': for the model to support batching'
+        pattern: '(?:model ''(?P<model>[^'']{1,200}?)(?:_\d+_\d+|_\d+_gpu\d+|_0)?'', )?tensor ''(?P<tensor>[^'']{1,200})'': for the model to support batching(?:.{0,200}by the model is (?P<real>\[[-\d, ]{0,200}\]))?'
       - model does not support batching while non-zero max_batch_size
       - but the underlying engine doesn't support batching
       - but model signature does not support batching
     runtime: triton
-    title: The config of {model} sets max_batch_size, but the model has no dynamic batch dimension
-    explanation: Triton can batch only when the first dimension of every input and output is -1.
+    title: The config of {model} sets max_batch_size, but {tensor} has no dynamic batch dimension
+    explanation: >-
+      Triton can batch only when the first dimension of every input and output is -1, and this shape is {real}.
     fix: >-
       Set max_batch_size: 0, give each tensor its whole shape in dims, and delete dynamic_batching. To batch, export the
       model again with a dynamic first axis.
-    defaults: {model: the model}
+    defaults: {model: the model, real: fixed, tensor: the model}
   - message:
       - unexpected shape for output '{tensor:text}', model configuration shape
-      - text: failed to split the output tensor '
-        pattern: output tensor '(?P<tensor>[^']+)'
+      - failed to split the output tensor '{tensor:text}'
     runtime: triton
     title: '{model} returns {tensor} in a shape that does not match its config'
     explanation: >-
@@ -63,8 +53,8 @@ cases:
       in the tensors itself if you delete them.
     defaults: {model: the model}
   - message:
-      text: ' inputs, model provides '
-      pattern: configuration expects (?P<given>\d+) inputs, model provides (?:at most )?(?P<real>\d+)
+      - configuration expects {given} inputs, model provides {real}
+      - configuration expects {given} inputs, model provides at most {real}
     runtime: triton
     title: The config of {model} lists {given} inputs, but the model has {real}
     explanation: >-
@@ -111,7 +101,7 @@ examples:
       E0102 10:00:00.000001 7 server.cc:100] failed to load 'ranker' version 1: Invalid argument: model 'ranker', tensor
       'X': for the model to support batching the shape should have at least 1 dimension and the first dimension must be
       -1; but shape expected by the model is [1,4]
-    expect: but X has the fixed shape [1,4]
+    expect: but X has no dynamic batch dimension
   - input: >-
       E0102 10:00:00.000001 7 server.cc:100] failed to load 'ranker' version 1: Internal: autofill failed for model
       'ranker': model does not support batching while non-zero max_batch_size is specified
@@ -124,8 +114,5 @@ examples:
       E0102 10:00:00.000001 7 server.cc:100] failed to load 'ranker' version 1: Invalid argument: expected configuration
       for input 'mask' for ranker
     expect: leaves out mask, which the engine has
-  - input:
-      models/ranker/config.pbtxt: "name: \"ranker\"\nbackend: \"onnxruntime\"\nmax_batch_size: 8\ninput [ { name: \"X\" data_type: TYPE_FP32 dims: [ 4 ] } ]\noutput [ { name: \"Y\" data_type: TYPE_FP32 dims: [ 4 ] } ]\n\n"
-      ask.log: |
-        tritonclient.utils.InferenceServerException: unexpected inference input 'Z' for model 'ranker'
+  - input: 'tritonclient.utils.InferenceServerException: unexpected inference input ''Z'' for model ''ranker'''
     expect: null

@@ -23,7 +23,11 @@ from inspectors.diagnosis.rule import (
 from inspectors.diagnosis.symptoms.repository import (
     bare,
 )
+from inspectors.facts.fact import Evidence
+from inspectors.facts.served import Shape
 from inspectors.facts.topics.containers import ContainerKey
+from inspectors.runtimes.triton import schema
+from inspectors.runtimes.triton.model_config import PbtxtConfig
 
 GROUP_WITHOUT_GPU = Message(
     Wording(
@@ -35,23 +39,30 @@ GROUP_WITHOUT_GPU = Message(
 GROUP_GPU_ABSENT = Message(
     Wording(
         "specifies invalid or unsupported gpu id ",
-        pattern=rf"(?:of model {bare('model')} )?specifies invalid or unsupported gpu id (?:of "
-        r")?(?P<asked>\d+)(?:.{0,120} are: (?P<present>\d[\d, ]*))?",
+        pattern=rf"(?:of model {bare('model')} )?specifies invalid or unsupported gpu id "
+        r"(?:of )?(?P<asked>\d+)(?:.{0,120} are: (?P<present>\d[\d, ]*))?",
     ),
     runtime="triton",
 )
 
 
+def _gpu_groups(subject: Subject) -> Iterator[tuple[str | None, Shape, Evidence]]:
+    """For each KIND_GPU group: its model, the GPUs that it names, and its lines."""
+    for file in subject.records(PbtxtConfig):
+        for group in file.instance_groups:
+            if group.text("kind") == "KIND_GPU":
+                yield file.name, schema.shape(group, "gpus") or (), file.quote(group)
+
+
 def _no_gpu(subject: Subject) -> Iterator[Problem]:
     predicted = []
     if subject.facts.count(ContainerKey.VISIBLE_GPUS) == 0:
-        for model in subject.deployment.models:
-            predicted += [PredictedFault(model.name, at) for gpus, at in model.gpu_groups if not gpus]
+        predicted = [PredictedFault(model, at) for model, gpus, at in _gpu_groups(subject) if not gpus]
     if fault := load_fault(subject, subject.symptoms(GROUP_WITHOUT_GPU), predicted):
         yield fault.error(
             title=f"{fault['model'] or 'The model'} has a KIND_GPU instance group, but the server sees no GPU",
-            explanation="Its container was given none, or the driver is absent or too old for the image, or the GPU "
-            "is.",
+            explanation="Its container was given none, the driver is absent, or the driver or the GPU is too old for "
+            "the image.",
             fix="Start the container with --gpus all, and check that nvidia-smi works in it. To run on the CPU, set "
             "kind: KIND_CPU in instance_group.",
         )
@@ -59,11 +70,10 @@ def _no_gpu(subject: Subject) -> Iterator[Problem]:
 
 def _groups_beyond(subject: Subject, visible: int) -> Iterator[PredictedFault]:
     present = ", ".join(map(str, range(min(visible, 16))))
-    for model in subject.deployment.models:
-        for gpus, at in model.gpu_groups:
-            if beyond := [gpu for gpu in gpus if gpu >= visible]:
-                patch = Edit(at, r"gpus\s*:\s*(?:\[[^\]]*\]|\d+)", "gpus: [ 0 ]", lines=8) if visible else None
-                yield PredictedFault(model.name, at, patch=patch, asked=beyond[0], present=present)
+    for model, gpus, at in _gpu_groups(subject):
+        if beyond := [gpu for gpu in gpus if gpu >= visible]:
+            patch = Edit(at, r"gpus\s*:\s*(?:\[[^\]]*\]|\d+)", "gpus: [ 0 ]", lines=8) if visible else None
+            yield PredictedFault(model, at, patch=patch, asked=beyond[0], present=present)
 
 
 def _absent_gpu(subject: Subject) -> Iterator[Problem]:

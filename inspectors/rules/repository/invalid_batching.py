@@ -27,7 +27,7 @@ BATCH_NEGATIVE = Message("'max_batch_size' must be non-negative", runtime="trito
 PREFERRED_BATCH = Message(
     "size must be <= max batch size for ", "batching preferred size must be positive", runtime="triton"
 )
-PRIORITY_LEVEL = Message("default priority level must be in range [1, {most}", runtime="triton")
+PRIORITY_LEVEL = Message("default priority level must be in range [1, {maximum}", runtime="triton")
 
 
 def _preferred_size_out_of_range(subject: Subject) -> Iterator[Problem]:
@@ -41,13 +41,14 @@ def _preferred_size_out_of_range(subject: Subject) -> Iterator[Problem]:
         if outside := [size for size in sizes if size is not None and not 0 < size <= limit]:
             at = file.quote(batcher)
             patch = Edit(at, r"preferred_batch_size\s*:\s*(?:\[[^\]]*\]|\d+),?", "", lines=8)
-            predicted.append(PredictedFault(file.name, at, patch=patch, size=outside[0], most=limit))
+            predicted.append(PredictedFault(file.name, at, patch=patch, size=outside[0], maximum=limit))
     if fault := load_fault(subject, subject.symptoms(PREFERRED_BATCH), predicted):
         name = fault["model"] or "The model"
         title = f"{name} has a preferred_batch_size outside its max_batch_size"
         if fault["size"]:
             title = (
-                f"{name} has a preferred_batch_size of {fault['size']}, outside its max_batch_size of {fault['most']}"
+                f"{name} has a preferred_batch_size of {fault['size']}, outside its max_batch_size of "
+                f"{fault['maximum']}"
             )
         yield fault.error(
             title=title,
@@ -68,7 +69,7 @@ def _negative_batch_size(subject: Subject) -> Iterator[Problem]:
         yield fault.error(
             title=f"{fault['model'] or 'The model'} has a negative max_batch_size",
             explanation="Unlike a dimension, it cannot be -1.",
-            fix="Set max_batch_size to the largest batch, or to 0 for a model that does not batch.",
+            fix="Set max_batch_size to how many items a batch may hold, or to 0 for a model that does not batch.",
             certainty=CERTAIN,
         )
 
@@ -82,13 +83,13 @@ def _no_default_priority(subject: Subject) -> Iterator[Problem]:
         written = batcher.last("default_priority_level")
         default = schema.integer(written) if written else 0
         if default is not None and not 1 <= default <= levels:
-            predicted.append(PredictedFault(file.name, file.quote(batcher), most=levels))
+            predicted.append(PredictedFault(file.name, file.quote(batcher), maximum=levels))
     if fault := load_fault(subject, subject.symptoms(PRIORITY_LEVEL), predicted):
         yield fault.error(
-            title=f"{fault['model'] or 'The model'} has {fault['most']} priority levels, and no default_priority_level "
-            "among them",
+            title=f"{fault['model'] or 'The model'} has {fault['maximum']} priority levels, and no "
+            "default_priority_level among them",
             explanation="A request without a priority needs a level, so Triton does not load the model.",
-            fix=f"Set default_priority_level in dynamic_batching to a level from 1 to {fault['most']}.",
+            fix=f"Set default_priority_level in dynamic_batching to a level from 1 to {fault['maximum']}.",
             certainty=CERTAIN,
         )
 

@@ -43,7 +43,7 @@ PROFILE_UNSUPPORTED = Message("profile field which is only supported for TensorR
 
 
 def _groups(subject: Subject) -> list[tuple[PbtxtConfig, PbtxtField]]:
-    return [(file, group) for file in subject.records(PbtxtConfig) for group in file.root.all("instance_group")]
+    return [(file, group) for file in subject.records(PbtxtConfig) for group in file.instance_groups]
 
 
 def _backend(file: PbtxtConfig) -> str | None:

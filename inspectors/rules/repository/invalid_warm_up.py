@@ -71,8 +71,8 @@ def check(subject: Subject) -> Iterator[Problem]:
     if fault := ModelFault(subject.symptoms(WARM_UP_FAILED)):
         yield fault.error(
             title=f"{fault['model'] or 'The model'} fails on its warm-up sample {fault['sample']}: {fault['problem']}",
-            explanation="Warm-up is part of loading. Random or zero data is often no valid input, as for token ids or "
-            "encoded images.",
+            explanation="Warm-up is part of loading. Random or zero data is often not a valid input, as for token ids "
+            "or encoded images.",
             fix="Give model_warmup a real input with input_data_file, from the model's warmup folder, or delete "
             "model_warmup.",
         )

@@ -5,12 +5,12 @@ sources:
 cases:
   - message:
       text: 'Unsupported model IR version: '
-      pattern: 'IR version: (?P<real>\d+), max supported IR version: ?(?P<most>\d+)'
-    title: The ONNX file of {model} has IR version {real}, but this ONNX Runtime reads up to {most}
+      pattern: 'IR version: (?P<real>\d+), max supported IR version: ?(?P<maximum>\d+)'
+    title: The ONNX file of {model} has IR version {real}, but this ONNX Runtime reads up to {maximum}
     explanation: It was saved by an onnx package that is newer than the server's runtime.
     fix: >-
-      Set model.ir_version = {most} with the onnx package and save it, or export with an older onnx. Or move to a newer
-      Triton image; installing a package with pip does not change the backend.
+      Set model.ir_version = {maximum} with the onnx package and save it, or export with an older onnx. Or move to a
+      newer Triton image; installing a package with pip does not change the backend.
     defaults: {model: the model}
   - message: Unknown model file format version
     title: The ONNX file of {model} has an IR version that is too new for this ONNX Runtime
@@ -21,22 +21,13 @@ cases:
     defaults: {model: the model}
   - message:
       text: is under development and support for this is limited
-      pattern: Opset (?P<real>\d+) is under development.{0,400}?is till opset (?P<most>\d+)
+      pattern: Opset (?P<real>\d+) is under development(?:.{0,400}?is till opset (?P<maximum>\d+))?
     title: The ONNX file of {model} uses opset {real}, which this ONNX Runtime does not support
     explanation: It was exported for a newer runtime than the server's.
     fix: >-
-      Export it again with opset_version={most}. Or move to a newer Triton image; installing a package with pip does not
-      change the backend.
-    defaults: {model: the model}
-  - message:
-      text: is under development and support for this is limited
-      pattern: Opset (?P<real>\d+) is under development
-    title: The ONNX file of {model} uses opset {real}, which this ONNX Runtime does not support
-    explanation: It was exported for a newer runtime than the server's.
-    fix: >-
-      Export it again with a lower opset. Or move to a newer Triton image; installing a package with pip does not change
-      the backend.
-    defaults: {model: the model}
+      Export it again with opset_version set to {maximum}. Or move to a newer Triton image; installing a package with
+      pip does not change the backend.
+    defaults: {maximum: a lower number, model: the model}
   - message:
       text: Protobuf parsing failed
       pattern: onnx runtime error 7.{0,600}Protobuf parsing failed
@@ -104,7 +95,7 @@ examples:
   - input: >-
       E0102 10:00:00.000001 7 server.cc:100] failed to load 'ranker' version 1: Internal: Opset 21 is under development
       and support for this is limited. ai.onnx is till opset 20.
-    expect: The ONNX file of ranker uses opset 21
+    expect: opset_version set to 20
   - input: >-
       E0102 10:00:00.000001 7 server.cc:100] failed to load 'ranker' version 1: Internal: onnx runtime error 7: Load
       model from /models/ranker/1/model.onnx failed:Protobuf parsing failed.
@@ -124,7 +115,7 @@ examples:
   - input: >-
       E0102 10:00:00.000001 7 server.cc:100] failed to load 'ranker' version 1: Internal: onnx runtime error 1: Opset 21
       is under development and support for this is limited.
-    expect: with a lower opset
+    expect: opset_version set to a lower number
   - input: >-
       E0102 10:00:00.000001 7 server.cc:100] failed to load 'ranker' version 1: Internal: failed to load model 'ranker':
       PytorchStreamReader failed reading zip archive: failed finding central directory

@@ -34,7 +34,7 @@ from inspectors.facts.topics.repository import ModelFolder
 FILE_MISSING = Message(
     Wording("' for model instance '", pattern=r"unable to find '(?P<path>[^']{1,400})' for model instance '"),
     Wording("Python model file not found in '", then=r"(?P<path>[^']+)'"),
-    Wording("model.py does not exist in the model repository path: ", then=rf"{bare('path')}"),
+    Wording("model.py does not exist in the model repository path: ", then=bare("path")),
     Wording(
         "onnx runtime error 3: Load model from ",
         pattern=rf"Load model from {bare('path')} failed.{{0,500}}File doesn't exist",

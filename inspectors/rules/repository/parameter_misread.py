@@ -19,7 +19,7 @@ from inspectors.facts.values import Unit
 @rule(
     Scope.DEPLOYMENT,
     examples=[
-        Example(pbtxt(max_tokens_in_paged_kv_cache="100,000"), expect='max_tokens_in_paged_kv_cache is "100,000"'),
+        Example(pbtxt(max_tokens_in_paged_kv_cache="100,000"), expect="which the backend reads as 100"),
         Example(pbtxt(enable_kv_cache_reuse="no"), expect='enable_kv_cache_reuse is "no", which the backend ignores'),
         Example(
             pbtxt(max_tokens_in_paged_kv_cache="100000", enable_kv_cache_reuse="False", max_beam_width=""), expect=None
@@ -32,13 +32,16 @@ def check(subject: Subject) -> Iterator[Problem]:
         if key is Key.FRACTION and read_as and not 0 < float(read_as) < 1:
             continue  # fatal, and reported as such by its own rule
         setting = subject.spell(key)
-        defaults = (engine.facts.get(key, Standing.DEFAULT) for engine in subject.deployment.engines)
-        default = next((f", which is {fact}" for fact in defaults if fact), "")
+        if read_as:
+            outcome, explanation = f"reads as {read_as}", "It gives no error for that."
+        else:
+            defaults = (engine.facts.get(key, Standing.DEFAULT) for engine in subject.deployment.engines)
+            default = next((f", which is {fact}" for fact in defaults if fact), "")
+            outcome, explanation = "ignores", f"It gives no error for that, and uses its default{default}."
+        form = '"true" or "false"' if key.unit is Unit.FLAG else "plain digits, with no unit or separator"
         yield warning(
-            title=f'{setting} is "{shorten(written, 60)}", which the backend '
-            + (f"reads as {read_as}" if read_as else "ignores"),
-            explanation="It gives no error for that" + ("." if read_as else f", and uses its default{default}."),
-            fix=f"Write {setting} as "
-            + ('"true" or "false".' if key.unit is Unit.FLAG else "plain digits, with no unit or separator."),
+            title=f'{setting} is "{shorten(written, 60)}", which the backend {outcome}',
+            explanation=explanation,
+            fix=f"Write {setting} as {form}.",
             evidence=[symptom],
         )

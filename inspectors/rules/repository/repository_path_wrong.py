@@ -102,7 +102,7 @@ def _too_high(subject: Subject) -> Iterator[Problem]:
         ),
         Example(
             "error: creating server: Invalid argument - repository path is not a valid directory",
-            expect="The model repository path is no",
+            expect="is not a folder",
         ),
         Example("Error: --model-repository must be specified", expect="started without --model-repository"),
         Example(
@@ -113,7 +113,7 @@ def _too_high(subject: Subject) -> Iterator[Problem]:
 )
 def check(subject: Subject) -> Iterator[Problem]:
     if fault := ModelFault(subject.symptoms(REPOSITORY_ABSENT)):
-        title = "The model repository path is no folder"
+        title = "The model repository path is not a folder"
         if fault["path"]:
             title = f"The model repository path {fault['path']} does not exist for the server"
         yield fault.error(

@@ -55,6 +55,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield fault.error(
             title=f"{fault['model'] or 'The model'} has the response cache on, which {fault['feature']} models cannot "
             "use",
-            explanation="The cache keeps one answer for each input, and such a model does not give just that.",
+            explanation="The cache keeps one response for each input, and such a model may give several, or one that "
+            "depends on earlier requests.",
             fix="Delete response_cache from its config.pbtxt.",
         )

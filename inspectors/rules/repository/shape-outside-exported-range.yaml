@@ -4,27 +4,27 @@ description: >-
 cases:
   - message:
       text: 'onnx runtime error 2: '
-      pattern: 'error 2: (?P<problem>Got invalid dimensions|Invalid rank) for input: (?P<tensor>[^\s\\]+)'
+      pattern: 'error 2: (?:Got invalid dimensions|Invalid rank) for input: (?P<tensor>[^\s\\]+)'
     title: The ONNX model refuses the shape of {tensor}, which its config lets through
     explanation: The config's dims or reshape allow more than the exported graph does.
     fix: Send the shape that the model was exported with, or export it again with those axes in dynamic_axes.
-  - message: configuration specified max-batch {size} but TensorRT engine only supports max-batch {most}
+  - message: configuration specified max-batch {size} but TensorRT engine only supports max-batch {maximum}
     runtime: triton
-    title: The config of {model} has max_batch_size {size}, but its TensorRT engine was built for {most}
-    explanation: The largest batch is fixed by the engine's optimisation profile.
-    fix: Set max_batch_size to {most} or less, or rebuild the engine with a batch of {size} in --maxShapes.
+    title: The config of {model} has max_batch_size {size}, but its TensorRT engine was built for {maximum}
+    explanation: The engine's optimisation profile fixes its max batch size.
+    fix: Set max_batch_size to {maximum} or less, or rebuild the engine with a batch of {size} in --maxShapes.
     defaults: {model: the model}
   - message:
       text: ' invalid shape for input '''
-      pattern: (?P<source>request specifies|model configuration specified) invalid shape for input '(?P<tensor>[^']+)'.{0,300}?dimension (?P<axis>\d+) to be between (?P<least>\d+) and (?P<most>\d+) but received (?P<size>\d+)
+      pattern: (?:request specifies|model configuration specified) invalid shape for input '(?P<tensor>[^']+)'.{0,300}?dimension (?P<axis>\d+) to be between (?P<minimum>\d+) and (?P<maximum>\d+) but received (?P<size>\d+)
     runtime: triton
-    title: Dimension {axis} of {tensor} is {size}, but the TensorRT engine takes {least} to {most}
+    title: Dimension {axis} of {tensor} is {size}, but the TensorRT engine takes {minimum} to {maximum}
     explanation: >-
       Its optimisation profile fixes the range of each dimension. Dimension 0 is the batch, which must reach from 1 to
       max_batch_size.
     fix: >-
-      Keep it from {least} to {most} in the config and the requests, or rebuild the engine with wider --minShapes and
-      --maxShapes.
+      Keep it from {minimum} to {maximum} in the config and the requests, or rebuild the engine with wider --minShapes
+      and --maxShapes.
 examples:
   - input: >-
       E0102 10:00:00.000001 7 server.cc:100] failed to load 'ranker' version 1: Internal: configuration specified

@@ -1,4 +1,4 @@
-"""The model repository holds a folder that is no model, such as `.ipynb_checkpoints`.
+"""The model repository holds a folder that is not a model, such as `.ipynb_checkpoints`.
 
 Triton tries to load every subfolder, hidden ones too, and by default it exits when one fails.
 """

@@ -9,26 +9,7 @@ PLATFORMS = {
     "tensorflow_savedmodel": "tensorflow",
     "tensorflow_graphdef": "tensorflow",
 }
-PAIRED = ("tensorrt", "onnxruntime")
-"""The backends that go with one platform only."""
 FILES = {"python": "model.py", "tensorrt": "model.plan", "onnxruntime": "model.onnx"}
-KNOWN = (*FILES, "pytorch", "tensorflow", "vllm", "openvino", "tensorrtllm", "fil", "dali", "fastertransformer")
-MISTAKEN = {
-    **dict.fromkeys(("onnx", "onnx_runtime", "onnxruntime_onnx", "onnx-runtime"), "onnxruntime"),
-    **dict.fromkeys(("trt", "tensorrt_plan"), "tensorrt"),
-    **dict.fromkeys(("trtllm", "trt_llm", "tensorrt_llm", "tensorrt-llm", "tensorrtllm_backend"), "tensorrtllm"),
-    **dict.fromkeys(("torch", "libtorch", "torchscript", "pytorch_libtorch"), "pytorch"),
-    **dict.fromkeys(("tf", "tensorflow_savedmodel", "tensorflow_graphdef", "savedmodel"), "tensorflow"),
-    **dict.fromkeys(("py", "python3", "python_backend"), "python"),
-}
-
-
-def meant(name: str) -> str | None:
-    """The backend that `name` is a slip for. Any other name may be a backend of the user's own."""
-    if name in KNOWN:
-        return None
-    letters = sorted(name.strip().lower())
-    return MISTAKEN.get(name.lower()) or next((known for known in KNOWN if sorted(known) == letters), None)
 
 
 def model_file(backend: str | None, runtime: str | None) -> str | None:

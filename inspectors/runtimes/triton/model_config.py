@@ -45,6 +45,10 @@ class PbtxtConfig(NamedTuple):
             return schema.integer(node)
         return 0 if self.whole else None
 
+    @property
+    def instance_groups(self) -> list[PbtxtField]:
+        return self.root.all("instance_group")
+
     def quote(self, node: PbtxtField) -> Evidence:
         return self.message.quote(node)
 
@@ -98,18 +102,19 @@ def read_model_config(message: Message, own_file: bool) -> Reading:
         serves_llm |= bool(given.keys() & parameters.PARAMETERS.keys() - {"gpt_model_path"})
 
     reading = Reading(source, Kind.REPOSITORY, frozenset({"triton", "tensorrt-llm"} if serves_llm else {"triton"}))
-    name = root.text("name") or (PurePosixPath(source).parent.name if own_file and backend else None) or None
+    name = root.text("name")
+    if not name and own_file and backend:
+        name = PurePosixPath(source).parent.name
     heading = message.quote(root.last("name") or root.last("backend") or root.children[0])
     decoupled = root.last("model_transaction_policy", "decoupled")
     batch = root.last("max_batch_size")
-    is_decoupled = decoupled.value in schema.TRUE_WORDS if decoupled else False if whole else None
     reading.model = ServedModel(
-        name=name and shorten(name, 200),
+        name=shorten(name, 200) if name else None,
         evidence=heading,
         backend=backend and shorten(backend, 200),
         whole=whole,
         serves_llm=serves_llm,
-        decoupled=None if decoupled and decoupled.kind is not pbtxt.FieldKind.WORD else is_decoupled,
+        decoupled=_is_decoupled(decoupled, whole),
         decoupled_evidence=message.quote(decoupled) if decoupled else None,
         takes=_tensors(message, "input"),
         gives=_tensors(message, "output"),
@@ -118,17 +123,14 @@ def read_model_config(message: Message, own_file: bool) -> Reading:
         batch_evidence=message.quote(batch) if batch else None,
         policy=_policy(message),
         filename=_filename(root, backend),
-        gpu_groups=tuple(
-            (schema.shape(group, "gpus") or (), message.quote(group))
-            for group in root.all("instance_group")
-            if group.text("kind") == "KIND_GPU"
-        ),
         instances=_instances(message),
     )
     if len(reading.model.steps) > MAX_STEPS:
         note_cut(over_limit(MAX_STEPS, "steps in one ensemble"))
     reading.records.append(reading.model)  # a deployment's `models` has one for each name, and two may share theirs
     _check_syntax(message, own_file, reading)
+    for node in _unfilled_fields(message, own_file):
+        _add_symptom(reading, Sign.PLACEHOLDER, message.quote(node), placeholder=node.value)
     if not any(symptom.sign is Sign.CONFIG_INVALID for symptom in reading.symptoms):
         end = Evidence(source, message.text.line_at(root.children[-1].end), "")
         reading.records.append(PbtxtConfig(reading.model.name, message, whole and own_file, end))
@@ -143,6 +145,13 @@ def read_model_config(message: Message, own_file: bool) -> Reading:
 def _is_named(message: Message) -> bool:
     """It has the name of its folder, so it is a model's own file, though it leaves the backend to Triton."""
     return message.root.text("name") == PurePosixPath(message.text.name).parent.name
+
+
+def _is_decoupled(written: PbtxtField | None, whole: bool) -> bool | None:
+    """None for a placeholder, and for a fragment that does not say."""
+    if not written:
+        return False if whole else None
+    return written.value in schema.TRUE_WORDS if written.kind is pbtxt.FieldKind.WORD else None
 
 
 def _tensors(message: Message, side: str) -> tuple[Tensor, ...]:
@@ -161,7 +170,7 @@ def _tensors(message: Message, side: str) -> tuple[Tensor, ...]:
 
 
 def _instances(message: Message) -> tuple[int, Evidence] | None:
-    groups = list(message.root.all("instance_group"))
+    groups = message.root.all("instance_group")
     count = groups[0].last("count") if len(groups) == 1 and groups[0].text("kind") == "KIND_CPU" else None
     return (number, message.quote(count)) if count and (number := schema.integer(count)) else None
 
@@ -191,12 +200,13 @@ def _step(message: Message, step: PbtxtField) -> EnsembleStep:
         return tuple(by_key.values())
 
     version = step.last("model_version")
+    default_version = None if message.elided or message.error else 0
     return EnsembleStep(
         shorten(step.text("model_name") or "?", 200),
         links("input_map"),
         links("output_map"),
         message.quote(step.last("model_name") or step),
-        schema.integer(version) if version else None if message.elided or message.error else 0,
+        schema.integer(version) if version else default_version,
         message.quote(version) if version else None,
     )
 
@@ -218,18 +228,23 @@ def _check_syntax(message: Message, own_file: bool, reading: Reading) -> None:
         if not (message.cut_off and node.end >= message.error_offset):
             _add_symptom(reading, Sign.CONFIG_INVALID, message.quote(node), problem=problem)
 
-    def placeholders(block: PbtxtField) -> None:
-        for node in block.children:
-            in_backend = block is message.root and node.name == "backend" and PLACEHOLDER.search(node.value)
-            # Outside a config.pbtxt, Jinja's or Helm's braces are a template that has yet to be rendered.
-            is_unfilled = node.kind is pbtxt.FieldKind.PLACEHOLDER and (
-                own_file or not pbtxt.TEMPLATED.match(node.value)
-            )
-            if is_unfilled or in_backend:
-                _add_symptom(reading, Sign.PLACEHOLDER, message.quote(node), field=node.name, placeholder=node.value)
-            placeholders(node)
 
-    placeholders(message.root)
+def _unfilled_fields(message: Message, own_file: bool) -> Iterator[PbtxtField]:
+    """The placeholders outside quotes, which do not parse, and one that stands for the backend."""
+    backend = message.root.last("backend")
+    for node in _descendants(message.root):
+        if node.kind is pbtxt.FieldKind.PLACEHOLDER:
+            # Outside a config.pbtxt, Jinja's or Helm's braces are a template that has yet to be rendered.
+            if own_file or not pbtxt.TEMPLATED.match(node.value):
+                yield node
+        elif node is backend and PLACEHOLDER.search(node.value):
+            yield node
+
+
+def _descendants(block: PbtxtField) -> Iterator[PbtxtField]:
+    for node in block.children:
+        yield node
+        yield from _descendants(node)
 
 
 def _read_parameters(message: Message, given: dict[str, PbtxtField], reading: Reading) -> None:
@@ -249,7 +264,7 @@ def _read_parameters(message: Message, given: dict[str, PbtxtField], reading: Re
             continue
         if _unfilled(entry):
             if name in required and node.kind is pbtxt.FieldKind.STRING:
-                _add_symptom(reading, Sign.PLACEHOLDER, evidence, field=name, placeholder=node.value)
+                _add_symptom(reading, Sign.PLACEHOLDER, evidence, placeholder=node.value)
         elif name == "tokenizer_dir":
             reading.add(Key.MODEL_PATH, node.value, Standing.DERIVED, evidence, name)
         elif model.serves_llm and (key := parameters.PARAMETERS.get(name)):
