@@ -60,31 +60,36 @@ def read_json(document: JsonDocument) -> Reading | None:
     return None
 
 
+def _read_layer_configs(document: JsonDocument, reading: Reading, configs: list[object], depth: int) -> None:
+    """The list leaves out layers that keep no cache, so it may be shorter than the model."""
+    evidence = document.quote("kv_layer_configs")
+    layers = [each if isinstance(each, dict) else {} for each in configs]
+    windows = [layer.get("kv_cache_capacity") for layer in layers]
+    mixers = ""
+    for layer, window in zip(layers, windows, strict=True):
+        if window:
+            mixers += Mixer.SLIDING
+        else:
+            mixers += Mixer.FULL if layer else Mixer.RECURRENT
+    reading.add(Key.MIXERS, mixers.ljust(depth, Mixer.NONE), Standing.BUILT, evidence)
+    without_cache = [0] * (depth - len(layers))
+    for key, name in ((Key.KV_HEADS_BY_LAYER, "num_kv_heads"), (Key.HEAD_SIZE_BY_LAYER, "head_dim")):
+        reading.add(key, [layer.get(name, 0) for layer in layers] + without_cache, Standing.BUILT, evidence, name)
+    if any(windows):
+        reading.add(Key.SLIDING_WINDOW, next(filter(None, windows)), Standing.BUILT, evidence)
+
+
 def _read_layers(document: JsonDocument, reading: Reading) -> None:
-    """The lists leave out layers that keep no cache, so they may be shorter than the model."""
     depth, built = reading.count(Key.LAYERS) or 0, Standing.BUILT
-    configs = document.get("kv_layer_configs")
+    configs, attention = document.get("kv_layer_configs"), document.get("num_attention_layers")
     if isinstance(configs, list) and 0 < len(configs) <= depth:
-        layers, evidence = (
-            [each if isinstance(each, dict) else {} for each in configs],
-            document.quote("kv_layer_configs"),
-        )
-        rest, windows = [0] * (depth - len(layers)), [layer.get("kv_cache_capacity") for layer in layers]
-        kinds = [
-            Mixer.SLIDING if window else Mixer.FULL if layer else Mixer.RECURRENT
-            for layer, window in zip(layers, windows, strict=True)
-        ]
-        reading.add(Key.MIXERS, "".join(kinds).ljust(depth, Mixer.NONE), built, evidence)
-        for key, name in ((Key.KV_HEADS_BY_LAYER, "num_kv_heads"), (Key.HEAD_SIZE_BY_LAYER, "head_dim")):
-            reading.add(key, [layer.get(name, 0) for layer in layers] + rest, built, evidence, name)
-        if any(windows):
-            reading.add(Key.SLIDING_WINDOW, next(filter(None, windows)), built, evidence)
-    elif isinstance(attending := document.get("num_attention_layers"), int) and 0 <= attending < depth:
+        _read_layer_configs(document, reading, configs, depth)
+    elif isinstance(attention, int) and 0 <= attention < depth:
+        mixers = Mixer.FULL * attention
         recurrent = document.get("num_linear_attn_layers") or document.get("num_mamba_layers")
-        kinds = [Mixer.FULL] * attending + [Mixer.RECURRENT] * (
-            min(recurrent, depth) if isinstance(recurrent, int) else 0
-        )
-        reading.add(Key.MIXERS, "".join(kinds).ljust(depth, Mixer.NONE), built, document.quote("num_attention_layers"))
+        if isinstance(recurrent, int):
+            mixers += Mixer.RECURRENT * min(recurrent, depth)
+        reading.add(Key.MIXERS, mixers.ljust(depth, Mixer.NONE), built, document.quote("num_attention_layers"))
     heads, head_size, size = (reading.count(key) for key in (Key.STATE_HEADS, Key.STATE_HEAD_SIZE, Key.STATE_SIZE))
     if heads and head_size and size and isinstance(channels := document.get("conv_dim"), int):
         reading.add(Key.STATE_GROUPS, (channels - heads * head_size) // (2 * size), built, document.quote("conv_dim"))
@@ -114,8 +119,9 @@ def read_build(command: Command) -> Reading | None:
 COMMANDS = {
     "visual_build": _read_vision_build,
     "llm_inference": lambda command: read_launch(command, "edge-llm", {Key.ENGINE_PATH: "engineDir"}),
-    **dict.fromkeys(
-        ("llm_build", *(f"tensorrt-edgellm-{tool}{end}" for tool in ("export", "quantize") for end in ("", "-llm"))),
-        read_build,
-    ),
+    "llm_build": read_build,
+    "tensorrt-edgellm-export": read_build,
+    "tensorrt-edgellm-export-llm": read_build,
+    "tensorrt-edgellm-quantize": read_build,
+    "tensorrt-edgellm-quantize-llm": read_build,
 }

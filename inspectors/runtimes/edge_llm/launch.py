@@ -8,18 +8,21 @@ from inspectors.facts.keys import Key
 from inspectors.runtimes.edge_llm.defaults import version
 from inspectors.runtimes.launching import command, several
 
+_FORMATS = {"awq": "int4_awq", "int4": "int4_awq", "none": None}
+
 
 def launch(job: Job, model: str) -> str:
-    facts, is_new = job.facts, version(job.facts) >= (0, 8, 0)
+    facts, lines = job.facts, []
+    has_new_tools = version(facts) >= (0, 8, 0)
     asked = facts.get(Key.QUANTIZATION, Standing.CHOSEN)
-    weights = {"awq": "int4_awq", "int4": "int4_awq", "none": None}.get(str(asked), str(asked)) if asked else None
-    cache, lines = "fp8" if job.kv_dtype == "fp8" else None, []
+    weights = _FORMATS.get(str(asked), str(asked)) if asked else None
+    cache = "fp8" if job.kv_dtype == "fp8" else None
     if weights or cache:
         options = [("--model_dir", model), ("--output_dir", "quantized"), ("--quantization", weights)]
-        tool = "tensorrt-edgellm-quantize llm" if is_new else "tensorrt-edgellm-quantize-llm"
+        tool = "tensorrt-edgellm-quantize llm" if has_new_tools else "tensorrt-edgellm-quantize-llm"
         lines.append(command(tool, options, [("--kv_cache_quantization", cache)]))
         model = "quantized"
-    if is_new:
+    if has_new_tools:
         lines.append(
             command(f"tensorrt-edgellm-export {shlex.quote(model)} onnx", [("--tp-size", several(job.layout.tp))])
         )
@@ -31,6 +34,6 @@ def launch(job: Job, model: str) -> str:
         "--maxInputLen": Key.MAX_INPUT_LEN,
         "--maxKVCacheCapacity": Key.MAX_SEQ_LEN,
     }
-    folders = [("--onnxDir", "onnx/llm" if is_new else "onnx"), ("--engineDir", "engine")]
+    folders = [("--onnxDir", "onnx/llm" if has_new_tools else "onnx"), ("--engineDir", "engine")]
     lines.append(command("llm_build", folders, [(flag, facts.count(key)) for flag, key in limits.items()]))
     return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""What Edge-LLM holds beside weights and cache. No run of it is published, so the constants are TensorRT-LLM's."""
+"""What Edge-LLM holds beside weights and cache. With no published measurements, it uses TensorRT-LLM's constants."""
 
 from inspectors.calculators.activations import expert_bytes, forward_bytes, logit_bytes, rotary_bytes
 from inspectors.calculators.allowance import Overhead, Place, estimate

@@ -19,33 +19,35 @@ class EdgePaging(Paging):
         if not batch or not capacity or not token.value:
             raise Unsizable("The inputs do not give the batch size and the capacity that the engine was built with.")
         self._batch, self._window_pages, self._window_bytes = batch, 0, 0
-        self._bound_windows(job, capacity)
+        self._size_window_pool(job, capacity)
         super().__init__(job, [token.value - self._window_bytes])
         self.block_size = PAGE if is_paged(facts) else capacity
         self.block_bytes = [(token.value - self._window_bytes) * self.block_size]
 
         state = job.geometry.state
-        own = facts.get(Key.STATE_DTYPE, Standing.CHOSEN, Standing.BUILT)
-        dtype = str(own) if own else "float32" if state and state.kind == "gated delta" else "float16"
+        default_dtype = "float32" if state and state.kind == "gated delta" else "float16"
+        dtype = str(facts.get(Key.STATE_DTYPE, Standing.CHOSEN, Standing.BUILT) or default_dtype)
         self._layer_state = state_bytes(job, dtype, extra_inputs=1)
         self.state_bytes = self._layer_state * recurrent_layers(job)[0] or None
 
-        least = batch * ceil_div(capacity, self.block_size)
-        pages = facts.count(Key.FORCED_BLOCKS) if is_paged(facts) else None
-        if pages and pages < least:
-            raise Unsizable(f"A pool of {pages:,} pages is refused: this batch and capacity need {least:,}.")
-        each = f"{ceil_div(capacity, PAGE):,} pages for {capacity:,} tokens" if is_paged(facts) else "one slot"
-        reason = f"The build reserves {capacity:,} tokens for each of {plural(batch, 'sequence')}, all at start-up."
-        inputs = facts.in_effect(*([Key.FORCED_BLOCKS] if pages else [Key.MAX_BATCH_SIZE, Key.MAX_SEQ_LEN]))
-        self.limit = Limit(
-            "build", pages or least, True, reason, "as built" if pages else f"a batch of {batch} × {each}", inputs
-        )
+        self.limit = self._built_pool(capacity)
 
-    def _bound_windows(self, job: Job, capacity: int) -> None:
+    def _built_pool(self, capacity: int) -> Limit:
+        facts, batch = self.job.facts, self._batch
+        needed = batch * ceil_div(capacity, self.block_size)
+        reason = f"The build reserves {capacity:,} tokens for each of {plural(batch, 'sequence')}, all at start-up."
+        if is_paged(facts) and (pages := facts.count(Key.FORCED_BLOCKS)):
+            if pages < needed:
+                raise Unsizable(f"A pool of {pages:,} pages is refused: this batch and capacity need {needed:,}.")
+            return Limit("build", pages, True, reason, "as built", facts.in_effect(Key.FORCED_BLOCKS))
+        each = f"{ceil_div(capacity, PAGE):,} pages for {capacity:,} tokens" if is_paged(facts) else "one slot"
+        inputs = facts.in_effect(Key.MAX_BATCH_SIZE, Key.MAX_SEQ_LEN)
+        return Limit("build", needed, True, reason, f"a batch of {batch} × {each}", inputs)
+
+    def _size_window_pool(self, job: Job, capacity: int) -> None:
         """From 0.11, Gemma 4's sliding layers have a small pool of their own, unless the cache is FP8."""
-        is_gemma = (job.facts.text(Key.MODEL_TYPE) or "").startswith("gemma4") or job.facts.get(
-            Key.MIXERS, Standing.BUILT
-        )
+        model_type = job.facts.text(Key.MODEL_TYPE) or ""
+        is_gemma = model_type.startswith("gemma4") or job.facts.get(Key.MIXERS, Standing.BUILT)
         sliding = {layer: count for layer, count in job.stages[0].items() if 0 < layer.window < capacity}
         if sliding and is_gemma and version(job.facts) >= (0, 11, 0) and job.kv_dtype != "fp8":
             self._window_bytes = sum(count * layer_bytes(job, layer) for layer, count in sliding.items())
@@ -68,14 +70,16 @@ class EdgePaging(Paging):
         return min(super().concurrency(blocks, length, memory), self._batch) if fits else 0
 
     def pools(self, blocks: int, memory: int) -> list[Pool]:
-        others = [Pool("Windowed layers", self._window_pages, "block", self._window_pool)] * bool(self._window_pages)
-        others += (
-            [Pool("Recurrent state", self._batch, "slot", self._batch * self.state_bytes)] if self.state_bytes else []
-        )
+        others = []
+        if self._window_pages:
+            others.append(Pool("Windowed layers", self._window_pages, "block", self._window_pool))
+        if self.state_bytes:
+            others.append(Pool("Recurrent state", self._batch, "slot", self._batch * self.state_bytes))
         return [Pool("Attention", blocks, "block", super().bytes(blocks)), *others] if others else []
 
     def last_steps(self, blocks: int) -> list[Step]:
         formula = f"{blocks:,} × {self.block_size:,} tokens × {self.block_bytes[0] // self.block_size:,} bytes"
-        formula += f" + {format_bytes(self._window_pool)} for windowed layers" * bool(self._window_pool)
+        if self._window_pool:
+            formula += f" + {format_bytes(self._window_pool)} for windowed layers"
         state = [state_step(self.job, self._layer_state)] if self.state_bytes else []
         return [Step("KV cache", formula, format_bytes(self.bytes(blocks))), *state]

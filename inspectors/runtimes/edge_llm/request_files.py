@@ -13,10 +13,10 @@ from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.topic import foretold
 
 # The runtime's own limits, from 0.5.0. Up to 0.7.0 a message may have only 16 items.
-LARGEST_BATCH = 16
-MOST_MESSAGES = 64
-MOST_ITEMS = 18
-LONGEST_TEXT = 128 * 1024
+MAX_BATCH_SIZE = 16
+MAX_MESSAGES = 64
+MAX_ITEMS = 18
+MAX_TEXT_BYTES = 128 * 1024
 
 
 def read_requests(document: JsonDocument, runtimes: frozenset[str]) -> Reading:
@@ -42,20 +42,20 @@ def _broken_limits(document: JsonDocument, indices: list[int]) -> Iterator[Sympt
     def over(reason: str, *path: str | int) -> Symptom:
         return foretold(RequestSign.FILE_OVER_LIMIT, document.quote(*path), reason=reason)
 
-    if isinstance(batch := document.get("batch_size"), int) and batch > LARGEST_BATCH:
-        yield over(f"batch_size is {batch}, and the limit is {LARGEST_BATCH}", "batch_size")
+    if isinstance(batch := document.get("batch_size"), int) and batch > MAX_BATCH_SIZE:
+        yield over(f"batch_size is {batch}, and the limit is {MAX_BATCH_SIZE}", "batch_size")
     for index in indices:
         path = ("requests", index, "messages")
         messages = document.get(*path)
-        if len(messages) > MOST_MESSAGES:
-            yield over(f"a request has {len(messages)} messages, and the limit is {MOST_MESSAGES}", *path)
+        if len(messages) > MAX_MESSAGES:
+            yield over(f"a request has {len(messages)} messages, and the limit is {MAX_MESSAGES}", *path)
         for number, message in enumerate(messages):
             parts = list(parts_of(message)) if isinstance(message, dict) else []
             size = max((len(str(part.get("text")).encode(errors="replace")) for part in parts), default=0)
-            if len(parts) > MOST_ITEMS:
-                yield over(f"a message has {len(parts)} content items, and the limit is {MOST_ITEMS}", *path, number)
-            if size > LONGEST_TEXT:
-                yield over(f"a text has {size:,} bytes, and the limit is {LONGEST_TEXT:,}", *path, number)
+            if len(parts) > MAX_ITEMS:
+                yield over(f"a message has {len(parts)} content items, and the limit is {MAX_ITEMS}", *path, number)
+            if size > MAX_TEXT_BYTES:
+                yield over(f"a text has {size:,} bytes, and the limit is {MAX_TEXT_BYTES:,}", *path, number)
 
 
 def _indices(document: JsonDocument, name: str) -> range:

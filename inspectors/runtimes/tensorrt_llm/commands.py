@@ -50,7 +50,7 @@ _RUN = {
 _RUNNERS = ("run.py", "summarize.py", "mmlu.py", "benchmark.py", "gptSessionBenchmark", "gptManagerBenchmark")
 
 # Many projects have a build.py or a quantize.py. These flags tell TensorRT-LLM's apart.
-_TELLING = {
+_IDENTIFYING_FLAGS = {
     "build.py": ("use_gpt_attention_plugin", "use_gemm_plugin", "use_inflight_batching", "remove_input_padding"),
     "quantize.py": ("qformat",),
     "convert_checkpoint.py": ("model_dir", "meta_ckpt_dir", "ckpt_type"),
@@ -59,7 +59,7 @@ _TELLING = {
 
 
 def read_build(command: Command) -> Reading | None:
-    if not any(command.option(name) for name in _TELLING[command.program]):
+    if not any(command.option(name) for name in _IDENTIFYING_FLAGS[command.program]):
         return None
     reading, requested = Reading(command.evidence.source, Kind.BUILD, RUNTIMES), Standing.REQUESTED
     reading.add(Key.BACKEND, "engine", requested, command.evidence)
@@ -70,8 +70,8 @@ def read_build(command: Command) -> Reading | None:
         if option := command.option(f"{cache}_kv_cache"):
             reading.add(Key.KV_DTYPE, cache, requested, option.evidence, option.spelling)
     output, longest_input = command.option("max_output_len"), reading.count(Key.MAX_INPUT_LEN)
-    if output and longest_input and (output.value or "").isdecimal() and not reading.has(Key.MAX_SEQ_LEN):
-        reading.add(Key.MAX_SEQ_LEN, longest_input + int((output.value or "")[:18]), requested, output.evidence)
+    if output and output.value and output.value.isdecimal() and longest_input and not reading.has(Key.MAX_SEQ_LEN):
+        reading.add(Key.MAX_SEQ_LEN, longest_input + int(output.value[:18]), requested, output.evidence)
     if command.program == "build.py":
         reading.add(Key.RUNTIME_BEFORE, "0.11", Standing.DERIVED, command.evidence)
     if command.program in ("build.py", "trtllm-build"):
@@ -85,7 +85,7 @@ def _step(command: Command) -> BuildStep:
 
 
 def _add_weight_only(command: Command, reading: Reading) -> None:
-    """The precision counts only with its switch. trtllm-build once took it alone."""
+    """--weight_only_precision counts only beside --use_weight_only, except in early releases of trtllm-build."""
     switch, precision = command.option("use_weight_only"), command.option("weight_only_precision")
     if precision and (switch or command.program == "trtllm-build"):
         reading.add_options(command, {Key.QUANTIZATION: precision.name}, Standing.REQUESTED)
@@ -96,7 +96,8 @@ def _add_weight_only(command: Command, reading: Reading) -> None:
 
 
 def read_serve(command: Command) -> Reading | None:
-    reading = read_launch(command, "tensorrt-llm", _SERVE, model_at=int(command.arguments[:1] == ("serve",)))
+    has_subcommand = command.arguments[:1] == ("serve",)
+    reading = read_launch(command, "tensorrt-llm", _SERVE, model_at=1 if has_subcommand else 0)
     if reading and (option := command.option("backend")) and (backend := _BACKENDS.get(option.value or "")):
         reading.add(Key.BACKEND, backend, Standing.CONFIGURED, option.evidence, option.spelling)
     return reading
@@ -116,4 +117,8 @@ def read_run(command: Command) -> Reading | None:
     return reading
 
 
-COMMANDS = {**dict.fromkeys(_TELLING, read_build), **dict.fromkeys(_RUNNERS, read_run), "trtllm-serve": read_serve}
+COMMANDS = {
+    **dict.fromkeys(_IDENTIFYING_FLAGS, read_build),
+    **dict.fromkeys(_RUNNERS, read_run),
+    "trtllm-serve": read_serve,
+}

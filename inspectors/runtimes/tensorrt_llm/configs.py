@@ -9,7 +9,8 @@ from inspectors.runtimes.reading import Kind, Reading
 
 RUNTIMES = frozenset({"tensorrt-llm"})
 
-_INT8_KV_BIT, _FP8_KV_BIT = 64, 128
+# The bits of a legacy config's quant_mode.
+_KV_BITS = {64: "int8", 128: "fp8"}
 _WEIGHT_BITS = {1: "INT4 weights", 2: "INT8 weights", 256: "FP8"}
 
 _LIMITS = {
@@ -70,22 +71,22 @@ def read_config(document: JsonDocument) -> Reading | None:
 
 
 def _read_legacy(document: JsonDocument) -> Reading:
-    """Also a pasted `plugin_config`, or a few of its lines: both formats spell those alike."""
+    """This also reads a pasted `plugin_config`, or a few of its lines, which both formats spell alike."""
     reading, section = Reading(document.text.name, Kind.ENGINE, RUNTIMES), ("builder_config",)
     reading.add_json(document, section, _LEGACY, Standing.BUILT)
     _read_build(document, section, ("plugin_config",) if "plugin_config" in document.root else (), reading)
     if "builder_config" in document.root:
-        # The per-model build scripts, which write this format, were gone by then.
+        # The per-model build scripts, which write this format, were removed by 0.11.
         reading.add(Key.RUNTIME_BEFORE, "0.11", Standing.DERIVED, document.quote(*section))
     if isinstance(mode := document.get(*section, "quant_mode"), int):
         evidence = document.quote(*section, "quant_mode")
-        cache = "int8" if mode & _INT8_KV_BIT else "fp8" if mode & _FP8_KV_BIT else "auto"
+        cache = next((name for bit, name in _KV_BITS.items() if mode & bit), "auto")
         reading.add(Key.KV_DTYPE, cache, Standing.BUILT, evidence)
         if weights := [name for bit, name in _WEIGHT_BITS.items() if mode & bit]:
             reading.add(Key.QUANTIZATION, weights[0], Standing.BUILT, evidence)
     if document.get(*section, "cross_attention"):
         reading.add(Key.UNSIZED, "cross attention", Standing.BUILT, document.quote(*section, "cross_attention"))
-    _finish(document, section, reading, Standing.BUILT)
+    _complete_shape(document, section, reading, Standing.BUILT)
     return reading
 
 
@@ -99,13 +100,12 @@ def _read_pretrained(document: JsonDocument, section: tuple[str, ...], reading: 
     for cache in ("int8", "fp8"):
         if document.get(*quantization, f"{cache}_kv_cache"):
             reading.add(Key.KV_DTYPE, cache, standing, document.quote(*quantization, f"{cache}_kv_cache"))
-    for what, name, present in (
-        ("cross attention", "architecture", document.get(*section, "architecture") == "DecoderModel"),
-        ("cross attention", "cross_attention", None),
-        ("draft layers", "eagle_net_config", None),
-    ):
-        if present or (present is None and document.get(*section, name)):
-            reading.add(Key.UNSIZED, f"{what} ({name})", standing, document.quote(*section, name))
+    unsized = {"cross_attention": "cross attention", "eagle_net_config": "draft layers"}
+    if document.get(*section, "architecture") == "DecoderModel":
+        unsized = {"architecture": "cross attention"} | unsized
+    for name, part in unsized.items():
+        if document.get(*section, name):
+            reading.add(Key.UNSIZED, f"{part} ({name})", standing, document.quote(*section, name))
     if document.get(*section, "moe", "num_experts"):
         reading.add_json(
             document, (*section, "moe"), {Key.EXPERTS: "num_experts", Key.ACTIVE_EXPERTS: "top_k"}, standing
@@ -117,7 +117,7 @@ def _read_pretrained(document: JsonDocument, section: tuple[str, ...], reading: 
     if reading.has(Key.LATENT_RANK):
         reading.drop(Key.KV_HEADS)
         reading.add(Key.KV_HEADS, 1, standing, document.quote(*section, "kv_lora_rank"))
-    _finish(document, section, reading, standing)
+    _complete_shape(document, section, reading, standing)
     _read_layer_kinds(document, section, reading, standing)
 
 
@@ -131,15 +131,20 @@ def _read_layer_kinds(document: JsonDocument, section: tuple[str, ...], reading:
     evidence = document.quote(*section, "num_kv_heads_per_layer" if per_layer else "layer_types")
     attends = [kind not in ("recurrent", "linear", "no_op") for kind in islice(cycle(kinds or [""]), layers)]
     if len(per_layer) == layers:
-        per_layer = [heads for heads, has in zip(per_layer, attends, strict=True) if has]
+        per_layer = [heads for heads, has_attention in zip(per_layer, attends, strict=True) if has_attention]
     if not any(attends) or len(per_layer) not in (0, sum(attends)):
         reading.add(Key.UNSIZED, "layers that keep no KV cache (layer_types)", standing, evidence)
         return
     heads = iter(per_layer)
-    reading.add(Key.KV_HEADS_BY_LAYER, [next(heads, kv_heads) if has else 0 for has in attends], standing, evidence)
+    reading.add(
+        Key.KV_HEADS_BY_LAYER,
+        [next(heads, kv_heads) if has_attention else 0 for has_attention in attends],
+        standing,
+        evidence,
+    )
 
 
-def _finish(document: JsonDocument, section: tuple[str, ...], reading: Reading, standing: Standing) -> None:
+def _complete_shape(document: JsonDocument, section: tuple[str, ...], reading: Reading, standing: Standing) -> None:
     if document.whole:
         reading.complete_shape(standing)
     elif reading.has(Key.LAYERS):

@@ -12,7 +12,9 @@ _LAST_LEGACY = (0, 7, 1)
 
 
 def behaves_as(facts: Facts) -> Release:
-    return release(facts.version) or (_LAST_LEGACY if Key.RUNTIME_BEFORE in facts else (1, 2, 0))
+    if known := release(facts.version):
+        return known
+    return _LAST_LEGACY if Key.RUNTIME_BEFORE in facts else (1, 2, 0)
 
 
 def is_pytorch(facts: Facts) -> bool:
@@ -20,24 +22,46 @@ def is_pytorch(facts: Facts) -> bool:
 
 
 def context(facts: Facts) -> int | None:
-    return scaled_context(facts, "su", "longrope", "llama3", *["yarn"] * is_pytorch(facts))
+    return _context(facts, pytorch=is_pytorch(facts))
+
+
+def _context(facts: Facts, *, pytorch: bool) -> int | None:
+    """The model's context length. The factor of these RoPE types is not applied to it."""
+    unscaled = ["su", "longrope", "llama3"]
+    if pytorch:
+        unscaled.append("yarn")
+    return scaled_context(facts, *unscaled)
 
 
 def kv_dtypes(facts: Facts) -> tuple[str, ...]:
-    if not is_pytorch(facts):
-        has_int8 = not 10 <= (facts.number(Key.CAPABILITY) or 0) < 12
-        return "fp8", *["int8"] * has_int8, *["nvfp4"] * (behaves_as(facts) >= (0, 19, 0))
-    return "fp8", *["nvfp4"] * (behaves_as(facts) >= (1, 1, 0))
+    dtypes = ["fp8"]
+    is_data_centre_blackwell = 10 <= (facts.number(Key.CAPABILITY) or 0) < 12
+    if not is_pytorch(facts) and not is_data_centre_blackwell:
+        dtypes.append("int8")
+    nvfp4_since = (1, 1, 0) if is_pytorch(facts) else (0, 19, 0)
+    if behaves_as(facts) >= nvfp4_since:
+        dtypes.append("nvfp4")
+    return tuple(dtypes)
 
 
 def _limits(facts: Facts, backend: str) -> dict[Key, object]:
-    """Those of the PyTorch back end, or of an engine that is yet to be built."""
-    version, unscaled = behaves_as(facts), ["yarn"] * (backend == "pytorch")
-    length = scaled_context(facts, "su", "longrope", "llama3", *unscaled) if version >= (0, 11, 0) else 2048
-    batch = 2048 if version >= (0, 14, 0) else 256 if version >= (0, 11, 0) else 1
-    most = (facts.count(Key.MAX_BATCH_SIZE) or batch) * (facts.count(Key.MAX_SEQ_LEN) or length or 8192)
-    step = min(8192, most) if version >= (0, 11, 0) else most
-    return {Key.MAX_SEQ_LEN: length, Key.MAX_BATCH_SIZE: batch, Key.MAX_BATCHED_TOKENS: step}
+    """The default limits of the PyTorch backend, or of an engine that is yet to be built."""
+    version = behaves_as(facts)
+    length: int | None = 2048
+    batch = 1
+    if version >= (0, 11, 0):
+        length = _context(facts, pytorch=backend == "pytorch")
+        batch = 2048 if version >= (0, 14, 0) else 256
+    tokens = (facts.count(Key.MAX_BATCH_SIZE) or batch) * (facts.count(Key.MAX_SEQ_LEN) or length or 8192)
+    if version >= (0, 11, 0):
+        tokens = min(tokens, 8192)
+    return {Key.MAX_SEQ_LEN: length, Key.MAX_BATCH_SIZE: batch, Key.MAX_BATCHED_TOKENS: tokens}
+
+
+def _block_size(version: Release) -> int:
+    if version < (0, 10, 0):
+        return 128
+    return 64 if version < (0, 19, 0) else 32
 
 
 def defaults(facts: Facts) -> Iterator[Fact]:
@@ -48,12 +72,12 @@ def defaults(facts: Facts) -> Iterator[Fact]:
         **USUAL,
         Key.BACKEND: backend,
         Key.FRACTION: 0.85 if version < (0, 8, 0) else 0.9,
-        Key.BLOCK_SIZE: 128 if version < (0, 10, 0) else 64 if version < (0, 19, 0) else 32,
+        Key.BLOCK_SIZE: _block_size(version),
     }
-    is_question = facts.get(Key.SETTINGS_FILE, Standing.CHOSEN)
-    if is_question or (backend == "pytorch" and Key.SETTINGS_FILE in facts and Key.LLM_BACKEND not in facts):
+    is_planned = facts.get(Key.SETTINGS_FILE, Standing.CHOSEN)
+    if is_planned or (backend == "pytorch" and Key.SETTINGS_FILE in facts and Key.LLM_BACKEND not in facts):
         values |= _limits(facts, backend)
-    if backend == "pytorch" or (is_question and not has_engine):
+    if backend == "pytorch" or (is_planned and not has_engine):
         values[Key.DTYPE] = "bfloat16"  # for a config that names no type
     # Hopper's MLA kernel and the sparse indexer have pages of their own size.
     flash_mla = Key.LATENT_RANK in facts and facts.number(Key.CAPABILITY) == 9

@@ -1,4 +1,4 @@
-"""What a running trtllm-serve says of itself. Its /metrics is never read: that would take the records from others."""
+"""The metrics of a running trtllm-serve. Its /metrics route is never read, since reading it consumes the records."""
 
 from collections.abc import Mapping
 
@@ -8,7 +8,7 @@ from inspectors.runtimes.live_interface import Details, LiveInterface
 from inspectors.runtimes.series import Minus, Over, Plus, Ranks, Series, measure, series, total
 
 _BLOCKS, _USED = Series("trtllm_kv_cache_max_blocks"), Series("trtllm_kv_cache_used_blocks")
-# "Running" is all that the executor holds, with the requests that wait for blocks.
+# "Running" counts every request that the executor holds, including those that wait for KV blocks.
 _HELD, _SCHEDULED = Series("trtllm_num_requests_running"), Series("trtllm_num_scheduled_requests")
 _MISSED = Series("trtllm_kv_cache_missed_blocks_total")
 _REUSED = series("trtllm_kv_cache_reused_blocks_total", or_zero=_MISSED)

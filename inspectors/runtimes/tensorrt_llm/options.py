@@ -34,7 +34,7 @@ _OPTIONS = {
     Key.MAX_SEQ_LEN: "max_seq_len",
     Key.MAX_BATCHED_TOKENS: "max_num_tokens",
 }
-_TELLING = (
+_IDENTIFYING_KEYS = (
     *("kv_cache_config", "enable_attention_dp", "cuda_graph_config", "moe_expert_parallel_size", "moe_config"),
     *("pytorch_backend_config", "max_num_tokens", "print_iter_log", "enable_iter_perf_stats", "triton_config"),
 )
@@ -43,15 +43,17 @@ _TELLING = (
 def read_options(text: Text) -> Iterator[Reading]:
     # Other runtimes' YAML has some of these keys too, so they count only beside this runtime's command.
     beside = (*_OPTIONS.values(), *slips_in(text.content)) if "trtllm-serve" in text.content else ()
-    for document in find_yaml(text, (*_TELLING, *beside)):
-        hosts = ["triton"] * ("triton_config" in document.root)
-        reading = Reading(text.name, Kind.OPTIONS, frozenset({"tensorrt-llm", *hosts}))
+    for document in find_yaml(text, (*_IDENTIFYING_KEYS, *beside)):
+        is_in_triton = "triton_config" in document.root
+        runtimes = {"tensorrt-llm", "triton"} if is_in_triton else {"tensorrt-llm"}
+        reading = Reading(text.name, Kind.OPTIONS, frozenset(runtimes))
         if isinstance(document.root.get("model"), str):
             reading.add_json(document, (), {Key.MODEL_PATH: "model"}, Standing.CONFIGURED)
-        if hosts:
+        if is_in_triton:
             reading.add_json(document, (), {Key.BACKEND: "backend"}, Standing.CONFIGURED)
         options = _OPTIONS
-        if document.root.get("kv_cache_config", True) is None:  # a paste lost the indentation, so dtype may be either's
+        if document.root.get("kv_cache_config", True) is None:
+            # The paste lost its indentation, so dtype may be the model's or the cache's.
             options = {key: name for key, name in (_OPTIONS | CACHE_OPTIONS).items() if name != "dtype"}
         reading.add_json(document, (), options, Standing.CONFIGURED)
         for section in (("pytorch_backend_config",), ()):  # where the cache's type was up to 0.20, and in 0.21

@@ -1,4 +1,4 @@
-"""What TensorRT-LLM holds beside weights and cache. All of it comes off before the fraction."""
+"""What TensorRT-LLM holds beside weights and cache. It is subtracted before the fraction is applied."""
 
 from inspectors.calculators.activations import expert_bytes, forward_bytes, logit_bytes
 from inspectors.calculators.allowance import Overhead, Place, estimate
@@ -17,19 +17,19 @@ BEFORE = Place.BEFORE
 
 def loaded(job: Job, stage: int) -> list[Overhead]:
     peers = job.layout.gpus - 1
-    if not is_pytorch(job.facts):
-        shared = estimate(
-            "Communication", FITTED["peer_gib"] * GIB * min(peers, 7), BEFORE, f"for {plural(peers, 'other rank')}", 0.8
-        )
-        libraries = estimate(
-            "CUDA and libraries", FITTED["engine_library_gib"] * GIB, BEFORE, "TensorRT and its plugins", 0.7
-        )
-        return [*_engine_buffers(job, stage), libraries, shared]
+    if is_pytorch(job.facts):
+        libraries = FITTED["torch_library_gib"] * GIB
+        buffers = FITTED["torch_peers_gib"] * GIB if peers else 0
+        return [
+            estimate("CUDA and libraries", libraries, BEFORE, "memory outside PyTorch", 0.5),
+            estimate("Communication", buffers, BEFORE, "NCCL and all-reduce buffers", 1),
+        ]
+    libraries = FITTED["engine_library_gib"] * GIB
+    buffers = FITTED["peer_gib"] * GIB * min(peers, 7)
     return [
-        estimate("CUDA and libraries", FITTED["torch_library_gib"] * GIB, BEFORE, "memory outside PyTorch", 0.5),
-        estimate(
-            "Communication", FITTED["torch_peers_gib"] * GIB * bool(peers), BEFORE, "NCCL and all-reduce buffers", 1
-        ),
+        *_engine_buffers(job, stage),
+        estimate("CUDA and libraries", libraries, BEFORE, "TensorRT and its plugins", 0.7),
+        estimate("Communication", buffers, BEFORE, f"for {plural(peers, 'other rank')}", 0.8),
     ]
 
 
@@ -41,11 +41,14 @@ def _activations(job: Job, name: str, copies: str) -> Overhead:
 
 
 def _engine_buffers(job: Job, stage: int) -> list[Overhead]:
-    """They are sized for the largest batch at the longest length, whatever TP is."""
-    facts, (length, vocab, hidden) = job.facts, require(job.facts, Key.MAX_SEQ_LEN, Key.VOCAB, Key.HIDDEN_SIZE)
+    """The buffers are sized for the max batch size at the max sequence length, whatever TP is."""
+    facts = job.facts
+    length, vocab, hidden = require(facts, Key.MAX_SEQ_LEN, Key.VOCAB, Key.HIDDEN_SIZE)
     sequences = limits(job)[1] * (facts.count(Key.MAX_BEAM_WIDTH) or 1)
     # Logits, their copy, a bias and a workspace, 16-bit in quantised engines; and a float32 array of penalties.
-    logits = logit_bytes(job, sequences) * (3 if Key.QUANTIZATION in facts else 5) * (stage == job.layout.pp - 1)
+    copies = 3 if Key.QUANTIZATION in facts else 5
+    is_last_stage = stage == job.layout.pp - 1
+    logits = logit_bytes(job, sequences) * copies if is_last_stage else 0
     size = logits + FITTED["sequence_arrays"] * sequences * length * 4
     formula = f"logits and token arrays for {plural(sequences, 'sequence')} of {length:,} tokens"
     buffers = estimate("Buffers", size, BEFORE, formula, 0.25)
@@ -60,10 +63,13 @@ def _engine_buffers(job: Job, stage: int) -> list[Overhead]:
 
 
 def state_slots(job: Job) -> tuple[int, int]:
-    """Their number, and the bytes of one layer's state."""
+    """The number of recurrent state slots, and the bytes of one layer's state."""
     facts = job.facts
-    own = facts.get(Key.STATE_DTYPE, Standing.CHOSEN, Standing.CONFIGURED)
-    dtype = str(own) if own else facts.text(Key.STATE_DTYPE) if behaves_as(facts) >= (1, 3, 0) else None
+    dtype = None
+    if given := facts.get(Key.STATE_DTYPE, Standing.CHOSEN, Standing.CONFIGURED):
+        dtype = str(given)
+    elif behaves_as(facts) >= (1, 3, 0):
+        dtype = facts.text(Key.STATE_DTYPE)
     return facts.count(Key.MAX_BATCH_SIZE) or 0, state_bytes(job, dtype)
 
 

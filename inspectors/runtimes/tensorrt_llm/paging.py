@@ -23,8 +23,8 @@ def paging(job: Job, token: Rounded) -> Paging:
         raise Unsizable(f"Servescope cannot size this model's cache: it has {unsized}.")
     if not token.value:
         raise Unsizable("This model has no attention layer, so it has no KV blocks.")
-    several = len(_windows(job)) > 1 and behaves_as(facts) >= (0, 21, 0)
-    found = WindowPools(job, token) if several else OnePool(job, token)
+    has_several_pools = len(_windows(job)) > 1 and behaves_as(facts) >= (0, 21, 0)
+    found = WindowPools(job, token) if has_several_pools else OnePool(job, token)
     if found.block_size & (found.block_size - 1):
         raise Unsizable(f"TensorRT-LLM needs a block size that is a power of two, and {found.block_size} is not.")
     return found
@@ -35,7 +35,7 @@ def _windows(job: Job) -> set[int]:
     return {min(window, longest or window) for window in job.facts.counts(Key.WINDOWS) if window}
 
 
-def _kept(job: Job, length: int, window: int) -> int:
+def _cached_tokens(job: Job, length: int, window: int) -> int:
     """The tokens of a sequence that stay in the cache. A window that was cut to the longest sequence grows with it."""
     facts = job.facts
     widest = max(facts.counts(Key.WINDOWS), default=0)
@@ -50,16 +50,17 @@ class OnePool(Paging):
 
     def __init__(self, job: Job, token: Rounded) -> None:
         facts, self._token, self._release = job.facts, token, behaves_as(job.facts)
-        self._tokens = [token.value] * (facts.count(Key.PP) or 1)
+        self._token_bytes = [token.value] * (facts.count(Key.PP) or 1)
         self._token_split, self._first_steps = 1, []
         with suppress(Unsizable):
-            self._tokens = sizes if max(sizes := stage_bytes(job)) == token.value else self._tokens
+            if max(sizes := stage_bytes(job)) == token.value:
+                self._token_bytes = sizes
             self._token_split = job.layout.token_split
             if state := state_slots(job)[1]:
                 self.state_bytes = state * max(recurrent_layers(job))
                 self._first_steps.append(state_step(job, state))
-        super().__init__(job, self._tokens)
-        self._charged = self._charged_tokens()
+        super().__init__(job, self._token_bytes)
+        self._charged = self._charged_token_bytes()
         self._rounds_down = is_pytorch(facts) and self._release >= (1, 2, 0)
         self._take_logged_block_size()
         self.limit = self._cap()
@@ -73,16 +74,17 @@ class OnePool(Paging):
         blocks, tokens = self.job.facts.count(Key.POOL_BLOCKS), self.job.facts.count(Key.POOL_TOKENS)
         if blocks and tokens and tokens % blocks == 0:
             self.block_size = tokens // blocks
-            self.block_bytes = [size * self.block_size for size in self._tokens]
+            self.block_bytes = [size * self.block_size for size in self._token_bytes]
 
-    def _charged_tokens(self) -> list[int]:
-        """The sum takes the sparse indexer's bytes for elements, so a 16-bit cache is charged more than it stores."""
+    def _charged_token_bytes(self) -> list[int]:
+        """The runtime counts the sparse indexer's bytes as elements, so it charges a 16-bit cache too much."""
         facts = self.job.facts
         if not facts.count(Key.INDEX_SIZE) or Key.TOKEN_BYTES in facts or not (latent := self.job.geometry.latent):
-            return self._tokens
+            return self._token_bytes
         extra = (latent.index_size + latent.index_size // 128 * 4) * max(ELEMENT_BYTES[self.job.kv_dtype] - 1, 0)
         return [
-            size + int(extra) * len(layers) for size, layers in zip(self._tokens, self.job.stage_layers, strict=True)
+            size + int(extra) * len(layers)
+            for size, layers in zip(self._token_bytes, self.job.stage_layers, strict=True)
         ]
 
     def _whole_blocks(self, tokens: int, side: int = 0) -> int:
@@ -96,10 +98,16 @@ class OnePool(Paging):
             return None
         # Before 1.0, a cap with no fraction beside it is taken as it is, and memory is not checked.
         fraction = facts.get(Key.FRACTION)
-        alone = not (fraction and fraction.standing.stated) and self._release < (1, 0, 0) and not is_pytorch(facts)
-        reason = f"The cap of {cap:,} tokens sets the pool." + " This release does not check it against memory." * alone
+        is_unchecked = (
+            not (fraction and fraction.standing.stated) and self._release < (1, 0, 0) and not is_pytorch(facts)
+        )
+        reason = f"The cap of {cap:,} tokens sets the pool."
+        if is_unchecked:
+            reason += " This release does not check it against memory."
         formula = f"a cap of {cap:,} tokens ÷ {self.block_size}, rounded {'down' if self._rounds_down else 'up'}"
-        return Limit("token cap", self._whole_blocks(cap), alone, reason, formula, facts.in_effect(Key.MAX_KV_TOKENS))
+        return Limit(
+            "token cap", self._whole_blocks(cap), is_unchecked, reason, formula, facts.in_effect(Key.MAX_KV_TOKENS)
+        )
 
     def _fitting(self, memory: Sequence[int], side: int = 0) -> int:
         sizes = zip(memory, self._charged, strict=True)
@@ -112,13 +120,14 @@ class OnePool(Paging):
         return blocks * self.block_size * max(self._charged)
 
     def concurrency(self, blocks: int, length: int, memory: int) -> float:
-        kept = _kept(self.job, length, max(windows)) if (windows := _windows(self.job)) else length
+        kept = _cached_tokens(self.job, length, max(windows)) if (windows := _windows(self.job)) else length
         return blocks / ceil_div(ceil_div(kept, self._token_split), self.block_size)
 
     def holds_one(self, blocks: int, length: int, memory: int) -> bool:
         """Where this fails, the runtime cuts its window and its longest sequence down to the pool."""
         beams = self.job.facts.count(Key.MAX_BEAM_WIDTH) or 1
-        return self.concurrency(blocks // beams - (beams > 1), length, memory) >= 1
+        usable = blocks // beams - 1 if beams > 1 else blocks
+        return self.concurrency(usable, length, memory) >= 1
 
     def pools(self, blocks: int, memory: int) -> list[Pool]:
         return self.host_pool()
@@ -141,24 +150,29 @@ class WindowPools(OnePool):
         super().__init__(job, token)
         facts, longest = job.facts, max(_windows(job))
         pattern = [min(window, longest) or longest for window in facts.counts(Key.WINDOWS)]
-        layers = [layer for layer in job.stage_layers[self._tokens.index(max(self._tokens))] if layer.kv_heads]
+        layers = [
+            layer for layer in job.stage_layers[self._token_bytes.index(max(self._token_bytes))] if layer.kv_heads
+        ]
         self._sizes: Counter[int] = Counter()
         counts: Counter[int] = Counter()
         for index, layer in enumerate(layers):
             self._sizes[pattern[index % len(pattern)]] += layer_bytes(job, layer)
             counts[pattern[index % len(pattern)]] += 1
-        weights = {
-            window: 1
-            if self._release >= (1, 2, 0)
-            else size * window * (counts[window] if self._release < (1, 1, 0) else 1)
-            for window, size in self._sizes.items()
-        }
+        weights = {window: self._weight(window, counts[window]) for window in self._sizes}
         self._shares = {window: weights[window] / sum(weights.values()) for window in sorted(weights)}
         self._longest, self.estimated = max(self._shares), True
-        self.limit = None if self._release >= (1, 2, 0) else self.limit
-        self.notes.append("Which release shares memory between windows by which rule is unconfirmed: prefer the log.")
+        if self._release >= (1, 2, 0):
+            self.limit = None
+        self.notes.append("How each release divides memory between the windows is unconfirmed, so prefer the log.")
         if facts.get(Key.POOL_BLOCKS, Standing.OBSERVED):
             raise Unsizable("Each attention window has a pool of its own here, and the log gives the count of each.")
+
+    def _weight(self, window: int, layers: int) -> int:
+        """A window's weight when the memory is shared out between the pools."""
+        if self._release >= (1, 2, 0):
+            return 1
+        weight = self._sizes[window] * window
+        return weight if self._release >= (1, 1, 0) else weight * layers
 
     def _by_window(self, memory: int) -> dict[int, int]:
         blocks = {w: self._whole_blocks(int(memory * share / self._sizes[w])) for w, share in self._shares.items()}
@@ -177,7 +191,9 @@ class WindowPools(OnePool):
 
     def concurrency(self, blocks: int, length: int, memory: int) -> float:
         counts = self._by_window(memory) | {self._longest: blocks}
-        return min(count / ceil_div(_kept(self.job, length, w), self.block_size) for w, count in counts.items())
+        return min(
+            count / ceil_div(_cached_tokens(self.job, length, w), self.block_size) for w, count in counts.items()
+        )
 
     def pools(self, blocks: int, memory: int) -> list[Pool]:
         pools = []

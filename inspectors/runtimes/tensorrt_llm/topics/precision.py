@@ -14,8 +14,8 @@ USUAL_AWQ_BLOCK = 128
 _FUSED, _FP8 = PrecisionKey.FUSED_ATTENTION, PrecisionKey.FP8_ATTENTION
 
 
-def _tile(facts: Facts, settings: Settings) -> Iterator[Fact]:
-    """Only for a conversion that is yet to run."""
+def _kernel_tile(facts: Facts, settings: Settings) -> Iterator[Fact]:
+    """The multiple that a quantised layer's width must be, for a conversion that is yet to run."""
     asked = facts.get(Key.QUANTIZATION)
     if not asked or asked.standing is not Standing.REQUESTED or not (asked.name or "").startswith("--"):
         return
@@ -37,5 +37,5 @@ TOPIC = Topic(
         Origin.ENGINE: {_FUSED: "*.plugin_config.context_fmha", _FP8: "*.plugin_config.use_fp8_context_fmha"},
     },
     spellings={_FUSED: "--context_fmha", _FP8: "--use_fp8_context_fmha"},
-    derive=_tile,
+    derive=_kernel_tile,
 )

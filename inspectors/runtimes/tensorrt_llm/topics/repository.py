@@ -1,5 +1,0 @@
-"""TensorRT-LLM: the model repository."""
-
-from inspectors.runtimes.topic import Topic
-
-TOPIC = Topic(signatures=())
