@@ -3,6 +3,7 @@
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
@@ -58,10 +59,13 @@ def judge(triton_with):
         lay_out(server.repository, FILES)
         assert all(load(name, 0) for name in STEPS)
         yield verdict
-        # It would not stop by itself while a load is stuck. Its stubs follow it.
+        # It would not stop by itself while a load is stuck. Most of its stubs follow it, but a stuck one does not.
         stubs = psutil.Process(server.process.pid).children()
         server.process.kill()
-        psutil.wait_procs(stubs, timeout=5)
+        _, alive = psutil.wait_procs(stubs, timeout=5)
+        for stub in alive:
+            with suppress(psutil.NoSuchProcess):
+                stub.kill()
 
 
 def changed(kind, change, folder):
