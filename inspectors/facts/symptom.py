@@ -20,9 +20,7 @@ class Sign(SignEnum):
     CHUNKING_DISABLED = auto()
     CONFIG_INVALID = auto()
     MODEL_UNAVAILABLE = auto()
-    PARAMETER_MISREAD = auto()
     PLACEHOLDER = auto()
-    PLACEHOLDER_FILLED = auto()
     POOL_SHRANK_LIMITS = auto()
     REUSE_DISABLED = auto()
 

@@ -81,7 +81,7 @@ def _read_config(server: Server, model: LiveModel) -> list[Reading]:
     for reading in readings:
         reading.source, reading.kind = server.address, Kind.SERVER
         reading.facts = [replace(f, standing=Standing.OBSERVED) if f.standing.stated else f for f in reading.facts]
-        reading.symptoms = [symptom for symptom in reading.symptoms if symptom.sign is Sign.PARAMETER_MISREAD]
+        reading.symptoms = []
         reading.records = [record for record in reading.records if not isinstance(record, PbtxtConfig)]
         has_host_blocks = Facts(reading.facts).count(Key.HOST_CACHE)  # which the gauge may count in
         reading.facts += [fact for fact in _pool(server, model) if not has_host_blocks or fact.key is Key.BLOCK_SIZE]

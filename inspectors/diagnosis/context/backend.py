@@ -7,7 +7,7 @@ from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.served import ServedModel
 from inspectors.facts.settings import Origin, Quoted, Setting
-from inspectors.facts.symptom import Sign, Symptom
+from inspectors.facts.topics.repository import TemplateFill
 from inspectors.runtimes.triton.parameters import READ_IN, TEMPLATE_NAMES
 
 POLICIES = "guaranteed_no_evict max_utilization"
@@ -28,9 +28,9 @@ class Backend(Setup):
         return self.engine.name if self.engine else None
 
     @cached_property
-    def fills(self) -> list[Symptom]:
+    def fills(self) -> list[TemplateFill]:
         """The `name:value` items given to fill_template.py, for any model."""
-        return [each for each in self.deployment.symptoms if each.sign is Sign.PLACEHOLDER_FILLED]
+        return self.deployment.records_of(TemplateFill)
 
     @cached_property
     def _other_models(self) -> set[str]:
@@ -46,11 +46,10 @@ class Backend(Setup):
         """The parameters that have a value, from the file or from a call of fill_template.py."""
         filled = {}
         for fill in self.fills:
-            if fill.details["model"] == (self.name or "tensorrt_llm"):
-                spelling, _, value = fill.evidence.text.partition(":")
-                name = TEMPLATE_NAMES.get(spelling, spelling)
+            if fill.model == (self.name or "tensorrt_llm"):
+                name = TEMPLATE_NAMES.get(fill.name, fill.name)
                 if name in READ_IN and (name in self.entries or not self.config):
-                    filled[name] = Setting(Origin.PARAMETER, name, spelling, value.replace("\\,", ","), fill.evidence)
+                    filled[name] = Setting(Origin.PARAMETER, name, fill.name, fill.value, fill.evidence)
         given = (*filled.values(), *self.entries.values())
         return {each.name: each for each in given if each.value and not each.unresolved}
 
@@ -67,7 +66,7 @@ class Backend(Setup):
 
     def unset(self, name: str) -> Item | None:
         """Evidence that a parameter has its default. A fill from a variable may still set it."""
-        is_filled_from_variable = any(fill.evidence.text.startswith(f"{name}:$") for fill in self.fills)
+        is_filled_from_variable = any(fill.name == name and fill.value.startswith("$") for fill in self.fills)
         if not self.config or name in self.parameters or is_filled_from_variable:
             return None
         return self.entries.get(name) or Quoted("", self.config.evidence)

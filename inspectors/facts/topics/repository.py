@@ -1,8 +1,10 @@
-"""A model repository as it lies on disk."""
+"""A model repository as it lies on disk, and the values that a script fills into its templates."""
 
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
+
+from inspectors.facts.fact import Evidence
 
 _VERSION = re.compile(r"0|[1-9]\d{0,17}")
 
@@ -36,3 +38,15 @@ class ModelFolder(NamedTuple):
         """Those under one of its folders, without the hidden ones that only keep a folder in git."""
         names = (name for name, size in self.entries.items() if size is not None and name.startswith(f"{folder}/"))
         return [name.removeprefix(f"{folder}/") for name in names if "/." not in name and "__pycache__" not in name]
+
+
+class TemplateFill(NamedTuple):
+    """One `name:value` item of a call of fill_template.py."""
+
+    model: str
+    name: str
+    value: str
+    evidence: Evidence
+    unsplittable: str | None
+    """The item as it was meant, if the script cannot split it into one name and one value."""
+    follows_a_space: bool

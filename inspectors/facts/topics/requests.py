@@ -7,7 +7,7 @@ from typing import NamedTuple
 from inspectors.facts.fact import Evidence
 from inspectors.facts.settings import Setting
 from inspectors.facts.values import Unit
-from inspectors.facts.vocabulary import AnyKey, AnyNotice, AnyTrait, SignEnum
+from inspectors.facts.vocabulary import AnyKey, AnyTrait, SignEnum
 
 
 class RequestKey(AnyKey):
@@ -55,10 +55,6 @@ class RequestSign(SignEnum):
     IMAGES_ABOVE_ENGINE = auto()
     FILE_OVER_LIMIT = auto()
     SAVED_HEAD_SIZE_REFUSED = auto()
-
-
-class RequestNotice(AnyNotice):
-    ECHO_SET_BY_REQUEST = auto()  # a model whose config cannot keep the prompt out of the answer
 
 
 class RequestTrait(AnyTrait):

@@ -13,7 +13,6 @@ from inspectors.diagnosis.examples.common import pbtxt
 from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign
 from inspectors.facts.versions import Span
 
 FRACTION_REFUSED = Message(
@@ -67,5 +66,4 @@ def check(subject: Subject) -> Iterator[Problem]:
             fix=f"Set {setting} to a plain decimal below 1, such as {meant:g}.",
             evidence=[*refused, share, written],
             patch=edits.change(written, meant) if outside and written and written.value == value else None,
-            folds=[s for s in subject.symptoms(Sign.PARAMETER_MISREAD) if s.details["key"] == key],
         )

@@ -23,7 +23,7 @@ CALLS_PLACEHOLDER = Message(
 def _models_are_all_known(subject: Subject, backend: Backend) -> bool:
     """A repository may be shared in part, so this needs the tokenizer models and exactly one LLM."""
     names = {model.name for model in subject.deployment.models}
-    is_filled_later = any(fill.evidence.text.startswith("tensorrt_llm_model_name:") for fill in backend.fills)
+    is_filled_later = any(fill.name == "tensorrt_llm_model_name" for fill in backend.fills)
     return {"preprocessing", "postprocessing"} <= names and len(subject.deployment.engines) == 1 and not is_filled_later
 
 

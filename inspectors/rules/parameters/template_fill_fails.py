@@ -54,8 +54,8 @@ _FILL = "python3 tools/fill_template.py -i repo/tensorrt_llm/config.pbtxt "
 )
 def check(subject: Subject) -> Iterator[Problem]:
     fills = Backend.of(subject).fills
-    broken = next((each for each in fills if each.details.get("broken")), None)
-    spaced = next((each.evidence for each in fills if each.details.get("spaced")), None)
+    broken = next((each for each in fills if each.unsplittable), None)
+    spaced = next((each.evidence for each in fills if each.follows_a_space), None)
     if key := subject.field("key"):
         yield error(
             title=f"The template has no placeholder {key}, so fill_template.py stopped and filled nothing",
@@ -67,7 +67,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         return
     unpacking = lines_with(subject, "values to unpack")
     if broken and not subject.symptoms(EXTRA_ARGUMENT):
-        item = shorten(broken.details["broken"], 120)
+        item = shorten(broken.unsplittable or "", 120)
         yield error(
             title=f"fill_template.py cannot split {item} into a name and a value",
             explanation="It cuts its argument at every comma and every colon. It then stops with a ValueError, and "

@@ -19,9 +19,8 @@ def _instance_count(backend: Backend) -> Quoted | None:
         count, evidence = backend.bls.instances
         return Quoted(str(count), evidence)
     for fill in backend.fills:
-        name, _, value = fill.evidence.text.partition(":")
-        if name == "bls_instance_count":
-            return Quoted(value, fill.evidence)
+        if fill.name == "bls_instance_count":
+            return Quoted(fill.value, fill.evidence)
     return None
 
 

@@ -12,8 +12,21 @@ from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule, wa
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
-from inspectors.facts.symptom import Sign
+from inspectors.facts.served import ServedModel
+from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.values import Unit
+from inspectors.formats.pbtxt import PLACEHOLDER
+from inspectors.runtimes.triton.parameters import PARAMETERS, convert
+
+
+def _llm_parameters(subject: Subject) -> Iterator[tuple[ServedModel, Setting]]:
+    """Those that the backend converts, and that have a value."""
+    known = [each for each in subject.settings.of(Origin.PARAMETER) if each.name in PARAMETERS and each.value]
+    for model in subject.records(ServedModel):
+        for parameter in known:
+            is_its_own = (parameter.model, parameter.evidence.source) == (model.name, model.evidence.source)
+            if model.serves_llm and is_its_own and not PLACEHOLDER.search(str(parameter.value)):
+                yield model, parameter
 
 
 @rule(
@@ -27,13 +40,16 @@ from inspectors.facts.values import Unit
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    for symptom in subject.symptoms(Sign.PARAMETER_MISREAD):
-        key, written, read_as = Key(symptom.details["key"]), symptom.details["written"], symptom.details["read_as"]
-        if key is Key.FRACTION and read_as and not 0 < float(read_as) < 1:
+    for model, parameter in _llm_parameters(subject):
+        key, written = PARAMETERS[parameter.name], str(parameter.value)
+        value, is_as_written = convert(key, written, python_backend=model.backend == "python")
+        if is_as_written:
+            continue
+        if key is Key.FRACTION and isinstance(value, float) and not 0 < value < 1:
             continue  # fatal, and reported as such by its own rule
         setting = subject.spell(key)
-        if read_as:
-            outcome, explanation = f"reads as {read_as}", "It gives no error for that."
+        if value is not None:
+            outcome, explanation = f"reads as {str(value).lower()}", "It gives no error for that."
         else:
             defaults = (engine.facts.get(key, Standing.DEFAULT) for engine in subject.deployment.engines)
             default = next((f", which is {fact}" for fact in defaults if fact), "")
@@ -43,5 +59,5 @@ def check(subject: Subject) -> Iterator[Problem]:
             title=f'{setting} is "{shorten(written, 60)}", which the backend {outcome}',
             explanation=explanation,
             fix=f"Write {setting} as {form}.",
-            evidence=[symptom],
+            evidence=[parameter],
         )

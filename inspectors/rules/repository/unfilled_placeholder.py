@@ -31,6 +31,7 @@ from inspectors.diagnosis.symptoms.repository import (
     CONFIG_UNREADABLE,
 )
 from inspectors.facts.symptom import Sign, Symptom
+from inspectors.facts.topics.repository import TemplateFill
 from inspectors.facts.units import listed
 
 BACKEND_IS_PLACEHOLDER = Message(
@@ -42,23 +43,23 @@ BACKEND_IS_PLACEHOLDER = Message(
 
 MAX_NAMED = 4
 _BACKEND = "${triton_backend}"
+_FILLED_BY_DEFAULT = ("${max_queue_size}", "${max_queue_delay_microseconds}")
+"""fill_template.py has defaults for these: the first by 0.12, and the second by 0.19."""
 
 
-def _filled(subject: Subject) -> set[tuple[str | None, str]]:
-    """Models and the placeholders that a script fills in them. A variable may stand for any model, which is None."""
-    return {
-        (None if "$" in (model := fill.details["model"]) else model, name)
-        for fill in subject.symptoms(Sign.PLACEHOLDER_FILLED)
-        for name in (fill.details["placeholder"], *fill.details.get("defaults", "").split())
-    }
+def _is_filled_by_script(subject: Subject, model: str, placeholder: str) -> bool:
+    """A variable in the script's path may stand for any model."""
+    fills = [fill for fill in subject.records(TemplateFill) if fill.model == model or "$" in fill.model]
+    if fills and placeholder in _FILLED_BY_DEFAULT:
+        return True
+    return any(placeholder == "${" + fill.name + "}" for fill in fills)
 
 
 def _unfilled_by_model(subject: Subject) -> dict[str, list[Symptom]]:
-    filled = _filled(subject)
     by_model: dict[str, list[Symptom]] = {}
     for symptom in subject.symptoms(Sign.PLACEHOLDER):
         model, name = symptom.details["model"], symptom.details["placeholder"]
-        if (model, name) not in filled and (None, name) not in filled:
+        if not _is_filled_by_script(subject, model, name):
             by_model.setdefault(model, []).append(symptom)
     return by_model
 

@@ -12,7 +12,7 @@ from inspectors.diagnosis.examples.requests import completion, line
 from inspectors.diagnosis.rule import INFO, LIKELY, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.requests import Api, RequestNotice
+from inspectors.facts.topics.requests import Api
 
 _ASK = line(text_input="Name the largest ocean.", max_tokens=20)
 _ECHO = line(text_output="<s> Name the largest ocean.\nThe Pacific.")
@@ -38,7 +38,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     if not echo or subject.facts.flag(Key.EXCLUDE_INPUT):
         return
     written = subject.settings.get("exclude_input_in_output", Origin.PARAMETER)
-    if subject.symptoms(RequestNotice.ECHO_SET_BY_REQUEST):
+    if any(model.backend == "vllm" for model in subject.deployment.models):  # its config has no such parameter
         fix, edit = 'Send "exclude_input_in_output": true with each request.', None
     else:
         fix = "Set exclude_input_in_output to true in the tensorrt_llm model's config.pbtxt, and reload the model."

@@ -5,13 +5,10 @@ from pathlib import PurePosixPath
 
 from inspectors.facts.fact import Evidence, Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign, Symptom
+from inspectors.facts.topics.repository import TemplateFill
 from inspectors.formats.shell import Command
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.triton.parameters import PARAMETERS, TEMPLATE_NAMES, convert
-
-_FILLED_UNASKED = "${max_queue_size} ${max_queue_delay_microseconds}"
-"""fill_template.py has defaults for these: the first by 0.12, and the second by 0.19."""
 
 
 def read_server(command: Command) -> Reading | None:
@@ -54,24 +51,22 @@ def read_fill_template(command: Command) -> Reading | None:
     reading = Reading(command.evidence.source, Kind.LAUNCH, runtimes)
     for name, (item, line) in fills.items():
         evidence, text = Evidence(reading.source, line, item), item.partition(":")[2].replace("\\,", ",")
-        details = {"model": target.parent.name, "placeholder": f"${{{name}}}", "defaults": _FILLED_UNASKED}
-        details["broken"] = _unsplittable(item, command)
-        details["spaced"] = name if _follows_a_space(item, line, command) else ""
-        reading.symptoms.append(Symptom(Sign.PLACEHOLDER_FILLED, evidence, details, logged=False))
+        unsplittable, spaced = _unsplittable(item, command), _follows_a_space(item, line, command)
+        reading.records.append(TemplateFill(target.parent.name, name, text, evidence, unsplittable, spaced))
         if serves_llm and text and (key := PARAMETERS.get(TEMPLATE_NAMES.get(name, name))):
             value = None if "$" in text else convert(key, text, python_backend=False)[0]
             reading.add(key, value, Standing.CONFIGURED, evidence, name)
     return reading
 
 
-def _unsplittable(item: str, command: Command) -> str:
+def _unsplittable(item: str, command: Command) -> str | None:
     """The item, if it has a second colon, or goes on as a list that the script will cut apart."""
     if "$" in item or "\\" in item:
-        return ""
+        return None
     if item.count(":") > 1:
         return item
     lists = (re.search(rf"(?:^|,)({re.escape(item)}(?:,\d+)+)(?:,|$)", word) for word, _ in command.words)
-    return next((found[1] for found in lists if found), "")
+    return next((found[1] for found in lists if found), None)
 
 
 def _follows_a_space(item: str, line: int, command: Command) -> bool:

@@ -268,12 +268,9 @@ def _read_parameters(message: Message, given: dict[str, PbtxtField], reading: Re
         elif name == "tokenizer_dir":
             reading.add(Key.MODEL_PATH, node.value, Standing.DERIVED, evidence, name)
         elif model.serves_llm and (key := parameters.PARAMETERS.get(name)):
-            value, as_written = parameters.convert(key, node.value, python_backend=model.backend == "python")
+            value, _ = parameters.convert(key, node.value, python_backend=model.backend == "python")
             if value is not None:
                 reading.add(key, value, Standing.CONFIGURED, evidence, name)
-            if not as_written:
-                read_as = "" if value is None else str(value).lower()
-                _add_symptom(reading, Sign.PARAMETER_MISREAD, evidence, key=key, written=node.value, read_as=read_as)
 
 
 def _unfilled(entry: PbtxtField) -> bool:
