@@ -1,4 +1,4 @@
-"""What the rules about data types and quantisation flags share."""
+"""The data types and the quantisation that an engine asks for."""
 
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key

@@ -9,6 +9,8 @@ from inspectors.facts.keys import Key
 from inspectors.facts.topics.containers import ContainerKey
 from inspectors.facts.units import format_rough
 
+MAX_SIZES_NAMED = 4
+
 
 class TpChoice(NamedTuple):
     near: list[str]
@@ -19,9 +21,9 @@ class TpChoice(NamedTuple):
 
 
 def choose_tp(subject: Subject, valid: list[int], now: int) -> TpChoice:
-    """The next size up where its GPUs are seen or the weights need it, and else the next size down."""
+    """Proposes the next size up if that many GPUs are visible or the weights need them, and else the next down."""
     if not now:
-        return TpChoice([str(size) for size in valid[:4]], None)
+        return TpChoice([str(size) for size in valid[:MAX_SIZES_NAMED]], None)
     facts, memory = subject.facts, gpu_memory(subject)
     visible = facts.count(ContainerKey.VISIBLE_GPUS) or len(listed_gpus(subject))
     max_tp = visible * (facts.count(Key.TP) or 1) // ranks(facts)
@@ -33,9 +35,8 @@ def choose_tp(subject: Subject, valid: list[int], now: int) -> TpChoice:
     lower = max((size for size in valid if size < now), default=None)
     higher = min((size for size in fitting if size > now), default=None)
     if higher and higher <= max_tp:
-        return TpChoice(
-            [str(size) for size in (lower, higher) if size in fitting], higher, f"{visible} GPUs are visible. "
-        )
+        near = [str(size) for size in (lower, higher) if size in fitting]
+        return TpChoice(near, higher, f"{visible} GPUs are visible. ")
     load = weights[lower] if lower else None
     note = f"At {lower}, the weights take {format_rough(load)} on each GPU" if load else ""
     if lower and lower not in fitting:

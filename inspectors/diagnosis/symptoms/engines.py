@@ -1,4 +1,4 @@
-"""Messages that several rules read: engines."""
+"""What TensorRT and TensorRT-LLM say while an engine is built or loaded, where several rules read it."""
 
 from inspectors.diagnosis.messages import Message, Wording
 

@@ -1,4 +1,4 @@
-"""Messages that several rules read: model files."""
+"""What the Hub's client and the loaders say about a model's files, where several rules read it."""
 
 from inspectors.diagnosis.messages import Message, Wording
 from inspectors.facts.finding import Certainty

@@ -1,4 +1,4 @@
-"""Messages that several rules read: parallelism."""
+"""What the runtimes say about splitting a model, where several rules read it."""
 
 from inspectors.diagnosis.messages import Message, Wording
 

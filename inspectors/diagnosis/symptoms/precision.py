@@ -1,4 +1,4 @@
-"""Messages that several rules read: precision."""
+"""What kernels say on a GPU without FP8, whether they were reading the weights or the KV cache."""
 
 from inspectors.diagnosis.messages import Message
 

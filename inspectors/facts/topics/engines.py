@@ -25,7 +25,7 @@ class BuildStep(NamedTuple):
     flags: Mapping[str, Setting]
     evidence: Evidence
 
-    def count(self, name: str) -> int | None:
+    def whole(self, name: str) -> int | None:
         return self.flags[name].whole if name in self.flags else None
 
     def value(self, *names: str) -> str | None:

@@ -71,8 +71,8 @@ def _edge_conflicts(facts: Facts) -> Iterator[Problem]:
 
 def _world_size_conflicts(steps: list[BuildStep]) -> Iterator[Problem]:
     for step in steps:
-        world, tp = step.count("world_size"), step.count("tp_size")
-        ranks = (tp or 1) * (step.count("pp_size") or 1)
+        world, tp = step.whole("world_size"), step.whole("tp_size")
+        ranks = (tp or 1) * (step.whole("pp_size") or 1)
         has_own_tp = tp or "llama/build.py" in step.evidence.text  # the other scripts take the world size for it
         if step.program == "build.py" and has_own_tp and world and world != ranks:
             yield _conflict(
@@ -84,7 +84,7 @@ def _world_size_conflicts(steps: list[BuildStep]) -> Iterator[Problem]:
 
 def _length_conflicts(steps: list[BuildStep]) -> Iterator[Problem]:
     for step in steps:
-        longest_input, longest = step.count("max_input_len") or 0, step.count("max_seq_len") or 0
+        longest_input, longest = step.whole("max_input_len") or 0, step.whole("max_seq_len") or 0
         if step.program == BUILDER and longest_input > longest > 0 and "max_encoder_input_len" not in step.flags:
             yield _conflict(
                 f"--max_input_len is {longest_input:,}, above --max_seq_len of {longest:,} (input plus output)",

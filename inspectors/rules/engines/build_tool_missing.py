@@ -1,7 +1,7 @@
 """The converter or the builder that a command calls is not part of this release.
 
 The per-model build.py scripts gave way to convert_checkpoint.py and trtllm-build between 0.8 and 0.11. The examples
-later moved to examples/models/core. TensorRT-LLM 1.3 has no engine back end, and so neither tool.
+later moved to examples/models/core. TensorRT-LLM 1.3 has no engine backend, and so neither tool.
 """
 
 import re
@@ -33,7 +33,10 @@ def _steps_without_a_tool(subject: Subject) -> list[BuildStep]:
 @rule(
     confirmed_by=[TOOL_ABSENT],
     examples=[
-        Example("pip install tensorrt_llm==1.3.0" + _BUILD, expect="trtllm-build is not there in TensorRT-LLM 1.3.0"),
+        Example(
+            "pip install tensorrt_llm==1.3.0" + _BUILD,
+            expect="trtllm-build is missing from this installation of TensorRT-LLM 1.3.0",
+        ),
         Example("bash: trtllm-build: command not found", expect="Install the tensorrt_llm wheel"),
         Example(
             "python3: can't open file '/app/examples/llama/build.py': [Errno 2] No such file or directory",
@@ -57,7 +60,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         return
     tool = subject.field("tool") or steps[0].program
     if steps:
-        explanation = f"The TensorRT engine back end was removed in {_REMOVED_IN}, with its converters and its builder."
+        explanation = f"The TensorRT engine backend was removed in {_REMOVED_IN}, with its converters and its builder."
         fix = f"Serve the Hugging Face model directly with trtllm-serve, or install a release before {_REMOVED_IN}."
     elif tool == "build.py":
         explanation = (
@@ -75,7 +78,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         )
     yield error(
         certainty=LIKELY,
-        title=f"{tool} is not there in {subject.runtime}",
+        title=f"{tool} is missing from this installation of {subject.runtime}",
         explanation=explanation,
         fix=fix,
         evidence=[*(step.evidence for step in steps), subject.facts.version_fact],

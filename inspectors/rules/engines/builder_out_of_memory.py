@@ -1,4 +1,4 @@
-"""The builder cannot fit the engine's largest step on the GPU.
+"""The builder runs out of GPU memory at the engine's maximum batch size and sequence length.
 
 TensorRT times each layer at the build's limits, so its workspace grows with the batch size and the sequence length.
 Left unset, those default to 2,048 sequences and the model's whole context. More GPUs do not help: each rank is built

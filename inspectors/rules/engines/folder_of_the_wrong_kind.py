@@ -1,7 +1,7 @@
 """A path names a Hugging Face model, a converted checkpoint or an engine, where another of the three is wanted.
 
 All three have a config.json. The converter reads the first and writes the second, `trtllm-build` turns that into the
-third, and Triton and run.py load only the third. The PyTorch back end, the default from 1.0, loads the first.
+third, and Triton and run.py load only the third. The PyTorch backend, the default from 1.0, loads the first.
 """
 
 import posixpath

@@ -1,7 +1,7 @@
 """This release cannot convert or build the model's architecture.
 
 Llama 3.1 needs TensorRT-LLM 0.12, Gemma 2 needs 0.13, and Llama 3.2 needs 0.15. Many models since 2025 run only on
-the PyTorch back end, with no engine.
+the PyTorch backend, with no engine.
 """
 
 from collections.abc import Iterator
@@ -25,10 +25,12 @@ from inspectors.facts.keys import Key
 from inspectors.facts.versions import Span
 
 MODEL_TOO_NEW = Message(
-    Wording("AssertionError: Unsupported model architecture: ", then=r"(?P<what>\w+)", runtime="tensorrt-llm"),
-    Wording("Error: Unsupported Qwen type: ", then=r"(?P<what>\w+)", runtime="tensorrt-llm"),
-    Wording("The given huggingface model architecture ", then=r"(?P<what>\w+) is not supp", runtime="tensorrt-llm"),
-    Wording("ForCausalLM'", pattern=r"KeyError: '(?P<what>\w+ForCausalLM)'"),
+    Wording("AssertionError: Unsupported model architecture: ", then=r"(?P<architecture>\w+)", runtime="tensorrt-llm"),
+    Wording("Error: Unsupported Qwen type: ", then=r"(?P<architecture>\w+)", runtime="tensorrt-llm"),
+    Wording(
+        "The given huggingface model architecture ", then=r"(?P<architecture>\w+) is not supp", runtime="tensorrt-llm"
+    ),
+    Wording("ForCausalLM'", pattern=r"KeyError: '(?P<architecture>\w+ForCausalLM)'"),
 )
 
 _CONVERT = "\npython convert_checkpoint.py --model_dir m"
@@ -89,14 +91,14 @@ def check(subject: Subject) -> Iterator[Problem]:
     else:
         fix = (
             "Upgrade to a release that lists the model, and use that model's own converter. Recent models run only on "
-            "the PyTorch back end: give trtllm-serve the Hugging Face folder, with no conversion."
+            "the PyTorch backend: give trtllm-serve the Hugging Face folder, with no conversion."
         )
     errors = conversion_errors(subject)
     is_sure = subject.confirmed or errors or facts.stated(Key.RUNTIME_VERSION)
     yield Problem(
         severity=ERROR if is_sure else WARNING,
         certainty=LIKELY if is_sure else POSSIBLE,
-        title=f"The installed {subject.runtime} does not support {subject.field('what') or feature}",
+        title=f"The installed {subject.runtime} does not support {subject.field('architecture') or feature}",
         explanation="The converter and the builder know only the architectures of their own time.",
         fix=fix,
         evidence=[*errors, kind if is_too_old else None, facts.version_fact],

@@ -26,8 +26,9 @@ from inspectors.diagnosis.symptoms.model_files import WEIGHT_SHAPE_DIFFERS
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Symptom
 
-SAVED_FOR_OTHER_TP = Message(
-    Wording("only pre-sharded checkpoints are currently supported", pattern=r"rank-(?P<rank>\d{1,4})-part"),
+SPLIT_FOR_OTHER_TP = Message("Your model only supports loading with tp{ranks}", runtime="fastdeploy")
+RANK_HAS_NO_FILES = Message(
+    Wording("only pre-sharded checkpoints are currently supported", pattern=r"rank-(?P<rank>\d{1,4})-part")
 )
 _SERVE = "python -m fastdeploy.entrypoints.openai.api_server --model {} --tensor-parallel-size {}\n"
 _ERNIE = "baidu/ERNIE-4.5-300B-A47B-{}-Paddle"
@@ -51,9 +52,6 @@ def _is_unsplit(line: Symptom, tp: int) -> bool:
 def _saved_for_another_size(subject: Subject) -> Iterator[Problem]:
     facts, tp = subject.facts, subject.facts.count(Key.TP)
     if not tp or not (facts.stated(Key.TP) or Key.SETTINGS_FILE in facts):
-        return
-    # Another rule reads the size from this message.
-    if any("only supports loading with tp" in each.evidence.text for each in subject.deployment.symptoms):
         return
     path, shapes = facts.get(Key.MODEL_PATH), subject.symptoms(WEIGHT_SHAPE_DIFFERS)
     name = _ERNIE_NAME.search(str(path))
@@ -80,7 +78,7 @@ def _saved_for_another_size(subject: Subject) -> Iterator[Problem]:
 
 
 @rule(
-    confirmed_by=[SAVED_FOR_OTHER_TP],
+    confirmed_by=[SPLIT_FOR_OTHER_TP, RANK_HAS_NO_FILES],
     examples=[
         Example(
             _SERVE.format(_ERNIE.format("W4A8C8-TP4"), 8), expect="The checkpoint was saved for tensor-parallel size 4"
@@ -96,10 +94,7 @@ def _saved_for_another_size(subject: Subject) -> Iterator[Problem]:
         ),
         Example(_NO_FILES.format(2), expect="The checkpoint has no pre-split files for rank 2"),
         Example(_NO_FILES.format(0), expect="The checkpoint has no pre-split files for rank 0"),
-        Example(
-            _SERVE.format(_ERNIE.format("W4A8C8-TP4"), 8) + "ValueError: Your model only supports loading with tp4",
-            expect=None,
-        ),
+        Example("ValueError: Your model only supports loading with tp4", expect="already split for 4 GPUs"),
         Example(_SERVE.format(_ERNIE.format("W4A8C8-TP4"), 4), expect=None),
         Example(_SERVE.format(_ERNIE.format("2Bits"), 1), expect=None),
         Example(_SERVE.format(_ERNIE.format("2Bits-TP2"), "$TP"), expect=None),
@@ -108,7 +103,15 @@ def _saved_for_another_size(subject: Subject) -> Iterator[Problem]:
     sources=["https://github.com/PaddlePaddle/FastDeploy/issues/2678"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if subject.confirmed:
+    if ranks := subject.field("ranks"):
+        yield error(
+            title=f"The checkpoint is already split for {ranks} GPUs, and is loaded on another number",
+            explanation="It has one rank folder for each GPU, and cannot be split again.",
+            fix=f"Set {subject.spell(Key.TP)} to {ranks}, or download a checkpoint that is not split.",
+            evidence=[subject.facts.stated(Key.TP)],
+            patch=subject.set(Key.TP, ranks),
+        )
+    elif subject.confirmed:
         yield error(
             title=f"The checkpoint has no pre-split files for rank {subject.field('rank')}",
             explanation="The sharded_state format reads one set of files for each rank, as saved at one "

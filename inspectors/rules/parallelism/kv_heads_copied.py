@@ -1,7 +1,7 @@
 """There are more tensor-parallel GPUs than KV heads, so the KV cache is stored several times.
 
 A KV head is never split. Past one head per GPU, more GPUs still divide the weights, but a token takes as much cache
-on each GPU as before. Latent attention (MLA) has one latent for all heads, so every GPU of the group holds all of it.
+on each GPU as before. The MLA cache is shared by all heads, so every GPU of the group holds all of it.
 """
 
 from collections.abc import Iterator
@@ -17,6 +17,10 @@ from inspectors.facts.units import format_bytes, format_share, plural
     Scope.ENGINE,
     examples=[
         Example(engine(heads=32, kv_heads=2, tp=4), expect="Each KV head is held by 2 GPUs: 2 KV heads at TP 4"),
+        Example(
+            "vllm serve deepseek-ai/DeepSeek-V3 -tp 8",
+            expect="(MLA) is held by 8 GPUs",
+        ),
         Example(engine(heads=32, kv_heads=4, tp=4), expect=None),
     ],
 )
@@ -26,7 +30,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         return
     copies = layout.kv_copies
     if layout.attention == "MLA":
-        title, unit = f"The latent KV cache is held by {copies} GPUs: TP does not split it", "A latent"
+        title, unit = f"The latent KV cache (MLA) is held by {copies} GPUs: TP does not split it", "The MLA cache"
     else:
         title = f"Each KV head is held by {copies} GPUs: {plural(layout.kv_heads, 'KV head')} at TP {layout.tp}"
         unit = "A KV head"

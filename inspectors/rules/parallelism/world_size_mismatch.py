@@ -71,7 +71,7 @@ def _sizes_the_builder_ignores(subject: Subject) -> list[Setting]:
     if is_split or is_phi or Span(before="0.12").covers(for_builds(subject).facts.releases) is False:
         return []
     for step in steps:
-        sizes = [step.flags[name] for name in ("tp_size", "pp_size") if (step.count(name) or 1) > 1]
+        sizes = [step.flags[name] for name in ("tp_size", "pp_size") if (step.whole(name) or 1) > 1]
         if step.program == BUILDER and sizes and "checkpoint_dir" in step.flags:
             return sizes
     return []

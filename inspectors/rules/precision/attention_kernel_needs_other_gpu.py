@@ -77,7 +77,7 @@ def _problem(subject: Subject, found: GpuMismatch, kernel: str, explanation: str
         ),
         Example(
             on_gpu("NVIDIA H200") + _SGLANG + "trtllm_mla",
-            expect="The trtllm_mla attention back end does not run on the NVIDIA H200",
+            expect="The trtllm_mla attention backend does not run on the NVIDIA H200",
         ),
         Example(
             on_gpu("Tesla T4") + "pip install vllm==0.19.0\nvllm serve ./m --attention-backend FLASH_ATTN",
@@ -112,7 +112,7 @@ def check(subject: Subject) -> Iterator[Problem]:
             found,
             kernel="FlashAttention",
             explanation="It needs Ampere or newer (compute capability 8.0).",
-            fix=f"Leave {setting} unset, or choose the Triton or xFormers back end, which is slower. If the model's "
+            fix=f"Leave {setting} unset, or choose the Triton or xFormers backend, which is slower. If the model's "
             "own code calls it, uninstall flash-attn.",
         )
     if found := gpu_mismatch(subject, FLASH_ATTENTION_3, NO_FLASH_ATTENTION_3):
@@ -132,7 +132,7 @@ def check(subject: Subject) -> Iterator[Problem]:
             explanation="The lines after the error give each kernel's reason: the GPU's capability, bfloat16 on a GPU "
             "older than Ampere, or a package that was built for another PyTorch or without CUDA.",
             fix="Install the xformers build that matches this PyTorch and CUDA, use --dtype float16 on an older GPU, "
-            f"or choose another back end with {setting}.",
+            f"or choose another backend with {setting}.",
         )
     if found := gpu_mismatch(subject, [], NO_SINKS):
         yield _problem(
@@ -141,7 +141,7 @@ def check(subject: Subject) -> Iterator[Problem]:
             kernel="Attention with sinks",
             explanation="This model (gpt-oss, for one) has attention sinks, which FlashAttention handles only in "
             "version 3, on Hopper.",
-            fix=f"Choose the Triton back end with {setting}: TRITON_ATTN, or TRITON_ATTN_VLLM_V1 in vLLM 0.10. Newer "
+            fix=f"Choose the Triton backend with {setting}: TRITON_ATTN, or TRITON_ATTN_VLLM_V1 in vLLM 0.10. Newer "
             "releases choose it themselves.",
         )
     if found := gpu_mismatch(subject, FLASH_MLA, NO_FLASH_MLA):
@@ -159,7 +159,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield _problem(
             subject,
             found,
-            kernel=f"The {name} attention back end",
+            kernel=f"The {name} attention backend",
             explanation="It is written for Blackwell.",
             fix=f"Leave {setting} unset, so that one is chosen for this GPU.",
         )

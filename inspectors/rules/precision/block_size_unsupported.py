@@ -1,6 +1,6 @@
 """The KV cache's block size is one that the attention kernels do not take.
 
-TensorRT-LLM needs a power of two. FlashAttention, vLLM's usual back end, needs a multiple of 16.
+TensorRT-LLM needs a power of two. FlashAttention, vLLM's usual backend, needs a multiple of 16.
 """
 
 from collections.abc import Iterator

@@ -27,12 +27,12 @@ _SERVE = "vllm serve a/b --kv-cache-dtype fp8\n"
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if seen := subject.symptoms(UNIT_CACHE_SCALES):
+    if lines := subject.symptoms(UNIT_CACHE_SCALES):
         yield Problem(
             severity=WARNING if subject.deployment.outputs else INFO,
             title="The FP8 KV cache uses a scale of 1.0, since the checkpoint has none",
             explanation="Keys and values beyond FP8's range are clipped, which can cost accuracy or garble the output.",
             fix=f"If the output is worse than without it, set {subject.spell(Key.KV_DTYPE)} to auto, which halves the "
             "cache's tokens, or use a checkpoint that was calibrated with KV cache scales.",
-            evidence=[*seen, subject.facts.stated(Key.KV_DTYPE)],
+            evidence=[*lines, subject.facts.stated(Key.KV_DTYPE)],
         )

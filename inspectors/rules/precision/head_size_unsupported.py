@@ -58,7 +58,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     upgrade = "Upgrade"
     if subject.can_spell(PrecisionKey.ATTENTION_KERNEL):
         upgrade = (
-            f"Choose another back end with {subject.spell(PrecisionKey.ATTENTION_KERNEL)}: Triton and FlexAttention "
+            f"Choose another backend with {subject.spell(PrecisionKey.ATTENTION_KERNEL)}: Triton and FlexAttention "
             "take nearly any size, and are slower. Or upgrade"
         )
     yield error(

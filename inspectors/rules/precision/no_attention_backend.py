@@ -1,6 +1,6 @@
-"""No attention back end, or not the chosen one, takes this combination of GPU, model and settings.
+"""No attention backend, or not the chosen one, takes this combination of GPU, model and settings.
 
-vLLM lists each back end with its reasons. The finding names the reason that the user can act on, and the setting
+vLLM lists each backend with its reasons. The finding names the reason that the user can act on, and the setting
 behind it.
 """
 
@@ -31,16 +31,16 @@ _NONE = "ValueError: No valid attention backend found for cuda with "
     examples=[
         Example(
             _NONE + "head_size: 128, block_size: 8. Reasons: {FLASH_ATTN: [block_size not supported]}.",
-            expect="No attention back end supports this block size on this GPU",
+            expect="No attention backend supports this block size on this GPU",
         ),
         Example(
             _NONE + "Config(use_sparse=True). Reasons: {FLASHMLA_SPARSE: [compute capability not supported]}.",
-            expect="The model's sparse attention has no back end for this GPU",
+            expect="The model's sparse attention has no backend for this GPU",
         ),
         Example(
             "ValueError: Selected backend AttentionBackendEnum.FLASH_ATTN is not valid for this configuration. Reason: "
             "['kv_cache_dtype not supported']",
-            expect="The chosen attention back end, FLASH_ATTN",
+            expect="The chosen attention backend, FLASH_ATTN",
         ),
         Example(
             _NONE + "head_size: 100. Reasons: {FLASH_ATTN: [head_size not supported]}.",
@@ -61,18 +61,18 @@ def check(subject: Subject) -> Iterator[Problem]:
     written = subject.facts.get(key or PrecisionKey.ATTENTION_KERNEL, Standing.CONFIGURED)
     explanation = f"The reason given: {reasons}." if reasons else "The error lists each one's reasons."
     if kernel := subject.field("kernel"):
-        title = f"The chosen attention back end, {kernel}, does not take this configuration on {gpu}"
+        title = f"The chosen attention backend, {kernel}, does not take this configuration on {gpu}"
         fix = f"Leave {subject.spell(PrecisionKey.ATTENTION_KERNEL)} unset, so that a valid one is chosen."
         if key:
             fix += f" Or leave {subject.spell(key)} at its default."
     elif re.search(r"use_sparse\W+True", details.get("asked", "")) and not (key and written):
-        title = f"The model's sparse attention has no back end for {gpu}"
+        title = f"The model's sparse attention has no backend for {gpu}"
         explanation = "Sparse MLA kernels (DeepSeek V3.2, GLM-5) need Hopper or data-centre Blackwell."
         fix = "Serve it on an H100, H200 or B200, or try a newer release for this GPU. No setting helps."
     elif key:
-        title = f"No attention back end supports this {key.label.lower().replace('kv', 'KV')} on {gpu}"
+        title = f"No attention backend supports this {key.label.lower().replace('kv', 'KV')} on {gpu}"
         fix = f"Remove {subject.spell(key)}, so that it takes its default."
     else:
-        title = f"No attention back end supports this model on {gpu}"
+        title = f"No attention backend supports this model on {gpu}"
         fix = "Upgrade to a release with a kernel for this model and GPU, or use a newer GPU."
     yield error(title=title, explanation=explanation, fix=fix, evidence=[subject.facts.get(Key.GPU_NAME), written])

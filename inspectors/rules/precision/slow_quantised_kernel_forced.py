@@ -28,12 +28,12 @@ _SERVE = "vllm serve a/b --quantization awq\n"
 )
 def check(subject: Subject) -> Iterator[Problem]:
     failed = any(symptom.sign.fails and not symptom.survived for symptom in subject.deployment.symptoms)
-    if (seen := subject.symptoms(SLOW_KERNEL_FORCED)) and not failed:
-        method = seen[0].details["method"]
+    if (lines := subject.symptoms(SLOW_KERNEL_FORCED)) and not failed:
+        method = lines[0].details["method"]
         yield warning(
             title=f"--quantization {method} forces the slow {method.upper()} kernels, where Marlin would run",
             explanation="The Marlin kernels read the same checkpoint, and give more throughput, most of all in large "
             "batches.",
             fix=f"Remove --quantization, or set it to {method}_marlin.",
-            evidence=[*seen, quantisation_flag(subject.facts)[0]],
+            evidence=[*lines, quantisation_flag(subject.facts)[0]],
         )

@@ -21,9 +21,4 @@ _BUILDING = (
     harmless("The logger passed into createInfer", "TensorRT keeps its first logger."),
 )
 
-TOPIC = Topic(
-    (
-        *_LOADING,
-        *_BUILDING,
-    )
-)
+TOPIC = Topic((*_LOADING, *_BUILDING))

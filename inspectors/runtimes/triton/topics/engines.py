@@ -17,7 +17,8 @@ def _matching_image(facts: Facts, settings: Settings) -> Iterator[Fact]:
     built = facts.get(Key.ENGINE_VERSION)
     if built and "dev" not in str(built) and "rc" not in str(built):
         tags = [tag for tag, (_, version) in CONTAINERS.items() if release(version) == release(str(built))]
-        yield from (Fact(EngineKey.MATCHING_IMAGE, tag, Standing.DERIVED, built.evidence) for tag in tags[-1:])
+        if tags:
+            yield Fact(EngineKey.MATCHING_IMAGE, tags[-1], Standing.DERIVED, built.evidence)
 
 
 def _image(name: str, key: EngineKey) -> Signature:
