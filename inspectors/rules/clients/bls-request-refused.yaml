@@ -16,7 +16,7 @@ cases:
     runtime: tensorrt-llm
     fails_at: request
     title: The BLS model cannot speculate on a batched or multimodal request
-    explanation: Its draft and target loop handles one text prompt at a time.
+    explanation: The BLS model's speculation loop handles one text prompt at a time.
     fix: Send one text prompt in each request, or leave num_draft_tokens out.
   - message: cannot perform speculative decoding without draft model
     runtime: tensorrt-llm

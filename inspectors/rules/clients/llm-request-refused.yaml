@@ -14,7 +14,7 @@ cases:
     runtime: tensorrt-llm
     fails_at: request
     title: The request does not say how many tokens to generate
-    explanation: The backend has no default for it.
+    explanation: The backend has no default for the output length.
     fix: Send max_tokens to the ensemble or the BLS model, or request_output_len to the LLM itself.
   - message:
       - input tokens tensor not provided
@@ -25,7 +25,7 @@ cases:
       - Invalid format for input_ids
     runtime: tensorrt-llm
     fails_at: request
-    title: The request reaches the LLM without its prompt's token ids in a row of their own
+    title: The request reaches the LLM without input_ids of the right shape
     explanation: >-
       The LLM takes input_ids of shape [1, length] and input_lengths. Text has to pass through preprocessing.
     fix: Send text_input to the ensemble or the BLS model, or tokenise it and send both tensors.
@@ -42,7 +42,8 @@ cases:
     fails_at: request
     title: stop_words_list or bad_words_list is not in the backend's format
     explanation: >-
-      Its shape is [1, 2, n]: a row of token ids, and a row of the offsets where each word ends, padded with -1.
+      A word list has the shape [1, 2, n]: a row of token ids, and a row of the offsets where each word ends, padded
+      with -1.
     fix: Send stop_words and bad_words as text to the ensemble, whose preprocessing builds the tensors.
   - message:
       - Cannot send stop request without specifying a request_id
@@ -57,13 +58,14 @@ cases:
     fails_at: request
     title: An encoder-decoder model gets a request with no input for its encoder
     explanation: >-
-      Either the request lacks it, or this release knows only token ids there and the script sends audio features.
+      Either the request lacks the encoder's input, or this release knows only token ids there and the script sends
+      audio features.
     fix: Send encoder_input_token_ids or encoder_input_features, with a script from the installed release.
 examples:
   - input: '[TensorRT-LLM][ERROR] Assertion failed: request_output_len is not present in the request'
     expect: how many tokens to generate
   - input: '[TensorRT-LLM][ERROR] Assertion failed: input tokens tensor not provided'
-    expect: without its prompt's token ids
+    expect: without input_ids
   - input: >-
       tritonclient.utils.InferenceServerException: Expected batch dimension to be 1 for each request for input_ids
     expect: holds several prompts

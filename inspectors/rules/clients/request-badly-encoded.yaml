@@ -8,8 +8,8 @@ cases:
     fails_at: request
     title: The request's body is not JSON
     explanation: >-
-      It is empty, a shell has eaten its quotes, or binary tensors follow it without the header that says where the JSON
-      ends.
+      The body is empty, a shell has removed its quotes, or binary tensors follow it without the header that says where
+      the JSON ends.
     fix: >-
       Put the JSON in a file and send it with curl -d @FILE. With binary tensors, set Inference-Header-Content-Length to
       the JSON's size in bytes.

@@ -35,8 +35,8 @@ def check(subject: Subject) -> Iterator[Problem]:
     awq = among(subject.settings.get("qformat", Origin.BUILD), "int4_awq w4a8_awq")
     if subject.confirmed or (size and awq):
         yield error(
-            title="The AWQ group size is neither 64 nor 128, and the matrix kernels take no other",
-            explanation="The checkpoint and the engine are written all the same. The build only warns, and the first "
+            title="The AWQ group size is neither 64 nor 128, and the GEMM kernels support no other",
+            explanation="The checkpoint and the engine are still written. The build only warns, and the first "
             "prompt fails.",
             fix="Quantise again with --awq_block_size 128, or 64 if a layer's width does not divide by 128, and "
             "rebuild.",

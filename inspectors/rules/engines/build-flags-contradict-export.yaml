@@ -9,7 +9,7 @@ cases:
   - message: Failed to find any LoRA weights inputs in the ONNX model
     runtime: edge-llm
     title: --maxLoraRank is set, but the ONNX model has no LoRA inputs
-    explanation: They are added in a step of their own, after the export.
+    explanation: LoRA inputs are added in a separate step after the export.
     fix: Run tensorrt-edgellm-insert-lora on the ONNX folder before the build, or leave --maxLoraRank out.
 examples:
   - input: '[15:34:05.597] [ERROR] [llmBuilder.cpp:66:build] Build mode does not match config: engine_role=draft'

@@ -19,17 +19,18 @@ cases:
     runtime: tensorrt-llm
     title: The quantiser calibrated the model, and cannot export it as a TensorRT-LLM checkpoint
     explanation: >-
-      Its exporter does not know this architecture, or this format for it. It saves a .pth file in place of config.json
-      and the rank files, and trtllm-build cannot use that.
+      The quantiser's exporter does not know this architecture, or this format for it. It saves a .pth file in place of
+      config.json and the rank files, and trtllm-build cannot use that.
     fix: >-
       Quantise with a later TensorRT-LLM, which brings a later nvidia-modelopt. For a recent model, export in the
-      Hugging Face format and serve that on the PyTorch back end. Weight-only conversion needs no quantiser.
+      Hugging Face format and serve that on the PyTorch backend. Weight-only conversion needs no quantiser.
     folds:
       - Detailed export error
   - message: '''NoneType'' object has no attribute ''fake_tensor_quant'
     runtime: tensorrt-llm
     title: The quantiser's CUDA extension did not compile
-    explanation: It is built on first use, and the quantiser goes on without it until it needs a kernel from it.
+    explanation: >-
+      The extension is built on first use, and the quantiser goes on without it until it needs a kernel from it.
     fix: >-
       Quantise in an image with nvcc and a compiler that match its PyTorch, such as the TensorRT-LLM release image. The
       compiler's error is earlier in the log.
@@ -47,7 +48,7 @@ cases:
     runtime: tensorrt-llm
     certainty: likely
     title: The script has no class to load the model with, because the installed transformers lacks it
-    explanation: It imports the classes of newer models only if they exist, and goes on without them.
+    explanation: The script imports the classes of newer models only if they exist, and goes on without them.
     fix: 'Upgrade transformers to a release that has the model: 4.36 for Mixtral and LLaVA.'
 examples:
   - input: |-

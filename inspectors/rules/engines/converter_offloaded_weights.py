@@ -47,8 +47,8 @@ def check(subject: Subject) -> Iterator[Problem]:
     if subject.confirmed and is_converting:
         yield error(
             title="The model does not fit the GPU while it is converted, so some of its weights were never loaded",
-            explanation="The converter loads it with device_map auto. What does not fit is left as empty meta tensors, "
-            "which cannot be copied.",
+            explanation="The converter loads the model with device_map auto. What does not fit is left as empty meta "
+            "tensors, which cannot be copied.",
             fix="Add --load_model_on_cpu to convert_checkpoint.py, which needs the model's size in host RAM. Where the "
             "script has no such flag, set device_map to cpu in it, or make more GPUs visible.",
             evidence=[],

@@ -38,7 +38,7 @@ cases:
   - message: 'No valid multimodal engine found in '
     runtime: edge-llm
     title: --multimodalEngineDir holds no vision or audio engine that loads
-    explanation: Those engines are built apart from the LLM's.
+    explanation: Vision and audio engines are built separately from the LLM's.
     fix: Run visual_build or audio_build, and give its --engineDir as --multimodalEngineDir.
 examples:
   - input: >-

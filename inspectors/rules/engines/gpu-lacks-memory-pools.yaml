@@ -9,8 +9,8 @@ cases:
     runtime: tensorrt-llm
     title: This GPU has no CUDA memory pools, which TensorRT-LLM allocates from
     explanation: >-
-      That is usual for a virtual GPU (a vGPU or GRID profile, such as A40-16Q), and for Windows' TCC driver mode. It is
-      no lack of memory.
+      That is usual for a virtual GPU (a vGPU or GRID profile, such as A40-16Q), and for Windows' TCC driver mode. The
+      GPU is not out of memory.
     fix: >-
       Pass the whole GPU through to the machine, or have unified memory enabled for the vGPU
       (pciPassthru0.cfg.enable_uvm=1 on VMware). On Windows, use the WDDM driver mode.

@@ -5,7 +5,7 @@ cases:
     runtime: tensorrt-llm
     severity: info
     title: max_seq_len is {given} on the server, and the engine's {built} is used
-    explanation: An engine's longest sequence is fixed when it is built.
+    explanation: An engine's max sequence length is fixed when it is built.
     fix: Rebuild with --max_seq_len {given}, or leave the setting out.
 examples:
   - input: >-

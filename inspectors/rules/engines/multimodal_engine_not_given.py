@@ -49,7 +49,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield error(
             title="The model or the request needs a vision or audio engine, and none is given",
             explanation="llm_inference loads only the LLM unless it is told where the others are.",
-            fix="Build it with visual_build or audio_build, and add --multimodalEngineDir with its folder.",
+            fix="Build that engine with visual_build or audio_build, and add --multimodalEngineDir with its folder.",
             evidence=[launch, needs_vision],
             certainty=LIKELY,
         )

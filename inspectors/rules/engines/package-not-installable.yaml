@@ -25,17 +25,17 @@ cases:
       generic: true
     runtime: tensorrt-llm
     title: The stub package that pip fell back on cannot be installed
-    explanation: Up to 0.8, pip takes it when NVIDIA's index has no wheel for this Python version and platform.
+    explanation: Up to 0.8, pip takes the stub when NVIDIA's index has no wheel for this Python version and platform.
     fix: Install TensorRT-LLM under Python 3.10, with --extra-index-url https://pypi.nvidia.com.
   - message: The `bindings` module does not exist
     runtime: tensorrt-llm
     title: The source checkout is installed before its C++ part is built
-    explanation: pip install does not compile it.
+    explanation: pip install does not compile the C++ part.
     fix: Run scripts/build_wheel.py first. To use the examples only, install the wheel of the checkout's release.
   - message: library is truncated or incomplete
     runtime: tensorrt-llm
     title: The source checkout holds Git LFS pointers in place of its prebuilt libraries
-    explanation: It was cloned without Git LFS, so the build stops while it is configured.
+    explanation: The repository was cloned without Git LFS, so the build stops while it is configured.
     fix: Run git lfs install and git lfs pull in the checkout, and build again.
 examples:
   - input: 'RuntimeError: Didn''t find wheel for tensorrt-llm 0.15.0'

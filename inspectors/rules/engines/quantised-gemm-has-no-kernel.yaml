@@ -13,7 +13,7 @@ cases:
       - Can't free tmp workspace for GEMM tactics profiling
       - Failed to run cutlass fpA_intB gemm
     runtime: tensorrt-llm
-    title: No matrix kernel for the engine's quantisation runs on this GPU at this layer's shape
+    title: No GEMM kernel for the engine's quantisation runs on this GPU at this layer's shape
     explanation: >-
       Every candidate failed when the builder timed it, which it reports only as a warning. Reported causes are a GPU
       older than Ampere (V100, T4), an AWQ group size other than 64 or 128, and a layer that tensor parallelism cuts to

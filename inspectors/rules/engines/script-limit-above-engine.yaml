@@ -16,9 +16,9 @@ cases:
       - AssertionError
   - message: max_num_tokens={built}, while trying to benchmark on {given} tokens
     runtime: tensorrt-llm
-    title: The benchmark puts {given} tokens in one step, and the engine was built for {built}
-    explanation: It runs the batch size times the input length at once.
-    fix: Lower either, or rebuild with --max_num_tokens {given}.
+    title: The benchmark batches {given} tokens, and the engine's max_num_tokens is {built}
+    explanation: The benchmark runs the batch size times the input length at once.
+    fix: Lower the batch size or the input length, or rebuild with --max_num_tokens {given}.
 examples:
   - input: "  File \"/app/tensorrt_llm/runtime/model_runner_cpp.py\", line 120, in from_dir\n    assert max_batch_size <= model_config.max_batch_size\nAssertionError"
     expect: The script asks for a larger batch

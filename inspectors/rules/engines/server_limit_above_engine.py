@@ -34,7 +34,7 @@ def _above_engine(subject: Subject, refused: Message, name: str, key: Key, defau
         title=f"The server's {name} of {given} is above the {built} that the engine was built for",
         explanation=f"trtllm-serve passes its own default of {default:,} unless the flag is given, whatever the engine "
         "holds.",
-        fix=f"Start it with --{name} {built}. No rebuild is needed.",
+        fix=f"Start trtllm-serve with --{name} {built}. No rebuild is needed.",
         evidence=[flag, engine],
         certainty=LIKELY,
         patch=edits.change(editable(flag), built),

@@ -1,4 +1,4 @@
-"""Beam search is combined with an attention window below the longest sequence.
+"""Beam search is combined with an attention window below the max sequence length.
 
 TensorRT-LLM refuses that from 0.7 to 0.12.
 """
@@ -24,7 +24,7 @@ REFUSED = Message("Can't support cyclic kv cache with beam search", runtime="ten
     examples=[
         Example(
             built("0.12.0", max_beam_width=2) + served(max_beam_width=2, max_attention_window_size=2048),
-            expect="Beam search is combined with an attention window below the longest",
+            expect="Beam search is combined with an attention window",
         ),
         Example(
             built("0.12.0", max_beam_width=2) + served(max_beam_width=2, max_attention_window_size=4096), expect=None
@@ -38,7 +38,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     beams = above(Backend.of(subject).beams, 1)
     if subject.confirmed or (window and beams):
         yield error(
-            title="Beam search is combined with an attention window below the longest sequence",
+            title="Beam search is combined with an attention window below the max sequence length",
             explanation="A shorter window makes the KV cache cyclic, and beams cannot share such a cache. A pool too "
             "small for one sequence shortens the window too.",
             fix="Remove max_attention_window_size, or set max_beam_width to 1. If no window is set, enlarge the KV "

@@ -6,13 +6,14 @@ cases:
   - message: KV cache reuse for MLA can only be enabled
     runtime: tensorrt-llm
     severity: info
-    title: KV cache reuse is turned off, because this GPU or cache type cannot reuse latent attention's blocks
+    title: >-
+      KV cache reuse is turned off, because this GPU or cache type cannot reuse the blocks of latent attention (MLA)
     explanation: Every prompt is then computed in full.
     fix: To get reuse, run on Hopper or Blackwell with an unquantised or FP8 KV cache.
   - message: Chunked Prefill for MLA can only be enabled
     runtime: tensorrt-llm
     severity: warning
-    title: Chunked prefill is turned off, because this GPU cannot chunk latent attention
+    title: Chunked prefill is turned off, because this GPU does not support it with latent attention (MLA)
     explanation: A prompt must then fit in max_num_tokens.
     fix: Raise max_num_tokens to the longest prompt, or run on Hopper or Blackwell.
 examples:

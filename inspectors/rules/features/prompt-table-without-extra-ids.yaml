@@ -6,7 +6,7 @@ cases:
     fails_at: request
     title: A request with a prompt table has no extra ids, and KV cache reuse is on
     explanation: >-
-      Images and soft prompts share the same stand-in token ids, so reuse needs another id to tell them apart.
+      Images and soft prompts share the same placeholder token ids, so reuse needs another id to tell them apart.
     fix: Send prompt_table_extra_id, unique for each image or table. Or set enable_kv_cache_reuse to "false".
 examples:
   - input: >-

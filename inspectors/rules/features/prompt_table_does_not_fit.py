@@ -1,7 +1,7 @@
 """A request's prompt embeddings do not fit the engine's table.
 
 TensorRT-LLM engines receive images and soft prompts as a table of embeddings. Its size is fixed by the build and
-shared evenly over the largest batch, so each request has `max_multimodal_len / max_batch_size` rows.
+divided evenly by the max batch size, so each request has `max_multimodal_len / max_batch_size` rows.
 """
 
 from collections.abc import Iterator

@@ -30,7 +30,7 @@ REFUSED_WITHOUT_WIDTHS = Message(
     examples=[
         Example(
             built(max_beam_width=4) + served() + request(beam_width=4),
-            expect="The request's beam_width of 4 is above the server's max_beam_width of",
+            expect="The request's beam_width of 4 is above the server's max_beam_width",
         ),
         Example(
             failed("Requested beam width 4 is larger than configured max beam width 2"),

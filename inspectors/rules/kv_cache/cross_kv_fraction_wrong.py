@@ -46,8 +46,8 @@ def check(subject: Subject) -> Iterator[Problem]:
     if applies(subject, NOT_ALLOWED, predicted=given and decoder_only):
         yield error(
             title="cross_kv_cache_fraction is set for a decoder-only model",
-            explanation="It divides the cache between self-attention and cross-attention, and is refused where there "
-            "is no encoder.",
+            explanation="The fraction divides the KV cache between self-attention and cross-attention, and is refused "
+            "where there is no encoder.",
             fix="Remove cross_kv_cache_fraction, or leave its value empty.",
             evidence=[given, decoder_only],
             certainty=LIKELY,

@@ -18,7 +18,7 @@ from inspectors.facts.keys import Key
     examples=[
         Example(
             built() + served(enable_kv_cache_reuse="true", sink_token_length=4),
-            expect="KV cache reuse is on, but sink_token_length 4 is not a multiple of",
+            expect="KV cache reuse is on, but sink_token_length 4 is not a multiple",
         ),
         Example(built() + served(enable_kv_cache_reuse="true", sink_token_length=64), expect=None),
     ],

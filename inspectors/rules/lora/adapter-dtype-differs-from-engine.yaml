@@ -5,7 +5,7 @@ cases:
     runtime: tensorrt-llm
     fails_at: request
     title: The adapter's weights have another data type than the engine
-    explanation: They are used without conversion, so the request fails.
+    explanation: The weights are used without conversion, so the request fails.
     fix: >-
       Convert the adapter again with hf_lora_convert.py --storage-type at the engine's dtype. For bfloat16, also change
       lora_weights to TYPE_BF16 in each config.pbtxt.

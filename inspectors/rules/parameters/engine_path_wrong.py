@@ -27,14 +27,14 @@ NO_ENCODER = Message("Encoder model path at {:text} does not exist", runtime="te
     examples=[
         Example(
             failed("Both encoder and decoder model paths are empty"),
-            expect="gpt_model_path does not lead to an engine folder that the server can",
+            expect="gpt_model_path does not lead to an engine folder",
         ),
         Example(
             triton_log(
                 "unexpected error when creating modelInstanceState: [json.exception.parse_error.101] parse error at "
                 "line 1, column 1: syntax error"
             ),
-            expect="gpt_model_path does not lead to an engine folder that the server can",
+            expect="gpt_model_path does not lead to an engine folder",
         ),
         Example(
             served(gpt_model_path="/engines/rank0.engine"), expect="gpt_model_path is /engines/rank0.engine, a file"
@@ -57,7 +57,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield error(
             title="encoder_model_path does not lead to a folder that the server can see",
             explanation="The path is read inside the container.",
-            fix="Set it to the encoder engine's folder, or leave it empty for a decoder-only model.",
+            fix="Set encoder_model_path to the encoder engine's folder, or leave it empty for a decoder-only model.",
             evidence=[backend.parameter("encoder_model_path")],
         )
     elif given and (path := given.text).endswith((".engine", ".json")):

@@ -43,7 +43,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     if name := subject.field("name"):
         yield error(
             title=f"guided_decoding_backend is {name}, which the LLM API does not have",
-            explanation="It knows xgrammar and llguidance.",
+            explanation="The LLM API supports xgrammar and llguidance.",
             fix="Set guided_decoding_backend: xgrammar in the options YAML.",
             evidence=[],
         )

@@ -42,7 +42,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield error(
             title="xgrammar_tokenizer_info_path names a file that the server cannot see",
             explanation="Guided decoding reads the vocabulary from that file, so the model does not load.",
-            fix="Create it with TensorRT-LLM's generate_xgrammar_tokenizer_info.py, and give its path inside the "
+            fix="Create the file with TensorRT-LLM's generate_xgrammar_tokenizer_info.py, and give its path inside the "
             "container.",
             evidence=[],
         )

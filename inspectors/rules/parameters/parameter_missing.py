@@ -70,7 +70,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     if subject.confirmed or (lacks_type and backend.config and backend.native):
         yield error(
             title="The LLM's config.pbtxt has no gpt_model_type parameter",
-            explanation="The backend has no default for it, so the model does not load.",
+            explanation="The backend has no default batching type, so the model does not load.",
             fix="Add the parameter gpt_model_type with the value inflight_fused_batching, and gpt_model_path if it is "
             "missing.",
             evidence=[backend.config, backend.native],

@@ -42,7 +42,7 @@ def _unknown_type(backend: Backend) -> Setting | None:
         ),
         Example(
             served("python", batch_scheduler_policy="guaranteed_completion"),
-            expect="batch_scheduler_policy is neither guaranteed_no_evict nor",
+            expect="batch_scheduler_policy is neither guaranteed_no_evict",
         ),
         Example(
             triton_log("Invalid gpt_model_type. Must be v1/inflight_batching/inflight_fused_batching."),
@@ -100,7 +100,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     if applies(subject, NO_OVERLAP, predicted=overlap and backend.python):
         yield error(
             title="enable_trt_overlap is true, which the backend's Python variant refuses",
-            explanation="It does not implement that overlap, so the model does not load.",
+            explanation="The Python variant does not implement that overlap, so the model does not load.",
             fix='Set enable_trt_overlap to "false", or remove it.',
             evidence=[overlap, backend.python],
             certainty=LIKELY,

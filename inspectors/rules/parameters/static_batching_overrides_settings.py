@@ -28,7 +28,7 @@ OVERRIDDEN = Message(
     examples=[
         Example(
             built() + served(gpt_model_type="V1", enable_kv_cache_reuse="true"),
-            expect="gpt_model_type is V1, which turns KV cache reuse and the",
+            expect="gpt_model_type is V1, which turns KV cache reuse",
         ),
         Example(built() + served(gpt_model_type="V1", batch_scheduler_policy="guaranteed_no_evict"), expect=None),
     ],

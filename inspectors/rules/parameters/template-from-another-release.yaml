@@ -14,7 +14,9 @@ cases:
     runtime: tensorrt-llm
     title: The LLM's config.pbtxt sets worker_path, which this backend refuses
     explanation: The parameter has been executor_worker_path since 0.10.
-    fix: Rename it, and set it to /opt/tritonserver/backends/tensorrtllm/trtllmExecutorWorker.
+    fix: >-
+      Rename worker_path to executor_worker_path, and set it to
+      /opt/tritonserver/backends/tensorrtllm/trtllmExecutorWorker.
   - message: '{name:word} tensor must be present in list of output tensors'
     runtime: tensorrt-llm
     title: The LLM's config.pbtxt lacks the output {name}, which this backend writes

@@ -27,7 +27,7 @@ _FILL = "python3 tools/fill_template.py -i repo/tensorrt_llm/config.pbtxt "
     examples=[
         Example(
             _FILL + "gpu_device_ids:0,1,decoupled_mode:true",
-            expect="fill_template.py cannot split gpu_device_ids:0,1 into a name and a",
+            expect="fill_template.py cannot split gpu_device_ids:0,1",
         ),
         Example(
             _FILL + "max_beam_width:1, decoupled_mode:true",
@@ -35,7 +35,7 @@ _FILL = "python3 tools/fill_template.py -i repo/tensorrt_llm/config.pbtxt "
         ),
         Example(
             _FILL + "engine_dir:s3://bucket/engine",
-            expect="fill_template.py cannot split engine_dir:s3://bucket/engine into a",
+            expect="fill_template.py cannot split engine_dir:s3://bucket/engine",
         ),
         Example(
             "AssertionError: key 'max_num_sequences' does not exist in the file config.pbtxt.",
@@ -70,8 +70,8 @@ def check(subject: Subject) -> Iterator[Problem]:
         item = shorten(broken.unsplittable or "", 120)
         yield error(
             title=f"fill_template.py cannot split {item} into a name and a value",
-            explanation="It cuts its argument at every comma and every colon. It then stops with a ValueError, and "
-            "leaves the whole file unfilled.",
+            explanation="The script splits its argument at every comma and every colon. It then stops with a "
+            "ValueError, and leaves the whole file unfilled.",
             fix="Write that value into config.pbtxt directly. Later versions of the script also take a backslash "
             "before a comma or colon, inside single quotes.",
             evidence=[broken.evidence],
@@ -81,8 +81,8 @@ def check(subject: Subject) -> Iterator[Problem]:
     elif subject.symptoms(CANNOT_SPLIT):
         yield error(
             title="fill_template.py stopped at an item that is not one name and one value",
-            explanation="It cuts its argument at every comma and every colon, so a stray comma, a list or a URL breaks "
-            "it. The whole file stays unfilled.",
+            explanation="The script splits its argument at every comma and every colon, so a stray comma, a list or a "
+            "URL breaks it. The whole file stays unfilled.",
             fix="Remove any comma at the end and any space after a comma. Write lists and URLs into config.pbtxt "
             "directly.",
             evidence=[],

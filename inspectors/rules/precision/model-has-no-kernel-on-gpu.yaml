@@ -5,7 +5,7 @@ description: >-
 cases:
   - message: TRTLLMGenFusedMoE does not support SM120
     runtime: tensorrt-llm
-    title: The TRTLLM backend for experts does not run on SM120 GPUs (RTX 50, RTX PRO, DGX Spark)
+    title: The TRTLLM MoE backend does not run on SM120 GPUs (RTX 50, RTX PRO, DGX Spark)
     explanation: Its kernels are built for data-centre Blackwell only. Recipes written for the B200 select it.
     fix: >-
       Set backend: CUTLASS under moe_config in the options YAML. For gpt-oss, also use a later release than the
@@ -13,7 +13,7 @@ cases:
   - message: FP4 Gemm not supported before Blackwell, nor GeForce Blackwell
     runtime: tensorrt-llm
     title: This release runs NVFP4 on data-centre Blackwell only
-    explanation: It refuses older GPUs, and also the RTX 50 series and RTX PRO, which later releases take.
+    explanation: This release refuses older GPUs, and also the RTX 50 series and RTX PRO, which later releases take.
     fix: On an RTX Blackwell GPU, upgrade TensorRT-LLM. On an older GPU, use an FP8 or INT4 AWQ checkpoint.
   - message: WFP4A16 MoE is unsupported on SM{sm}
     runtime: tensorrt-llm
@@ -31,8 +31,8 @@ cases:
     runtime: tensorrt-llm
     title: The kernel that was chosen for the model's block-scaled FP8 weights runs on Hopper only
     explanation: >-
-      DeepSeek's and Qwen3's FP8 checkpoints have such weights, and the default CUTLASS backend for experts uses that
-      kernel. A build that leaves out Hopper lacks it altogether.
+      DeepSeek's and Qwen3's FP8 checkpoints have such weights, and the default CUTLASS MoE backend uses that kernel. A
+      build that leaves out Hopper lacks it altogether.
     fix: >-
       On data-centre Blackwell, set backend: DEEPGEMM or TRTLLM under moe_config in the options YAML, and upgrade if the
       release has neither. On other GPUs, use a checkpoint in another format.

@@ -4,12 +4,12 @@ description: >-
 cases:
   - message: model configuration is not provided for model '{model:word}'
     runtime: triton
-    title: '{model} has no config.pbtxt, and this server does not work one out'
+    title: '{model} has no config.pbtxt, and this server does not auto-complete one'
     explanation: Auto-complete is off, or this backend or release cannot do it.
     fix: Put a config.pbtxt beside the model's version folders.
   - message: unable to autofill for '{model:word}', either all model tensor configuration
     runtime: triton
-    title: The config of {model} gives dims for only some of its tensors, so the rest cannot be worked out
+    title: The config of {model} gives dims for only some of its tensors, so the rest cannot be auto-completed
     explanation: Auto-complete fills in all of them or none.
     fix: List every input and output with its dims, or delete the input and output entries.
 examples:

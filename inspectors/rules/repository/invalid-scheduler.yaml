@@ -25,7 +25,7 @@ cases:
   - message: priority queue policy must have priority level in range [1, {most}]
     runtime: triton
     title: A priority_queue_policy names a level outside 1 to {most}
-    explanation: Its keys are priority levels, which count from 1.
+    explanation: The policy's keys are priority levels, which count from 1.
     fix: Raise priority_levels in dynamic_batching, or renumber the policy.
   - message:
       - unknown source input name '
@@ -34,7 +34,7 @@ cases:
     runtime: triton
     title: A batch_input or batch_output of the config is wrong
     explanation: Each describes exactly one of the model's own inputs, and a batch input is TYPE_INT32 or TYPE_FP32.
-    fix: Give it one source_input with the name of an entry under input.
+    fix: Give each one a single source_input with the name of an entry under input.
 examples:
   - input: >-
       E0102 10:00:00.000001 7 server.cc:100] sequence batching control 'fp32_false_true' must have exactly 2 entries for

@@ -8,8 +8,9 @@ cases:
     fix: Unload another model first, lower the instance count, or raise the fraction in that flag.
   - message: 'Invalid config override: '
     runtime: triton
-    title: The config that a load request brings is not a model config in JSON
-    explanation: It replaces config.pbtxt, and needs that file's names for fields and types, such as TYPE_FP32.
+    title: The config in a load request is not a model config in JSON
+    explanation: >-
+      That config replaces config.pbtxt, and needs that file's names for fields and types, such as TYPE_FP32.
     fix: Start from what GET /v2/models/NAME/config returns, and send it as a string in the config parameter.
 examples:
   - input: >-

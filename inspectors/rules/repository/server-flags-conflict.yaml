@@ -15,7 +15,7 @@ cases:
     runtime: triton
     title: --model-control-mode is not none, poll or explicit
     explanation: The server stops before it loads anything.
-    fix: Set it to explicit to load models by name, or leave it out to load them all.
+    fix: Set --model-control-mode to explicit to load models by name, or leave it out to load them all.
 examples:
   - input: 'Error: Use of ''--load-model'' requires setting ''--model-control-mode=explicit'' as well.'
     expect: without --model-control-mode=explicit

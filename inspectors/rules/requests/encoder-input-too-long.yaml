@@ -6,7 +6,7 @@ cases:
     fails_at: request
     title: The encoder's input has {given} positions, and its engine was built for {most}
     explanation: >-
-      The encoder engine's max_input_len limits it. For Whisper it is counted in mel frames, 3,000 for 30 seconds.
+      The limit is the encoder engine's max_input_len. For Whisper it is counted in mel frames, 3,000 for 30 seconds.
     fix: >-
       Shorten the input, or rebuild the encoder with --max_input_len {given} and the decoder with
       --max_encoder_input_len {given}.

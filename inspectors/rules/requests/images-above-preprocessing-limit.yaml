@@ -5,8 +5,9 @@ cases:
     runtime: tensorrt-llm
     fails_at: request
     title: The request has {given} images, and preprocessing allows {most}
-    explanation: max_num_images limits them, to what the engine's prompt table holds.
-    fix: Send fewer, or raise max_num_images in preprocessing's config.pbtxt and --max_multimodal_len in a rebuild.
+    explanation: max_num_images limits the images of a request to what the engine's prompt table holds.
+    fix: >-
+      Send fewer images, or raise max_num_images in preprocessing's config.pbtxt and --max_multimodal_len in a rebuild.
 examples:
   - input: >-
       tritonclient.utils.InferenceServerException: The number of images in the request (3) exceeds the maximum allowed

@@ -14,8 +14,8 @@ cases:
     fails_at: request
     title: The input file is not in the form that llm_inference reads
     explanation: >-
-      It is JSON with a requests array. Each request has messages, and each message a role and a content: a string, or a
-      list of items whose type is text, image, audio or video. OpenAI's image_url is not read.
+      The file must be JSON with a requests array. Each request has messages, and each message a role and a content: a
+      string, or a list of items whose type is text, image, audio or video. OpenAI's image_url is not read.
     fix: Correct the part that the message names. An image is an item with type image, and its path under image.
   - message:
       - text: 'Failed to open input file: '
@@ -34,7 +34,7 @@ cases:
     fails_at: request
     title: The image {path} cannot be read
     explanation: >-
-      It must be a local file in a common format such as JPEG or PNG. A relative path counts from the folder where
+      An image must be a local file in a common format such as JPEG or PNG. A relative path counts from the folder where
       llm_inference is run, not from the input file.
     fix: Give the image's absolute path on the device.
 examples:

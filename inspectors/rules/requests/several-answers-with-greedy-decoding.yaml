@@ -5,7 +5,7 @@ cases:
     runtime: tensorrt-llm
     fails_at: request
     title: The request asks for several answers, and decodes greedily
-    explanation: They would all be the same, so n or best_of above 1 is refused.
+    explanation: Greedy answers would all be the same, so n or best_of above 1 is refused.
     fix: >-
       Send a temperature above 0 with top_k or top_p, or use_beam_search on a server with that max_beam_width. Or set n
       and best_of to 1.

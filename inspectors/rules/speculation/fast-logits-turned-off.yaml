@@ -5,7 +5,7 @@ cases:
     runtime: tensorrt-llm
     severity: warning
     title: speculative_decoding_fast_logits is set, and the backend turned it off
-    explanation: It works only in orchestrator mode, with every process started by MPI.
+    explanation: Fast logits work only in orchestrator mode, with every process started by MPI.
     fix: Launch with --multi-model --disable-spawn-processes, and give each model its participant_ids.
 examples:
   - input: '[TensorRT-LLM][WARNING] Disabling fast logits.'

@@ -53,7 +53,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     elif subject.confirmed or (lookahead and unset):
         yield error(
             title="Lookahead decoding is used without its three sizes",
-            explanation="The backend has no defaults for them.",
+            explanation="The backend has no defaults for the window, n-gram and verification set sizes.",
             fix="Set lookahead_window_size, lookahead_ngram_size and lookahead_verification_set_size in the LLM's "
             "config.pbtxt, to the values that max_draft_len was built for.",
             evidence=[lookahead, unset],

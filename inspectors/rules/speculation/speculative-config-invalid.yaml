@@ -19,9 +19,9 @@ cases:
       name of its own.
   - message: Speculation type {kind:word} does not support backend {backend:word}
     runtime: tensorrt-llm
-    title: '{kind} speculation does not run on the {backend} back end'
-    explanation: Medusa and lookahead need an engine. MTP, NGram and draft-target run only on the PyTorch back end.
-    fix: Change --backend, or choose a decoding_type that this back end has.
+    title: '{kind} speculation does not run on the {backend} backend'
+    explanation: Medusa and lookahead need an engine. MTP, NGram and draft-target run only on the PyTorch backend.
+    fix: Change --backend, or choose a decoding_type that this backend has.
   - message:
       - num_speculative_tokens was provided without
       - num_speculative_tokens was provided but without
