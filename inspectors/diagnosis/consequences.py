@@ -34,7 +34,8 @@ def without_consequences(raised: Sequence[Raised]) -> list[Raised]:
         if cause := next((each for each in kept if _explains(each, item)), None):
             cause.folded += [*item.logged, *item.folded]
             kept.remove(item)
-    return kept
+    # The lines that a cause has taken over may be all that another problem rests on.
+    return kept if len(kept) == len(raised) else without_consequences(kept)
 
 
 def _explains(cause: Raised, other: Raised) -> bool:
