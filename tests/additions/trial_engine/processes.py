@@ -1,3 +1,3 @@
 from inspectors.runtimes.process_names import Listener, Processes
 
-PROCESSES = Processes("Trial Engine", {"trial-serve": None}, (Listener("port", 7000),), model_flags="weights")
+PROCESSES = Processes({"trial-serve": None}, (Listener("port", 7000),), model_flags="weights")
