@@ -58,7 +58,11 @@ def _encoding_of(head: bytes) -> str:
             return "utf_8"
     from charset_normalizer import from_bytes  # Slow to import, and few files need it.
 
-    match = from_bytes(head, cp_isolation=_ENCODINGS).best()
+    # The library rejects an encoding in which the last character is cut, so it gets whole lines. It takes the
+    # escape character of a colour code for a sign of the wrong encoding.
+    line_end = head.rfind(b"\n")
+    lines = head[: line_end + line_end % 2] if line_end > 0 else head
+    match = from_bytes(lines.replace(b"\x1b", b" "), cp_isolation=_ENCODINGS).best()
     return match.encoding if match else "utf_8"
 
 

@@ -34,3 +34,9 @@ def test_a_file_that_is_cut_inside_its_last_character_keeps_the_rest():
 def test_a_binary_file_is_refused():
     with pytest.raises(NotText, match="binary"):
         read(bytes(range(256)) * 20)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "gb18030"])
+def test_a_coloured_log_that_is_still_being_written_is_read(encoding):
+    log = "\x1b[32mINFO\x1b[0m 模型已加载 100%|██████████| 4/4\n\x1b[31mRuntimeError: CUDA out of memory\x1b[0m\n" * 3
+    assert read(f"{log}INFO 中".encode(encoding)[:-1]).startswith(read(log.encode()))
