@@ -45,7 +45,7 @@ def find_engines(
         slots, [reading for reading in readings if reading.kind in MODEL_FILES], deployment.facts, readings
     )
     runtime = get_runtime(deployment.runtime)
-    has_llm = Key.MODEL_NAME in deployment.facts if runtime.neutral else runtime.serves_llm
+    has_llm = Key.MODEL_NAME in deployment.facts if runtime.is_unknown else runtime.serves_llm
     if not slots and (has_llm or deployment.outputs):
         slots = [_Slot()]
     live = [startup for run in current for startup in run.startups]

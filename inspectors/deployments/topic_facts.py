@@ -9,7 +9,7 @@ from inspectors.facts.settings import Origin, Setting, Settings
 from inspectors.facts.units import parse_count
 from inspectors.facts.values import Unit
 from inspectors.facts.vocabulary import AnyKey
-from inspectors.runtimes.topic import topics_for
+from inspectors.readers.topics import topics_for
 
 
 def stated_facts(settings: Settings, runtime: str | None, host: str | None) -> Iterator[Fact]:

@@ -23,7 +23,7 @@ from inspectors.facts.report import Source, Status
 from inspectors.facts.results.planning import Planning
 from inspectors.facts.safe_text import safe
 from inspectors.facts.symptom import Symptom
-from inspectors.runtimes.topic import topics_for
+from inspectors.readers.topics import topics_for
 
 
 class Diagnosis:

@@ -20,10 +20,10 @@ from inspectors.facts.settings import Origin, Settings
 from inspectors.facts.symptom import Symptom, detail
 from inspectors.facts.versions import Span
 from inspectors.facts.vocabulary import AnyKey, AnySign, AnyTrait
+from inspectors.readers.topics import topics_for
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.releases import releases_of
 from inspectors.runtimes.runtime import Trait
-from inspectors.runtimes.topic import topics_for
 
 Releases = Mapping[str, Span]
 """By runtime: the releases that behave in some way."""

@@ -6,15 +6,24 @@ from functools import cache
 from inspectors.formats.json_text import JsonDocument
 from inspectors.formats.shell import Command
 from inspectors.formats.text import Text
+from inspectors.readers.models.hugging_face import read_generation_config, read_model_config
+from inspectors.readers.requests import read_exchange, read_exchanges
+from inspectors.readers.topics import topics_of
 from inspectors.runtimes import all_runtimes
 from inspectors.runtimes.reading import Reading
 from inspectors.runtimes.runtime import Runtime
-from inspectors.runtimes.topic import Topic, topics_of
+from inspectors.runtimes.topic import Topic
 
 
 @cache
 def _readers() -> list[Topic | Runtime]:
-    return [*(topic for name in all_runtimes() for topic in topics_of(name).values()), *all_runtimes().values()]
+    """A runtime has the first claim on an input, and a model's own files and a client's requests the last."""
+    topics = [topic for name in (*all_runtimes(), None) for topic in topics_of(name).values()]
+    return [*topics, *all_runtimes().values(), Topic(read_json=_read_general_json, read_text=read_exchanges)]
+
+
+def _read_general_json(document: JsonDocument) -> Reading | None:
+    return read_model_config(document) or read_generation_config(document) or read_exchange(document)
 
 
 @cache

@@ -4,18 +4,26 @@ import importlib
 import pkgutil
 from functools import cache
 
+from inspectors.runtimes.defaults import USUAL, default_facts
+from inspectors.runtimes.reading import Kind
 from inspectors.runtimes.runtime import Runtime
 
 DEFAULT_RUNTIME = "tensorrt-llm"
 """For a calculation that names none."""
-_NEUTRAL = "common"
+
+UNKNOWN_RUNTIME = Runtime(
+    id="",
+    title="Unknown runtime",
+    defaults=lambda facts: default_facts("usual", None, USUAL),
+    wants={Kind.LAUNCH: "the launch command or the start-up log, which say what runtime this is"},
+)
 
 
 @cache
 def runtime_ids() -> list[str]:
     """A folder is named after its runtime's id."""
     folders = (module.name for module in pkgutil.iter_modules(__path__) if module.ispkg)
-    return sorted(folder.replace("_", "-") for folder in folders if folder != _NEUTRAL)
+    return sorted(folder.replace("_", "-") for folder in folders)
 
 
 def llm_runtimes() -> list[str]:
@@ -25,12 +33,12 @@ def llm_runtimes() -> list[str]:
 
 @cache
 def get_runtime(name: str | None) -> Runtime:
-    """The neutral runtime stands in for None."""
-    runtime: Runtime = importlib.import_module(f"{__name__}.{(name or _NEUTRAL).replace('-', '_')}").RUNTIME
+    if not name:
+        return UNKNOWN_RUNTIME
+    runtime: Runtime = importlib.import_module(f"{__name__}.{name.replace('-', '_')}").RUNTIME
     return runtime
 
 
 @cache
 def all_runtimes() -> dict[str, Runtime]:
-    """By id. The runtime-neutral readers come last, so that a runtime has the first claim on an input."""
-    return {name: get_runtime(name) for name in (*runtime_ids(), "")}
+    return {name: get_runtime(name) for name in runtime_ids()}

@@ -98,7 +98,7 @@ class FlagAdvice(NamedTuple):
 
 class Releases:
     def __init__(self, runtime: str | None) -> None:
-        self._folder = (runtime or "common").replace("-", "_")
+        self._folder = (runtime or "").replace("-", "_")
 
     def _read(self, name: str) -> Any:
         try:

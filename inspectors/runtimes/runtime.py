@@ -81,7 +81,7 @@ class Runtime(NamedTuple):
     """By kind of input: how to ask for it when it is missing."""
 
     @property
-    def neutral(self) -> bool:
+    def is_unknown(self) -> bool:
         return not self.id
 
     @property

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import importlib
-import os
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from inspectors.facts.symptom import Symptom
@@ -42,18 +39,3 @@ class Topic(NamedTuple):
 
 def foretold(sign: AnySign, evidence: Evidence, **details: str) -> Symptom:
     return Symptom(sign, evidence, details, logged=False)
-
-
-@cache
-def topics_of(runtime: str | None) -> dict[str, Topic]:
-    """By name. They are loaded on first use: the calculators need none of them."""
-    package = importlib.import_module(f"{__package__}.{(runtime or 'common').replace('-', '_')}.topics")
-    files = sorted(entry.name for entry in os.scandir(package.__path__[0]))
-    names = (name.removesuffix(".py") for name in files if name[0].isalpha() and name.endswith(".py"))
-    return {name: importlib.import_module(f"{package.__name__}.{name}").TOPIC for name in names}
-
-
-@cache
-def topics_for(runtime: str | None, host: str | None) -> tuple[Topic, ...]:
-    """All that apply to a deployment. Where two disagree, the later counts."""
-    return tuple(topic for name in dict.fromkeys((None, runtime or None, host)) for topic in topics_of(name).values())

@@ -30,8 +30,8 @@ from inspectors.formats.yaml_text import find_yaml
 from inspectors.readers import dispatch
 from inspectors.readers.logs.matching import log_table
 from inspectors.readers.logs.reader import read_log
+from inspectors.readers.topics import topics_of
 from inspectors.reports.building import build_report
-from inspectors.runtimes.topic import topics_of
 from inspectors.share.redaction.lines import TextContext
 from inspectors.share.redaction.redactor import NAME, SENTENCE, Redactor
 from inspectors.sources import texts

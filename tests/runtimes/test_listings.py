@@ -9,7 +9,7 @@ from inspectors.facts.keys import Key
 from inspectors.facts.topics.host import Disk, FolderSize, GpuLinks, HostKey, ListedGpu, ListedProcess, Package
 from inspectors.facts.units import GIB, KIB, MIB
 from inspectors.formats.text import Text
-from inspectors.runtimes.common.topics.host import TOPIC
+from inspectors.readers.general.host import TOPIC
 from inspectors.runtimes.reading import Kind
 from tests.helpers import engine_of, report_of
 

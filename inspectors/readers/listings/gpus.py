@@ -10,8 +10,8 @@ from inspectors.facts.keys import Key
 from inspectors.facts.topics.host import GpuLinks, HostKey, ListedGpu, ListedProcess, distinct_gpus
 from inspectors.facts.units import MIB
 from inspectors.formats.limits import capped
+from inspectors.formats.listings import below, rows
 from inspectors.formats.text import Text
-from inspectors.readers.listings.lines import below, rows
 from inspectors.runtimes.reading import Reading
 
 MAX_GPUS = 64

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from inspectors.facts.fact import Evidence, Fact, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.host import HostKey, Package
+from inspectors.formats.listings import below, rows
 from inspectors.formats.text import Text
-from inspectors.readers.listings.lines import below, rows
 from inspectors.runtimes import all_runtimes
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.signature import VERSION

@@ -5,8 +5,8 @@ import re
 from inspectors.facts.fact import Evidence, Standing
 from inspectors.facts.topics.host import Disk, FolderSize, HostKey
 from inspectors.facts.units import GIB, KIB, MIB, parse_size
+from inspectors.formats.listings import below, rows
 from inspectors.formats.text import Text
-from inspectors.readers.listings.lines import below, rows
 from inspectors.runtimes.reading import Reading
 
 _SIZE = r"\d{1,15}(?:[.,]\d{1,2})?(?:[KMGT]i?B?|B)?"

@@ -16,10 +16,10 @@ from inspectors.facts.vocabulary import KEYS
 from inspectors.formats.log_scan import Hit, Scanner
 from inspectors.formats.prefixes import message_of
 from inspectors.readers.markers import markers
+from inspectors.readers.topics import topics_of
 from inspectors.runtimes import all_runtimes, get_runtime
 from inspectors.runtimes.runtime import Runtime
 from inspectors.runtimes.signature import Signature
-from inspectors.runtimes.topic import topics_of
 
 MATCHED_LENGTH = 8000
 """How much of a long line, around its anchor, is given to a pattern."""
@@ -100,8 +100,8 @@ def _is_mention(signature: Signature) -> bool:
 
 def _runtime_rows() -> list[tuple[Runtime, Signature]]:
     return [
-        (runtime, signature)
-        for name, runtime in all_runtimes().items()
+        (get_runtime(name), signature)
+        for name in (*all_runtimes(), None)
         for topic in topics_of(name).values()
         for signature in topic.signatures
     ]

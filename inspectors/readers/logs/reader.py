@@ -65,7 +65,7 @@ def _recent(blocks: Iterable[Block], signatures: SignatureTable) -> Iterator[Blo
     family_of = {
         index: runtime.family
         for index, (runtime, signature) in enumerate(signatures.rows)
-        if signature.proves and signature.mark and not runtime.neutral
+        if signature.proves and signature.mark and not runtime.is_unknown
     }
     waiting: deque[tuple[Block, int]] = deque()
     ended, speakers = False, set[bytes | None]()
@@ -106,7 +106,7 @@ class _Service:
 
     def tracker_for(self, matches: list[Match]) -> RunTracker:
         for match in matches:
-            if match.signature.proves and not match.runtime.neutral:
+            if match.signature.proves and not match.runtime.is_unknown:
                 family = match.runtime.family
                 if family not in self.trackers:
                     self.trackers[family] = RunTracker() if self.trackers else self.tracker

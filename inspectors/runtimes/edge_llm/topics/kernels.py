@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from inspectors.facts.topics.precision import CmakeRun
+from inspectors.formats.listings import rows
 from inspectors.formats.shell import Command
 from inspectors.formats.text import Text
-from inspectors.readers.listings.lines import rows
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.topic import Topic
 

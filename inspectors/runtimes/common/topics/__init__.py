@@ -1,1 +1,0 @@
-"""Any runtime, topic by topic."""
