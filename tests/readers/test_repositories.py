@@ -73,3 +73,16 @@ def test_a_fault_of_many_models_says_how_many(tmp_path):
         )
     (finding,) = [each for each in inspectors.check(tmp_path).findings if each.rule == "model-name-mismatch"]
     assert finding.explanation.endswith("It is the same for m1, m2, m3 and 5 more.")
+
+
+@pytest.mark.parametrize(
+    ("reason", "rule"),
+    [
+        ("Unsupported model IR version: 10, max supported IR version: 9", "model-file-unsupported"),
+        ("KeyError: 'threshold'", "python-model-raised"),
+    ],
+)
+def test_an_ensembles_complaint_folds_under_the_fault_of_its_step(reason, rule):
+    complaint = triton_log("Invalid argument: ensemble chain contains models that are not available: ranker")
+    (finding,) = report_of(refusal(f"Internal: {reason}") + complaint).findings
+    assert (finding.rule, finding.folded) == (rule, 1)
