@@ -30,12 +30,13 @@ class Prediction:
 
     def __call__(self, subject: Subject) -> Iterator[Problem]:
         engines = [subject._replace(engine=engine) for engine in subject.deployment.engines]
+        confirmed = []
         if lines := subject.symptoms(*self.confirmed_by):
-            yield from self._confirmed(engines or [subject], lines)
-            return
+            confirmed = list(self._confirmed(engines or [subject], lines))
+            yield from confirmed
         for engine in filter(self._is_in_release, engines):
             for problem in self.check(engine):
-                if not self._is_refuted(engine, problem):
+                if not self._is_refuted(engine, problem) and not any(_are_one(problem, each) for each in confirmed):
                     yield problem._replace(fails_at=self.fails_at)
 
     def _confirmed(self, engines: list[Subject], lines: list[Symptom]) -> Iterator[Problem]:
@@ -60,3 +61,9 @@ class Prediction:
     def _is_refuted(self, engine: Subject, problem: Problem) -> bool:
         of_a_request = any(isinstance(item, Setting) and item.origin is Origin.REQUEST for item in problem.evidence)
         return engine.started and problem.severity is ERROR and self.fails_at is Stage.START and not of_a_request
+
+
+def _are_one(predicted: Problem, confirmed: Problem) -> bool:
+    """A rule may know several faults. The log's wording may give the same one other figures."""
+    shares_evidence = any(item in confirmed.evidence for item in predicted.evidence if item)
+    return shares_evidence or predicted.explanation == confirmed.explanation
