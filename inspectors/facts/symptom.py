@@ -17,11 +17,14 @@ class Sign(SignEnum):
     FOLLOW_ON = auto()  # only ever the result of an earlier error
     HARMLESS = auto()
 
+    BODY_NOT_JSON = auto()
     CHUNKING_DISABLED = auto()
     CONFIG_INVALID = auto()
+    LINE_NOT_CONTINUED = auto()
     MODEL_UNAVAILABLE = auto()
     PLACEHOLDER = auto()
     POOL_SHRANK_LIMITS = auto()
+    REQUEST_FILE_OVER_LIMIT = auto()
     REUSE_DISABLED = auto()
 
     @property

@@ -88,6 +88,8 @@ class FlagAdvice(NamedTuple):
     """The flag that takes the same value."""
     instead: Mapping[str, str] = {}
     """What to do, where a new name is not enough."""
+    removable: Mapping[str, str] = {}
+    """The advice for a flag that a patch may simply remove."""
     values: Mapping[str, Mapping[str, str]] = {}
     """Values that other runtimes take, and this one's word for each."""
     later_values: Mapping[str, Mapping[str, str]] = {}

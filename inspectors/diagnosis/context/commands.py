@@ -1,36 +1,37 @@
-"""What the rules of this topic share."""
+"""What a launch command was given, and whether the server accepted it."""
 
-from inspectors.diagnosis.rule import Subject
+from collections.abc import Sequence
+
+from inspectors.diagnosis.folding import same_failure
+from inspectors.diagnosis.rule import Message, Subject
+from inspectors.diagnosis.symptoms.launch import EXTRA_INPUT, FLAG_UNKNOWN, KEYWORD_UNKNOWN
 from inspectors.facts.deployment import Outcome
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.topics.containers import Container
-from inspectors.facts.topics.launch import LaunchSign, ServerCommand
-
-NEAR = 12
-"""How many lines apart the parts of one error message may be."""
+from inspectors.facts.topics.launch import OptionsFile, ServerCommand
 
 
-def of_the_engine(subject: Subject) -> Subject:
+def with_first_engine(subject: Subject) -> Subject:
     """A log that ends at its arguments may not show a runtime, and then there is no engine to judge."""
     return subject._replace(engine=next(iter(subject.deployment.engines), None))
 
 
-def was_accepted(subject: Subject) -> bool:
-    """The log shows that the server got past its arguments, so nothing about them is foretold."""
-    deployment = subject.deployment
-    if any(each.logged and isinstance(each.sign, LaunchSign) for each in deployment.symptoms):
+def was_accepted(subject: Subject, *refusals: Message) -> bool:
+    """Whether the log shows that the server got past its arguments. `refusals` are further signs that it did not."""
+    if subject.symptoms(FLAG_UNKNOWN, KEYWORD_UNKNOWN, EXTRA_INPUT, *refusals):
         return False
+    deployment = subject.deployment
     loaded = subject.facts.get(Key.MODEL_PATH, Standing.OBSERVED) or Key.POOL_TOKENS in subject.facts
     return bool(deployment.outcome is Outcome.STARTED or deployment.settings.of(Origin.LOGGED) or loaded)
 
 
-def untried_flags(subject: Subject) -> list[Setting]:
-    """None where a container's arguments are malformed as a whole: its own rules say how."""
+def untried_flags(subject: Subject, *refusals: Message) -> list[Setting]:
+    """The flags that no server has accepted yet. A container's malformed arguments are left to its own rules."""
     is_malformed = any(each.misplaced or each.joined for each in subject.records(Container))
-    commands = [] if is_malformed or was_accepted(subject) else subject.records(ServerCommand)
+    commands = [] if is_malformed or was_accepted(subject, *refusals) else subject.records(ServerCommand)
     return [flag for command in commands for flag in command.flags]
 
 
@@ -39,10 +40,12 @@ def written(subject: Subject, spelling: str) -> Setting | None:
     return subject.settings.get(name, Origin.LAUNCH) if name else None
 
 
-def errors_beside(subject: Subject, seen: list[Symptom]) -> list[Symptom]:
-    lines = {(each.evidence.source, each.evidence.line or 0) for each in seen if each.logged}
-    return [
-        each
-        for each in subject.symptoms(Sign.ERROR, Sign.FOLLOW_ON)
-        if any(each.evidence.source == source and abs((each.evidence.line or 0) - at) <= NEAR for source, at in lines)
-    ]
+def options_entries(subject: Subject) -> list[Setting]:
+    """The top-level entries of the runtime's options files."""
+    return [entry for file in subject.records(OptionsFile) for entry in file.entries]
+
+
+def errors_beside(subject: Subject, lines: Sequence[Symptom]) -> list[Symptom]:
+    """The unknown errors in the same failure as these lines."""
+    failure = {each for line in lines for each in same_failure(line, subject.deployment.symptoms)}
+    return [each for each in subject.symptoms(Sign.ERROR, Sign.FOLLOW_ON) if each in failure]

@@ -5,20 +5,19 @@ from collections.abc import Iterator
 from functools import cache
 
 from inspectors.facts.fact import Evidence
-from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.launch import LaunchSign
+from inspectors.facts.symptom import Sign, Symptom
 from inspectors.formats.text import Text
 from inspectors.runtimes import all_runtimes
 from inspectors.runtimes.process_names import process_names
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.signature import Signature
-from inspectors.runtimes.topic import Topic, foretold
+from inspectors.runtimes.topic import Topic
 
-MOST_BREAKS = 20
+MAX_BREAKS = 20
 
 _FLAG = re.compile(r"\s*--[a-z]")
 _TOKEN = re.compile(r"""\\.|['"()]|(?<!\S)#""")
-_HERE = re.compile(r"""(?<!<)<<-?\s*['"]?(\w+)""")
+_HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?\s*['"]?(\w+)""")
 
 _SIGNATURES = (
     # Pydantic heads its report with a count, and gives each cause on a later line.
@@ -52,7 +51,7 @@ def _plain_lines(lines: list[str]) -> Iterator[int]:
                 quote = token
             else:
                 depth = max(depth + (token == "(") - (token == ")"), 0)
-        here = found[1] if (found := _HERE.search(line)) else None
+        here = found[1] if (found := _HERE_DOCUMENT.search(line)) else None
         if not (quote or depth or here):
             yield index
 
@@ -66,7 +65,10 @@ def _breaks(lines: list[str]) -> Iterator[tuple[int, str]]:
         inside = inside or (bool(_server().search(line)) and not line.lstrip().startswith("#"))
         continues = line.endswith("\\") and not has_comment
         if inside and is_followed and not continues:
-            yield index, "comment" if has_comment else "space" if line.rstrip().endswith("\\") else "missing"
+            if has_comment:
+                yield index, "comment"
+            else:
+                yield index, "space" if line.rstrip().endswith("\\") else "missing"
         inside &= continues
 
 
@@ -76,9 +78,11 @@ def _read_script(text: Text) -> Iterator[Reading]:
     if not is_script or not _server().search(text.content):
         return
     lines = list(text.lines)
-    if found := list(_breaks(lines))[:MOST_BREAKS]:
-        places = ((Evidence(text.name, index + 1, lines[index]), fault) for index, fault in found)
-        symptoms = [foretold(LaunchSign.LINE_NOT_CONTINUED, place, fault=fault) for place, fault in places]
+    if found := list(_breaks(lines))[:MAX_BREAKS]:
+        symptoms = [
+            Symptom(Sign.LINE_NOT_CONTINUED, Evidence(text.name, i + 1, lines[i]), {"fault": fault}, logged=False)
+            for i, fault in found
+        ]
         yield Reading(text.name, Kind.LAUNCH, symptoms=symptoms)
 
 

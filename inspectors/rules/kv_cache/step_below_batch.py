@@ -9,7 +9,6 @@ from inspectors.diagnosis import edits
 from inspectors.diagnosis.rule import Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.launch import LaunchSign
 
 STEP_BELOW_BATCH = Message(
     Wording(
@@ -19,7 +18,6 @@ STEP_BELOW_BATCH = Message(
         runtime="fastdeploy",
     ),
     Wording("max_num_batched_tokens ({step}) must be greater than or equal to max_num_seqs ({batch})", runtime="vllm"),
-    sign=LaunchSign.STEP_BELOW_BATCH,
 )
 
 _SERVE = "vllm serve org/model --max-num-seqs 512 --max-num-batched-tokens "

@@ -1,6 +1,6 @@
 """A flag has a value that the server cannot parse.
 
-The value is not one of the flag's choices, is JSON that the shell or a typing slip has broken, is in a form that this
+The value is not one of the flag's choices, is JSON that the shell or a typo has broken, is in a form that this
 release does not take, or is given to a switch that takes none.
 """
 
@@ -13,13 +13,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.commands import of_the_engine, untried_flags, written
+from inspectors.diagnosis.context.commands import untried_flags, with_first_engine, written
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.symptoms.launch import FLAG_UNKNOWN
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.launch import LaunchSign, ServerCommand
+from inspectors.facts.topics.launch import ServerCommand
 from inspectors.facts.versions import Span
 from inspectors.runtimes.releases import releases_of
 from inspectors.runtimes.spelling import closest_name
@@ -31,14 +32,13 @@ VALUE_REFUSED = Message(
         pattern=r"Invalid value for '(?P<flag>-[\w-]+)'[^:]{0,80}: (?P<problem>.+)",
         generic=True,
     ),
-    sign=LaunchSign.VALUE_REFUSED,
 )
 MODEL_MAY_COME_LAST = {"vllm": Span()}
 REFUSES_PAIRS_FOR_JSON = {"vllm": Span("0.10")}
 REFUSES_JSON_FOR_PAIRS = {"vllm": Span(before="0.8.4")}
 
-LONGEST_VALUE = 2000
-MOST_VALUES = 5
+MAX_VALUE_LENGTH = 2000
+MAX_VALUES = 5
 
 _TRUTHS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 _STRAY = (" true", " false")
@@ -132,16 +132,17 @@ class _Fault(NamedTuple):
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = of_the_engine(subject)
-    logged = subject.symptoms(LaunchSign.VALUE_REFUSED)[:MOST_VALUES]
-    strays = [each for each in subject.symptoms(LaunchSign.FLAG_UNKNOWN) if each.details["words"].lower() in _STRAY]
-    faults = {flag.name: (flag, fault) for flag in untried_flags(subject) if (fault := _foresee(subject, flag))}
+    subject = with_first_engine(subject)
+    logged = subject.symptoms(VALUE_REFUSED)[:MAX_VALUES]
+    strays = [each for each in subject.symptoms(FLAG_UNKNOWN) if each.details["words"].lower() in _STRAY]
+    flags = untried_flags(subject, VALUE_REFUSED)
+    faults = {flag.name: (flag, fault) for flag in flags if (fault := _predicted_fault(subject, flag))}
     for symptom in logged:
         spelling = max(symptom.details["flag"].split("/"), key=lambda each: each.startswith("--"))
         setting = written(subject, spelling)
         known = faults.pop(setting.name, None) if setting else None
-        yield _problem(subject, spelling, known[1] if known else _from_log(spelling, symptom), setting, [symptom])
-    for flag, fault in list(faults.values())[:MOST_VALUES]:
+        yield _problem(subject, spelling, known[1] if known else _logged_fault(spelling, symptom), setting, [symptom])
+    for flag, fault in list(faults.values())[:MAX_VALUES]:
         yield _problem(subject, flag.spelling, fault, flag, strays if flag.text.lower() in _TRUTHS else [])
     if strays and not faults:
         fault = _Fault("takes no value", "Write the switch alone to turn it on, and leave it out to keep it off.")
@@ -173,8 +174,8 @@ def _shell_json(value: object) -> str:
     return shlex.quote(json.dumps(value, separators=(",", ":")))
 
 
-def _foresee(subject: Subject, flag: Setting) -> _Fault | None:
-    if not isinstance(flag.value, str) or flag.unresolved or len(flag.value) > LONGEST_VALUE:
+def _predicted_fault(subject: Subject, flag: Setting) -> _Fault | None:
+    if not isinstance(flag.value, str) or flag.unresolved or len(flag.value) > MAX_VALUE_LENGTH:
         return None
     value, table = flag.value, releases_of(subject.deployment.runtime)
     has_plugin = flag.name.endswith("_parser") and subject.settings.get(
@@ -217,8 +218,7 @@ def _broken_json(flag: Setting, value: str) -> _Fault | None:
     is_sketch = "..." in value or re.search(r":\s*<\w+>", value)
     if not is_whole or is_sketch or "\\" in raw or flag.name == "compilation_config" or _is_json(value):
         return None
-    mended = raw if _is_json(raw) else raw[1:-1] if _is_json(raw[1:-1]) else None
-    if mended:
+    if mended := next(filter(_is_json, (raw, raw[1:-1])), None):
         if not flag.evidence.source.endswith(".sh"):
             return None
         fix = f"Put the JSON in single quotes: {shorten(shlex.quote(mended), 200)}."
@@ -237,7 +237,7 @@ def _is_json(text: str) -> bool:
     return False
 
 
-def _from_log(spelling: str, symptom: Symptom) -> _Fault:
+def _logged_fault(spelling: str, symptom: Symptom) -> _Fault:
     problem = symptom.details["problem"]
     if choice := re.search(r"'([^']*)' (?:\(choose from|is not one of|is not(?= ')) ?(.*)", problem):
         choices = re.findall(r"[\w.-]+", choice[2].rstrip("."))

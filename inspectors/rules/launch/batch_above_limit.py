@@ -6,32 +6,18 @@ FastDeploy takes at most 256, and 512 from 2.6.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.commands import was_accepted
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, error, rule
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.launch import LaunchSign
 
 BATCH_ABOVE_LIMIT = Message(
-    Wording("`max_num_seqs` is not allowed to exceed ", then=r"(?P<limit>\d{1,12}), but now it's (?P<batch>\d{1,12})"),
-    runtime="fastdeploy",
-    sign=LaunchSign.BATCH_ABOVE_LIMIT,
+    "`max_num_seqs` is not allowed to exceed {limit}, but now it's {batch}", runtime="fastdeploy"
 )
 
 _START = "python -m fastdeploy.entrypoints.openai.api_server --model m --max-num-seqs 512"
 
 
 @rule(
-    Scope.ENGINE,
+    confirmed_by=[BATCH_ABOVE_LIMIT],
     examples=[
         Example("pip install fastdeploy-gpu==2.3.0\n" + _START, expect="--max-num-seqs is 512, above the limit of 256"),
         Example(
@@ -44,17 +30,15 @@ _START = "python -m fastdeploy.entrypoints.openai.api_server --model m --max-num
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, seen = subject.facts, subject.symptoms(LaunchSign.BATCH_ABOVE_LIMIT)
-    batch, limit = facts.count(Key.MAX_BATCH_SIZE), subject.job().sizing.batch_size_limit(facts)
-    if seen:
-        batch, limit = int(seen[0].details["batch"]), int(seen[0].details["limit"])
-    if batch and limit and batch > limit and (seen or not was_accepted(subject)):
+    batch = int(subject.field("batch") or subject.facts.count(Key.MAX_BATCH_SIZE) or 0)
+    limit = int(subject.field("limit") or subject.job().sizing.batch_size_limit(subject.facts) or 0)
+    if subject.confirmed or (0 < limit < batch and not was_accepted(subject)):
         setting = subject.spell(Key.MAX_BATCH_SIZE)
         yield error(
-            certainty=CERTAIN if seen else LIKELY,
+            certainty=LIKELY,
             title=f"{setting} is {batch:,}, above the limit of {limit}",
             explanation=f"The limit is fixed in {subject.runtime}, which refuses to start.",
             fix=f"Set {setting} to {limit} or less. For more requests at once, run more servers.",
-            evidence=[*seen, facts.stated(Key.MAX_BATCH_SIZE)],
+            evidence=[subject.facts.stated(Key.MAX_BATCH_SIZE)],
             patch=subject.set(Key.MAX_BATCH_SIZE, limit),
         )

@@ -8,39 +8,25 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.commands import of_the_engine, untried_flags, was_accepted
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.context.commands import untried_flags, was_accepted, with_first_engine
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.symptoms.launch import FLAG_UNKNOWN
 from inspectors.facts.fact import Evidence
 from inspectors.facts.safe_text import shorten
-from inspectors.facts.symptom import Symptom
+from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.topics.containers import Container
-from inspectors.facts.topics.launch import LaunchSign, ServerCommand
+from inspectors.facts.topics.launch import ServerCommand
 from inspectors.runtimes.releases import releases_of
 
 FLAG_RUN_AS_COMMAND = Message(
     Wording(": command not found", pattern=r"(?<![\w-])(?P<flag>--[a-z][\w-]+)\S{0,200}: command not"),
     Wording("command not found: --", pattern=r"not found: (?P<flag>--[a-z][\w-]+)"),
-    sign=LaunchSign.FLAG_RUN_AS_COMMAND,
 )
+
+MAX_FINDINGS = 3
 
 _DASHED = re.compile(r"(?<!\S)-?[\u2010-\u2015\u2212][-\u2010-\u2015]?([a-z]+[a-z_-]+)")
 _PROGRAM = re.compile(r"\s*(?:\S*/)?(?:vllm|serve|python3?|bash|sh|-m)(?:\s|$)")
-_LINE_FAULTS = {
-    "space": ("has a space after its backslash", "Remove the space, so that the backslash ends the line."),
-    "missing": ("has no backslash at its end", "End the line with a space and a backslash."),
-    "comment": ("holds a comment inside a continued command", "Move the comment above the command."),
-}
 _REFUSED = "api_server.py: error: unrecognized arguments:"
 
 
@@ -92,10 +78,10 @@ _REFUSED = "api_server.py: error: unrecognized arguments:"
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = of_the_engine(subject)
-    ran, strays = subject.symptoms(LaunchSign.FLAG_RUN_AS_COMMAND), list(_strays(subject))
-    problems = list(_foreseen(subject, [*ran, *strays]))
-    yield from problems[:3]
+    subject = with_first_engine(subject)
+    ran, strays = subject.symptoms(FLAG_RUN_AS_COMMAND), list(_strays(subject))
+    problems = list(_predicted(subject, [*ran, *strays]))
+    yield from problems[:MAX_FINDINGS]
     if ran and not problems:
         yield _problem(
             f"The shell ran {ran[0].details['flag']} as a command: the line before it is not continued",
@@ -111,7 +97,7 @@ def check(subject: Subject) -> Iterator[Problem]:
 def _strays(subject: Subject) -> Iterator[Symptom]:
     """Refused words that are not simply an unknown flag with its value."""
     flags = releases_of(subject.deployment.runtime).flags
-    for symptom in subject.symptoms(LaunchSign.FLAG_UNKNOWN):
+    for symptom in subject.symptoms(FLAG_UNKNOWN):
         words = symptom.details["words"]
         named = re.findall(r"(?<!\S)--?[A-Za-z][\w.-]*", words)
         exist = all(flags.always(flag) or flags.has(flag, subject.facts.version) for flag in named)
@@ -133,13 +119,11 @@ def _problem(
     )
 
 
-def _foreseen(subject: Subject, seen: list[Symptom]) -> Iterator[Problem]:
-    if was_accepted(subject):
+def _predicted(subject: Subject, seen: list[Symptom]) -> Iterator[Problem]:
+    if was_accepted(subject, FLAG_RUN_AS_COMMAND):
         return
-    for symptom in subject.symptoms(LaunchSign.LINE_NOT_CONTINUED):
-        at, (problem, fix) = symptom.evidence, _LINE_FAULTS[symptom.details["fault"]]
-        edit = edits.Edit(at, r"[ \t]*\\?[ \t]*(?=\r?\n)", lambda found: " \\") if "#" not in at.text else None
-        yield _problem(f"Line {at.line} {problem}, so the command ends there", fix, seen, symptom, edit)
+    for symptom in subject.symptoms(Sign.LINE_NOT_CONTINUED):
+        yield _line_not_continued(symptom, seen)
     flags = releases_of(subject.deployment.runtime).flags
     for command in subject.records(ServerCommand):
         for word, line in command.words:
@@ -148,12 +132,24 @@ def _foreseen(subject: Subject, seen: list[Symptom]) -> Iterator[Problem]:
                 edit = edits.Edit(at, re.escape(found[0]), flag)
                 title = f"{found[0]} begins with a typographic dash, not two hyphens"
                 yield _problem(title, f"Type it again as {flag}.", seen, at, edit)
-    for setting in untried_flags(subject):
+    for setting in untried_flags(subject, FLAG_RUN_AS_COMMAND):
         name, space, _ = setting.spelling.partition(" ")
         if space and name in flags and "$" not in setting.evidence.text and setting.spelling.count(" ") == 1:
             title = f"{name} and its value are passed as one argument"
             edit = edits.Edit(setting.evidence, rf"{re.escape(name)} ", f"{name}=")
             yield _problem(title, "Join them with =, or make them two items.", seen, setting.evidence, edit)
+
+
+def _line_not_continued(line: Symptom, seen: list[Symptom]) -> Problem:
+    if line.details["fault"] == "space":
+        fault, fix = "has a space after its backslash", "Remove the space, so that the backslash ends the line."
+    elif line.details["fault"] == "comment":
+        fault, fix = "holds a comment inside a continued command", "Move the comment above the command."
+    else:
+        fault, fix = "has no backslash at its end", "End the line with a space and a backslash."
+    at = line.evidence
+    edit = edits.Edit(at, r"[ \t]*\\?[ \t]*(?=\r?\n)", lambda found: " \\") if "#" not in at.text else None
+    return _problem(f"Line {at.line} {fault}, so the command ends there", fix, seen, line, edit)
 
 
 def _from_log(seen: list[Symptom]) -> Problem:

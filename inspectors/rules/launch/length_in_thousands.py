@@ -7,17 +7,14 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, info, rule
+from inspectors.diagnosis.rule import Example, Problem, Subject, info, rule
 from inspectors.facts.settings import Origin
-from inspectors.facts.versions import Span
-
-LOWER_CASE_K_IS_1000 = {"vllm": Span()}
 
 _SERVE = "vllm serve org/model --max-model-len "
 
 
 @rule(
-    Scope.ENGINE,
+    runtimes=["vllm"],
     examples=[
         Example(_SERVE + "128k", expect="--max-model-len 128k is 128,000 tokens, not 131,072"),
         Example(_SERVE + "128K", expect=None),
@@ -27,7 +24,7 @@ _SERVE = "vllm serve org/model --max-model-len "
 def check(subject: Subject) -> Iterator[Problem]:
     length = subject.settings.get("max_model_len", Origin.LAUNCH)
     found = length and re.fullmatch(r"(\d{1,4})k", length.text)
-    if length and found and (count := int(found[1])).bit_count() == 1 and subject.has(LOWER_CASE_K_IS_1000):
+    if length and found and (count := int(found[1])).bit_count() == 1:
         yield info(
             title=f"{length.spelling} {count}k is {count * 1000:,} tokens, not {count * 1024:,}",
             explanation="A lower-case k is 1,000, and a capital K is 1,024.",

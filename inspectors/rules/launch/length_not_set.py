@@ -1,4 +1,4 @@
-"""The longest sequence is left at a small default.
+"""The maximum model length is left at a small default.
 
 FastDeploy does not take it from the model: with no flag it is 2,048 tokens, and the batch is 8 sequences.
 """
@@ -6,18 +6,15 @@ FastDeploy does not take it from the model: with no flag it is 2,048 tokens, and
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, info, rule
+from inspectors.diagnosis.rule import Example, Problem, Subject, info, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.versions import Span
-
-LENGTH_NOT_FROM_MODEL = {"fastdeploy": Span()}
 
 _START = model_config() + "python -m fastdeploy.entrypoints.openai.api_server --model m"
 
 
 @rule(
-    Scope.ENGINE,
+    runtimes=["fastdeploy"],
     examples=[
         Example(_START, expect="--max-model-len is not set"),
         Example(_START + " --max-model-len 8192", expect=None),
@@ -28,7 +25,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     length, launch = subject.facts.get(Key.MAX_SEQ_LEN), subject.facts.get(Key.SETTINGS_FILE)
     context = subject.facts.stated(Key.CONTEXT)
     is_default = launch and length and length.standing is Standing.DEFAULT
-    if is_default and context and subject.has(LENGTH_NOT_FROM_MODEL):
+    if is_default and context:
         setting = subject.spell(Key.MAX_SEQ_LEN)
         yield info(
             title=f"{setting} is not set, so a prompt and its answer are limited to {length}",

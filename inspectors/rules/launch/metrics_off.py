@@ -5,18 +5,15 @@ SGLang serves `/metrics` only with `--enable-metrics`.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, info, rule
+from inspectors.diagnosis.rule import Example, Problem, Subject, info, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
-from inspectors.facts.versions import Span
-
-METRICS_NEED_A_FLAG = {"sglang": Span()}
 
 _START = "python -m sglang.launch_server --model org/model"
 
 
 @rule(
-    Scope.ENGINE,
+    runtimes=["sglang"],
     examples=[
         Example(_START, expect="Metrics are off, so /metrics is not served"),
         Example(_START + " --enable-metrics", expect=None),
@@ -26,7 +23,7 @@ _START = "python -m sglang.launch_server --model org/model"
 def check(subject: Subject) -> Iterator[Problem]:
     launch = subject.facts.get(Key.SETTINGS_FILE)
     flag = subject.settings.get("enable_metrics", Origin.LAUNCH, Origin.LOGGED)
-    if launch and not (flag and flag.flag) and subject.has(METRICS_NEED_A_FLAG):
+    if launch and not (flag and flag.flag):
         yield info(
             title="Metrics are off, so /metrics is not served",
             explanation="Neither Prometheus nor the Servers page can then show KV cache use, the queue or latency.",

@@ -8,20 +8,9 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.commands import of_the_engine, was_accepted
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
-from inspectors.facts.topics.launch import LaunchSign, ServerCommand
+from inspectors.diagnosis.context.commands import was_accepted, with_first_engine
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.facts.topics.launch import ServerCommand
 from inspectors.facts.versions import Span
 
 MODEL_ARGUMENT_MISSING = Message(
@@ -29,12 +18,10 @@ MODEL_ARGUMENT_MISSING = Message(
     Wording("Error: No model specified! Please specify model", runtime="vllm"),
     Wording("error: the following arguments are required: ", then=r"(?:model_tag|--model\b)"),
     "Error: Missing argument 'MODEL'",
-    sign=LaunchSign.MODEL_ARGUMENT_MISSING,
 )
 MODEL_ARGUMENT_IS_A_FLAG = Message(
     Wording("you should provide the model as a positional argument", pattern="Error: With `vllm serve`, you should"),
     runtime="vllm",
-    sign=LaunchSign.MODEL_ARGUMENT_IS_A_FLAG,
 )
 REFUSES_MODEL_FLAG = {"vllm": Span("0.8.5", "0.11.1")}
 
@@ -68,10 +55,14 @@ REFUSES_MODEL_FLAG = {"vllm": Span("0.8.5", "0.11.1")}
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = of_the_engine(subject)
-    missing = subject.symptoms(LaunchSign.MODEL_ARGUMENT_MISSING)
-    seen = subject.symptoms(LaunchSign.MODEL_ARGUMENT_IS_A_FLAG)
-    commands = [] if was_accepted(subject) else subject.records(ServerCommand)
+    subject = with_first_engine(subject)
+    missing = subject.symptoms(MODEL_ARGUMENT_MISSING)
+    seen = subject.symptoms(MODEL_ARGUMENT_IS_A_FLAG)
+    commands = (
+        []
+        if was_accepted(subject, MODEL_ARGUMENT_MISSING, MODEL_ARGUMENT_IS_A_FLAG)
+        else subject.records(ServerCommand)
+    )
     serves = [each for each in commands if re.search(r"\bvllm\W+serve\b", each.evidence.text)]
     flag = next((flag for each in serves for flag in each.flags if flag.spelling == "--model"), None)
     if seen or (flag and (missing or subject.has(REFUSES_MODEL_FLAG))):

@@ -1,26 +1,17 @@
-"""Prompts are not chunked, and one step is too small for the longest.
+"""Prompts are not chunked, and the max batched tokens are below the maximum model length.
 
 Without chunked prefill a prompt is read in a single step, so vLLM and FastDeploy's old scheduler refuse a token budget
-below the longest sequence.
+below the maximum model length.
 """
 
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.commands import was_accepted
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, Wording, error, rule
+from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.launch import LaunchSign
+from inspectors.runtimes.fastdeploy.defaults import shares_all_blocks
+from inspectors.runtimes.vllm.defaults import is_v1, version
 
 STEP_BELOW_LENGTH = Message(
     Wording(
@@ -28,20 +19,18 @@ STEP_BELOW_LENGTH = Message(
         pattern=r"max_num_batched_tokens: (?P<step>\d{1,12}) should be .{0,40}max_model_len: (?P<length>\d{1,12})",
         runtime="fastdeploy",
     ),
-    Wording(
-        ") is smaller than max_model_len",
-        pattern=r"max_num_batched_tokens \((?P<step>\d{1,12})\) is smaller than max_model_len \((?P<length>\d{1,12})\)",
-        runtime="vllm",
-    ),
-    sign=LaunchSign.STEP_BELOW_LENGTH,
+    Wording("max_num_batched_tokens ({step}) is smaller than max_model_len ({length})", runtime="vllm"),
 )
+
+V0_CHUNKS_ABOVE = 32768
 
 _LIMITS = " --max-model-len 16384 --max-num-batched-tokens 4096"
 _FASTDEPLOY = "python -m fastdeploy.entrypoints.openai.api_server --model m" + _LIMITS
 
 
 @rule(
-    Scope.ENGINE,
+    runtimes=["vllm", "fastdeploy"],
+    confirmed_by=[STEP_BELOW_LENGTH],
     examples=[
         Example(
             "pip install vllm==0.6.3\nvllm serve org/model" + _LIMITS,
@@ -69,17 +58,36 @@ _FASTDEPLOY = "python -m fastdeploy.entrypoints.openai.api_server --model m" + _
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    seen = subject.symptoms(LaunchSign.STEP_BELOW_LENGTH)
-    if not seen or (not seen[0].logged and was_accepted(subject)):
+    facts = subject.facts
+    step = int(subject.field("step") or facts.count(Key.MAX_BATCHED_TOKENS) or 0)
+    length = int(subject.field("length") or facts.count(Key.MAX_SEQ_LEN) or 0)
+    written = facts.get(Key.MAX_BATCHED_TOKENS, Standing.CONFIGURED)
+    is_predicted = written and 0 < step < length and _is_unchunked(subject, length) and not was_accepted(subject)
+    if not subject.confirmed and not is_predicted:
         return
-    step, length = int(seen[0].details["step"]), int(seen[0].details["length"])
     tokens, longest = subject.spell(Key.MAX_BATCHED_TOKENS), subject.spell(Key.MAX_SEQ_LEN)
     yield error(
-        certainty=CERTAIN if seen[0].logged else LIKELY,
+        certainty=LIKELY,
         title=f"{tokens} is {step:,}, below the {length:,} of {longest}, and chunked prefill is off",
         explanation=f"A whole prompt must then fit in one step, so {subject.runtime} refuses to start.",
         fix=f"Raise {tokens} to {length:,}, which takes more activation memory. Or use --enable-chunked-prefill, or "
         f"lower {longest} to {step:,}.",
-        evidence=[*seen, subject.facts.stated(Key.MAX_SEQ_LEN), subject.facts.stated(Key.CHUNKED_CONTEXT)],
+        evidence=[written, facts.stated(Key.MAX_SEQ_LEN), facts.stated(Key.CHUNKED_CONTEXT)],
         patch=subject.set(Key.MAX_BATCHED_TOKENS, length),
     )
+
+
+def _is_unchunked(subject: Subject, length: int) -> bool:
+    """vLLM's V0 engine chunks long prompts by itself. Until 0.11.1, V1 chunks them whatever it is told."""
+    facts = subject.facts
+    chunked = facts.flag(Key.CHUNKED_CONTEXT)
+    if chunked or Key.SETTINGS_FILE not in facts:
+        return False
+    if subject.runs("fastdeploy"):
+        return not shares_all_blocks(facts)
+    if not facts.version:
+        return False
+    if is_v1(facts):
+        return chunked is False and version(facts) >= (0, 11, 1)
+    is_short = length <= V0_CHUNKS_ABOVE and bool(facts.stated(Key.MAX_SEQ_LEN))
+    return chunked is False or (Key.CHUNKED_CONTEXT not in facts and is_short)

@@ -6,35 +6,22 @@ SGLang refuses such a pair. With data-parallel attention it first divides the ch
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.commands import was_accepted
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, error, rule
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.launch import LaunchSign
 from inspectors.facts.units import round_up
-from inspectors.facts.versions import Span
 
 STEP_NOT_WHOLE_BLOCKS = Message(
     "Error: chunked_prefill_size must be divisible by page_size",
     "assert self.chunked_prefill_size % self.page_size == 0",
     runtime="sglang",
-    sign=LaunchSign.STEP_NOT_WHOLE_BLOCKS,
 )
-STEP_IS_WHOLE_BLOCKS = {"sglang": Span()}
 
 _START = "python -m sglang.launch_server --model org/model --page-size 64 --chunked-prefill-size "
 
 
 @rule(
-    Scope.ENGINE,
+    runtimes=["sglang"],
+    confirmed_by=[STEP_NOT_WHOLE_BLOCKS],
     examples=[
         Example(_START + "5000", expect="--chunked-prefill-size 5000 is not a multiple of --page-size 64"),
         Example(
@@ -46,19 +33,18 @@ _START = "python -m sglang.launch_server --model org/model --page-size 64 --chun
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, seen = subject.facts, subject.symptoms(LaunchSign.STEP_NOT_WHOLE_BLOCKS)
     keys = (Key.MAX_BATCHED_TOKENS, Key.BLOCK_SIZE)
-    step, block = (facts.stated(key) and facts.count(key) for key in keys)
+    step, block = (subject.facts.count(key) if subject.facts.stated(key) else None for key in keys)
     fitting = round_up(step, block) if step and block and step % block else None
-    if seen or (fitting and subject.has(STEP_IS_WHOLE_BLOCKS) and not was_accepted(subject)):
-        chunk, page = map(subject.spell, keys)
-        yield error(
-            certainty=CERTAIN if seen else LIKELY,
-            title=f"{chunk} {step} is not a multiple of {page} {block}"
-            if fitting
-            else f"{chunk} does not divide by {page}",
-            explanation=f"A chunk must end on a page's edge, so {subject.runtime} refuses to start.",
-            fix=f"Set {chunk} to {fitting or 'a multiple of the page size times the number of attention groups'}.",
-            evidence=[*seen, *map(facts.stated, keys)],
-            patch=subject.set(Key.MAX_BATCHED_TOKENS, fitting) if fitting else None,
-        )
+    if not subject.confirmed and (not fitting or was_accepted(subject)):
+        return
+    chunk, page = map(subject.spell, keys)
+    title = f"{chunk} {step} is not a multiple of {page} {block}" if fitting else f"{chunk} does not divide by {page}"
+    yield error(
+        certainty=LIKELY,
+        title=title,
+        explanation=f"A chunk must end on a page's edge, so {subject.runtime} refuses to start.",
+        fix=f"Set {chunk} to {fitting or 'a multiple of the page size times the number of attention groups'}.",
+        evidence=[subject.facts.stated(key) for key in keys],
+        patch=subject.set(Key.MAX_BATCHED_TOKENS, fitting) if fitting else None,
+    )

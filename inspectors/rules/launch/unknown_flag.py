@@ -1,7 +1,7 @@
 """The server is given a flag or an option that its release does not have.
 
 The flag was removed or renamed, is newer than the release, is misspelt, or belongs to another runtime or to Docker.
-For vLLM, SGLang and FastDeploy this is foretold from a table of each release's flags. Where the version is unknown or
+For vLLM, SGLang and FastDeploy this is predicted from a table of each release's flags. Where the version is unknown or
 beyond that table, only a flag that no release has had is judged.
 """
 
@@ -9,44 +9,61 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
+from typing import NamedTuple
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.commands import errors_beside, of_the_engine, untried_flags, was_accepted, written
-from inspectors.diagnosis.context.flags import Verdict, explain, is_taken
-from inspectors.diagnosis.edits import Edit
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
+from inspectors.diagnosis.context.commands import (
+    errors_beside,
+    options_entries,
+    untried_flags,
+    was_accepted,
+    with_first_engine,
+    written,
 )
+from inspectors.diagnosis.edits import Edit
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.symptoms.launch import FLAG_UNKNOWN, KEYWORD_UNKNOWN
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.launch import LaunchSign, OptionsFile, ServerCommand
+from inspectors.facts.topics.launch import OptionsFile, ServerCommand
+from inspectors.facts.units import listed
 from inspectors.facts.versions import Span
 from inspectors.runtimes import all_runtimes, get_runtime
 from inspectors.runtimes.releases import releases_of
+from inspectors.runtimes.spelling import closest_name
 
 FLAG_AMBIGUOUS = Message(
-    Wording("error: ambiguous option: ", then=r"(?P<flag>[\w-]+)\S* could match (?P<matches>.+)"),
-    sign=LaunchSign.FLAG_AMBIGUOUS,
+    Wording("error: ambiguous option: ", then=r"(?P<name>[\w-]+)\S* could match (?P<matches>.+)"),
 )
 DROPS_UNKNOWN_OPTIONS = {"fastdeploy": Span()}
 
-MOST_FLAGS = 5
+UNDERSCORES_FOR_DASHES = {"vllm": Span("0.5.1")}
+
+MAX_FLAGS = 5
+
+_BUILT_IN = ("--help", "--version", "--config")
+# No table lists the flags of trtllm-serve, so only these known mistakes are predicted.
+_TRT_REMOVED_IN_1_0 = (
+    *("use_cuda_graph", "cuda_graph_padding_enabled", "cuda_graph_batch_sizes", "cuda_graph_max_batch_size"),
+    *("kv_cache_dtype", "moe_backend", "enable_overlap_scheduler"),
+)
+_TRT_CACHE_KEYS = ("free_gpu_memory_fraction", "enable_block_reuse", "host_cache_size", "max_attention_window")
+_VLLM_FLAGS = "max_model_len gpu_memory_utilization max_num_seqs max_num_batched_tokens"
 
 _VLLM = "pip install vllm=={}\nvllm serve org/model --port 8000 {}\n".format
 _SGLANG = "python -m sglang.launch_server --model-path org/model "
 _FASTDEPLOY = "pip install fastdeploy-gpu==2.3.0\npython -m fastdeploy.entrypoints.openai.api_server --model m "
 _TRT = "pip install tensorrt-llm==1.1.0\ntrtllm-serve org/model --extra_llm_api_options extra.yaml\n"
+
+
+class _Remedy(NamedTuple):
+    reason: str
+    """Why the release lacks the flag. It is empty where that is unknown."""
+    fix: str
+    rename: str | None = None
+    remove: bool = False
 
 
 @rule(
@@ -119,31 +136,53 @@ _TRT = "pip install tensorrt-llm==1.1.0\ntrtllm-serve org/model --extra_llm_api_
     sources=["https://github.com/NVIDIA/TensorRT-LLM/pull/4890"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = of_the_engine(subject)
-    shown: dict[str, list[Symptom]] = {}
-    for symptom in subject.symptoms(LaunchSign.FLAG_UNKNOWN, LaunchSign.KEYWORD_UNKNOWN, LaunchSign.FLAG_AMBIGUOUS):
-        if symptom.logged or not was_accepted(subject):
-            for name in _named(symptom):
-                shown.setdefault(name, []).append(symptom)
-    problems = [
-        problem for name, seen in list(shown.items())[:MOST_FLAGS] if (problem := _refused(subject, name, seen))
-    ]
-    covered = {name.lstrip("-").replace("-", "_") for name in shown}
+    subject = with_first_engine(subject)
+    refused: dict[str, list[Symptom]] = {}
+    for line in subject.symptoms(FLAG_UNKNOWN, KEYWORD_UNKNOWN, FLAG_AMBIGUOUS):
+        for name in _names_in(line):
+            refused.setdefault(name, []).append(line)
+    if subject.runs("tensorrt-llm") and not was_accepted(subject):
+        for name in _refused_by_trtllm_serve(subject):
+            refused.setdefault(name, [])
+    problems = [problem for name in list(refused)[:MAX_FLAGS] if (problem := _refusal(subject, name, refused[name]))]
+    covered = {_setting_name(name) for name in refused}
     for setting, flag in _untried(subject):
-        if len(problems) >= MOST_FLAGS:
+        if len(problems) >= MAX_FLAGS:
             break
-        is_new = setting.name not in covered and not is_taken(subject, flag)
-        if is_new and (verdict := explain(subject, flag, refused=False)):
+        is_new = setting.name not in covered and not _is_taken(subject, flag)
+        if is_new and (remedy := _remedy(subject, flag, refused=False)):
             covered.add(setting.name)
-            problems.append(_problem(subject, setting.spelling, verdict, setting, []))
+            problems.append(_problem(subject, setting.spelling, remedy, setting, []))
     yield from problems
 
 
-def _named(symptom: Symptom) -> list[str]:
-    details = symptom.details
-    if "words" in details:
-        return re.findall(r"(?<!\S)--?[A-Za-z][\w.-]{0,80}", details["words"])
-    return [name] if (name := details.get("name") or details.get("flag")) else []
+def _setting_name(flag: str) -> str:
+    return flag.lstrip("-").replace("-", "_")
+
+
+def _names_in(line: Symptom) -> list[str]:
+    if line.message is FLAG_UNKNOWN:
+        return re.findall(r"(?<!\S)--?[A-Za-z][\w.-]{0,80}", line.details["words"])
+    return [line.details["name"]]
+
+
+def _refused_by_trtllm_serve(subject: Subject) -> Iterator[str]:
+    version = subject.deployment.version or ""
+    is_since_1_0 = Span(since="1.0").covers(Span.of(version))
+    for entry in options_entries(subject):
+        is_regrouped = entry.name in _TRT_REMOVED_IN_1_0 and not version.startswith("1.0.0rc")
+        if is_since_1_0 and (is_regrouped or entry.name == "pytorch_backend_config"):
+            yield entry.name
+    if is_since_1_0 is not False and subject.settings.get("config extra_llm_api_options", Origin.LAUNCH):
+        for file in subject.records(OptionsFile):
+            entries = {entry.name: entry for entry in file.entries}
+            # Other tools' YAML has the cache's keys at the top, and so has a paste that lost its indentation.
+            is_flattened = "kv_cache_config" in entries and entries["kv_cache_config"].value is None
+            if "generation_servers" not in entries and not is_flattened:
+                yield from (name for name in _TRT_CACHE_KEYS if name in entries)
+    for flag in subject.settings.all(_VLLM_FLAGS, Origin.LAUNCH):
+        if flag.spelling.startswith("--"):
+            yield flag.spelling
 
 
 def _untried(subject: Subject) -> Iterator[tuple[Setting, str]]:
@@ -154,25 +193,91 @@ def _untried(subject: Subject) -> Iterator[tuple[Setting, str]]:
     is_read = subject.settings.get("config", Origin.LAUNCH) or subject.deployment.kinds == {"options file"}
     has_table = any(releases_of(subject.deployment.runtime).flags)
     if is_read and has_table and not subject.has(DROPS_UNKNOWN_OPTIONS) and not was_accepted(subject):
-        for entry in (entry for file in subject.records(OptionsFile) for entry in file.entries):
+        for entry in options_entries(subject):
             if entry.value is not False:
                 yield entry, "--" + entry.name.replace("_", "-")
 
 
-def _refused(subject: Subject, name: str, seen: list[Symptom]) -> Problem | None:
-    flag, table = (
-        name if name.startswith("-") else "--" + name.replace("_", "-"),
-        releases_of(subject.deployment.runtime),
-    )
-    if matches := seen[0].details.get("matches"):
-        verdict = Verdict(": it is the start of several flags", f"Write one of them in full: {shorten(matches, 200)}.")
-    elif "words" in seen[0].details and (table.flags.always(flag) or table.flags.has(flag, subject.facts.version)):
+def _refusal(subject: Subject, name: str, seen: list[Symptom]) -> Problem | None:
+    """For a flag or an option that the server is known to refuse."""
+    flag = name if name.startswith("-") else "--" + name.replace("_", "-")
+    flags, message = releases_of(subject.deployment.runtime).flags, seen[0].message if seen else None
+    if message is FLAG_AMBIGUOUS:
+        fix = f"Write one of them in full: {shorten(seen[0].details['matches'], 200)}."
+        return _problem(subject, name, _Remedy("it is the start of several flags", fix), written(subject, name), seen)
+    if message is FLAG_UNKNOWN and (flags.always(flag) or flags.has(flag, subject.facts.version)):
         return None  # the flag exists, so it is the command that is broken
-    else:
-        judge = subject if name.startswith("-") else _owner(subject, flag)
-        verdict = explain(judge, flag, refused=True) or Verdict("", "Remove it.")
-        return _problem(judge, name, verdict, written(judge, name), seen)._replace(folds=errors_beside(subject, seen))
-    return _problem(subject, name, verdict, written(subject, name), seen)
+    owner = subject if name.startswith("-") else _owner(subject, flag)
+    if not (remedy := _remedy(owner, flag, refused=True)):
+        return None
+    setting = written(owner, name) or next((each for each in options_entries(owner) if each.name == name), None)
+    return _problem(owner, name, remedy, setting, seen)._replace(folds=errors_beside(subject, seen))
+
+
+def _as_listed(subject: Subject, spelling: str) -> str:
+    """The flag as the table of releases has it."""
+    flag = spelling.partition(".")[0]
+    return flag if subject.has(UNDERSCORES_FOR_DASHES) is False else flag.replace("_", "-")
+
+
+def _is_taken(subject: Subject, spelling: str) -> bool:
+    """Whether the release may take it, in full or as an abbreviation."""
+    table, flag = releases_of(subject.deployment.runtime), _as_listed(subject, spelling)
+    possible = table.flags.possible(subject.facts.version)
+    if flag in _BUILT_IN or flag in possible:
+        return True
+    # A flag that was removed may happen to be the start of a newer one, with another meaning.
+    is_gone = flag in table.flags and _known_remedy(subject, flag, "")
+    return not is_gone and any(each.startswith(flag) for each in possible)
+
+
+def _known_remedy(subject: Subject, flag: str, reason: str) -> _Remedy | None:
+    advice, name = releases_of(subject.deployment.runtime).advice, _setting_name(flag)
+    if rename := advice.renamed.get(name):
+        return _Remedy(reason, f"Use {rename}.", rename)
+    if name in advice.removable:
+        return _Remedy(reason, advice.removable[name], remove=True)
+    return _Remedy(reason, advice.instead[name]) if name in advice.instead else None
+
+
+def _remedy(subject: Subject, spelling: str, refused: bool) -> _Remedy | None:
+    """None for a flag that was not refused, if a newer release, a fork or a plugin may well have it."""
+    runtime, version = subject.deployment.runtime, subject.facts.version
+    table, flag = releases_of(runtime), _as_listed(subject, spelling)
+    dashed, is_absent = flag.replace("_", "-"), refused or table.flags.has(flag, version) is False
+    if flag in table.flags:
+        if not is_absent:
+            return None
+        if dashed != flag and _is_taken(subject, dashed):
+            return _Remedy("it is now spelt with dashes", f"Use {dashed}.", dashed)
+        last, first = table.flags.absence(flag, version)
+        if first:
+            return _Remedy("it is newer than this release", f"Upgrade to {first} or later, or remove it.")
+        if last:
+            reason = f"it was removed after {last}"
+            return _known_remedy(subject, flag, reason) or _Remedy(reason, "Remove it.", remove=True)
+    for other in (dashed, "--" + _setting_name(flag)):
+        if other != flag and other.startswith("--") and other in table.flags.possible(version):
+            return _Remedy("dashes and underscores are not the same here", f"Use {other}.", other)
+    others = (each for each in all_runtimes().values() if each.id != runtime)
+    # The other runtimes took many flags from vLLM, so users know them from there.
+    owners = sorted(
+        (each.title for each in others if dashed in releases_of(each.id).flags), key=lambda name: name != "vLLM"
+    )
+    reason = f"it is a flag of {listed(owners)}" if owners and runtime else ""
+    if known := _known_remedy(subject, flag, reason):
+        return known
+    if not is_absent:
+        return None
+    if flag.startswith("--no-") and table.switches.has(positive := f"--{flag[5:]}", version):
+        fix = f"Remove it: leaving out {positive} has the same effect."
+        return _Remedy(f"{positive} has no negative form", fix, remove=True)
+    if not owners and (close := closest_name(flag, table.flags.possible(version), 0.86 if refused else 0.92)):
+        return _Remedy(f"it may be a misspelling of {close}", f"Use {close}.", close)
+    if refused or owners:
+        # This gets no patch. The flag may ask for a key or turn something off, and the server would start without that.
+        return _Remedy(reason, "Find the flag that does the same in the server's --help, or else remove it.")
+    return None
 
 
 def _owner(subject: Subject, flag: str) -> Subject:
@@ -181,14 +286,14 @@ def _owner(subject: Subject, flag: str) -> Subject:
     if deployment.runtime and get_runtime(deployment.runtime).serves_llm:
         return subject
     if peer := next((each for each in deployment.peers if each.records_of(OptionsFile)), None):
-        return of_the_engine(Subject(peer))
+        return with_first_engine(Subject(peer))
     owners = [name for name in all_runtimes() if flag in releases_of(name).flags]
     runtime = owners[0] if len(owners) == 1 else None
     return Subject(replace(deployment, runtime=runtime, host=None))
 
 
 def _is_given_too(subject: Subject, spelling: str, beside: Setting | None) -> bool:
-    same_name = subject.settings.all(spelling.lstrip("-").replace("-", "_"), Origin.LAUNCH)
+    same_name = subject.settings.all(_setting_name(spelling), Origin.LAUNCH)
     return any(other.evidence != beside.evidence for other in same_name) if beside else False
 
 
@@ -203,21 +308,22 @@ def _has_more_values(subject: Subject, flag: str) -> bool:
     return False
 
 
-def _problem(subject: Subject, name: str, verdict: Verdict, setting: Setting | None, seen: list[Symptom]) -> Problem:
+def _problem(subject: Subject, name: str, remedy: _Remedy, setting: Setting | None, seen: list[Symptom]) -> Problem:
     edit: Edit | None = None
-    fix, rename = verdict.fix, verdict.rename
+    fix, rename = remedy.fix, remedy.rename
     if rename and not name.startswith("-"):
         rename = rename.lstrip("-").replace("-", "-" if "-" in name else "_")
         fix = f"Use {rename}."
     if rename:
         # Where the right flag is given too, the renamed one could override it.
         edit = None if _is_given_too(subject, rename, setting) else edits.rename(setting, rename)
-    elif fix.startswith(("Remove it:", "Remove it.")) and not _has_more_values(subject, name):
+    elif remedy.remove and not _has_more_values(subject, name):
         edit = edits.remove(setting)
     runtime = subject.runtime if subject.deployment.runtime else "This release of the server"
+    title = f"{runtime} has no {'flag' if name.startswith('-') else 'option'} {name}"
     return error(
-        certainty=CERTAIN if any(each.logged for each in seen) else LIKELY,
-        title=f"{runtime} has no {'flag' if name.startswith('-') else 'option'} {name}{verdict.reason}",
+        certainty=CERTAIN if seen else LIKELY,
+        title=f"{title}: {remedy.reason}" if remedy.reason else title,
         explanation="An unrecognised argument stops the server before it loads the model. Flags change between "
         "releases, so an upgrade or a moving image tag can break a command that used to work.",
         fix=fix,

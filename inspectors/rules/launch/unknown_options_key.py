@@ -2,20 +2,24 @@
 
 The YAML of `--extra_llm_api_options` is checked against the LLM API's classes, which refuse any other key, and any key
 that is nested under the wrong heading. Many were regrouped for 1.0. Without a log, a key is judged only when it is a
-slip for a known one.
+misspelling of a known one.
 """
 
 import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.commands import errors_beside, of_the_engine, was_accepted
+from inspectors.diagnosis.context.commands import errors_beside, options_entries, was_accepted, with_first_engine
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
-from inspectors.facts.settings import Origin
+from inspectors.diagnosis.symptoms.launch import EXTRA_INPUT
+from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.launch import LaunchSign
+from inspectors.facts.versions import Span
+from inspectors.runtimes.tensorrt_llm.option_keys import intended_key, intended_top_level_key
 
-MOST_KEYS = 5
+CHECKS_KEYS = {"tensorrt-llm": Span("1.0")}
+
+MAX_KEYS = 5
 
 _REFUSAL = (
     "pydantic_core._pydantic_core.ValidationError: 1 validation error for KvCacheConfig\nreuse_blocks\n"
@@ -39,22 +43,20 @@ _REFUSAL = (
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = of_the_engine(subject)
-    seen = [each for each in subject.symptoms(LaunchSign.KEYWORD_UNKNOWN) if "value" in each.details]
+    subject = with_first_engine(subject)
+    seen = subject.symptoms(EXTRA_INPUT)
     beside = errors_beside(subject, seen)
-    owners = (re.search(r"validation errors? for (\w+(?:Config|Args))\b", each.evidence.text) for each in beside)
-    owner, slips = next(filter(None, owners), None), subject.symptoms(LaunchSign.KEYWORD_UNKNOWN)
-    slips = [each for each in slips if "meant" in each.details and not was_accepted(subject)]
-    # The log names no key, so it confirms the slips that have the values that it refused.
-    confirming = seen if owner else []
-    for slip in slips[:MOST_KEYS]:
-        problem, explained = _slip(subject, slip, confirming)
-        seen = [each for each in seen if each not in explained]
-        yield problem
-    if not (owner and seen):
+    headings = (re.search(r"validation errors? for (\w+(?:Config|Args))\b", each.evidence.text) for each in beside)
+    owner = next(filter(None, headings), None)
+    unexplained = seen if owner else []
+    for setting, intended in list(_misspelt(subject))[:MAX_KEYS]:
+        # The line names no key, so it confirms a misspelt key that has the value that it refuses.
+        lines = [each for each in seen if owner and _refuses(each, setting)]
+        unexplained = [each for each in unexplained if each not in lines]
+        yield _misspelling(subject, setting, intended, lines)
+    if not owner or not unexplained:
         return
-    value = seen[0].details["value"].strip("'").lower()
-    matching = [each for each in subject.settings.of(Origin.LAUNCH) if each.text.lower() == value]
+    matching = [each for each in subject.settings.of(Origin.LAUNCH) if _refuses(unexplained[0], each)]
     entries = [each for each in matching if not each.spelling.startswith("-")]
     key = entries[0].name if len(entries) == 1 else "a key"
     yield error(
@@ -63,25 +65,41 @@ def check(subject: Subject) -> Iterator[Problem]:
         "before.",
         fix="Remove, rename or move that key in the YAML. From 1.0, CUDA graph settings go under cuda_graph_config, "
         "the cache's type under kv_cache_config, and the MoE back end under moe_config.",
-        evidence=[*seen, entries[0] if len(entries) == 1 else None],
+        evidence=[*unexplained, entries[0] if len(entries) == 1 else None],
         folds=beside,
     )
 
 
-def _slip(subject: Subject, slip: Symptom, refusals: list[Symptom]) -> tuple[Problem, list[Symptom]]:
-    key, meant = slip.details["key"], slip.details["meant"]
-    entry = next((each for each in subject.settings.of(Origin.LAUNCH) if each.name == key), None)
-    lines = [each for each in refusals if entry and each.details["value"].strip("'").lower() == entry.text.lower()]
-    section, _, name = key.partition(".")
-    problem = error(
+def _misspelt(subject: Subject) -> Iterator[tuple[Setting, str]]:
+    """Each misspelt key, with the key that it stands for."""
+    if subject.has(CHECKS_KEYS) is False or was_accepted(subject):
+        return
+    for setting in subject.settings.of(Origin.LAUNCH):
+        section, _, name = setting.name.partition(".")
+        if name and "." not in name and (intended := intended_key(section, setting.spelling)):
+            yield setting, intended
+    if subject.settings.get("config extra_llm_api_options", Origin.LAUNCH):
+        for entry in options_entries(subject):
+            if intended := intended_top_level_key(entry.name):
+                yield entry, intended
+
+
+def _refuses(line: Symptom, setting: Setting) -> bool:
+    return line.details["value"].strip("'").lower() == setting.text.lower()
+
+
+def _misspelling(subject: Subject, setting: Setting, intended: str, lines: list[Symptom]) -> Problem:
+    section, _, name = setting.name.partition(".")
+    if name:
+        title = f"The options hold {setting.spelling} under {section}, which has no such key"
+    else:
+        title = f"The options hold {setting.name}, a misspelling of {intended}"
+    return error(
         certainty=CERTAIN if lines else LIKELY,
-        title=f"The options hold {entry.spelling if entry else name} under {section}, which has no such key"
-        if name
-        else f"The options hold {key}, a misspelling of {meant}",
+        title=title,
         explanation=f"Extra inputs are not permitted, so {subject.runtime} stops before it loads the model.",
-        fix=f"Rename it to {meant}.",
-        evidence=[*lines, slip],
-        patch=edits.rename(entry, meant),
+        fix=f"Rename it to {intended}.",
+        evidence=[*lines, setting],
+        patch=edits.rename(setting, intended),
         folds=errors_beside(subject, lines),
     )
-    return problem, lines

@@ -1,17 +1,11 @@
-"""The keys of the options YAML that are misspelt, or under the wrong heading."""
+"""The keys of the options YAML, and which of them a misspelt key stands for."""
 
 import re
-from collections.abc import Iterator
 
-from inspectors.facts.deployment import Deployment
-from inspectors.facts.settings import Origin
-from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.launch import LaunchSign, OptionsFile
 from inspectors.runtimes.spelling import closest_name
-from inspectors.runtimes.topic import foretold
 
 _CACHE = "kv_cache_config"
-# Releases keep adding keys, so one that is not here is judged only when it is a slip for one that is.
+# Releases keep adding keys, so one that is not here is judged only when it is a misspelling of one that is.
 _SECTIONS = {
     _CACHE: "enable_block_reuse max_tokens max_attention_window sink_token_length free_gpu_memory_fraction dtype "
     "host_cache_size onboard_blocks cross_kv_cache_fraction secondary_offload_min_priority event_buffer_max_size "
@@ -20,7 +14,7 @@ _SECTIONS = {
     "cuda_graph_config": "batch_sizes max_batch_size enable_padding",
     "moe_config": "backend max_num_tokens load_balancer disable_finalize_fusion use_low_precision_moe_combine",
 }
-_TOP = (
+_TOP_LEVEL = (
     "enable_chunked_prefill enable_attention_dp disable_overlap_scheduler print_iter_log enable_iter_perf_stats "
     "enable_iter_req_stats return_perf_metrics enable_autotuner trust_remote_code tensor_parallel_size "
     "pipeline_parallel_size moe_expert_parallel_size moe_tensor_parallel_size max_batch_size max_num_tokens "
@@ -28,10 +22,10 @@ _TOP = (
     "scheduler_config cache_transceiver_config attention_dp_config torch_compile_config guided_decoding_backend "
     "attn_backend num_postprocess_workers allreduce_strategy stream_interval"
 )
-_SLIP = 0.94
+_TOP_LEVEL_SIMILARITY = 0.94
 """One letter wrong. The top has far more keys than are listed here, and some differ from these by a word."""
 # The names that flags, Triton's backend, other runtimes and earlier releases give to the same settings.
-_MEANT = {
+_OTHER_NAMES = {
     _CACHE: {
         "kv_cache_free_gpu_memory_fraction": "free_gpu_memory_fraction",
         "kv_cache_free_gpu_mem_fraction": "free_gpu_memory_fraction",
@@ -43,47 +37,21 @@ _MEANT = {
     },
     "cuda_graph_config": {"padding_enabled": "enable_padding"},
 }
-_OF_THE_CACHE = ("free_gpu_memory_fraction", "enable_block_reuse", "host_cache_size", "max_attention_window")
 
 
-def _meant(section: str, name: str) -> str | None:
-    known = _SECTIONS[section].split()
+def intended_key(section: str, name: str) -> str | None:
+    """The key that a wrong one under this heading stands for."""
+    known = _SECTIONS.get(section, "").split()
     if name in known:
         return None
-    return _MEANT.get(section, {}).get(name) or closest_name(name, known, 0.88)
+    return _OTHER_NAMES.get(section, {}).get(name) or closest_name(name, known, 0.88)
 
 
-def misspelt_keys(deployment: Deployment) -> Iterator[Symptom]:
-    for setting in deployment.settings.of(Origin.LAUNCH):
-        section, _, name = setting.name.partition(".")
-        if section in _SECTIONS and name and "." not in name and (meant := _meant(section, setting.spelling)):
-            yield foretold(LaunchSign.KEYWORD_UNKNOWN, setting.evidence, key=setting.name, meant=meant)
+def intended_top_level_key(name: str) -> str | None:
+    known = _TOP_LEVEL.split()
+    return None if name in known else closest_name(name, known, _TOP_LEVEL_SIMILARITY)
 
 
-def _meant_at_top(name: str) -> str | None:
-    known = _TOP.split()
-    return None if name in known else closest_name(name, known, _SLIP)
-
-
-def slips_in(content: str) -> list[str]:
-    """Misspelt keys of the top level, by which options that have no other key are still found."""
-    return list(filter(_meant_at_top, dict.fromkeys(re.findall(r"(?m)^(\w{8,40}):", content))))
-
-
-def misspelt_top_keys(deployment: Deployment) -> Iterator[Symptom]:
-    if not deployment.settings.get("config extra_llm_api_options", Origin.LAUNCH):
-        return
-    for entry in [entry for file in deployment.records_of(OptionsFile) for entry in file.entries]:
-        if meant := _meant_at_top(entry.name):
-            yield foretold(LaunchSign.KEYWORD_UNKNOWN, entry.evidence, key=entry.name, meant=meant)
-
-
-def misplaced_keys(deployment: Deployment) -> Iterator[Symptom]:
-    """Other tools' YAML has these keys at the top, and so has a paste that lost its indentation."""
-    if not deployment.settings.get("config extra_llm_api_options", Origin.LAUNCH):
-        return
-    for file in deployment.records_of(OptionsFile):
-        entries = {entry.name: entry for entry in file.entries}
-        if "generation_servers" not in entries and not (_CACHE in entries and entries[_CACHE].value is None):
-            for name in filter(entries.__contains__, _OF_THE_CACHE):
-                yield foretold(LaunchSign.KEYWORD_UNKNOWN, entries[name].evidence, name=name)
+def misspelt_keys_in(content: str) -> list[str]:
+    """Misspelt keys of the top level, by which an options file that has no other key is still recognised."""
+    return list(filter(intended_top_level_key, dict.fromkeys(re.findall(r"(?m)^(\w{8,40}):", content))))

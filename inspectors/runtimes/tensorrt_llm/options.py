@@ -8,7 +8,7 @@ from inspectors.formats.text import Text
 from inspectors.formats.yaml_text import find_yaml
 from inspectors.runtimes.options_files import options_file
 from inspectors.runtimes.reading import Kind, Reading
-from inspectors.runtimes.tensorrt_llm.option_keys import slips_in
+from inspectors.runtimes.tensorrt_llm.option_keys import misspelt_keys_in
 
 CACHE_OPTIONS = {
     Key.FRACTION: "free_gpu_memory_fraction",
@@ -42,7 +42,7 @@ _IDENTIFYING_KEYS = (
 
 def read_options(text: Text) -> Iterator[Reading]:
     # Other runtimes' YAML has some of these keys too, so they count only beside this runtime's command.
-    beside = (*_OPTIONS.values(), *slips_in(text.content)) if "trtllm-serve" in text.content else ()
+    beside = (*_OPTIONS.values(), *misspelt_keys_in(text.content)) if "trtllm-serve" in text.content else ()
     for document in find_yaml(text, (*_IDENTIFYING_KEYS, *beside)):
         is_in_triton = "triton_config" in document.root
         runtimes = {"tensorrt-llm", "triton"} if is_in_triton else {"tensorrt-llm"}
