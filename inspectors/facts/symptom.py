@@ -18,18 +18,15 @@ class Sign(SignEnum):
     HARMLESS = auto()
 
     BODY_NOT_JSON = auto()
-    CHUNKING_DISABLED = auto()
     CONFIG_INVALID = auto()
     LINE_NOT_CONTINUED = auto()
     MODEL_UNAVAILABLE = auto()
     PLACEHOLDER = auto()
-    POOL_SHRANK_LIMITS = auto()
     REQUEST_FILE_OVER_LIMIT = auto()
-    REUSE_DISABLED = auto()
 
     @property
     def fails(self) -> bool:
-        return self not in (Sign.HARMLESS, Sign.REUSE_DISABLED, Sign.CHUNKING_DISABLED, Sign.POOL_SHRANK_LIMITS)
+        return self is not Sign.HARMLESS
 
 
 @dataclass(eq=False)

@@ -16,9 +16,7 @@ from inspectors.runtimes.reading import Reading
 
 
 class Trait(AnyTrait):
-    STOPS_WITHOUT_PAGED_FMHA = auto()
     IGNORES_GENERATION_CONFIG = auto()
-    SAVING_FP8_PROMPT_CORRUPTS = auto()
     RANKS_LOAD_UNNUMBERED_FILES = auto()
 
 

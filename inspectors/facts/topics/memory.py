@@ -1,9 +1,7 @@
-"""GPU memory and the KV pool: where a server was when memory ran out, and what it says of its pool."""
-
-from enum import auto
+"""The settings and the logged figures that bear on GPU memory."""
 
 from inspectors.facts.values import Unit
-from inspectors.facts.vocabulary import AnyKey, AnyNotice, AnyTrait
+from inspectors.facts.vocabulary import AnyKey
 
 
 class MemoryKey(AnyKey):
@@ -20,45 +18,3 @@ class MemoryKey(AnyKey):
     POOL_GROWS = "pool_grows", "KV pool grows into free memory", Unit.FLAG
     LOGGED_TOTAL = "logged_gpu_memory", "GPU memory, as logged", Unit.BYTES
     LEFT_FREE = "left_free", "Free after start-up", Unit.BYTES
-
-
-class MemoryNotice(AnyNotice):
-    ENGINE_RUNTIME_FAILED = auto()  # an error from the part of a runtime that runs built engines
-
-
-class Phase(AnyNotice):
-    """Where a traceback's frame puts a failure. Frames nest, so of several the first in this order counts."""
-
-    WAKING = auto()
-    SWAP = auto()
-    BUILDING = auto()
-    CONVERTING = auto()
-    ADAPTERS = auto()
-    SAMPLER = auto()
-    GRAPHS = auto()
-    PROFILING = auto()
-    POOL = auto()
-    CONTEXT = auto()
-    WEIGHTS = auto()
-    DEVICE = auto()
-    SERVING = auto()
-
-
-class Work(AnyNotice):
-    """What a traceback's frame shows to have wanted the memory."""
-
-    MEDIA = auto()
-    LOGPROBS = auto()
-    REPACKING = auto()
-
-
-class Reached(AnyNotice):
-    """A line of progress."""
-
-    SERVING = auto()
-
-
-class MemoryTrait(AnyTrait):
-    SHARE_OF_WHOLE_GPU = auto()
-    """Some of its memory is outside the fraction, and must fit in what that leaves."""
-    GROWS_INTO_FREE_MEMORY = auto()

@@ -54,7 +54,6 @@ class RequestSign(SignEnum):
     BATCH_ABOVE_ENGINE = auto()
     IMAGES_ABOVE_ENGINE = auto()
     FILE_OVER_LIMIT = auto()
-    SAVED_HEAD_SIZE_REFUSED = auto()
 
 
 class RequestTrait(AnyTrait):

@@ -7,6 +7,7 @@ of TensorRT-LLM stop; newer ones turn chunking off, and then refuse prompts long
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.kv_features import STOPS_WITHOUT_PAGED_FMHA
 from inspectors.diagnosis.examples.common import engine, pbtxt, trt_log
 from inspectors.diagnosis.rule import (
     CERTAIN,
@@ -23,11 +24,9 @@ from inspectors.diagnosis.rule import (
 )
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign
-from inspectors.runtimes.runtime import Trait
 
 CHUNKING_DISABLED = Message(
-    "Chunked context is not supported for this configuration", runtime="tensorrt-llm", sign=Sign.CHUNKING_DISABLED
+    "Chunked context is not supported for this configuration", runtime="tensorrt-llm", fails=False
 )
 CHUNKING_REFUSED = Message(
     "Chunked context requires the engine to be built with paged FMHA",
@@ -57,7 +56,7 @@ CHUNKING_REFUSED = Message(
 )
 def check(subject: Subject) -> Iterator[Problem]:
     chunking, fmha = subject.facts.stated(Key.CHUNKED_CONTEXT), subject.facts.get(Key.PAGED_FMHA)
-    refused, disabled = subject.symptoms(CHUNKING_REFUSED), subject.symptoms(Sign.CHUNKING_DISABLED)
+    refused, disabled = subject.symptoms(CHUNKING_REFUSED), subject.symptoms(CHUNKING_DISABLED)
     lacks_fmha = fmha and fmha.value is False
     if disabled and not (refused or lacks_fmha):
         yield Problem(
@@ -71,7 +70,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         )
     if not (refused or (lacks_fmha and (disabled or (chunking and chunking.value)))):
         return
-    stops = bool(refused or (not disabled and subject.has(Trait.STOPS_WITHOUT_PAGED_FMHA)))
+    stops = bool(refused or (not disabled and subject.has(STOPS_WITHOUT_PAGED_FMHA)))
     effect = (
         "refuses to load the model" if stops else "turns chunking off" if disabled else "stops or turns chunking off"
     )

@@ -25,11 +25,11 @@ from inspectors.diagnosis.rule import (
     Subject,
     rule,
 )
-from inspectors.diagnosis.symptoms.general import NO_MEMORY_FOR_POOL, POOL_TOO_SMALL
+from inspectors.diagnosis.symptoms.memory import NO_MEMORY_FOR_POOL, POOL_SHRANK_LIMITS, POOL_TOO_SMALL
 from inspectors.facts.deployment import Outcome
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign, Symptom
+from inspectors.facts.symptom import Symptom
 from inspectors.facts.versions import Span
 
 STOPS_WHEN_POOL_TOO_SMALL = {"fastdeploy": Span("2.4"), "tensorrt-llm": Span(before="0.7"), "vllm": Span()}
@@ -149,7 +149,7 @@ def _cuts(subject: Subject) -> tuple[list[Symptom], int | None]:
     A cut from before the pool's memory is measured belongs to a trial pool. It still gives the length, which is all
     that is left when many ranks' trial lines have crowded out the real ones.
     """
-    facts, cuts = subject.facts, subject.symptoms(Sign.POOL_SHRANK_LIMITS)
+    facts, cuts = subject.facts, subject.symptoms(POOL_SHRANK_LIMITS)
     if not (measured := facts.get(Key.KV_BUDGET, Standing.OBSERVED)):
         return cuts, None
     source, line = measured.evidence.source, measured.evidence.line or 0

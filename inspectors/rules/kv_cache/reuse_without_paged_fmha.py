@@ -10,6 +10,7 @@ Editing the engine's config.json silences the check and leaves the engine as it 
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.kv_features import STOPS_WITHOUT_PAGED_FMHA
 from inspectors.diagnosis.examples.common import engine, pbtxt, trt_log
 from inspectors.diagnosis.rule import (
     CERTAIN,
@@ -26,12 +27,10 @@ from inspectors.diagnosis.rule import (
 )
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Sign
 from inspectors.facts.versions import Span
-from inspectors.runtimes.runtime import Trait
 
 REUSE_DISABLED = Message(
-    "KV cache reuse disabled because model was not built with paged", runtime="tensorrt-llm", sign=Sign.REUSE_DISABLED
+    "KV cache reuse disabled because model was not built with paged", runtime="tensorrt-llm", fails=False
 )
 REUSE_REFUSED = Message("When KV cache block reuse is set, model has to be built with paged", runtime="tensorrt-llm")
 REUSE_NEEDS_PAGED_FMHA = {"tensorrt-llm": Span()}
@@ -68,7 +67,7 @@ _REFUSED = "Assertion failed: When KV cache block reuse is set, model has to be 
 )
 def check(subject: Subject) -> Iterator[Problem]:
     reuse, fmha = subject.facts.get(Key.KV_REUSE), subject.facts.get(Key.PAGED_FMHA)
-    refused, disabled = subject.symptoms(REUSE_REFUSED), subject.symptoms(Sign.REUSE_DISABLED)
+    refused, disabled = subject.symptoms(REUSE_REFUSED), subject.symptoms(REUSE_DISABLED)
     predicted = subject.has(REUSE_NEEDS_PAGED_FMHA) and reuse and reuse.value and fmha and fmha.value is False
     if not (refused or disabled or predicted):
         return
@@ -90,7 +89,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         severity = WARNING if reuse is None or reuse.standing.stated else INFO
         effect = f"{subject.runtime} starts with reuse turned off, so every prompt is computed in full."
         fix = f'To get reuse, {rebuild}. Otherwise set {setting} to "false", which is how it runs now.'
-    elif subject.has(Trait.STOPS_WITHOUT_PAGED_FMHA):
+    elif subject.has(STOPS_WITHOUT_PAGED_FMHA):
         effect = f"{subject.runtime} will refuse to load the model."
     else:
         certainty = LIKELY

@@ -9,6 +9,7 @@ sees, and calls FP8 the likely reason. Up to 0.6.1 the copy also takes only head
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.kv_features import SAVING_FP8_PROMPT_CORRUPTS
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.requests import edge_engine
 from inspectors.diagnosis.rule import (
@@ -25,14 +26,10 @@ from inspectors.diagnosis.rule import (
 )
 from inspectors.diagnosis.symptoms.general import CUDA_ILLEGAL_ACCESS
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.requests import RequestSign
 from inspectors.facts.versions import Span
-from inspectors.runtimes.runtime import Trait
 
 SYSTEM_PROMPT_CACHE_REFUSED = Message("FP8 system-prompt cache is not implemented", runtime="edge-llm")
-SAVED_HEAD_SIZE_REFUSED = Message(
-    "Only headDim = 64 or 128 are supported", runtime="edge-llm", sign=RequestSign.SAVED_HEAD_SIZE_REFUSED
-)
+SAVED_HEAD_SIZE_REFUSED = Message("Only headDim = 64 or 128 are supported", runtime="edge-llm")
 SAVING_FP8_PROMPT_REFUSED = {"edge-llm": Span("0.7", "0.11")}
 SAVES_ONLY_SMALL_HEADS = {"edge-llm": Span(before="0.7")}
 
@@ -63,11 +60,11 @@ def check(subject: Subject) -> Iterator[Problem]:
     saves, cache = subject.facts.get(Key.SAVE_SYSTEM_PROMPT), subject.facts.stated(Key.KV_DTYPE)
     refused = subject.symptoms(SYSTEM_PROMPT_CACHE_REFUSED)
     crashes = subject.symptoms(CUDA_ILLEGAL_ACCESS) if saves else []
-    corrupts, refuses = subject.has(Trait.SAVING_FP8_PROMPT_CORRUPTS), subject.has(SAVING_FP8_PROMPT_REFUSED)
+    corrupts, refuses = subject.has(SAVING_FP8_PROMPT_CORRUPTS), subject.has(SAVING_FP8_PROMPT_REFUSED)
     is_fp8 = cache is not None and cache.value == "fp8"
     flag = subject.spell(Key.SAVE_SYSTEM_PROMPT)
     fix = f"Remove {flag} from the requests; the only cost is that the system prompt is computed each time."
-    unsupported, head = subject.symptoms(RequestSign.SAVED_HEAD_SIZE_REFUSED), subject.facts.stated(Key.HEAD_SIZE)
+    unsupported, head = subject.symptoms(SAVED_HEAD_SIZE_REFUSED), subject.facts.stated(Key.HEAD_SIZE)
     odd_head = head if head and head.value not in (64, 128) else None
 
     if unsupported or (saves and odd_head and subject.has(SAVES_ONLY_SMALL_HEADS)):

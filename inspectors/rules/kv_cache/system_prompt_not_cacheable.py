@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from os.path import commonprefix
 
+from inspectors.diagnosis.context.kv_features import SAVING_FP8_PROMPT_CORRUPTS
 from inspectors.diagnosis.context.requests.asking import model_names
 from inspectors.diagnosis.examples.requests import edge_engine, line
 from inspectors.diagnosis.rule import LIKELY, POSSIBLE, Example, Problem, Scope, Subject, rule, warning
@@ -15,7 +16,6 @@ from inspectors.diagnosis.symptoms.general import CUDA_ILLEGAL_ACCESS
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Request
-from inspectors.runtimes.runtime import Trait
 
 _TEXT = "You describe photographs of warehouse shelves."
 
@@ -64,7 +64,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         )
         fix = "Make the system prompts identical, and put what varies in the user's turn."
         yield warning(certainty=LIKELY, title=title, explanation=explanation, fix=fix, evidence=[saves])
-    elif is_vision and not is_judged and subject.has(Trait.SAVING_FP8_PROMPT_CORRUPTS):
+    elif is_vision and not is_judged and subject.has(SAVING_FP8_PROMPT_CORRUPTS):
         yield warning(
             certainty=POSSIBLE,
             title=f"{flag} may crash this Qwen3-VL engine with an illegal memory access",

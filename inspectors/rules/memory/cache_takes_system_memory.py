@@ -6,11 +6,11 @@ program too.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.budget import GROWS_INTO_FREE_MEMORY
 from inspectors.diagnosis.context.memory.hardware import gpu_memory, is_unified
 from inspectors.diagnosis.examples.memory import gpus
 from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.memory import MemoryTrait
 
 _LAUNCH = "pip install vllm==0.35.0\nvllm serve org/model --port 8000"
 _SPARK = gpus(name="NVIDIA GB10", total_mib=122570)
@@ -27,7 +27,7 @@ _SPARK = gpus(name="NVIDIA GB10", total_mib=122570)
 def check(subject: Subject) -> Iterator[Problem]:
     facts, keys = subject.facts, (Key.FRACTION, Key.FORCED_BYTES, Key.FORCED_BLOCKS)
     unset = Key.SETTINGS_FILE in facts and not facts.unknown(*keys) and not any(map(facts.stated, keys))
-    if unset and subject.has(MemoryTrait.GROWS_INTO_FREE_MEMORY) and is_unified(subject):
+    if unset and subject.has(GROWS_INTO_FREE_MEMORY) and is_unified(subject):
         yield warning(
             certainty=POSSIBLE,
             title="With no memory fraction set, the KV cache takes nearly all the RAM that this GPU shares with the "

@@ -12,7 +12,6 @@ from inspectors.diagnosis.context.memory.hardware import gpu_memory
 from inspectors.diagnosis.context.memory.logits import kept_logits
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, rule, warning
-from inspectors.diagnosis.symptoms.general import OUT_OF_GPU_MEMORY
 from inspectors.facts.keys import Key
 from inspectors.facts.units import GIB, format_bytes
 
@@ -32,7 +31,7 @@ _BUILD = "trtllm-build --checkpoint_dir ckpt --max_input_len 4096 --gather_conte
 )
 def check(subject: Subject) -> Iterator[Problem]:
     logits, batch, gpu = kept_logits(subject), subject.facts.count(Key.MAX_BATCH_SIZE), gpu_memory(subject)
-    if not (logits and batch) or subject.symptoms(OUT_OF_GPU_MEMORY):
+    if not (logits and batch):
         return
     if logits.each * batch > (gpu.value if gpu and isinstance(gpu.value, int) else 80 * GIB):
         yield warning(

@@ -27,8 +27,8 @@ from inspectors.diagnosis.rule import (
     error,
     rule,
 )
-from inspectors.diagnosis.symptoms.general import NO_MEMORY_FOR_POOL, OUT_OF_GPU_MEMORY, POOL_TOO_SMALL
-from inspectors.diagnosis.symptoms.memory import SHARE_NOT_FREE
+from inspectors.diagnosis.symptoms.general import OUT_OF_GPU_MEMORY
+from inspectors.diagnosis.symptoms.memory import NO_MEMORY_FOR_POOL, POOL_TOO_SMALL, SHARE_NOT_FREE
 from inspectors.facts.keys import Key
 from inspectors.facts.units import GIB, format_bytes
 from inspectors.facts.versions import Span

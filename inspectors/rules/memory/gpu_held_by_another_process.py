@@ -7,7 +7,14 @@ in use is clearly not this server's: too little for that, or held by another pro
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.memory.budget import covers_weights, hundredths, is_settled, patch
+from inspectors.diagnosis.context.memory.budget import (
+    GROWS_INTO_FREE_MEMORY,
+    SHARE_OF_WHOLE_GPU,
+    covers_weights,
+    hundredths,
+    is_settled,
+    patch,
+)
 from inspectors.diagnosis.context.memory.hardware import (
     busiest,
     held_by_other_programs,
@@ -33,12 +40,10 @@ from inspectors.diagnosis.rule import (
     rule,
     warning,
 )
-from inspectors.diagnosis.symptoms.general import NO_MEMORY_FOR_POOL, POOL_TOO_SMALL
-from inspectors.diagnosis.symptoms.memory import SHARE_NOT_FREE
+from inspectors.diagnosis.symptoms.memory import NO_MEMORY_FOR_POOL, POOL_TOO_SMALL, SHARE_NOT_FREE
 from inspectors.facts.deployment import Outcome
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.host import ListedGpu
-from inspectors.facts.topics.memory import MemoryTrait
 from inspectors.facts.units import GIB, format_bytes
 
 RANKS_UNBALANCED = Message(
@@ -144,8 +149,8 @@ def _before_launch(subject: Subject, gpu: ListedGpu) -> Iterator[Problem]:
     foreign = held_by_other_programs(subject, gpu) > 0.8 * used
     if not share or not covers_weights(subject) or not (foreign or used < 0.8 * share * total):
         return
-    free, whole = total - used, subject.has(MemoryTrait.SHARE_OF_WHOLE_GPU)
-    must_be_free = whole and not counts_others(subject) and not subject.has(MemoryTrait.GROWS_INTO_FREE_MEMORY)
+    free, whole = total - used, subject.has(SHARE_OF_WHOLE_GPU)
+    must_be_free = whole and not counts_others(subject) and not subject.has(GROWS_INTO_FREE_MEMORY)
     if load and load.least > free and load.bytes < total:
         effect = f"The weights alone take {format_bytes(load.bytes)}, so {subject.runtime} will run out of memory."
     elif must_be_free and share * total > free:

@@ -10,7 +10,8 @@ the message's own figures show that other processes hold much of the GPU, they a
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.memory.allocation import allocation
-from inspectors.diagnosis.context.memory.budget import covers_weights, hundredths
+from inspectors.diagnosis.context.memory.budget import SHARE_OF_WHOLE_GPU, covers_weights, hundredths
+from inspectors.diagnosis.context.memory.failure_phase import failed_work, failure_phase
 from inspectors.diagnosis.context.memory.hardware import (
     also_in_use,
     busiest,
@@ -20,12 +21,12 @@ from inspectors.diagnosis.context.memory.hardware import (
     name_holders,
     ranks,
 )
-from inspectors.diagnosis.context.memory.phases import moment
 from inspectors.diagnosis.context.memory.remedies import BY_PHASE, unplaced
 from inspectors.diagnosis.context.memory.remedy import RAN_OUT, Failure, Remedy
 from inspectors.diagnosis.context.memory.weights import weights_per_gpu
 from inspectors.diagnosis.examples.common import pool_log, triton_log, trt_log
 from inspectors.diagnosis.examples.memory import frames, sglang_log, torch_failure, vllm_log
+from inspectors.diagnosis.folding import same_failure
 from inspectors.diagnosis.rule import (
     CERTAIN,
     LIKELY,
@@ -38,10 +39,11 @@ from inspectors.diagnosis.rule import (
     error,
     rule,
 )
+from inspectors.diagnosis.symptoms import phases
 from inspectors.diagnosis.symptoms.general import OUT_OF_GPU_MEMORY
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.memory import MemoryKey, MemoryTrait, Phase
+from inspectors.facts.topics.memory import MemoryKey
 from inspectors.facts.units import GIB, format_bytes
 
 FURTHER_INSTANCE = Message(
@@ -53,145 +55,6 @@ FURTHER_INSTANCE = Message(
     runtime="triton",
     fails=False,
 )
-WAKING = Message(
-    Wording(", in wake_up", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in wake_up\b", generic=True),
-    Wording("): wake_up", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): wake_up\b", generic=True),
-    Wording(
-        ", in resume_memory_occupation",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in resume_memory_occupation\b",
-        generic=True,
-    ),
-    Wording(
-        "): resume_memory_occupation",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): resume_memory_occupation\b",
-        generic=True,
-    ),
-    sign=Phase.WAKING,
-)
-BUILDING = Message(
-    Wording(
-        ", in build_engine", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in build_engine\b", generic=True
-    ),
-    Wording("): build_engine", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): build_engine\b", generic=True),
-    Wording(
-        ", in build_rank_engine",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in build_rank_engine\b",
-        generic=True,
-    ),
-    Wording(
-        "): build_rank_engine",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): build_rank_engine\b",
-        generic=True,
-    ),
-    Wording(
-        ", in build_and_save", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in build_and_save\b", generic=True
-    ),
-    Wording(
-        "): build_and_save", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): build_and_save\b", generic=True
-    ),
-    sign=Phase.BUILDING,
-)
-WEIGHTS = Message(
-    Wording("following component could not be created: Model", runtime="tensorrt-llm"),
-    Wording("following component could not be created: Draft model", runtime="tensorrt-llm"),
-    Wording(", in load_model", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in load_model\b", generic=True),
-    Wording("): load_model", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): load_model\b", generic=True),
-    Wording(
-        ", in create_weights", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in create_weights\b", generic=True
-    ),
-    Wording(
-        "): create_weights", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): create_weights\b", generic=True
-    ),
-    Wording(
-        ", in load_weights", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in load_weights\b", generic=True
-    ),
-    Wording("): load_weights", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): load_weights\b", generic=True),
-    Wording(
-        ", in _initialize_model",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in _initialize_model\b",
-        generic=True,
-    ),
-    Wording(
-        "): _initialize_model",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): _initialize_model\b",
-        generic=True,
-    ),
-    Wording(
-        ", in initialize_model",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in initialize_model\b",
-        generic=True,
-    ),
-    Wording(
-        "): initialize_model",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): initialize_model\b",
-        generic=True,
-    ),
-    sign=Phase.WEIGHTS,
-)
-SERVING = Message(
-    Wording("::forwardAsync(", pattern=r"\d +0x[0-9a-f]+ tensorrt_llm::", runtime="tensorrt-llm", generic=True),
-    Wording("::executeContext(", pattern=r"\d +0x[0-9a-f]+ tensorrt_llm::", runtime="tensorrt-llm", generic=True),
-    Wording("Dumping input data for V1 LLM engine", runtime="vllm", generic=True),
-    Wording(
-        ", in run_busy_loop", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in run_busy_loop\b", generic=True
-    ),
-    Wording(
-        "): run_busy_loop", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): run_busy_loop\b", generic=True
-    ),
-    Wording(
-        ", in run_engine_loop",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in run_engine_loop\b",
-        generic=True,
-    ),
-    Wording(
-        "): run_engine_loop", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): run_engine_loop\b", generic=True
-    ),
-    Wording(", in _run_engine", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in _run_engine\b", generic=True),
-    Wording("): _run_engine", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): _run_engine\b", generic=True),
-    Wording(", in step_async", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in step_async\b", generic=True),
-    Wording("): step_async", pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): step_async\b", generic=True),
-    Wording(
-        ", in step_with_batch_queue",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in step_with_batch_queue\b",
-        generic=True,
-    ),
-    Wording(
-        "): step_with_batch_queue",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): step_with_batch_queue\b",
-        generic=True,
-    ),
-    Wording(
-        ", in event_loop_overlap",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in event_loop_overlap\b",
-        generic=True,
-    ),
-    Wording(
-        "): event_loop_overlap",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): event_loop_overlap\b",
-        generic=True,
-    ),
-    Wording(
-        ", in event_loop_normal",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in event_loop_normal\b",
-        generic=True,
-    ),
-    Wording(
-        "): event_loop_normal",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): event_loop_normal\b",
-        generic=True,
-    ),
-    Wording(
-        ", in forward_batch_generation",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?, in forward_batch_generation\b",
-        generic=True,
-    ),
-    Wording(
-        "): forward_batch_generation",
-        pattern=r"^(?!.*(?:Error|Exception|out of memory)).*?\): forward_batch_generation\b",
-        generic=True,
-    ),
-    sign=Phase.SERVING,
-)
 # nearly always for want of memory, which the message does not say
 LIBRARY_COULD_NOT_START = Message(
     Wording("CUBLAS_STATUS_NOT_INITIALIZED when calling `cublasCreate", generic=True),
@@ -199,12 +62,12 @@ LIBRARY_COULD_NOT_START = Message(
 )
 
 _OOM = trt_log("CUDA runtime error in ::cudaMalloc(ptr, n): out of memory", level="ERROR")
-_NEAR = 12
-"""Lines above the failure, in which a library may already have reported it in its own words."""
+_SAID_BY_OTHER_LIBRARIES = ("unhandled cuda error", "ncclUnhandledCudaError", "deserialize cuda")
 
 
 @rule(
     Scope.DEPLOYMENT,
+    supersedes=["context-logits-outgrow-memory"],
     examples=[
         Example(_OOM, expect="them or use more GPUs (--tp_size). If later"),
         Example(pool_log(28.59, 7528) + _OOM, expect="The GPU ran out of memory after the KV cache was sized"),
@@ -249,21 +112,21 @@ def check(subject: Subject) -> Iterator[Problem]:
     if not (seen := [symptom for symptom in subject.symptoms(*signs) if not symptom.survived]):
         return
     subject = _with_its_engine(subject, seen[0])
-    figures, when, gpu = allocation(subject, seen), moment(subject, seen), gpu_memory(subject)
+    figures, when, gpu = allocation(subject, seen), failure_phase(subject, seen), gpu_memory(subject)
     capacity = figures.capacity or (gpu.value if gpu and isinstance(gpu.value, int) else None)
     listing = busiest(subject)
     if not figures.capacity and listing and listing.total_bytes:
         figures = figures._replace(capacity=listing.total_bytes, others=held_by_other_programs(subject, listing))
-    failure, load = Failure(subject, figures, capacity, when.work), weights_per_gpu(subject)
-    hopeless = load and capacity and load.least > capacity and when.phase in (None, Phase.WEIGHTS)
+    failure, load = Failure(subject, figures, capacity, failed_work(subject, seen[0])), weights_per_gpu(subject)
+    hopeless = load and capacity and load.least > capacity and when.phase in (None, phases.WEIGHTS)
 
-    if figures.crowded and not hopeless and when.phase is not Phase.WAKING:
+    if figures.crowded and not hopeless and when.phase is not phases.WAKING:
         remedy = _crowded(failure)
     elif (instances := _instances(subject, seen[0])) or not subject.engine:
         remedy = instances or _without_an_llm(failure, when.phase)
     else:
         remedy = (BY_PHASE[when.phase] if when.phase else unplaced)(failure)
-    if figures.free is None and not (figures.crowded or hopeless) and when.phase is not Phase.SERVING:
+    if figures.free is None and not (figures.crowded or hopeless) and when.phase is not phases.SERVING:
         remedy = remedy._replace(explanation=remedy.explanation + also_in_use(subject))
     fragments = (
         f" {format_bytes(figures.idle)} is lost to fragmentation: try PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True."
@@ -277,7 +140,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         fix=remedy.fix + fragments * figures.fragmented,
         evidence=[*seen, when.evidence, *remedy.evidence],
         patch=remedy.edit,
-        folds=[symptom for symptom in subject.deployment.symptoms if _reports_it_too(symptom, seen[0])],
+        folds=_echoes(subject, seen),
     )
 
 
@@ -291,11 +154,11 @@ def _with_its_engine(subject: Subject, failure: Symptom) -> Subject:
     return subject._replace(engine=next(reversed(named or started or engines), None))
 
 
-def _reports_it_too(symptom: Symptom, failure: Symptom) -> bool:
-    here, there = symptom.evidence, failure.evidence
-    if not symptom.sign.fails or here.source != there.source or (here.line or 0) < (there.line or 0) - _NEAR:
-        return False
-    return any(words in here.text for words in ("unhandled cuda error", "ncclUnhandledCudaError", "deserialize cuda"))
+def _echoes(subject: Subject, failures: list[Symptom]) -> list[Symptom]:
+    """The errors in which NCCL or TensorRT report the same failure in their own words."""
+    lines = dict.fromkeys(line for each in failures for line in same_failure(each, subject.deployment.symptoms))
+    errors = (line for line in lines if line.sign.fails)
+    return [line for line in errors if any(words in line.evidence.text for words in _SAID_BY_OTHER_LIBRARIES)]
 
 
 def _crowded(failure: Failure) -> Remedy:
@@ -304,7 +167,7 @@ def _crowded(failure: Failure) -> Remedy:
     if figures.processes > 2 and figures.processes >= ranks(subject.facts) - 1 > 1:
         fix += " If they are this server's own ranks, they all use one GPU: give each rank its own."
     elif figures.capacity and covers_weights(subject) and (left := 0.95 - figures.others / figures.capacity) > 0.1:
-        most = f" to {hundredths(left):g} or less" * bool(subject.has(MemoryTrait.SHARE_OF_WHOLE_GPU))
+        most = f" to {hundredths(left):g} or less" * bool(subject.has(SHARE_OF_WHOLE_GPU))
         fix += f" To share the GPU, lower {subject.spell(Key.FRACTION)}{most}, if the model fits in that."
     return Remedy(
         f"{RAN_OUT} because other processes hold {format_bytes(figures.others)} of its "
@@ -332,8 +195,8 @@ def _instances(subject: Subject, failure: Symptom) -> Remedy | None:
     )
 
 
-def _without_an_llm(failure: Failure, phase: Phase | None) -> Remedy:
-    if not failure.subject.deployment.host or phase is Phase.BUILDING:
+def _without_an_llm(failure: Failure, phase: Message | None) -> Remedy:
+    if not failure.subject.deployment.host or phase is phases.BUILDING:
         return (BY_PHASE[phase] if phase else unplaced)(failure)
     pool = failure.subject.facts.get(MemoryKey.GPU_TENSOR_POOL)
     size = str(pool).rpartition(":")[2][:15]
@@ -344,7 +207,7 @@ def _without_an_llm(failure: Failure, phase: Phase | None) -> Remedy:
             f"Lower or remove {failure.subject.spell(MemoryKey.GPU_TENSOR_POOL)}. Its default is 64 MiB.",
             (pool,),
         )
-    if phase is Phase.SERVING:
+    if phase is phases.SERVING:
         return Remedy(
             f"{RAN_OUT} while running a batch",
             "The models loaded. Their activations grow with the batch, the inputs' size and the number of instances.",

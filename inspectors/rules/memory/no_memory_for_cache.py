@@ -24,7 +24,7 @@ from inspectors.diagnosis.rule import (
     error,
     rule,
 )
-from inspectors.diagnosis.symptoms.general import NO_MEMORY_FOR_POOL
+from inspectors.diagnosis.symptoms.memory import NO_MEMORY_FOR_POOL
 from inspectors.facts.keys import Key
 from inspectors.facts.units import format_bytes
 

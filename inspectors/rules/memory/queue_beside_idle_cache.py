@@ -25,54 +25,13 @@ from inspectors.diagnosis.symptoms.memory import PREEMPTED, QUEUE_BEHIND_FULL_PO
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryKey
 
+_IDLE = (
+    r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, "
+    r"token usage: (?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})"
+)
+# With the first digit in the literal, the search skips the many lines that have no queue.
 QUEUE_BESIDE_IDLE_POOL = Message(
-    Wording(
-        "#queue-req: 1",
-        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
-        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
-    ),
-    Wording(
-        "#queue-req: 2",
-        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
-        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
-    ),
-    Wording(
-        "#queue-req: 3",
-        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
-        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
-    ),
-    Wording(
-        "#queue-req: 4",
-        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
-        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
-    ),
-    Wording(
-        "#queue-req: 5",
-        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
-        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
-    ),
-    Wording(
-        "#queue-req: 6",
-        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
-        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
-    ),
-    Wording(
-        "#queue-req: 7",
-        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
-        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
-    ),
-    Wording(
-        "#queue-req: 8",
-        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
-        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
-    ),
-    Wording(
-        "#queue-req: 9",
-        pattern=r"Decode batch(?: \[\d+\])?[.,] #running-req: (?P<running>\d{1,9}), #token: \d+, token usage: "
-        r"(?P<usage>0\.[0-6]\d), .{0,160}?#queue-req: (?P<waiting>\d{1,9})",
-    ),
-    runtime="sglang",
-    fails=False,
+    *(Wording(f"#queue-req: {digit}", pattern=_IDLE) for digit in range(1, 10)), runtime="sglang", fails=False
 )
 
 STANDING = 8

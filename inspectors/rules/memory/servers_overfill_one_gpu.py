@@ -12,12 +12,11 @@ patch until that fraction is mended.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.fractions import is_out_of_range, meant_fraction
-from inspectors.diagnosis.context.memory.budget import hundredths, patch
+from inspectors.diagnosis.context.memory.budget import SHARE_OF_WHOLE_GPU, hundredths, patch
 from inspectors.diagnosis.context.memory.sharing import Neighbour, counts_others, launch_line, neighbours
 from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.containers import Background
-from inspectors.facts.topics.memory import MemoryTrait
 from inspectors.facts.units import listed
 
 USABLE = 0.9
@@ -117,7 +116,7 @@ def _judge(subject: Subject, before: list[Neighbour]) -> Iterator[Problem]:
             )
         if held < 0.85:
             return
-    whole = subject.has(MemoryTrait.SHARE_OF_WHOLE_GPU)
+    whole = subject.has(SHARE_OF_WHOLE_GPU)
     # Growing fractions are right for the releases that count neighbours.
     cumulative = not facts.version and shares == sorted(set(shares)) and share - shares[-2] > 0.25
     if held + share <= 1 if whole else held < 0.85:

@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.examples.memory import sglang_log, vllm_log
 from inspectors.diagnosis.rule import INFO, WARNING, Example, Message, Problem, Scope, Subject, Wording, rule
-from inspectors.diagnosis.symptoms.general import POOL_TOO_SMALL
-from inspectors.diagnosis.symptoms.memory import PREEMPTED
+from inspectors.diagnosis.symptoms.memory import POOL_TOO_SMALL, PREEMPTED
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 

@@ -40,7 +40,6 @@ RUNTIME = Runtime(
     },
     traits={
         Trait.RANKS_LOAD_UNNUMBERED_FILES: Span(),  # its embeddings and encoders
-        Trait.SAVING_FP8_PROMPT_CORRUPTS: Span("0.5", "0.7"),
     },
     wants={
         Kind.ENGINE: "the engine's config.json, for its shape and limits",

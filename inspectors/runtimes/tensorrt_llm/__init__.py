@@ -72,7 +72,6 @@ RUNTIME = Runtime(
     },
     traits={
         # The assertion is in the 0.12 source and gone from 0.17's. The releases between are closed source.
-        Trait.STOPS_WITHOUT_PAGED_FMHA: Span(before="0.13"),
         Trait.IGNORES_GENERATION_CONFIG: Span(),
     },
     wants={

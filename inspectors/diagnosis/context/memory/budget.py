@@ -10,9 +10,13 @@ from inspectors.diagnosis.symptoms.general import OUT_OF_GPU_MEMORY
 from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import KvBudget
-from inspectors.facts.topics.memory import MemoryNotice
 from inspectors.facts.units import format_bytes
+from inspectors.facts.versions import Span
 from inspectors.facts.vocabulary import AnyKey
+
+SHARE_OF_WHOLE_GPU = {"fastdeploy": Span(), "vllm": Span()}
+"""The fraction is a share of the whole GPU, and not of what is free."""
+GROWS_INTO_FREE_MEMORY = {"vllm": Span(since="0.34")}
 
 HIGHEST_FRACTION = 0.95
 """The most that a fix suggests."""
@@ -41,7 +45,8 @@ def is_built(subject: Subject) -> bool:
     """Whether the limits and the layout are fixed in an engine."""
     backend = subject.facts.get(Key.BACKEND)
     if backend and backend.standing is Standing.DEFAULT and backend.value == "pytorch":
-        return bool(subject.symptoms(MemoryNotice.ENGINE_RUNTIME_FAILED))
+        # The C++ runtime, which runs built engines, has this prefix. The PyTorch back end has another.
+        return any("[TensorRT-LLM][ERROR]" in each.evidence.text for each in subject.deployment.symptoms)
     return subject.facts.text(Key.BACKEND) == "engine" or has_fixed_pool(subject)
 
 

@@ -27,8 +27,9 @@ from inspectors.diagnosis.context.memory.remedies_loading import (
 )
 from inspectors.diagnosis.context.memory.remedy import RAN_OUT, Failure, Remedy, smaller_pool
 from inspectors.diagnosis.context.memory.weights import weights_per_gpu
+from inspectors.diagnosis.rule import Message
+from inspectors.diagnosis.symptoms import phases
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.memory import Phase
 from inspectors.facts.units import format_rough
 
 
@@ -59,18 +60,18 @@ def unplaced(failure: Failure) -> Remedy:
     )
 
 
-BY_PHASE: dict[Phase, Callable[[Failure], Remedy]] = {
-    Phase.WAKING: while_waking,
-    Phase.SWAP: for_swap,
-    Phase.BUILDING: while_building,
-    Phase.CONVERTING: while_converting,
-    Phase.ADAPTERS: for_adapters,
-    Phase.SAMPLER: for_sampler,
-    Phase.GRAPHS: for_graphs,
-    Phase.PROFILING: while_profiling,
-    Phase.POOL: for_pool,
-    Phase.CONTEXT: for_context,
-    Phase.WEIGHTS: for_weights,
-    Phase.DEVICE: for_device,
-    Phase.SERVING: while_serving,
+BY_PHASE: dict[Message, Callable[[Failure], Remedy]] = {
+    phases.WAKING: while_waking,
+    phases.SWAP: for_swap,
+    phases.BUILDING: while_building,
+    phases.CONVERTING: while_converting,
+    phases.ADAPTERS: for_adapters,
+    phases.SAMPLER: for_sampler,
+    phases.GRAPHS: for_graphs,
+    phases.PROFILING: while_profiling,
+    phases.POOL: for_pool,
+    phases.CONTEXT: for_context,
+    phases.WEIGHTS: for_weights,
+    phases.DEVICE: for_device,
+    phases.SERVING: while_serving,
 }

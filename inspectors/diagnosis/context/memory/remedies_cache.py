@@ -8,8 +8,9 @@ from inspectors.diagnosis.context.memory.budget import (
 )
 from inspectors.diagnosis.context.memory.logits import kept_logits
 from inspectors.diagnosis.context.memory.remedy import RAN_OUT, Failure, Remedy, media_limits, smaller_pool
+from inspectors.diagnosis.symptoms import phases
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.memory import MemoryKey, Work
+from inspectors.facts.topics.memory import MemoryKey
 from inspectors.facts.units import format_bytes
 
 
@@ -82,7 +83,7 @@ def while_serving(failure: Failure) -> Remedy:
             "--gather_context_logits and --gather_all_token_logits.",
             (logits.setting, fraction),
         )
-    if Work.LOGPROBS in failure.work:
+    if phases.COMPUTING_LOGPROBS in failure.work:
         return Remedy(
             f"{RAN_OUT} under load, computing logprobs",
             "prompt_logprobs (or echo with logprobs) takes a row of logits for every prompt token, and start-up "
@@ -91,7 +92,7 @@ def while_serving(failure: Failure) -> Remedy:
             (fraction,),
             edit,
         )
-    if Work.MEDIA in failure.work:
+    if phases.ENCODING_MEDIA in failure.work:
         return Remedy(
             f"{RAN_OUT} under load, encoding images or video",
             "The vision encoder's activations grow with the number and the size of the inputs, and must fit in what "

@@ -5,10 +5,10 @@ from inspectors.diagnosis.context.memory.budget import (
 )
 from inspectors.diagnosis.context.memory.remedy import RAN_OUT, Failure, Remedy, media_limits
 from inspectors.diagnosis.context.memory.weights import ROOMY, ways_to_fit, weights_per_gpu
+from inspectors.diagnosis.symptoms import phases
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.host import HostKey
-from inspectors.facts.topics.memory import Work
 from inspectors.facts.units import format_bytes, format_rough, listed
 
 
@@ -30,7 +30,7 @@ def for_weights(failure: Failure) -> Remedy:
         title = f"{RAN_OUT} loading the model: its weights take {format_rough(load.bytes)}{each}"
         return Remedy(f"{title}, and the GPU has {format_bytes(capacity)}", useless, fix, evidence, edit)
     if load and capacity:
-        converts = Work.REPACKING in failure.work or facts.get(Key.QUANTIZATION, Standing.CONFIGURED)
+        converts = phases.REPACKING_WEIGHTS in failure.work or facts.get(Key.QUANTIZATION, Standing.CONFIGURED)
         cause = (
             "Quantising or repacking weights while they load needs room for the originals too."
             if converts
@@ -92,7 +92,7 @@ def while_profiling(failure: Failure) -> Remedy:
     keys = (Key.MAX_SEQ_LEN, Key.MAX_BATCHED_TOKENS) if whole else (Key.MAX_BATCHED_TOKENS, Key.MAX_SEQ_LEN)
     fix = f"Lower {listed([with_value(subject, key) for key in (*keys, Key.MAX_BATCH_SIZE)], 'or')}."
     what = "the largest batch"
-    if Work.MEDIA in failure.work:
+    if phases.ENCODING_MEDIA in failure.work:
         what, fix = "the largest images and videos", f"{fix} Above all, {media_limits(subject)}."
     elif Key.ENCODER_PARAMETERS in facts:
         fix += f" Or {media_limits(subject)}."

@@ -12,12 +12,11 @@ from inspectors.diagnosis.context.memory.budget import (
 )
 from inspectors.diagnosis.context.memory.weights import weights_per_gpu
 from inspectors.diagnosis.edits import Edit, remove
-from inspectors.diagnosis.rule import Subject
+from inspectors.diagnosis.rule import Message, Subject
 from inspectors.facts.fact import Evidence, Fact
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryKey
 from inspectors.facts.units import GIB
-from inspectors.facts.vocabulary import AnySign
 
 RAN_OUT = "The GPU ran out of memory"
 
@@ -34,7 +33,7 @@ class Failure(NamedTuple):
     subject: Subject
     allocation: Allocation
     capacity: int | None
-    work: frozenset[AnySign]
+    work: list[Message]
 
 
 def smaller_pool(failure: Failure) -> tuple[str, Edit | None]:

@@ -3,6 +3,7 @@
 from inspectors.diagnosis.context.memory.allocation import size_in
 from inspectors.diagnosis.context.memory.budget import (
     HIGHEST_FRACTION,
+    SHARE_OF_WHOLE_GPU,
     covers_weights,
     hundredths,
     patch,
@@ -16,7 +17,6 @@ from inspectors.diagnosis.rule import Subject
 from inspectors.diagnosis.symptoms.memory import NEGATIVE_BUDGET
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.memory import MemoryTrait
 from inspectors.facts.units import GIB, format_bytes, listed, parse_number
 
 _ROOM = 0.03
@@ -29,7 +29,7 @@ def charged_for_others(subject: Subject) -> Remedy | None:
     held = (gpu.used_bytes or 0) / gpu.total_bytes if gpu and gpu.total_bytes else 0
     shares = [peer.share or 0 for peer in peers]
     # Where the release is unknown, a neighbour that alone fills the share is the sign of this accounting.
-    unsure = subject.has(MemoryTrait.SHARE_OF_WHOLE_GPU) and not subject.facts.version and fraction and fraction < 0.6
+    unsure = subject.has(SHARE_OF_WHOLE_GPU) and not subject.facts.version and fraction and fraction < 0.6
     if not (counts_others(subject) or unsure) or (held := held or max(shares, default=0)) < 0.08:
         return None
     name, own = subject.spell(Key.FRACTION), subject.facts.stated(Key.FRACTION)

@@ -5,11 +5,8 @@ from inspectors.facts.topics.memory import MemoryKey
 from inspectors.runtimes.signature import SIZE, after
 from inspectors.runtimes.topic import Topic
 
-_POOL = (after(", available_gpu_mem=", rf"(?P<left_free>{SIZE})"),)
-
-
 TOPIC = Topic(
-    signatures=(*_POOL,),
+    signatures=(after(", available_gpu_mem=", rf"(?P<left_free>{SIZE})"),),
     settings={
         Origin.LAUNCH: {
             MemoryKey.OFFLOAD: "cpu_offload_gb offload_group_size kt_weight_path",

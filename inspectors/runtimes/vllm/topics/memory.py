@@ -2,8 +2,7 @@
 
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.memory import MemoryKey, MemoryTrait
-from inspectors.facts.versions import Span
+from inspectors.facts.topics.memory import MemoryKey
 from inspectors.runtimes.signature import SIZE, after
 from inspectors.runtimes.topic import Topic
 
@@ -20,7 +19,7 @@ _POOL = (
 
 
 TOPIC = Topic(
-    signatures=(*_POOL,),
+    signatures=_POOL,
     settings={
         Origin.LAUNCH: {
             MemoryKey.OFFLOAD: "cpu_offload_gb offload_group_size",
@@ -33,9 +32,5 @@ TOPIC = Topic(
         MemoryKey.OFFLOAD: "--cpu-offload-gb",
         MemoryKey.WORKSPACE: "VLLM_FLASHINFER_WORKSPACE_BUFFER_SIZE",
         MemoryKey.MEDIA_LIMIT: "--limit-mm-per-prompt",
-    },
-    traits={
-        MemoryTrait.SHARE_OF_WHOLE_GPU: Span(),
-        MemoryTrait.GROWS_INTO_FREE_MEMORY: Span(since="0.34"),
     },
 )
