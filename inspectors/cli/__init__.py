@@ -1,5 +1,7 @@
 """The `servescope` command."""
 
+import atexit
+import gc
 import os
 import pkgutil
 import sys
@@ -13,10 +15,15 @@ from inspectors.facts.errors import InputError
 USAGE_STATUS = 2
 UNWRITTEN_STATUS = 2
 INTERRUPTED_STATUS = 130
+GC_THRESHOLD = 200_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if argv is None:
+        # Loading the rules makes many objects and no garbage. Collecting it takes a fifth of a check's time.
+        gc.set_threshold(GC_THRESHOLD)
+        atexit.register(gc.freeze)
     stdout, stderr = GuardedStream(sys.stdout), GuardedStream(sys.stderr)
     with redirect_stdout(stdout), redirect_stderr(stderr):
         status = _run(words)

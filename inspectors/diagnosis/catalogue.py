@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from inspectors.diagnosis.messages import Message
-from inspectors.diagnosis.rule import Rule, messages_among
+from inspectors.diagnosis.rule import Rule, messages_of
 from inspectors.diagnosis.team_rules import read_team_rules
 from inspectors.diagnosis.yaml_rules import read_rule_file, yaml_rule
 from inspectors.readers.logs.matching import SignatureTable, log_table
@@ -19,8 +19,7 @@ _team_rules: dict[str, Rule] = {}
 @cache
 def built_in_rules(*topics: str) -> dict[str, Rule]:
     """By id, grouped by topic. Naming some topics spares the time to load the others."""
-    patterns = [topic.replace(".", "/") + ".*" if "." in topic else f"{topic}/[a-z]*.*" for topic in topics]
-    paths = [path for pattern in patterns or ["[a-z]*/[a-z]*.*"] for path in RULES.glob(pattern)]
+    paths = [path for topic in topics or ["[a-z]*"] for path in RULES.glob(f"{topic}/[a-z]*.*")]
     rules = [_load(path) for path in paths if path.suffix in (".py", ".yaml")]
     return {rule.id: rule for rule in sorted(rules, key=lambda rule: (rule.topic, rule.id))}
 
@@ -55,5 +54,5 @@ def message_table() -> SignatureTable:
     rules = [*_team_rules.values(), *built_in_rules().values()]
     messages: list[Message] = [message for rule in rules for message in rule.messages]
     for path in sorted(_PACKAGE.glob("diagnosis/symptoms/[a-z]*.py")):
-        messages += messages_among(vars(importlib.import_module(f"inspectors.diagnosis.symptoms.{path.stem}")).values())
+        messages += messages_of(importlib.import_module(f"inspectors.diagnosis.symptoms.{path.stem}"))
     return log_table(signature for message in dict.fromkeys(messages) for signature in message.signatures())

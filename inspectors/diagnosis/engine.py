@@ -13,7 +13,7 @@ from inspectors.diagnosis.consequences import (
     without_consequences,
 )
 from inspectors.diagnosis.raised import Raised
-from inspectors.diagnosis.rule import Scope, Subject
+from inspectors.diagnosis.rule import Rule, Scope, Subject
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.finding import Finding, Severity
 from inspectors.facts.live.health import Host
@@ -32,6 +32,7 @@ class Diagnosis:
     def __init__(self, topics: tuple[str, ...] = (), team_rules: bool = True) -> None:
         self._topics = topics
         self._rules = catalogue() if team_rules and not topics else built_in_rules(*topics)
+        self._by_scope: dict[Scope, list[Rule]] = {}
         self.judged: dict[Deployment, list[Raised]] = {}
         self.patchable: dict[Finding, tuple[Deployment, Raised]] = {}
         """The findings whose rules propose edits. None has a patch before its edits have been tried."""
@@ -91,13 +92,17 @@ class Diagnosis:
                     yield _as_history(raised.finding(deployment.id), "An earlier start")
 
     def _run(self, scope: Scope, subject: Subject) -> Iterator[Raised]:
-        for rule in self._rules.values():
-            if scope in rule.scope:
-                self.rules_run.add(rule.id)
-                try:
-                    yield from [Raised(rule, problem) for problem in rule.check(subject)]
-                except Exception as error:
-                    self.faults[rule.id] = f"Servescope failed while running it ({type(error).__name__}: {error})"
+        if scope not in self._by_scope:
+            self._by_scope[scope] = [rule for rule in self._rules.values() if scope in rule.scope]
+            self.rules_run.update(rule.id for rule in self._by_scope[scope])
+        for rule in self._by_scope[scope]:
+            try:
+                problems = list(rule.check(subject))
+            except Exception as error:
+                self.faults[rule.id] = f"Servescope failed while running it ({type(error).__name__}: {error})"
+                continue
+            for problem in problems:
+                yield Raised(rule, problem)
 
     def _foretell(self, deployment: Deployment) -> Iterator[Symptom]:
         for predict in filter(None, (topic.predict for topic in topics_for(deployment.runtime, deployment.host))):

@@ -29,7 +29,7 @@ class Prediction:
     fails_at: Stage
 
     def __call__(self, subject: Subject) -> Iterator[Problem]:
-        engines = [subject._replace(engine=engine) for engine in subject.deployment.engines]
+        engines = [Subject(subject.deployment, engine) for engine in subject.deployment.engines]
         confirmed = []
         if lines := subject.symptoms(*self.confirmed_by):
             confirmed = list(self._confirmed(engines or [subject], lines))
@@ -53,6 +53,8 @@ class Prediction:
 
     def _is_in_release(self, engine: Subject) -> bool:
         """With no version known, the newest release is assumed."""
+        if self.versions == EVERY_RELEASE:
+            return True
         is_inside = self.versions.covers(engine.facts.releases)
         if is_inside is None:
             return self.versions.before is None and engine.facts.releases == EVERY_RELEASE

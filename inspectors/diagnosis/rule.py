@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from enum import Flag, auto
+from types import ModuleType
 from typing import NamedTuple
 
 from inspectors.diagnosis.messages import Message, Wording
@@ -131,7 +132,7 @@ def rule(
         module = sys.modules[check.__module__]
         *_, topic, name = module.__name__.replace("_", "-").split(".")
         summary, *paragraphs = (" ".join(each.split()) for each in (module.__doc__ or "").split("\n\n"))
-        messages = list(dict.fromkeys([*messages_among(vars(module).values()), *confirmed_by]))
+        messages = list(dict.fromkeys([*messages_of(module), *confirmed_by]))
         own_scope = scope
         if confirmed_by or versions != EVERY_RELEASE or (fails_at and scope is Scope.ENGINE):
             own_scope, check = Scope.DEPLOYMENT, Prediction(check, confirmed_by, versions, fails_at or Stage.START)
@@ -143,10 +144,12 @@ def rule(
     return make
 
 
-def messages_among(values: Iterable[object]) -> list[Message]:
-    """A module's messages are those that it gives a name, alone or as a table's keys or items."""
+def messages_of(module: ModuleType) -> list[Message]:
+    """A module's messages are those that it gives a name, alone or as the keys or items of a constant."""
     found = []
-    for value in values:
-        items = value if isinstance(value, tuple | list | dict) else [value]
-        found += [item for item in items if isinstance(item, Message)]
+    for name, value in vars(module).items():
+        if isinstance(value, Message):
+            found.append(value)
+        elif name.isupper() and isinstance(value, tuple | list | dict):
+            found += [item for item in value if isinstance(item, Message)]
     return found

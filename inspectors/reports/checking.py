@@ -13,7 +13,6 @@ from inspectors.facts.live.readings import Machine, Server
 from inspectors.facts.live.window import USUAL_SECONDS, Window
 from inspectors.facts.report import Report
 from inspectors.live import DEFAULT_TIMEOUT, HUB_TIMEOUT, INTERVAL
-from inspectors.live.gpus.nvml import read_machine
 from inspectors.live.servers.address import Address, is_address
 from inspectors.reports.building import build_report
 from inspectors.reports.fit import own_gpus
@@ -77,6 +76,8 @@ def gather(
     if addresses or (gpu and watch):
         servers, machine = _watch(list(addresses.values()), gpu, timeout, watch)
     elif gpu:
+        from inspectors.live.gpus.nvml import read_machine  # NVML's binding is slow to import
+
         servers, machine = [], Window([as_required(read_machine(timeout))])
     else:
         return Gathered(inputs)

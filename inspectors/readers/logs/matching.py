@@ -36,6 +36,8 @@ class SignatureTable:
 
     def __init__(self, rows: Iterable[tuple[Runtime, Signature]], markers: Sequence[str] = ()) -> None:
         self.rows = list(rows)
+        self.marked = {index: row for index, row in enumerate(self.rows) if row[1].mark}
+        """The rows that tell where a run stands."""
         self.scanner = Scanner([signature.anchor for _, signature in self.rows], markers)
 
     def matches(self, source: str, hit: Hit) -> list["Match"]:

@@ -57,15 +57,15 @@ def _recent(blocks: Iterable[Block], signatures: SignatureTable) -> Iterator[Blo
 
     That holds only while one server speaks. Another's last run may lie in any block.
     """
-    marks = {index: signature.mark for index, (_, signature) in enumerate(signatures.rows)}
+    marks = {index: signature.mark for index, (_, signature) in signatures.marked.items()}
     launches = {index for index, mark in marks.items() if mark is Mark.LAUNCHED}
     bounds = launches | {
         i for i, mark in marks.items() if mark in (Mark.STARTED, Mark.STOPPED) and not signatures.rows[i][1].pattern
     }
     family_of = {
         index: runtime.family
-        for index, (runtime, signature) in enumerate(signatures.rows)
-        if signature.proves and signature.mark and not runtime.is_unknown
+        for index, (runtime, signature) in signatures.marked.items()
+        if signature.proves and not runtime.is_unknown
     }
     waiting: deque[tuple[Block, int]] = deque()
     ended, speakers = False, set[bytes | None]()
