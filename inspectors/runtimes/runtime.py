@@ -16,7 +16,6 @@ from inspectors.runtimes.reading import Reading
 
 
 class Trait(AnyTrait):
-    IGNORES_GENERATION_CONFIG = auto()
     RANKS_LOAD_UNNUMBERED_FILES = auto()
 
 

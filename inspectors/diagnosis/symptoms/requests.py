@@ -1,22 +1,16 @@
 """Messages that several rules read: requests."""
 
 from inspectors.diagnosis.messages import Message, Wording
-from inspectors.facts.topics.requests import RequestSign
 
-# a 404 or a 405, which a port scan causes as well
+_QUOTE = r"""\\*['"]"""
+_BODY_FIELD = rf"loc{_QUOTE}: ?[(\[]{_QUOTE}body{_QUOTE}, ?{_QUOTE}(?P<field>\w+)"
+_ACCESS_LINE = r'"(?:POST|GET) (?P<path>/\S{0,200}?(?:completions?|chat|generate(?:_stream)?)/?) HTTP/[\d.]+" '
+
+# A port scan causes a 404 or a 405 as well, so neither is a failure.
 NO_ROUTE = Message(
-    Wording(
-        '" 404',
-        pattern=r'"(?:POST|GET) (?P<path>/\S{0,200}?(?:completions?|chat|generate(?:_stream)?)/?) HTTP/[\d.]+" '
-        r"(?P<status>404)",
-    ),
-    Wording(
-        '" 405',
-        pattern=r'"(?:POST|GET) (?P<path>/\S{0,200}?(?:completions?|chat|generate(?:_stream)?)/?) HTTP/[\d.]+" '
-        r"(?P<status>405)",
-    ),
+    Wording('" 404', pattern=_ACCESS_LINE + "(?P<status>404)"),
+    Wording('" 405', pattern=_ACCESS_LINE + "(?P<status>405)"),
     '{{"detail":"Not Found"}}',
-    Wording('{"detail":"Method Not Allowed"}', pattern="(?P<method>Method)"),
     fails=False,
 )
 PROMPT_IGNORED = Message(
@@ -84,7 +78,6 @@ PROMPT_ABOVE_CONTEXT = Message(
         pattern=r"prompt length (?P<prompt>\d+) exceeds the max_model_len (?P<limit>\d+)",
         runtime="vllm",
     ),
-    sign=RequestSign.PROMPT_ABOVE_CONTEXT,
 )
 OUTPUT_ABOVE_CONTEXT = Message(
     Wording(
@@ -130,7 +123,7 @@ OUTPUT_ABOVE_CONTEXT = Message(
     Wording(
         "s maximum context length is ",
         then=r"(?P<limit>\d+) tokens\. However, you requested (?P<output>\d+) output tokens and your prompt contains "
-        r"(?:(?P<least>at least )?(?P<prompt>\d+) input tokens|\d+ characters)",
+        r"(?:(?:at least )?(?P<prompt>\d+) input tokens|\d+ characters)",
         runtime="vllm",
     ),
     Wording(
@@ -150,16 +143,53 @@ OUTPUT_ABOVE_CONTEXT = Message(
         pattern=r"tokens=(?P<output>\d+) ?cannot be greater than max_model_len=(?:max_total_tokens=)?(?P<limit>\d+)",
         runtime="vllm",
     ),
-    sign=RequestSign.OUTPUT_ABOVE_CONTEXT,
 )
 FIELD_MISSING = Message(
     Wording(
         "Field required",
-        pattern=r"""type\\*['"]: ?\\*['"]missing\\*['"], ?\\*['"]loc\\*['"]: ?[(\[]\\*['"]body\\*['"], ?\\*['"](?P<field>\w+)\\*['"][)\]]""",
-    ),
-    sign=RequestSign.FIELD_MISSING,
+        pattern=rf"type{_QUOTE}: ?{_QUOTE}missing{_QUOTE}, ?{_QUOTE}{_BODY_FIELD}{_QUOTE}[)\]]",
+    )
 )
-FIELD_UNKNOWN = Message(
-    Wording("extra_forbidden", then=r""".{1,12}loc\\*['"]: ?[(\[]\\*['"]body\\*['"], ?\\*['"](?P<field>\w+)"""),
-    sign=RequestSign.FIELD_UNKNOWN,
+FIELD_UNKNOWN = Message(Wording("extra_forbidden", then=".{1,12}" + _BODY_FIELD))
+PROMPT_TOO_LONG = Message(
+    Wording(
+        " exceeds the max supported input length (",
+        pattern=r"length \((?P<prompt>\d+)\) exceeds the max supported input length \((?:base=)?(?P<limit>\d+)",
+        runtime="edge-llm",
+    ),
+    Wording(
+        " exceeds max supported input length (",
+        pattern=r"length \((?P<prompt>\d+)\) exceeds max supported input length \((?:base=)?(?P<limit>\d+)",
+        runtime="edge-llm",
+    ),
+    Wording(
+        " exceeds engine max input length (",
+        pattern=r"length \((?P<prompt>\d+)\) exceeds engine max input length \((?:base=)?(?P<limit>\d+)",
+        runtime="edge-llm",
+    ),
+    Wording("EDGELLM_INPUT_TOO_LONG: input length ", then=r"(?P<prompt>\d+)\D{1,60}(?P<limit>\d+)", runtime="edge-llm"),
+    Wording(
+        ") exceeds maximum ",
+        pattern=r"Prompt length \((?P<prompt>\d+)\) exceeds maximum (?:input|sequence) length \((?P<limit>\d+)\)",
+        runtime="tensorrt-llm",
+    ),
+    Wording(
+        "exceeds the engine or specified limit (",
+        pattern=r"Maximum input length \((?P<prompt>\d+)\) exceeds the engine or specified limit \((?P<limit>\d+)\)",
+        runtime="tensorrt-llm",
+    ),
+    Wording("Assertion failed: max_context_len <= mMaxContextLength", runtime="tensorrt-llm"),
+)
+PROMPT_ABOVE_STEP = Message(
+    Wording(
+        "should not exceed max_num_tokens (",
+        pattern=r"rompt length \((?P<prompt>\d+).*should not exceed max_num_tokens \((?P<limit>\d+)\)",
+        runtime="tensorrt-llm",
+    ),
+    Wording(
+        "exceeds the limit value (",
+        pattern=r"number of context tokens \((?P<prompt>\d+)\) exceeds the limit value \((?P<limit>\d+)\)",
+        runtime="tensorrt-llm",
+    ),
+    sign=PROMPT_TOO_LONG,
 )

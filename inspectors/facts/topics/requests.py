@@ -7,7 +7,7 @@ from typing import NamedTuple
 from inspectors.facts.fact import Evidence
 from inspectors.facts.settings import Setting
 from inspectors.facts.values import Unit
-from inspectors.facts.vocabulary import AnyKey, AnyTrait, SignEnum
+from inspectors.facts.vocabulary import AnyKey
 
 
 class RequestKey(AnyKey):
@@ -18,49 +18,11 @@ class RequestKey(AnyKey):
     THINKING_PARSER = "thinking_parser", "Reasoning parser"
     MEDIA_LIMIT = "media_limit", "Media items in one prompt"
     MEDIA_FOLDER = "media_folder", "Folder of local media"
-    MOST_LOGPROBS = "most_logprobs", "Most log probabilities", Unit.NUMBER
+    MAX_LOGPROBS = "most_logprobs", "Max logprobs", Unit.NUMBER
     DEFAULTS_FROM = "sampling_defaults_from", "Sampling defaults come from"
     QUEUE_LIMIT = "queue_limit", "Requests held at once", Unit.COUNT
     IMAGE_TOKENS = "image_tokens", "Image tokens in one batch", Unit.TOKENS
-    TOKENS_PER_IMAGE = "tokens_per_image", "Most tokens of one image", Unit.TOKENS
-
-
-class RequestSign(SignEnum):
-    PROMPT_ABOVE_CONTEXT = auto()
-    PROMPT_ABOVE_POOL = auto()
-    OUTPUT_ABOVE_CONTEXT = auto()
-    NO_CHAT_TEMPLATE = auto()
-    ROLES_REFUSED = auto()
-    TOOLS_NOT_ENABLED = auto()
-    UNKNOWN_MODEL = auto()
-    ROUTE_REFUSED = auto()
-    TASK_NOT_SERVED = auto()
-    KEY_REFUSED = auto()
-    TOO_MUCH_MEDIA = auto()
-    NOT_MULTIMODAL = auto()
-    LOCAL_MEDIA_REFUSED = auto()
-    MEDIA_UNREADABLE = auto()
-    MEDIA_ABOVE_ENCODER = auto()
-    PLACEHOLDERS_DIFFER = auto()
-    VALUE_REFUSED = auto()
-    FIELD_MISSING = auto()
-    FIELD_UNKNOWN = auto()
-    BODY_NOT_JSON = auto()
-    BODY_NOT_LABELLED = auto()
-    TOKEN_UNKNOWN = auto()
-    QUEUE_FULL = auto()
-    TIMED_OUT = auto()
-    PROBABILITIES_NAN = auto()
-    BATCH_ABOVE_ENGINE = auto()
-    IMAGES_ABOVE_ENGINE = auto()
-    FILE_OVER_LIMIT = auto()
-
-
-class RequestTrait(AnyTrait):
-    SERVES_OPENAI_ROUTES = auto()
-    REFUSES_OUTPUT_ABOVE_CONTEXT = auto()
-    PROMPT_MUST_FIT_A_STEP = auto()
-    GREEDY_WITHOUT_TOP_K = auto()
+    TOKENS_PER_IMAGE = "tokens_per_image", "Max tokens per image", Unit.TOKENS
 
 
 class Api(Enum):

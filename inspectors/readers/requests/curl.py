@@ -7,13 +7,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from inspectors.facts.fact import Evidence
-from inspectors.facts.topics.requests import Call, RequestSign
+from inspectors.facts.symptom import Sign, Symptom
+from inspectors.facts.topics.requests import Call
 from inspectors.formats.json_text import find_documents
 from inspectors.formats.limits import capped
 from inspectors.formats.text import Text
 from inspectors.readers.requests.requests import read_request
 from inspectors.runtimes.reading import Kind, Reading
-from inspectors.runtimes.topic import foretold
 
 MAX_CALLS = 50
 
@@ -109,7 +109,7 @@ def _read_call(text: Text, start: int, end: int, words: list[_Word]) -> Iterator
     if fault := _json_fault(content):
         line = text.line_at(body.start) + fault.lineno - 1
         evidence = Evidence(text.name, line, content[max(fault.pos - 60, 0) : fault.pos + 60].replace("\n", " "))
-        reading.symptoms.append(foretold(RequestSign.BODY_NOT_JSON, evidence, reason=fault.msg))
+        reading.symptoms.append(Symptom(Sign.BODY_NOT_JSON, evidence, {"reason": fault.msg}, logged=False))
     # Where the shell changes nothing, the body is found as any other JSON is.
     if body.raw.startswith('"') and (found := next(find_documents(padded), None)) and (request := read_request(found)):
         request.keep_document(found)

@@ -12,18 +12,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.kv_features import SAVING_FP8_PROMPT_CORRUPTS
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.requests import edge_engine
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    POSSIBLE,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, POSSIBLE, Example, Message, Problem, Scope, Subject, error, rule
 from inspectors.diagnosis.symptoms.general import CUDA_ILLEGAL_ACCESS
 from inspectors.facts.keys import Key
 from inspectors.facts.versions import Span

@@ -11,8 +11,8 @@ from inspectors.diagnosis.context.memory.load import more_cache
 from inspectors.diagnosis.examples.memory import vllm_log
 from inspectors.diagnosis.rule import INFO, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.diagnosis.symptoms.memory import LENGTH_FITTED
+from inspectors.diagnosis.symptoms.requests import PROMPT_ABOVE_CONTEXT
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.requests import RequestSign
 
 
 @rule(
@@ -29,7 +29,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     if seen := subject.symptoms(LENGTH_FITTED):
         length, holds = (int(seen[-1].details[name][:12]) for name in ("length", "holds"))
         yield Problem(
-            severity=WARNING if subject.symptoms(RequestSign.PROMPT_ABOVE_CONTEXT) else INFO,
+            severity=WARNING if subject.symptoms(PROMPT_ABOVE_CONTEXT) else INFO,
             title=f"The context length was cut from {length:,} to {holds:,} tokens to fit the KV cache",
             explanation="Longer requests are refused, and the limit may differ at the next start.",
             fix=f"Set {subject.spell(Key.MAX_SEQ_LEN)} to {round_length(holds)} to keep it steady. "

@@ -6,29 +6,29 @@ With `--api-key`, or `VLLM_API_KEY` in its environment, the server answers 401 t
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import calls, weight
+from inspectors.diagnosis.context.requests.asking import calls
 from inspectors.diagnosis.examples.requests import chat, curl, serve
 from inspectors.diagnosis.rule import (
     CERTAIN,
+    ERROR,
     LIKELY,
     WARNING,
     Example,
     Message,
     Problem,
     Scope,
+    Stage,
     Subject,
     Wording,
     rule,
 )
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.requests import RequestSign
 from inspectors.facts.versions import Span
 
 UNAUTHORISED = Message(Wording('" 401 Unauthorized', pattern=r'"POST /v1/\S+ HTTP/[\d.]+" 401'), fails=False)
 KEY_REFUSED = Message(
     Wording("Unauthorized", pattern=r"""\{\s?['"]error['"]: ?['"]Unauthorized"""),
     "AuthenticationError: Error code: 401",
-    sign=RequestSign.KEY_REFUSED,
 )
 CHECKS_API_KEY = {"sglang": Span(), "vllm": Span()}
 
@@ -38,6 +38,7 @@ _ADDRESS = "localhost:8000/v1/chat/completions"
 
 @rule(
     Scope.DEPLOYMENT,
+    fails_at=Stage.REQUEST,
     examples=[
         Example('{"error":"Unauthorized"}', expect="The request has no valid API key"),
         Example(
@@ -57,7 +58,7 @@ _ADDRESS = "localhost:8000/v1/chat/completions"
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    refused, logged = subject.symptoms(RequestSign.KEY_REFUSED), subject.symptoms(UNAUTHORISED)
+    refused, logged = subject.symptoms(KEY_REFUSED), subject.symptoms(UNAUTHORISED)
     key = subject.settings.get("api_key", Origin.LAUNCH) or subject.settings.get("VLLM_API_KEY", Origin.ENVIRONMENT)
     call = None
     if key and key.value and subject.has(CHECKS_API_KEY):
@@ -66,10 +67,12 @@ def check(subject: Subject) -> Iterator[Problem]:
         call = next(wrong, None)
     if not (refused or logged or call):
         return
-    how = "another API key than the server's" if call and call.key else "no API key" if call else "no valid API key"
+    how = "no valid API key"
+    if call:
+        how = "another API key than the server's" if call.key else "no API key"
     setting = key.spelling if key else "--api-key or VLLM_API_KEY"
     yield Problem(
-        severity=weight(subject, refused) if refused or call else WARNING,
+        severity=ERROR if refused or call else WARNING,
         certainty=CERTAIN if refused or logged else LIKELY,
         title=f"The request has {how}, so it is refused with 401 Unauthorized",
         explanation=f"A server that was given {setting} checks every request for that key.",

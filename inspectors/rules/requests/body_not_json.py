@@ -6,15 +6,28 @@ body as a form unless a `Content-Type` header says otherwise, and the OpenAI ser
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import calls, weight
+from inspectors.diagnosis.context.requests.asking import calls
 from inspectors.diagnosis.examples.common import pbtxt
 from inspectors.diagnosis.examples.requests import chat, curl, line, serve
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, rule
-from inspectors.facts.topics.requests import Reply, RequestSign
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Stage,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
+from inspectors.facts.symptom import Sign
+from inspectors.facts.topics.requests import Reply
 from inspectors.facts.versions import Span
 
 BODY_NOT_JSON = Message(
-    Wording("JSON decode error", pattern=r"""json_invalid|JSON decode error['\"\\]"""), sign=RequestSign.BODY_NOT_JSON
+    Wording("JSON decode error", pattern=r"""json_invalid|JSON decode error['\"\\]"""), sign=Sign.BODY_NOT_JSON
 )
 BODY_NOT_LABELLED = Message(
     "Unsupported Media Type: Only",
@@ -22,7 +35,6 @@ BODY_NOT_LABELLED = Message(
         "Input should be a valid dictionary or object",
         pattern=r"""body\\*['"],?[)\]].{1,30}Input should be a valid dictionary or object""",
     ),
-    sign=RequestSign.BODY_NOT_LABELLED,
 )
 NEEDS_JSON_HEADER = {"sglang": Span("0.4.8"), "vllm": Span()}
 
@@ -31,9 +43,10 @@ _ADDRESS = "localhost:8000/v1/chat/completions"
 
 @rule(
     Scope.DEPLOYMENT,
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
-            """{"object":"error","message":"[{'type': 'json_invalid', 'loc': ('body', 9), 'msg': 'JSON decode error'}]"}""",
+            "BadRequestError: [{'type': 'json_invalid', 'loc': ('body', 9), 'msg': 'JSON decode error'}]",
             expect="body is not valid JSON",
         ),
         Example(
@@ -63,13 +76,12 @@ _ADDRESS = "localhost:8000/v1/chat/completions"
 )
 def check(subject: Subject) -> Iterator[Problem]:
     answered = bool(subject.records(Reply))
-    broken = [each for each in subject.symptoms(RequestSign.BODY_NOT_JSON) if each.logged or not answered]
+    broken = [each for each in subject.symptoms(Sign.BODY_NOT_JSON) if each.logged or not answered]
     logged = [each for each in broken if each.logged]
-    unlabelled = subject.symptoms(RequestSign.BODY_NOT_LABELLED)
+    unlabelled = subject.symptoms(BODY_NOT_LABELLED)
     call = next((each for each in calls(subject) if not each.labelled and each.path.startswith("/v1/")), None)
     if unlabelled or (call and not answered and subject.has(NEEDS_JSON_HEADER)):
-        yield Problem(
-            severity=weight(subject, unlabelled),
+        yield error(
             certainty=CERTAIN if unlabelled else LIKELY,
             title="The request is not sent with Content-Type: application/json",
             explanation="Without that header the body counts as a form, and the server does not parse it as JSON.",
@@ -78,8 +90,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         )
     elif broken and (logged or not _has_other_errors(subject)):
         reason = next((each.details["reason"] for each in broken if "reason" in each.details), "")
-        yield Problem(
-            severity=weight(subject, logged),
+        yield error(
             certainty=CERTAIN if logged else LIKELY,
             title="The request's body is not valid JSON" + (f": {reason}" if reason else ""),
             explanation="JSON needs double quotes, true and false in lower case, \\n for a line break, and no comma at "

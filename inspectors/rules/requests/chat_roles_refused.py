@@ -1,4 +1,4 @@
-"""The model's chat template refuses the roles of a conversation, or their order.
+"""The model's chat template refuses a system message, or the order of the roles.
 
 Templates raise their own errors. Those of Gemma 1 and 2 and of early Mistral models take no system message, and many
 want the user and the assistant to take turns. It is the template's rule, so no server flag relaxes it.
@@ -6,51 +6,38 @@ want the user and the assistant to take turns. It is the template's rule, so no 
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import flag, requests, tokenizers, weight
+from inspectors.diagnosis.context.requests.asking import requests, spell_or, tokenizers
 from inspectors.diagnosis.examples.requests import chat, serve, tokenizer
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, rule
-from inspectors.facts.safe_text import shorten
-from inspectors.facts.topics.requests import Api, RequestKey, RequestSign
-
-ROLES_REFUSED = Message(
-    Wording("roles must alternate", pattern=r"\A(?!.*raise_exception\().*?(?P<alternate>roles must alternate)"),
-    Wording("System role not supported", pattern=r"\A(?!.*raise_exception\().*?(?P<system>System role not supported)"),
-    Wording(
-        "Only user and assistant roles are supported",
-        pattern=r"\A(?!.*raise_exception\().*?(?P<system>Only user and assistant roles are supported)",
-    ),
-    Wording(
-        "System message must be at the beginning",
-        pattern=r"\A(?!.*raise_exception\().*?(?P<first>System message must be at the beginning)",
-    ),
-    Wording(
-        "No user query found in messages",
-        pattern=r"\A(?!.*raise_exception\().*?(?P<user>No user query found in messages)",
-    ),
-    Wording("Unexpected message role", pattern=r"\A(?!.*raise_exception\().*?(?P<unknown>Unexpected message role)"),
-    Wording("Expected last role User or Tool", pattern="(?P<last>Expected last role)"),
-    Wording("Unexpected role '", then=r"(?P<role>\w+)' after role '(?P<after>\w+)'"),
-    sign=RequestSign.ROLES_REFUSED,
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Stage,
+    Subject,
+    Wording,
+    error,
+    rule,
 )
+from inspectors.facts.safe_text import shorten
+from inspectors.facts.topics.requests import Api, RequestKey
+
+_TEMPLATE_SOURCE = ("raise_exception(",)
+NO_SYSTEM_ROLE = Message(
+    Wording("System role not supported", unless=_TEMPLATE_SOURCE),
+    Wording("Only user and assistant roles are supported", unless=_TEMPLATE_SOURCE),
+)
+SYSTEM_NOT_FIRST = Message(Wording("System message must be at the beginning", unless=_TEMPLATE_SOURCE))
+NOT_ALTERNATING = Message(Wording("roles must alternate", unless=_TEMPLATE_SOURCE))
 
 _RAISES = "{{ raise_exception('System role not supported') }}{{ raise_exception('Conversation roles must alternate') }}"
-_CAUSES = {
-    "system": ("takes no system message", "Put the system text at the start of the first user message."),
-    "alternate": (
-        "needs the user and assistant roles to alternate",
-        "Begin with a user message and join neighbours that have one role. If there is a system message, move its "
-        "text into the first user message.",
-    ),
-    "first": ("takes a system message only at the beginning", "Merge all system messages into one, and put it first."),
-    "user": ("needs a user message", "Keep at least one user message when the history is trimmed."),
-    "unknown": ("does not know one of the roles", "Send system in place of developer, and only the usual roles."),
-    "last": ("needs the last message to be the user's or a tool's", "Remove the assistant's message at the end."),
-    "role": ("does not take these roles in this order", "Have the assistant answer each tool result before going on."),
-}
 
 
 @rule(
     Scope.DEPLOYMENT,
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             "jinja2.exceptions.TemplateError: Conversation roles must alternate user/assistant/user/assistant/...",
@@ -61,8 +48,8 @@ _CAUSES = {
             expect="The model's chat template takes no system message",
         ),
         Example(
-            "ValueError: Unexpected role 'user' after role 'tool'",
-            expect="The model's chat template does not take these roles in this order",
+            "jinja2.exceptions.TemplateError: System message must be at the beginning.",
+            expect="takes a system message only at the beginning",
         ),
         Example(
             serve() + tokenizer(template=_RAISES) + chat("system", "user"),
@@ -78,32 +65,42 @@ _CAUSES = {
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    seen, found = subject.symptoms(RequestSign.ROLES_REFUSED), tokenizers(subject)
+    seen, found = subject.symptoms(NO_SYSTEM_ROLE, SYSTEM_NOT_FIRST, NOT_ALTERNATING), tokenizers(subject)
     template = found[0].template if found and RequestKey.TEMPLATE not in subject.facts else None
-    faults = ((each, _fault(template or "", each.roles)) for each in requests(subject) if each.api is Api.CHAT)
-    sent, cause = next((pair for pair in faults if pair[1]), (None, None))
-    if seen and not cause:
-        cause = next(name for name in _CAUSES if name in seen[0].details)
-    if not cause:
+    chats = (each for each in requests(subject) if each.api is Api.CHAT)
+    sent = next((each for each in chats if _refusal(template or "", each.roles)), None)
+    if not sent and not seen:
         return
+    refusal = _refusal(template or "", sent.roles) if sent else seen[0].message
+    if refusal is NO_SYSTEM_ROLE:
+        demand, fix = "takes no system message", "Put the system text at the start of the first user message."
+    elif refusal is SYSTEM_NOT_FIRST:
+        demand = "takes a system message only at the beginning"
+        fix = "Merge all system messages into one, and put it first."
+    else:
+        demand = "needs the user and assistant roles to alternate"
+        fix = (
+            "Begin with a user message and join neighbours that have one role. If there is a system message, move its "
+            "text into the first user message."
+        )
     roles = f" This request has {shorten(', '.join(sent.roles), 100)}." if sent else ""
-    yield Problem(
-        severity=weight(subject, seen),
+    yield error(
         certainty=CERTAIN if seen else LIKELY,
-        title=f"The model's chat template {_CAUSES[cause][0]}",
+        title=f"The model's chat template {demand}",
         explanation=f"The template raises the error itself while it formats the messages.{roles}",
-        fix=f"{_CAUSES[cause][1]} Or give {flag(subject, RequestKey.TEMPLATE, '--chat-template')} a copy of the "
-        "template that allows it, though the model was not trained on such turns.",
+        fix=f"{fix} Or give {spell_or(subject, RequestKey.TEMPLATE, '--chat-template')} a copy of the template that "
+        "allows it, though the model was not trained on such turns.",
         evidence=[*seen, sent.evidence if sent else None, found[0].template_evidence if sent else None],
     )
 
 
-def _fault(template: str, roles: tuple[str, ...]) -> str | None:
+def _refusal(template: str, roles: tuple[str, ...]) -> Message | None:
+    """The error that the template would raise for these roles."""
     alternates = "roles must alternate" in template
     if "system" in roles and ("System role not supported" in template or (alternates and "system" not in template)):
-        return "system"
+        return NO_SYSTEM_ROLE
     if "System message must be at the beginning" in template and "system" in roles[1:]:
-        return "first"
+        return SYSTEM_NOT_FIRST
     turns = roles[1:] if roles[:1] == ("system",) else roles
     in_turn = all((role == "user") == (index % 2 == 0) for index, role in enumerate(turns))
-    return "alternate" if alternates and not in_turn and "tool" not in roles else None
+    return NOT_ALTERNATING if alternates and not in_turn and "tool" not in roles else None

@@ -8,25 +8,20 @@ misses.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.requests.asking import (
-    flag,
     is_named_for_chat,
     is_unset,
     openai_requests,
+    spell_or,
     tokenizers,
-    weight,
 )
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, chat, line, serve, tokenizer
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Stage, Subject, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.requests import Api, Reply, RequestKey, RequestSign
+from inspectors.facts.topics.requests import Api, Reply, RequestKey
 from inspectors.facts.versions import Span
 
-NO_CHAT_TEMPLATE = Message(
-    "tokenizer.chat_template is not set",
-    "default chat template is no longer allowed",
-    sign=RequestSign.NO_CHAT_TEMPLATE,
-)
+NO_CHAT_TEMPLATE = Message("tokenizer.chat_template is not set", "default chat template is no longer allowed")
 HAS_DEFAULT_TEMPLATE = {"vllm": Span(before="0.5.5")}
 
 _BARE = tokenizer(template=None)
@@ -34,6 +29,7 @@ _BARE = tokenizer(template=None)
 
 @rule(
     Scope.DEPLOYMENT,
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             "ValueError: As of transformers v4.44, default chat template is no longer allowed, so you must provide a "
@@ -55,7 +51,7 @@ _BARE = tokenizer(template=None)
 )
 def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    seen, found = subject.symptoms(RequestSign.NO_CHAT_TEMPLATE), tokenizers(subject)
+    seen, found = subject.symptoms(NO_CHAT_TEMPLATE), tokenizers(subject)
     bare = next((each for each in found if each.template == ""), None) if found and not found[0].template else None
     sent = next((each for each in openai_requests(subject) if each.api is Api.CHAT), None)
     predicted = (
@@ -75,12 +71,11 @@ def check(subject: Subject) -> Iterator[Problem]:
         explanation += "This model may keep it in chat_template.jinja, which a copy or an old Transformers can miss."
     else:
         explanation += "A base model usually ships none."
-    yield Problem(
-        severity=weight(subject, seen),
+    yield error(
         certainty=CERTAIN if seen else LIKELY,
         title="Chat requests fail because the model's tokenizer has no chat template",
         explanation=explanation,
-        fix=f"Start the server with {flag(subject, RequestKey.TEMPLATE, '--chat-template')} and the model's Jinja "
+        fix=f"Start the server with {spell_or(subject, RequestKey.TEMPLATE, '--chat-template')} and the model's Jinja "
         "file, or add chat_template to its tokenizer_config.json. For a base model, serve the instruct release "
         "instead, or send plain prompts to /v1/completions.",
         evidence=[*seen, bare.evidence if bare else None, sent.evidence if sent else None],

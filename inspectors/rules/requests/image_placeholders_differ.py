@@ -7,26 +7,26 @@ differently from the server, each breaks that.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import number, weight
+from inspectors.diagnosis.context.requests.asking import logged_number
 from inspectors.diagnosis.examples.requests import pictures, serve
-from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Stage, Subject, Wording, error, rule
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.requests import RequestSign
 
 PLACEHOLDERS_DIFFER = Message(
     Wording(" multimodal tokens to ", pattern=r"(?P<tokens>\d+) multimodal tokens to (?P<places>\d+) placeholders"),
     Wording(
         "Expected there to be ",
-        then=r"(?P<items>\d+) prompt \w+ corresponding to \d+ \w+ items, but (?:instead|only) found (?P<found>\d+)",
+        then=r"\d+ prompt \w+ corresponding to \d+ \w+ items, but (?:instead|only) found \d+",
     ),
     "Failed to apply prompt replacement for mm_items[",
     runtime="vllm",
-    sign=RequestSign.PLACEHOLDERS_DIFFER,
+    certainty=LIKELY,
 )
 
 
 @rule(
-    Scope.ENGINE,
+    confirmed_by=[PLACEHOLDERS_DIFFER],
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             "ValueError: Attempted to assign 7 x 256 = 1792 multimodal tokens to 506 placeholders",
@@ -45,9 +45,9 @@ PLACEHOLDERS_DIFFER = Message(
     sources=["https://github.com/vllm-project/vllm/issues/7996", "https://github.com/vllm-project/vllm/issues/15764"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if not (seen := subject.symptoms(RequestSign.PLACEHOLDERS_DIFFER)):
+    if not (seen := subject.confirmed):
         return
-    tokens, places = number(seen[0], "tokens"), number(seen[0], "places")
+    tokens, places = logged_number(seen[0], "tokens"), logged_number(seen[0], "places")
     title = "The prompt lacks the model's placeholder token for an image"
     explanation = "Each image needs one in the text. The model's chat template writes it, and a raw prompt must too."
     fix = (
@@ -67,6 +67,4 @@ def check(subject: Subject) -> Iterator[Problem]:
             "The text has a stray placeholder token, or the processor and the server count tokens differently."
         )
         fix = "Remove placeholder tokens from the text, and upgrade the server and Transformers together."
-    yield Problem(
-        severity=weight(subject, seen), certainty=LIKELY, title=title, explanation=explanation, fix=fix, evidence=seen
-    )
+    yield error(title=title, explanation=explanation, fix=fix, evidence=[])

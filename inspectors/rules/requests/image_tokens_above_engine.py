@@ -7,24 +7,12 @@ the language engine's longest input as well.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import number, requests
+from inspectors.diagnosis.context.requests.asking import batch_size_setting, file_requests, logged_number
 from inspectors.diagnosis.examples.requests import edge_engine, edge_requests, line
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-    warning,
-)
-from inspectors.diagnosis.symptoms.general import PROMPT_TOO_LONG
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Stage, Subject, Wording, error, rule, warning
+from inspectors.diagnosis.symptoms.requests import PROMPT_TOO_LONG
 from inspectors.facts.keys import Key
-from inspectors.facts.settings import Origin
-from inspectors.facts.topics.requests import Api, RequestKey, RequestSign
+from inspectors.facts.topics.requests import RequestKey
 
 IMAGES_ABOVE_ENGINE = Message(
     Wording(
@@ -32,7 +20,6 @@ IMAGES_ABOVE_ENGINE = Message(
         pattern=r"(?P<size>\d+) exceeds the limitation, max(?:HW)? = (?P<limit>\d+)(?:, min = (?P<least>\d+))?",
     ),
     runtime="edge-llm",
-    sign=RequestSign.IMAGES_ABOVE_ENGINE,
 )
 
 _VISION = line(builder_config={"max_image_tokens": 1024, "max_image_tokens_per_image": 512})
@@ -40,7 +27,8 @@ _IMAGE = {"type": "image", "image": "a.png"}
 
 
 @rule(
-    Scope.ENGINE,
+    confirmed_by=[IMAGES_ABOVE_ENGINE],
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             "[ERROR] QwenViTRunner::preprocess() failed: totalSeqLength 6000 exceeds the limitation, max = 4096, min = "
@@ -57,45 +45,41 @@ _IMAGE = {"type": "image", "image": "a.png"}
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, seen = subject.facts, subject.symptoms(RequestSign.IMAGES_ABOVE_ENGINE)
-    total, each = facts.count(RequestKey.IMAGE_TOKENS), facts.count(RequestKey.TOKENS_PER_IMAGE)
+    facts, seen = subject.facts, subject.confirmed
+    total, image_tokens = facts.count(RequestKey.IMAGE_TOKENS), facts.count(RequestKey.TOKENS_PER_IMAGE)
     built = facts.in_effect(RequestKey.IMAGE_TOKENS, RequestKey.TOKENS_PER_IMAGE)
     budget, per_image = subject.spell(RequestKey.IMAGE_TOKENS), subject.spell(RequestKey.TOKENS_PER_IMAGE)
-    own = [request for request in requests(subject) if request.api is Api.FILE]
-    field = subject.settings.get("batchSize", Origin.LAUNCH) or (own[0].field("batch_size") if own else None)
+    own, field = file_requests(subject), batch_size_setting(subject)
     size = max(field.whole or 1, 1) if field else 1
     batches = (own[start : start + size] for start in range(0, len(own), size))
     images = max(([m for r in batch for m in r.media if m.kind == "image"] for batch in batches), key=len, default=[])
     explanation = "The vision engine has one budget, max_image_tokens, for all the images of a batch together."
     fix = f"Send fewer or smaller images in a batch, or rebuild the vision engine and raise {budget}"
-    fix += f" to {len(images) * each:,}." if each and total and len(images) * each > total else "."
+    needed = len(images) * (image_tokens or 0)
+    fix += f" to {needed:,}." if total and needed > total else "."
     longest = facts.count(Key.MAX_INPUT_LEN)
-    if seen and (number(seen[0], "size") or 0) < (number(seen[0], "least") or 0):
-        title = "An image is smaller than the vision engine was built for"
-        explanation = "The engine has a least number of image tokens, as well as a most."
+    if seen and (logged_number(seen[0], "size") or 0) < (logged_number(seen[0], "least") or 0):
         yield error(
-            title=title,
-            explanation=explanation,
+            title="An image is smaller than the vision engine was built for",
+            explanation="The engine has a minimum number of image tokens, as well as a maximum.",
             fix="Send a larger image, or rebuild with a lower --minImageTokens.",
-            evidence=seen,
+            evidence=[],
         )
     elif seen:
         title = "The images of a batch need more image tokens than the vision engine was built for"
-        yield error(title=title, explanation=explanation, fix=fix, evidence=[*seen, *built])
-    elif total and each and len(images) * each > total:
-        title = (
-            f"{len(images)} images in a batch can need {len(images) * each:,} tokens, and the engine takes {total:,}"
-        )
-        explanation += f" Each large image takes {each:,}; small ones take fewer, and may fit."
+        yield error(title=title, explanation=explanation, fix=fix, evidence=built)
+    elif total and needed > total:
+        title = f"{len(images)} images in a batch can need {needed:,} tokens, and the engine takes {total:,}"
+        explanation += f" Each large image takes {image_tokens:,}; small ones take fewer, and may fit."
         yield warning(
             certainty=LIKELY, title=title, explanation=explanation, fix=fix, evidence=[images[-1].evidence, *built]
         )
-    elif each and longest and each >= longest and not subject.symptoms(PROMPT_TOO_LONG):
+    elif image_tokens and longest and image_tokens >= longest and not subject.symptoms(PROMPT_TOO_LONG):
         yield warning(
             certainty=LIKELY,
-            title=f"One image can take {each:,} tokens, and the longest input is {longest:,}",
+            title=f"One image can take {image_tokens:,} tokens, and the longest input is {longest:,}",
             explanation="An image's tokens count as input, so a request with a large image is refused.",
-            fix=f"Rebuild with {subject.spell(Key.MAX_INPUT_LEN)} above {each:,} plus the text, or with a lower "
-            f"{per_image}.",
+            fix=f"Rebuild with {subject.spell(Key.MAX_INPUT_LEN)} above {image_tokens:,} plus the text, or with a "
+            f"lower {per_image}.",
             evidence=[*built, facts.get(Key.MAX_INPUT_LEN)],
         )

@@ -11,7 +11,7 @@ from inspectors.diagnosis.context.requests.asking import fewest_tokens, requests
 from inspectors.diagnosis.context.requests.lengths import is_unchunked, longer_steps
 from inspectors.diagnosis.examples.common import pbtxt
 from inspectors.diagnosis.rule import INFO, POSSIBLE, WARNING, Example, Problem, Scope, Subject, rule
-from inspectors.diagnosis.symptoms.general import PROMPT_TOO_LONG
+from inspectors.diagnosis.symptoms.requests import PROMPT_TOO_LONG
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 
@@ -36,19 +36,19 @@ _BUILD = "pip install tensorrt_llm==0.16.0\ntrtllm-build --checkpoint_dir c --ma
 def check(subject: Subject) -> Iterator[Problem]:
     facts = subject.facts
     length, step = facts.stated(Key.MAX_SEQ_LEN), facts.get(Key.MAX_BATCHED_TOKENS)
-    longest, most = facts.count(Key.MAX_SEQ_LEN) or 0, facts.count(Key.MAX_BATCHED_TOKENS)
-    if not (length and step and most and most < longest - 1 and is_unchunked(subject)):
+    longest, budget = facts.count(Key.MAX_SEQ_LEN) or 0, facts.count(Key.MAX_BATCHED_TOKENS)
+    if not (length and step and budget and budget < longest - 1 and is_unchunked(subject)):
         return
-    if subject.symptoms(PROMPT_TOO_LONG) or any(fewest_tokens(each) > most for each in requests(subject)):
+    if subject.symptoms(PROMPT_TOO_LONG) or any(fewest_tokens(each) > budget for each in requests(subject)):
         return
-    meant = facts.stated(Key.MAX_INPUT_LEN) if (facts.count(Key.MAX_INPUT_LEN) or 0) > most else None
-    overlooked = not step.standing.stated and length.standing is Standing.CONFIGURED and longest >= 2 * most
+    meant = facts.stated(Key.MAX_INPUT_LEN) if (facts.count(Key.MAX_INPUT_LEN) or 0) > budget else None
+    overlooked = not step.standing.stated and length.standing is Standing.CONFIGURED and longest >= 2 * budget
     name = subject.spell(Key.MAX_BATCHED_TOKENS)
     yield Problem(
         severity=WARNING if meant or overlooked else INFO,
         certainty=POSSIBLE,
-        title=f"Prompts over {most:,} tokens will be refused, although the longest sequence is {longest:,}",
-        explanation=f"Chunked context is off, so a prompt must fit in one step, and {name} is {most:,}.",
+        title=f"Prompts over {budget:,} tokens will be refused, although the longest sequence is {longest:,}",
+        explanation=f"Chunked context is off, so a prompt must fit in one step, and {name} is {budget:,}.",
         fix=f"{longer_steps(subject, longest)} Nothing is needed if prompts stay shorter.",
         evidence=[length, step, meant, facts.stated(Key.CHUNKED_CONTEXT)],
     )

@@ -8,17 +8,18 @@ output to fit, and refuse only a `max_tokens` that the whole context cannot hold
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.requests.asking import OUTPUT_LIMITS, fewest_tokens, number, requests, weight
-from inspectors.diagnosis.context.requests.lengths import longer_context, served_length
+from inspectors.diagnosis.context.requests.asking import OUTPUT_LIMITS, fewest_tokens, logged_number, requests
+from inspectors.diagnosis.context.requests.lengths import REFUSES_OUTPUT_ABOVE_CONTEXT, longer_context, served_length
 from inspectors.diagnosis.examples.common import trt_log
 from inspectors.diagnosis.examples.requests import chat, serve
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Stage, Subject, error, rule
+from inspectors.diagnosis.symptoms.requests import OUTPUT_ABOVE_CONTEXT
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.requests import Api, RequestSign, RequestTrait
+from inspectors.facts.topics.requests import Api
 from inspectors.facts.versions import Span
 
-# so the limit on the output is judged alone, without the prompt
+# These judge the limit on the output alone, without the prompt.
 SHORTENS_OUTPUT_TO_FIT = {"fastdeploy": Span(), "vllm": Span("0.32")}
 REFUSES_OUTPUT_OF_WHOLE_CONTEXT = {"fastdeploy": Span()}
 
@@ -79,15 +80,17 @@ _PREFIX = "This model's maximum context length is 4096 tokens. However, you requ
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/2494"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    refusals = subject.symptoms(RequestSign.OUTPUT_ABOVE_CONTEXT)
-    seen = [each for each in refusals if (number(each, "prompt") or 0) < (number(each, "limit") or 0)]
-    limit = (number(seen[0], "limit") if seen else served_length(subject)) or 0
+    refusals = subject.symptoms(OUTPUT_ABOVE_CONTEXT)
+    seen = [each for each in refusals if (logged_number(each, "prompt") or 0) < (logged_number(each, "limit") or 0)]
+    limit = (logged_number(seen[0], "limit") if seen else served_length(subject)) or 0
     asked = [(each, field) for each in requests(subject) if (field := each.field(OUTPUT_LIMITS)) and field.whole]
     if seen:
-        prompt, output = number(seen[0], "prompt"), number(seen[0], "output")
+        prompt, output = logged_number(seen[0], "prompt"), logged_number(seen[0], "output")
         field = next((field for _, field in asked if field.whole == output), None)
-        exact = bool(prompt and output and "least" not in seen[0].details and prompt + output != limit + 1)
-    elif limit and not refusals and subject.has(RequestTrait.REFUSES_OUTPUT_ABOVE_CONTEXT) is not False:
+        # A server that stops counting one token past the limit gives only a lower bound for the prompt.
+        is_lower_bound = "prompt contains at least" in seen[0].evidence.text
+        exact = bool(prompt and output and not is_lower_bound and prompt + output != limit + 1)
+    elif limit and not refusals and subject.has(REFUSES_OUTPUT_ABOVE_CONTEXT) is not False:
         sizes = ((max(fewest_tokens(each), 1), field) for each, field in asked if each.api not in _CLAMPED)
         over = next(
             ((size, f) for size, f in sizes if size < limit and _is_refused(subject, size, f.whole or 0, limit)), None
@@ -107,8 +110,8 @@ def check(subject: Subject) -> Iterator[Problem]:
         title = f"{asks} leaves too little of the context of {limit:,} tokens for the prompt"
         fix = f"Lower {name} to what the prompt leaves, such as {better:,}, or leave it out of a chat request."
     needed = prompt + output if prompt and output and exact else None
-    yield Problem(
-        severity=weight(subject, seen),
+    yield error(
+        fails_at=Stage.REQUEST,
         certainty=CERTAIN if seen else LIKELY,
         title=title,
         explanation=f"The prompt and the output share the context, and all of {name} is reserved before anything is "

@@ -7,34 +7,39 @@ addresses only under `--allowed-local-media-path`, and takes no bare path or bar
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import flag, is_unset, openai_requests, weight
+from inspectors.diagnosis.context.requests.asking import is_unset, openai_requests, spell_or
 from inspectors.diagnosis.examples.requests import pictures, serve
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Stage,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign
-from inspectors.facts.topics.requests import RequestKey, RequestSign
+from inspectors.facts.topics.requests import RequestKey
 from inspectors.facts.versions import Span
 
-# a frame of a traceback
+# These are frames of a traceback.
 FETCHING_MEDIA = Message(
     Wording("in async_get_bytes", pattern=r'connections\.py", line \d+, in async_get_bytes'),
     Wording("in get_bytes", pattern=r'vllm/connections\.py", line \d+, in get_bytes'),
     runtime="vllm",
     fails=False,
 )
-LOCAL_MEDIA_REFUSED = Message(
-    "Cannot load local files without",
-    Wording("must be a subpath of `--allowed-local-media-path", pattern="(?P<outside>subpath)"),
-    runtime="vllm",
-    sign=RequestSign.LOCAL_MEDIA_REFUSED,
+NO_MEDIA_FOLDER = Message("Cannot load local files without", runtime="vllm")
+OUTSIDE_MEDIA_FOLDER = Message("must be a subpath of `--allowed-local-media-path", runtime="vllm")
+NOT_A_URL = Message(
+    "The URL must be either a HTTP, data or file URL", "A valid 'image_url' must start with", runtime="vllm"
 )
-MEDIA_UNREADABLE = Message(
-    Wording("The URL must be either a HTTP, data or file URL", pattern="(?P<scheme>URL)", runtime="vllm"),
-    Wording("A valid 'image_url' must start with", pattern="(?P<scheme>image_url)", runtime="vllm"),
-    "UnidentifiedImageError: ",
-    "cannot identify image file <",
-    sign=RequestSign.MEDIA_UNREADABLE,
-)
+NOT_AN_IMAGE = Message("UnidentifiedImageError: ", "cannot identify image file <")
 NEEDS_MEDIA_FOLDER = {"vllm": Span()}
 
 _NETWORK = r"Timeout|aiohttp|Connect|Cancelled|gaierror|HTTPError|SSL|Network is unreachable"
@@ -43,6 +48,7 @@ _SEND = "send the file itself as a data URL (data:image/jpeg;base64,…)"
 
 @rule(
     Scope.DEPLOYMENT,
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             "RuntimeError: Cannot load local files without `--allowed-local-media-path`.",
@@ -71,28 +77,27 @@ _SEND = "send the file itself as a data URL (data:image/jpeg;base64,…)"
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    refused, unread = subject.symptoms(RequestSign.LOCAL_MEDIA_REFUSED), subject.symptoms(RequestSign.MEDIA_UNREADABLE)
+    refused, unread = subject.symptoms(NO_MEDIA_FOLDER, OUTSIDE_MEDIA_FOLDER), subject.symptoms(NOT_A_URL, NOT_AN_IMAGE)
     is_strict = subject.has(NEEDS_MEDIA_FOLDER)
     media = [each for request in openai_requests(subject) for each in request.media] if is_strict else []
     local = next((each for each in media if each.address.startswith("file://")), None)
     bare = next((each for each in media if re.match(r"\.?/[\w.]|[\w+/]{100}", each.address)), None)
-    setting = flag(subject, RequestKey.MEDIA_FOLDER, "--allowed-local-media-path")
+    setting = spell_or(subject, RequestKey.MEDIA_FOLDER, "--allowed-local-media-path")
     if refused or (local and is_unset(subject, RequestKey.MEDIA_FOLDER)):
         folder = shorten(local.address.removeprefix("file://").rpartition("/")[0], 120) if local else ""
-        outside = refused and "outside" in refused[0].details
-        yield Problem(
-            severity=weight(subject, refused),
+        title = f"A request points to a local file, and {setting} is not set"
+        if subject.symptoms(OUTSIDE_MEDIA_FOLDER):
+            title = f"A request points to a local file outside {setting}"
+        yield error(
             certainty=CERTAIN if refused else LIKELY,
-            title="A request points to a local "
-            f"file{f' outside {setting}' if outside else f', and {setting} is not set'}",
+            title=title,
             explanation="The server opens local files only under that folder, since any client could otherwise read "
             "its disk.",
             fix=f"Restart with {setting} {folder or 'and the folder of the files'}, as the server sees it, or {_SEND}.",
             evidence=[*refused, local.evidence if local else None],
         )
-    elif bare or (unread and "scheme" in unread[0].details):
-        yield Problem(
-            severity=weight(subject, unread),
+    elif bare or subject.symptoms(NOT_A_URL):
+        yield error(
             certainty=CERTAIN if unread else LIKELY,
             title="A request's media address is not a URL",
             explanation="The server takes http, data and file URLs. A bare path or bare base64 is none of them.",
@@ -102,20 +107,18 @@ def check(subject: Subject) -> Iterator[Problem]:
     elif fetches := subject.symptoms(FETCHING_MEDIA):
         # The errors of the HTTP client come before this frame and after it.
         errors = [each for each in subject.symptoms(Sign.ERROR) if re.search(_NETWORK, each.evidence.text)]
-        yield Problem(
-            severity=weight(subject, fetches),
+        yield error(
             certainty=LIKELY,
             title="The server could not download a request's image, video or audio from its URL",
             explanation="It fetches the URL itself, so it needs a route to that host, and it gives up after a few "
             "seconds.",
             fix=f"Either {_SEND}, or give the server access to the host. If the host is only slow, raise "
-            "VLLM_IMAGE_FETCH_TIMEOUT, which is 5 seconds, or its video or audio twin.",
+            "VLLM_IMAGE_FETCH_TIMEOUT, which is 5 seconds, or its counterpart for video or audio.",
             evidence=[fetches[0], *errors[-1:]],
             folds=errors,
         )
     elif unread:
-        yield Problem(
-            severity=weight(subject, unread),
+        yield error(
             title="What a request sent as an image could not be decoded",
             explanation="The bytes are no image: the URL gave a web page, or the base64 is cut off or has a stray "
             "prefix.",

@@ -8,16 +8,18 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.requests.asking import ROUTES, openai_requests, weight, whole_launch
+from inspectors.diagnosis.context.requests.asking import ROUTES, openai_requests, whole_launch
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, chat, serve
 from inspectors.diagnosis.rule import (
     CERTAIN,
+    ERROR,
     LIKELY,
     WARNING,
     Example,
     Message,
     Problem,
     Scope,
+    Stage,
     Subject,
     Wording,
     rule,
@@ -27,7 +29,7 @@ from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin, Setting
-from inspectors.facts.topics.requests import RequestKey, RequestSign
+from inspectors.facts.topics.requests import RequestKey
 from inspectors.facts.versions import Span
 
 UNKNOWN_MODEL = Message(
@@ -37,7 +39,6 @@ UNKNOWN_MODEL = Message(
         runtime="fastdeploy",
     ),
     Wording("The model `", then="(?P<asked>[^`{]{0,300})` does not exist", runtime="vllm"),
-    sign=RequestSign.UNKNOWN_MODEL,
 )
 CHECKS_MODEL_NAME = {"vllm": Span()}
 
@@ -73,7 +74,7 @@ CHECKS_MODEL_NAME = {"vllm": Span()}
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    seen, (given, names) = subject.symptoms(RequestSign.UNKNOWN_MODEL), _served(subject)
+    seen, (given, names) = subject.symptoms(UNKNOWN_MODEL), _served(subject)
     checks = subject.has(CHECKS_MODEL_NAME)
     # On a route that exists, a 404 is about the model's name.
     missed = subject.symptoms(NO_ROUTE) if checks else []
@@ -82,17 +83,19 @@ def check(subject: Subject) -> Iterator[Problem]:
     has_adapters = (lora := subject.settings.get("enable_lora", Origin.LAUNCH, Origin.LOGGED)) and lora.flag
     is_known = checks and names and not has_adapters and (missed or whole_launch(subject))
     field = next((f for f in fields if is_known and f.text not in names and not re.search("[<{']", f.text)), None)
-    if seen:
-        field = next((each for each in fields if each.text == seen[0].details["asked"]), None)
-    elif not (field or missed):
+    if not (seen or field or missed):
         return
-    asked = shorten(seen[0].details["asked"] if seen else field.text if field else "", 100)
-    served = shorten((seen and seen[0].details.get("served")) or next(iter(names), ""), 100)
-    served, setting = served * (served != asked), subject.spell(RequestKey.SERVED_AS)
+    asked, served = field.text if field else "", next(iter(names), "")
+    if seen:
+        asked, served = seen[0].details["asked"], seen[0].details.get("served") or served
+        field = next((each for each in fields if each.text == asked), None)
+    asked, served = shorten(asked, 100), shorten(served, 100) if served != asked else ""
+    setting = subject.spell(RequestKey.SERVED_AS)
     wanted = f'the model "{asked}"' if asked else "another model name"
     has = f'and the server serves it as "{served}"' if served else "which the server does not serve"
     yield Problem(
-        severity=weight(subject, seen) if seen or field else WARNING,
+        severity=ERROR if seen or field else WARNING,
+        fails_at=Stage.REQUEST,
         certainty=CERTAIN if seen else LIKELY,
         title=f"The request asks for {wanted}, {has}",
         explanation=f"The name must match exactly, or the answer is a 404. It is {setting} if that is set, and "

@@ -6,14 +6,13 @@ from what is left, a long prompt shows as a negative `max_tokens` that nobody se
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import fewest_tokens, number, openai_requests, weight
-from inspectors.diagnosis.context.requests.lengths import longer_context, served_length
+from inspectors.diagnosis.context.requests.asking import fewest_tokens, logged_number, openai_requests
+from inspectors.diagnosis.context.requests.lengths import REFUSES_OUTPUT_ABOVE_CONTEXT, longer_context, served_length
 from inspectors.diagnosis.examples.requests import chat, serve
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, rule
-from inspectors.diagnosis.symptoms.requests import PROMPT_IGNORED
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Stage, Subject, error, rule
+from inspectors.diagnosis.symptoms.requests import OUTPUT_ABOVE_CONTEXT, PROMPT_ABOVE_CONTEXT, PROMPT_IGNORED
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.requests import RequestSign, RequestTrait
 
 _PREFIX = "ValueError: This model's maximum context length is 4096 tokens. However, "
 
@@ -75,13 +74,13 @@ _PREFIX = "ValueError: This model's maximum context length is 4096 tokens. Howev
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    signs = (RequestSign.PROMPT_ABOVE_CONTEXT, RequestSign.OUTPUT_ABOVE_CONTEXT, PROMPT_IGNORED)
-    seen = [symptom for symptom in subject.symptoms(*signs) if _blames_prompt(symptom)]
+    messages = (PROMPT_ABOVE_CONTEXT, OUTPUT_ABOVE_CONTEXT, PROMPT_IGNORED)
+    seen = [symptom for symptom in subject.symptoms(*messages) if _blames_prompt(symptom)]
     limit, sent = served_length(subject), None
     if seen:
-        limit, over = number(seen[0], "limit") or limit, number(seen[0], "over")
-        prompt = number(seen[0], "prompt") or (limit + over if limit and over else None)
-    elif limit and subject.has(RequestTrait.REFUSES_OUTPUT_ABOVE_CONTEXT) is not False:
+        limit, over = logged_number(seen[0], "limit") or limit, logged_number(seen[0], "over")
+        prompt = logged_number(seen[0], "prompt") or (limit + over if limit and over else None)
+    elif limit and subject.has(REFUSES_OUTPUT_ABOVE_CONTEXT) is not False:
         sent = next((each for each in openai_requests(subject) if fewest_tokens(each) >= limit), None)
         if not sent or not (sent.lacks("truncate_prompt_tokens") or sent.field("prompt_tokens")):
             return
@@ -99,8 +98,8 @@ def check(subject: Subject) -> Iterator[Problem]:
     else:
         title = "A prompt is longer than the server's context" + (f" by {over:,} tokens" if over else "")
     shorter = f"Shorten or truncate the prompt{f' to under {limit:,} tokens' if limit else ''}."
-    yield Problem(
-        severity=weight(subject, seen),
+    yield error(
+        fails_at=Stage.REQUEST,
         certainty=CERTAIN if seen else LIKELY,
         title=title,
         explanation=explanation,
@@ -110,7 +109,7 @@ def check(subject: Subject) -> Iterator[Problem]:
 
 
 def _blames_prompt(symptom: Symptom) -> bool:
-    prompt, limit = number(symptom, "prompt"), number(symptom, "limit")
-    if symptom.sign is RequestSign.OUTPUT_ABOVE_CONTEXT:
+    prompt, limit = logged_number(symptom, "prompt"), logged_number(symptom, "limit")
+    if symptom.sign is OUTPUT_ABOVE_CONTEXT:
         return bool(prompt and limit and prompt >= limit)
-    return symptom.sign is RequestSign.PROMPT_ABOVE_CONTEXT or limit is not None
+    return symptom.sign is PROMPT_ABOVE_CONTEXT or limit is not None

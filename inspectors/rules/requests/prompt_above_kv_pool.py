@@ -6,24 +6,18 @@ each prompt that the pool cannot hold.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import number, weight
+from inspectors.diagnosis.context.requests.asking import logged_number
 from inspectors.diagnosis.context.requests.lengths import longer_context, served_length
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Stage, Subject, error, rule
 from inspectors.diagnosis.symptoms.requests import PROMPT_IGNORED
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.requests import RequestSign
 
 PROMPT_ABOVE_POOL = Message(
-    Wording(
-        " tokens) exceeds the maximum allowed length (",
-        pattern=r"Input length \((?P<prompt>\d+) tokens\) exceeds the maximum allowed length \((?P<limit>\d+)",
-    ),
-    runtime="sglang",
-    sign=RequestSign.PROMPT_ABOVE_POOL,
+    "Input length ({prompt} tokens) exceeds the maximum allowed length ({limit}", runtime="sglang"
 )
 
-KEPT_BACK = 6
+RESERVED_TOKENS = 6
 """Tokens of the limit that a prompt may not use."""
 
 _REFUSED = "Input length (30000 tokens) exceeds the maximum allowed length (20474 tokens). Use a shorter input\n"
@@ -43,20 +37,21 @@ _REFUSED = "Input length (30000 tokens) exceeds the maximum allowed length (2047
 )
 def check(subject: Subject) -> Iterator[Problem]:
     ignored = [each for each in subject.symptoms(PROMPT_IGNORED) if "limit" not in each.details]
-    if not (seen := subject.symptoms(RequestSign.PROMPT_ABOVE_POOL) + ignored):
+    if not (seen := subject.symptoms(PROMPT_ABOVE_POOL) + ignored):
         return
-    facts, prompt, limit = subject.facts, number(seen[0], "prompt") or 0, number(seen[0], "limit")
+    facts, prompt, limit = subject.facts, logged_number(seen[0], "prompt") or 0, logged_number(seen[0], "limit")
     length, cap = served_length(subject), facts.stated(Key.MAX_KV_TOKENS)
-    if limit and not length and (limit + KEPT_BACK).bit_count() == 1:  # a pool is rarely a power of two
-        length = limit + KEPT_BACK
-    if length and limit and length - limit <= KEPT_BACK:
+    if limit and not length and (limit + RESERVED_TOKENS).bit_count() == 1:  # a pool is rarely a power of two
+        length = limit + RESERVED_TOKENS
+    if length and limit and length - limit <= RESERVED_TOKENS:
         title = f"A prompt of {prompt:,} tokens is too long for the context of {length:,}"
         explanation = "A prompt must fit in both the context and the KV cache pool. Here the context is the smaller."
-        fix = f"Shorten the prompt to under {limit:,} tokens. {longer_context(subject, length, prompt + KEPT_BACK + 1)}"
+        needed = prompt + RESERVED_TOKENS + 1
+        fix = f"Shorten the prompt to under {limit:,} tokens. {longer_context(subject, length, needed)}"
     else:
-        title = f"A prompt of {prompt:,} tokens is more than the KV cache pool holds" + (
-            f", which limits it to {limit:,}" if limit else ""
-        )
+        title = f"A prompt of {prompt:,} tokens is more than the KV cache pool holds"
+        if limit:
+            title += f", which limits it to {limit:,}"
         explanation = "The pool is sized from the GPU memory that the weights leave, and can be less than the context."
         setting = subject.spell(Key.MAX_KV_TOKENS if cap else Key.FRACTION)
         fix = (
@@ -64,8 +59,8 @@ def check(subject: Subject) -> Iterator[Problem]:
             f"doubles the pool at a small cost in accuracy, and more GPUs ({subject.spell(Key.TP)}) enlarge it too."
         )
     evidence = [*seen, facts.stated(Key.POOL_TOKENS), cap, facts.stated(Key.MAX_SEQ_LEN)]
-    yield Problem(
-        severity=weight(subject, seen),
+    yield error(
+        fails_at=Stage.REQUEST,
         certainty=CERTAIN if length or not limit else LIKELY,
         title=title,
         explanation=explanation,

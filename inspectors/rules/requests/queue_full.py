@@ -6,23 +6,23 @@ steady overload it only makes every request wait longer.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import flag, number, weight
+from inspectors.diagnosis.context.requests.asking import logged_number, spell_or
 from inspectors.diagnosis.examples.common import trt_log
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
-from inspectors.facts.topics.requests import RequestKey, RequestSign
+from inspectors.diagnosis.rule import Example, Message, Problem, Stage, Subject, Wording, error, rule
+from inspectors.facts.topics.requests import RequestKey
 
 QUEUE_FULL = Message(
-    Wording("Too many requests,current max concurrency is ", then=r"(?P<limit>\d+)", runtime="fastdeploy"),
+    Wording("Too many requests,current max concurrency is {limit}", runtime="fastdeploy"),
     Wording("The request queue is full", runtime="sglang"),
     Wording("Maximum queue size of ", pattern=r"size of (?P<limit>\d+) has been reached", runtime="tensorrt-llm"),
     Wording("Exceeds maximum queue size", runtime="triton"),
-    sign=RequestSign.QUEUE_FULL,
 )
 
 
 @rule(
-    Scope.DEPLOYMENT,
+    confirmed_by=[QUEUE_FULL],
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             '{"object":"error","message":"The request queue is full.","code":503}', expect="because the queue is full"
@@ -39,13 +39,12 @@ QUEUE_FULL = Message(
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if seen := subject.symptoms(RequestSign.QUEUE_FULL):
-        limit = number(seen[0], "limit") or subject.facts.count(RequestKey.QUEUE_LIMIT)
-        yield Problem(
-            severity=weight(subject, seen),
+    if seen := subject.confirmed:
+        limit = logged_number(seen[0], "limit") or subject.facts.count(RequestKey.QUEUE_LIMIT)
+        yield error(
             title="Requests are refused because the queue is full" + (f" at its limit of {limit:,}" if limit else ""),
             explanation="They arrive faster than the server finishes them.",
-            fix=f"Raise {flag(subject, RequestKey.QUEUE_LIMIT, 'max_queue_size')} to absorb bursts, at the cost of "
+            fix=f"Raise {spell_or(subject, RequestKey.QUEUE_LIMIT, 'max_queue_size')} to absorb bursts, at the cost of "
             "longer waits. For a steady load, lower the clients' concurrency or add a replica.",
-            evidence=[*seen, subject.facts.stated(RequestKey.QUEUE_LIMIT)],
+            evidence=[subject.facts.stated(RequestKey.QUEUE_LIMIT)],
         )

@@ -7,12 +7,13 @@ needs `text_input` and `max_tokens`. `trtllm-serve` and older vLLM releases refu
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import call_of, openai_requests, requests, weight
+from inspectors.diagnosis.context.requests.asking import call_of, openai_requests, requests
 from inspectors.diagnosis.examples.common import pbtxt
 from inspectors.diagnosis.examples.requests import curl, line
-from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Stage, Subject, error, rule
+from inspectors.diagnosis.symptoms.requests import FIELD_MISSING, FIELD_UNKNOWN
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.requests import Api, RequestSign
+from inspectors.facts.topics.requests import Api
 from inspectors.facts.units import listed
 
 _ADDRESS = "localhost:8000/v2/models/ensemble/generate"
@@ -21,9 +22,10 @@ _OTHER_ENDPOINT = {"prompt": "/v1/chat/completions", "messages": "/v1/completion
 
 @rule(
     Scope.DEPLOYMENT,
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
-            """{"object":"error","message":"[{'type': 'missing', 'loc': ('body', 'prompt'), 'msg': 'Field required'}]"}""",
+            "BadRequestError: [{'type': 'missing', 'loc': ('body', 'prompt'), 'msg': 'Field required'}]",
             expect="The request has no prompt field, which its endpoint requires",
         ),
         Example(
@@ -43,24 +45,23 @@ _OTHER_ENDPOINT = {"prompt": "/v1/chat/completions", "messages": "/v1/completion
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if (seen := subject.symptoms(RequestSign.FIELD_MISSING)) and not _is_misaddressed(subject):
+    if (seen := subject.symptoms(FIELD_MISSING)) and not _is_misaddressed(subject):
         name = seen[0].details["field"]
         other = f" A body of the other kind belongs at {_OTHER_ENDPOINT[name]}." if name in _OTHER_ENDPOINT else ""
-        title = f"The request has no {name} field, which its endpoint requires"
-        explanation = "The server checks the body against the endpoint's schema before it runs anything."
-        yield Problem(
-            severity=weight(subject, seen),
-            title=title,
-            explanation=explanation,
+        yield error(
+            title=f"The request has no {name} field, which its endpoint requires",
+            explanation="The server checks the body against the endpoint's schema before it runs anything.",
             fix=f"Add {name} to the body.{other}",
             evidence=seen,
         )
-    elif (seen := subject.symptoms(RequestSign.FIELD_UNKNOWN)) and not _is_misaddressed(subject):
+    elif (seen := subject.symptoms(FIELD_UNKNOWN)) and not _is_misaddressed(subject):
         name = seen[0].details["field"]
-        title = f"The request has a field {name}, which the server does not know"
-        explanation = "This server forbids extra fields. The client is newer than it, or was written for another."
-        fix = f"Leave {name} out of the request, or upgrade the server to a release that has it."
-        yield Problem(severity=weight(subject, seen), title=title, explanation=explanation, fix=fix, evidence=seen)
+        yield error(
+            title=f"The request has a field {name}, which the server does not know",
+            explanation="This server forbids extra fields. The client is newer than it, or was written for another.",
+            fix=f"Leave {name} out of the request, or upgrade the server to a release that has it.",
+            evidence=seen,
+        )
     elif subject.facts.text(Key.LLM_BACKEND) or any(model.serves_llm for model in subject.deployment.models):
         yield from _generate_inputs(subject)
 

@@ -14,23 +14,25 @@ from inspectors.diagnosis.rule import (
     Message,
     Problem,
     Scope,
+    Stage,
     Subject,
     Wording,
     error,
     rule,
 )
-from inspectors.facts.topics.requests import RequestSign
+from inspectors.facts.symptom import Sign
 from inspectors.facts.versions import Span
 
 FILE_OVER_LIMIT = Message(
     Wording("Input rejected: ", then=r"(?P<reason>[^.%\n]{1,160})\."),
     runtime="edge-llm",
-    sign=RequestSign.FILE_OVER_LIMIT,
+    sign=Sign.REQUEST_FILE_OVER_LIMIT,
 )
 
 
 @rule(
     Scope.DEPLOYMENT,
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             "[ERROR] Input rejected: batch_size 32 exceeds limit 16. Limit defined in cpp/common/inputLimits.h.",
@@ -48,7 +50,7 @@ FILE_OVER_LIMIT = Message(
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    found = subject.symptoms(RequestSign.FILE_OVER_LIMIT)
+    found = subject.symptoms(Sign.REQUEST_FILE_OVER_LIMIT)
     logged = any(each.logged for each in found)
     applies = all(Span(since="0.5").covers(each.facts.releases) is not False for each in subject.deployment.engines)
     if found and (logged or applies):

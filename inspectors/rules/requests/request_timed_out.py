@@ -15,11 +15,11 @@ from inspectors.diagnosis.rule import (
     Message,
     Problem,
     Scope,
+    Stage,
     Subject,
     Wording,
     rule,
 )
-from inspectors.facts.topics.requests import RequestSign
 from inspectors.facts.units import plural
 
 ABORTED = Message(
@@ -27,20 +27,20 @@ ABORTED = Message(
     Wording("Aborted request", then=r"(?:\(s\))? [\w-]", runtime="vllm"),
     fails=False,
 )
-TIMED_OUT = Message(
-    Wording("Request waiting timeout, request:", pattern="(?P<waiting>waiting)", runtime="fastdeploy"),
-    Wording("Request waiting timeout reached", pattern="(?P<waiting>waiting)", runtime="sglang"),
-    Wording("APITimeoutError", then=r"""(?::|\(['\"]) ?Request timed out"""),
-    Wording("504 Gateway Time", pattern="(?P<proxy>504)", generic=True),
-    sign=RequestSign.TIMED_OUT,
+QUEUE_TIMED_OUT = Message(
+    Wording("Request waiting timeout, request:", runtime="fastdeploy"),
+    Wording("Request waiting timeout reached", runtime="sglang"),
 )
+CLIENT_TIMED_OUT = Message(Wording("APITimeoutError", then=r"""(?::|\(['\"]) ?Request timed out"""))
+PROXY_TIMED_OUT = Message(Wording("504 Gateway Time", generic=True))
 
-MANY = 5
+MIN_ABORTS = 5
 _ABORTED = "INFO 03-01 10:00:00 async_llm.py:400] Aborted request chatcmpl-1.\n"
 
 
 @rule(
     Scope.DEPLOYMENT,
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             serve() + "openai.APITimeoutError: Request timed out.",
@@ -58,30 +58,30 @@ _ABORTED = "INFO 03-01 10:00:00 async_llm.py:400] Aborted request chatcmpl-1.\n"
             "ValueError: Request is disconnected from the client side (type 1). Abort request",
             expect="The server aborted 1 request whose client had disconnected or timed",
         ),
-        Example(_ABORTED * MANY, expect="The server aborted 5 requests whose client had disconnected or timed"),
+        Example(_ABORTED * MIN_ABORTS, expect="The server aborted 5 requests whose client had disconnected or timed"),
         Example(serve() + _ABORTED, expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    timeouts, aborts = subject.symptoms(RequestSign.TIMED_OUT), subject.symptoms(ABORTED)
+    timeouts, aborts = subject.symptoms(QUEUE_TIMED_OUT, CLIENT_TIMED_OUT, PROXY_TIMED_OUT), subject.symptoms(ABORTED)
     count = sum(each.count for each in aborts)
-    if not timeouts and count < MANY and not any("Error" in each.evidence.text for each in aborts):
+    if not timeouts and count < MIN_ABORTS and not any("Error" in each.evidence.text for each in aborts):
         return
     # A server that has crashed or hangs makes its clients time out too.
     is_effect = any(each.sign.fails and each not in timeouts for each in subject.deployment.symptoms)
     explanation = "A request that does not stream sends nothing until it has waited its turn and made its last token."
     fix = "Raise the timeout of the client and of any proxy, stream the answer, or lower max_tokens or the concurrency."
-    if timeouts and "waiting" in timeouts[0].details:
+    if timeouts and timeouts[0].message is QUEUE_TIMED_OUT:
         title = "Requests timed out while they waited in the server's queue"
         explanation = "More arrive than the server finishes, and it drops those that have waited too long."
         fix = "Lower the clients' concurrency or add a replica, or raise the server's limit on waiting time."
     elif timeouts:
-        title = f"{'A proxy' if 'proxy' in timeouts[0].details else 'The client'} timed out before the server answered"
+        who = "A proxy" if timeouts[0].message is PROXY_TIMED_OUT else "The client"
+        title = f"{who} timed out before the server answered"
     else:
         title = f"The server aborted {plural(count, 'request')} whose client had disconnected or timed out"
-    severity = INFO if is_effect or not timeouts else ERROR
     yield Problem(
-        severity=severity,
+        severity=INFO if is_effect or not timeouts else ERROR,
         certainty=LIKELY,
         title=title,
         explanation=explanation,

@@ -5,17 +5,34 @@ that works with one server is therefore refused by another.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.requests.asking import flag, is_unset, requests, weight
+from inspectors.diagnosis.context.requests.asking import is_unset, requests, spell_or
 from inspectors.diagnosis.examples.common import trt_log
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, chat, serve
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.rule import (
+    CERTAIN,
+    LIKELY,
+    Example,
+    Message,
+    Problem,
+    Scope,
+    Stage,
+    Subject,
+    Wording,
+    error,
+    rule,
+)
 from inspectors.facts.settings import Setting
-from inspectors.facts.topics.requests import Request, RequestKey, RequestSign, RequestTrait
+from inspectors.facts.symptom import Symptom
+from inspectors.facts.topics.requests import Request, RequestKey
 from inspectors.facts.versions import Span
-from inspectors.facts.vocabulary import AnyTrait
+
+_REQUIRE = r"require (?P<allowed>[\w <>=]{1,40}), got (?P<field>top_[pk]|min_p|temperature)=(?P<value>-?[\d.]+)"
+_MUST_BE = r" must be (?P<allowed>[^{}\n]{1,60}?), ?got (?P<value>-?\d+(?:\.\d+)?(?:e-?\d+)?)"
+_ASSERTION = r"Assertion failed: (?P<field>top[PK]|temperature|repetitionPenalty)\.value\(\) (?P<allowed>>=? 0)"
 
 VALUE_REFUSED = Message(
     Wording(
@@ -29,46 +46,14 @@ VALUE_REFUSED = Message(
         r"(?P<allowed>[(\[][^\])]{1,90}[\])])",
         runtime="tensorrt-llm",
     ),
-    Wording(
-        "Assertion failed: topP.value() > 0",
-        pattern=r"Assertion failed: (?P<field>topP)\.value\(\) (?P<allowed>> 0)",
-        runtime="tensorrt-llm",
-    ),
-    Wording(
-        "Assertion failed: topK.value() >= 0",
-        pattern=r"Assertion failed: (?P<field>topK)\.value\(\) (?P<allowed>>= 0)",
-        runtime="tensorrt-llm",
-    ),
-    Wording(
-        "Assertion failed: temperature.value() >",
-        pattern=r"Assertion failed: (?P<field>temperature)\.value\(\) (?P<allowed>>=? 0)",
-        runtime="tensorrt-llm",
-    ),
-    Wording(
-        "Assertion failed: repetitionPenalty.value() > 0",
-        pattern=r"Assertion failed: (?P<field>repetitionPenalty)\.value\(\) (?P<allowed>> 0)",
-        runtime="tensorrt-llm",
-    ),
-    Wording(
-        ", got top_p=",
-        pattern=r"require (?P<allowed>[\w <>=]{1,40}), got (?P<field>top_p)=(?P<value>-?[\d.]+)",
-        runtime="tensorrt-llm",
-    ),
-    Wording(
-        ", got top_k=",
-        pattern=r"require (?P<allowed>[\w <>=]{1,40}), got (?P<field>top_k)=(?P<value>-?[\d.]+)",
-        runtime="tensorrt-llm",
-    ),
-    Wording(
-        ", got min_p=",
-        pattern=r"require (?P<allowed>[\w <>=]{1,40}), got (?P<field>min_p)=(?P<value>-?[\d.]+)",
-        runtime="tensorrt-llm",
-    ),
-    Wording(
-        ", got temperature=",
-        pattern=r"require (?P<allowed>[\w <>=]{1,40}), got (?P<field>temperature)=(?P<value>-?[\d.]+)",
-        runtime="tensorrt-llm",
-    ),
+    Wording("Assertion failed: topP.value() > 0", pattern=_ASSERTION, runtime="tensorrt-llm"),
+    Wording("Assertion failed: topK.value() >= 0", pattern=_ASSERTION, runtime="tensorrt-llm"),
+    Wording("Assertion failed: temperature.value() >", pattern=_ASSERTION, runtime="tensorrt-llm"),
+    Wording("Assertion failed: repetitionPenalty.value() > 0", pattern=_ASSERTION, runtime="tensorrt-llm"),
+    Wording(", got top_p=", pattern=_REQUIRE, runtime="tensorrt-llm"),
+    Wording(", got top_k=", pattern=_REQUIRE, runtime="tensorrt-llm"),
+    Wording(", got min_p=", pattern=_REQUIRE, runtime="tensorrt-llm"),
+    Wording(", got temperature=", pattern=_REQUIRE, runtime="tensorrt-llm"),
     Wording(
         " must be 1 when using greedy sampling",
         pattern=r"\b(?P<field>n|best_of) must be (?P<allowed>1 when using greedy sampling)(?:, got (?P<value>\d+))?",
@@ -80,68 +65,30 @@ VALUE_REFUSED = Message(
         runtime="vllm",
     ),
     Wording("Cannot request more than ", pattern=r"more than (?P<most>\d+) (?P<field>logprobs)", runtime="vllm"),
-    Wording(
-        "temperature must be ",
-        pattern=r"\b(?P<field>temperature) must be (?P<allowed>[^{}\n]{1,60}?), ?got "
-        r"(?P<value>-?\d+(?:\.\d+)?(?:e-?\d+)?)",
-    ),
-    Wording(
-        "top_p must be ",
-        pattern=r"\b(?P<field>top_p) must be (?P<allowed>[^{}\n]{1,60}?), ?got (?P<value>-?\d+(?:\.\d+)?(?:e-?\d+)?)",
-    ),
-    Wording(
-        "top_k must be ",
-        pattern=r"\b(?P<field>top_k) must be (?P<allowed>[^{}\n]{1,60}?), ?got (?P<value>-?\d+(?:\.\d+)?(?:e-?\d+)?)",
-    ),
-    Wording(
-        "min_p must be ",
-        pattern=r"\b(?P<field>min_p) must be (?P<allowed>[^{}\n]{1,60}?), ?got (?P<value>-?\d+(?:\.\d+)?(?:e-?\d+)?)",
-    ),
-    Wording(
-        "_penalty must be ",
-        pattern=r"\b(?P<field>\w+_penalty) must be (?P<allowed>[^{}\n]{1,60}?), ?got "
-        r"(?P<value>-?\d+(?:\.\d+)?(?:e-?\d+)?)",
-    ),
-    Wording(
-        "_tokens must be ",
-        pattern=r"\b(?P<field>m(?:ax|in)_(?:new_)?tokens) must be (?P<allowed>[^{}\n]{1,60}?), ?got "
-        r"(?P<value>-?\d+(?:\.\d+)?(?:e-?\d+)?)",
-    ),
-    Wording("Stream options can only be defined when", pattern="(?P<options>Stream options) can only"),
-    sign=RequestSign.VALUE_REFUSED,
+    Wording("temperature must be ", pattern=r"\b(?P<field>temperature)" + _MUST_BE),
+    Wording("top_p must be ", pattern=r"\b(?P<field>top_p)" + _MUST_BE),
+    Wording("top_k must be ", pattern=r"\b(?P<field>top_k)" + _MUST_BE),
+    Wording("min_p must be ", pattern=r"\b(?P<field>min_p)" + _MUST_BE),
+    Wording("_penalty must be ", pattern=r"\b(?P<field>\w+_penalty)" + _MUST_BE),
+    Wording("_tokens must be ", pattern=r"\b(?P<field>m(?:ax|in)_(?:new_)?tokens)" + _MUST_BE),
 )
-REFUSES_SAMPLING_OUT_OF_RANGE = {"sglang": Span(), "vllm": Span()}
+STREAM_OPTIONS_REFUSED = Message("Stream options can only be defined when")
 REFUSES_TOP_K_ZERO = {"sglang": Span(), "vllm": Span(before="0.9")}
 REFUSES_TEMPERATURE_ABOVE_TWO = {"vllm": Span("0.24")}
-REFUSES_GREEDY_CHOICES = {"vllm": Span()}
-REFUSES_TOP_P_ZERO = {"tensorrt-llm": Span("0.10")}
+REFUSES_TOP_P_ZERO = {"sglang": Span(), "tensorrt-llm": Span("0.10"), "vllm": Span()}
 
-_RANGES = REFUSES_SAMPLING_OUT_OF_RANGE
-# The field, the trait under which it is refused, the values that are, what is allowed, and a value that means the same.
-_CHECKS: tuple[tuple[str, AnyTrait, Callable[[float], bool], str, float | None], ...] = (
-    ("temperature", _RANGES, lambda value: value < 0, "0 or more", 0),
-    ("temperature", REFUSES_TEMPERATURE_ABOVE_TWO, lambda value: value > 2, "at most 2", 2),
-    ("top_p", _RANGES, lambda value: not 0 < value <= 1, "above 0 and at most 1", 1),
-    ("top_p", REFUSES_TOP_P_ZERO, lambda value: not 0 < value <= 1, "above 0 and at most 1", 1),
-    ("top_k", REFUSES_TOP_K_ZERO, lambda value: value == 0, "-1 (off) or at least 1", -1),
-    ("top_k", RequestTrait.GREEDY_WITHOUT_TOP_K, lambda value: value < 0, "0 (off) or more", 0),
-    ("repetition_penalty", _RANGES, lambda value: value < 0, "above 0", 1),
-    ("repetition_penalty", REFUSES_GREEDY_CHOICES, lambda value: value == 0, "above 0", 1),
-    ("presence_penalty", _RANGES, lambda value: abs(value) > 2, "from -2 to 2", None),
-    ("frequency_penalty", _RANGES, lambda value: abs(value) > 2, "from -2 to 2", None),
-    ("max_tokens", REFUSES_GREEDY_CHOICES, lambda value: value < 1, "at least 1", None),
-)
-_ADVICE = {
-    "temperature": "For greedy decoding, send top_k 1 with a temperature of 1.",
-    "top_p": "Send 1 to turn it off.",
-    "repetition_penalty": "Send 1 for no penalty.",
-    "max_tokens": "Leave it out to use all the context that is left. If it was left out, the prompt fills the context.",
-    "n": "Send a temperature above 0 to get different answers, or ask for one.",
-}
+DEFAULT_MAX_LOGPROBS = 20
+
+
+class _Refused(NamedTuple):
+    field: Setting
+    allowed: str
+    replacement: float | None = None
 
 
 @rule(
     Scope.DEPLOYMENT,
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             "ValueError: top_p must be in (0, 1], got 0.0.",
@@ -198,46 +145,82 @@ _ADVICE = {
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/3150"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    seen = subject.symptoms(RequestSign.VALUE_REFUSED)
-    fault = next((found for request in requests(subject) for found in _faults(subject, request)), None)
-    field, allowed, better = fault or (None, "", None)
-    name, value = (field.name, field.text) if field else ("", "")
+    seen = subject.symptoms(VALUE_REFUSED, STREAM_OPTIONS_REFUSED)
+    predicted = next((each for request in requests(subject) for each in _refused_values(subject, request)), None)
     if seen:
-        details = seen[0].details
-        logged = re.sub(
-            r"(?<=[a-z])[A-Z]", lambda found: f"_{found[0].lower()}", details.get("field", "stream_options")
-        )
-        field = field if logged in name else None
-        name, value = logged, re.sub(r"(?<=\d)\.0+$", "", details.get("value", ""))
-        allowed = details.get("allowed") or "left out unless stream is true"
-        allowed = f"at most {details['most']}" if "most" in details else re.sub(r"^\(0\.0+, \d.*", "above 0", allowed)
-    elif not field:
+        name, value, allowed = _logged_refusal(seen[0])
+    elif predicted:
+        name, value, allowed = predicted.field.name, predicted.field.text, predicted.allowed
+    else:
         return
-    advice = _ADVICE.get(name, "Or leave it out, for the server's default.")
-    if "logprobs" in name:
-        advice = f"Or restart with {flag(subject, RequestKey.MOST_LOGPROBS, '--max-logprobs')} {value or 'set higher'}."
-    yield Problem(
-        severity=weight(subject, seen),
+    field, better = (
+        (predicted.field, predicted.replacement) if predicted and name in predicted.field.name else (None, None)
+    )
+    yield error(
         certainty=CERTAIN if seen else LIKELY,
         title=f"The request's {name}{f' of {value}' if value else ''} is not a value that the server accepts",
         explanation="It checks the sampling parameters before it generates, and refuses the whole request.",
-        fix=f"In the request, {name} must be {allowed}. {advice}",
+        fix=f"In the request, {name} must be {allowed}. {_alternative(subject, name, value)}",
         evidence=[*seen, field],
         patch=edits.change(field, better) if better is not None else None,
     )
 
 
-def _faults(subject: Subject, request: Request) -> Iterator[tuple[Setting, str, float | None]]:
-    def value(name: str) -> float | None:
-        return field.number if (field := request.field(name)) else None
+def _logged_refusal(line: Symptom) -> tuple[str, str, str]:
+    """The field's name in a request, its value, and what is allowed."""
+    if line.message is STREAM_OPTIONS_REFUSED:
+        return "stream_options", "", "left out unless stream is true"
+    name = re.sub(r"(?<=[a-z])[A-Z]", lambda found: f"_{found[0].lower()}", line.details["field"])
+    value = re.sub(r"(?<=\d)\.0+$", "", line.details.get("value", ""))
+    if "most" in line.details:
+        return name, value, f"at most {line.details['most']}"
+    return name, value, re.sub(r"^\(0\.0+, \d.*", "above 0", line.details["allowed"])
 
-    for name, trait, is_bad, allowed, better in _CHECKS:
-        if (sent := value(name)) is not None and is_bad(sent) and subject.has(trait):
-            yield request.fields[name], allowed, better
-    if subject.has(REFUSES_GREEDY_CHOICES):
-        if value("temperature") == 0 and (value("n") or 1) > 1 and request.lacks("use_beam_search"):
-            yield request.fields["n"], "1 when the temperature is 0 (greedy sampling)", 1
-        most = 20 if is_unset(subject, RequestKey.MOST_LOGPROBS) else subject.facts.number(RequestKey.MOST_LOGPROBS)
-        for name in ("top_logprobs", "logprobs", "prompt_logprobs"):
-            if most and 0 < most < (value(name) or 0):
-                yield request.fields[name], f"at most {most:.0f}", int(most)
+
+def _alternative(subject: Subject, name: str, value: str) -> str:
+    if "logprobs" in name:
+        return (
+            f"Or restart with {spell_or(subject, RequestKey.MAX_LOGPROBS, '--max-logprobs')} {value or 'set higher'}."
+        )
+    if name == "temperature":
+        return "For greedy decoding, send top_k 1 with a temperature of 1."
+    if name in ("top_p", "repetition_penalty"):
+        return "Send 1 to turn it off."
+    if name == "max_tokens":
+        return "Leave it out to use all the context that is left. If it was left out, the prompt fills the context."
+    if name == "n":
+        return "Send a temperature above 0 to get different answers, or ask for one."
+    return "Or leave it out, for the server's default."
+
+
+def _refused_values(subject: Subject, request: Request) -> Iterator[_Refused]:
+    fields = request.fields
+    sent = {name: field.number for name, field in fields.items() if field.number is not None and not field.unresolved}
+    is_vllm, checks_ranges = subject.runs("vllm"), subject.runs("vllm", "sglang")
+    if checks_ranges and sent.get("temperature", 1) < 0:
+        yield _Refused(fields["temperature"], "0 or more", 0)
+    if sent.get("temperature", 1) > 2 and subject.has(REFUSES_TEMPERATURE_ABOVE_TWO):
+        yield _Refused(fields["temperature"], "at most 2", 2)
+    if not 0 < sent.get("top_p", 1) <= 1 and subject.has(REFUSES_TOP_P_ZERO):
+        yield _Refused(fields["top_p"], "above 0 and at most 1", 1)
+    if sent.get("top_k") == 0 and subject.has(REFUSES_TOP_K_ZERO):
+        yield _Refused(fields["top_k"], "-1 (off) or at least 1", -1)
+    if sent.get("top_k", 0) < 0 and subject.runs("tensorrt-llm"):
+        yield _Refused(fields["top_k"], "0 (off) or more", 0)
+    penalty = sent.get("repetition_penalty", 1)
+    if (checks_ranges and penalty < 0) or (is_vllm and penalty == 0):
+        yield _Refused(fields["repetition_penalty"], "above 0", 1)
+    for name in ("presence_penalty", "frequency_penalty"):
+        if checks_ranges and abs(sent.get(name, 0)) > 2:
+            yield _Refused(fields[name], "from -2 to 2")
+    if not is_vllm:
+        return
+    if sent.get("max_tokens", 1) < 1:
+        yield _Refused(fields["max_tokens"], "at least 1")
+    if sent.get("temperature") == 0 and sent.get("n", 1) > 1 and request.lacks("use_beam_search"):
+        yield _Refused(fields["n"], "1 when the temperature is 0 (greedy sampling)", 1)
+    is_default = is_unset(subject, RequestKey.MAX_LOGPROBS)
+    limit = DEFAULT_MAX_LOGPROBS if is_default else subject.facts.number(RequestKey.MAX_LOGPROBS)
+    for name in ("top_logprobs", "logprobs", "prompt_logprobs"):
+        if limit and 0 < limit < sent.get(name, 0):
+            yield _Refused(fields[name], f"at most {limit:.0f}", int(limit))

@@ -5,21 +5,19 @@ It was made by another model's tokenizer, or the tokenizer has had tokens added 
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import weight
 from inspectors.diagnosis.examples.requests import line, serve
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Stage, Subject, Wording, error, rule
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.requests import RequestSign
 
 TOKEN_UNKNOWN = Message(
     Wording(" is out of vocabulary (vocab size", pattern=r"Token ID (?P<token>-?\d+) is out", runtime="sglang"),
     Wording(" is out of vocabulary", pattern=r"Token id (?P<token>-?\d+) is out of", runtime="vllm"),
-    sign=RequestSign.TOKEN_UNKNOWN,
 )
 
 
 @rule(
-    Scope.ENGINE,
+    confirmed_by=[TOKEN_UNKNOWN],
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             "ValueError: Token id 151936 is out of vocabulary",
@@ -33,15 +31,14 @@ TOKEN_UNKNOWN = Message(
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if seen := subject.symptoms(RequestSign.TOKEN_UNKNOWN):
+    if token := subject.field("token"):
         size = subject.facts.stated(Key.VOCAB)
-        yield Problem(
-            severity=weight(subject, seen),
-            title=f"Token id {seen[0].details['token'][:18]} is outside the model's vocabulary"
-            + (f" of {size}" if size else ""),
+        title = f"Token id {token[:18]} is outside the model's vocabulary"
+        yield error(
+            title=f"{title} of {size}" if size else title,
             explanation="The ids come from another tokenizer than the model's, or from tokens that were added to it "
             "later.",
             fix="Send text in place of ids, or encode with the tokenizer of this model. LangChain's OpenAIEmbeddings "
             "sends OpenAI's ids unless check_embedding_ctx_length is False.",
-            evidence=[*seen, size],
+            evidence=[size],
         )

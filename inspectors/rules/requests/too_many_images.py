@@ -7,32 +7,31 @@ conversation, so a chat fails on the turn that adds a second image. A limit of 0
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import is_unset, number, openai_requests, weight
+from inspectors.diagnosis.context.requests.asking import is_unset, openai_requests
 from inspectors.diagnosis.examples.requests import pictures, serve
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Stage, Subject, Wording, error, rule
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.requests import RequestKey, RequestSign
+from inspectors.facts.topics.requests import RequestKey
 from inspectors.facts.units import plural
 from inspectors.facts.versions import Span
 
 TOO_MUCH_MEDIA = Message(
     Wording(
         " exceeds limit ",
-        pattern=r"(?P<kind>Image|Video|Audio) count (?P<count>\d+) exceeds limit (?P<limit>\d+) per request",
+        pattern=r"(?P<kind>Image|Video|Audio) count (?P<count>\d{1,12}) exceeds limit (?P<limit>\d{1,12}) per request",
         runtime="sglang",
     ),
     Wording(
         "(s) may be provided in one ",
-        pattern=r"At most (?P<limit>\d+) (?P<kind>\w+)\(s\) may be provided",
+        pattern=r"At most (?P<limit>\d{1,12}) (?P<kind>\w+)\(s\) may be provided",
         runtime="vllm",
     ),
     Wording(
         " items in the same prompt",
-        pattern=r"(?:You set (?P<kind>\w+)=(?P<limit>\d+).{0,80}|at most (?P<most>\d+) \w+ items, )but (?:you "
-        r")?(?:passed|found) (?P<count>\d+) ",
+        pattern=r"(?:You set (?P<kind>\w+)=(?P<limit>\d{1,12}).{0,80}|at most (?P<most>\d{1,12}) \w+ items, )but "
+        r"(?:you )?(?:passed|found) (?P<count>\d{1,12}) ",
         runtime="vllm",
     ),
-    sign=RequestSign.TOO_MUCH_MEDIA,
 )
 ONE_IMAGE_BY_DEFAULT = {"vllm": Span(before="0.8")}
 
@@ -40,7 +39,8 @@ _LIMITED = serve("""--limit-mm-per-prompt '{"image": 2}'""")
 
 
 @rule(
-    Scope.ENGINE,
+    confirmed_by=[TOO_MUCH_MEDIA],
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             "ValueError: At most 1 image(s) may be provided in one request.", expect='--limit-mm-per-prompt \'{"image"'
@@ -70,32 +70,29 @@ _LIMITED = serve("""--limit-mm-per-prompt '{"image": 2}'""")
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    seen = subject.symptoms(RequestSign.TOO_MUCH_MEDIA)
     sent = max(openai_requests(subject), key=lambda request: len(request.media), default=None)
-    kind = (
-        seen[0].details.get("kind", "image").lower() if seen else sent.media[0].kind if sent and sent.media else "image"
-    )
-    items = [each for each in sent.media if each.kind == kind] if sent else []
-    limit, count = number(seen[0], "limit", "most") if seen else _limit(subject, kind), len(items)
-    if limit is None or not (seen or count > limit):
+    media = sent.media if sent else ()
+    kind = media[0].kind if media and not subject.confirmed else (subject.field("kind") or "image").lower()
+    items = [each for each in media if each.kind == kind]
+    models_limit = subject.field("most")
+    logged_limit = models_limit or subject.field("limit")
+    limit = int(logged_limit) if logged_limit else _limit(subject, kind)
+    if limit is None or not (subject.confirmed or len(items) > limit):
         return
-    count = max((seen and number(seen[0], "count")) or count, limit + 1)
-    setting = subject.spell(RequestKey.MEDIA_LIMIT)
-    if seen and "most" in seen[0].details:
+    if models_limit:
         fix = f"Send at most {plural(limit, kind)} in a conversation. The limit is the model's, and no flag raises it."
     else:
-        older = f" ({kind}={count} in older releases)" * bool(subject.ends_in(ONE_IMAGE_BY_DEFAULT))
-        fix = (
-            f"""Restart with {setting} '{{"{kind}": {count}}}' or more{older}, which """
-            "reserves more GPU memory. Or send fewer."
-        )
-    yield Problem(
-        severity=weight(subject, seen),
-        certainty=CERTAIN if seen else LIKELY,
+        count = max(int(subject.field("count") or len(items)), limit + 1)
+        fix = f"""Restart with {subject.spell(RequestKey.MEDIA_LIMIT)} '{{"{kind}": {count}}}' or more"""
+        if subject.runs("vllm"):
+            fix += f" ({kind}={count} in older releases)"
+        fix += ", which reserves more GPU memory. Or send fewer."
+    yield error(
+        certainty=LIKELY,
         title=f"A prompt has more {kind} items than the limit of {limit}",
         explanation=f"The limit counts every {kind} in the conversation, with those of earlier turns.",
         fix=fix,
-        evidence=[*seen, items[-1].evidence if items else None, subject.facts.stated(RequestKey.MEDIA_LIMIT)],
+        evidence=[items[-1].evidence if items else None, subject.facts.stated(RequestKey.MEDIA_LIMIT)],
     )
 
 

@@ -8,29 +8,26 @@ send tools without being asked to.
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import is_unset, model_names, openai_requests, weight, whole_launch
+from inspectors.diagnosis.context.requests.asking import is_unset, model_names, openai_requests, whole_launch
 from inspectors.diagnosis.context.requests.parsers import format_of_model, parser_name, tool_flags
 from inspectors.diagnosis.examples.requests import chat, serve
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, rule
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Stage, Subject, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Setting
-from inspectors.facts.topics.requests import Request, RequestKey, RequestSign
-from inspectors.facts.versions import Span
+from inspectors.facts.topics.requests import Request, RequestKey
 
 TOOLS_NOT_ENABLED = Message(
-    " tool choice requires --enable-auto-tool-choice",
-    " requires --tool-call-parser to be set",
-    runtime="vllm",
-    sign=RequestSign.TOOLS_NOT_ENABLED,
+    " tool choice requires --enable-auto-tool-choice", " requires --tool-call-parser to be set", runtime="vllm"
 )
-REFUSES_TOOLS_WITHOUT_PARSER = {"vllm": Span()}
 
 _TOOLS = [{"type": "function", "function": {"name": "weather"}}]
 _QWEN = "Qwen/Qwen2.5-7B-Instruct"
 
 
 @rule(
-    Scope.ENGINE,
+    runtimes=["vllm"],
+    confirmed_by=[TOOLS_NOT_ENABLED],
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             r'{"message":"\"auto\" tool choice requires --enable-auto-tool-choice and --tool-call-parser"}',
@@ -51,26 +48,23 @@ _QWEN = "Qwen/Qwen2.5-7B-Instruct"
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    seen = subject.symptoms(RequestSign.TOOLS_NOT_ENABLED)
     tools = next(filter(None, map(_offered, openai_requests(subject))), None)
     predicted = (
         tools
-        and subject.has(REFUSES_TOOLS_WITHOUT_PARSER)
         and is_unset(subject, RequestKey.AUTO_TOOLS)
         and not re.search(r"gpt.oss|[a-z]stral", f"{model_names(subject)} {subject.facts.text(Key.MODEL_TYPE)}")
     )
-    if not (seen or predicted):
+    if not (subject.confirmed or predicted):
         return
     call, given = format_of_model(subject), subject.facts.stated(RequestKey.TOOL_PARSER)
     enable, name = subject.set(RequestKey.AUTO_TOOLS, True), parser_name(subject, call)
-    yield Problem(
-        severity=weight(subject, seen),
-        certainty=CERTAIN if seen else LIKELY,
+    yield error(
+        certainty=LIKELY,
         title='Requests with tools are refused, because the server was started without "auto" tool choice',
         explanation="To let the model choose a tool, the server needs a parser that finds the calls in its output.",
         fix=f"Restart with {subject.spell(RequestKey.AUTO_TOOLS) if given else tool_flags(subject, call)}. If no tools "
         'are wanted, have the client leave them out, or send tool_choice "none".',
-        evidence=[*seen, tools, given, whole_launch(subject)],
+        evidence=[tools, given, whole_launch(subject)],
         patch=enable if given else [enable, subject.set(RequestKey.TOOL_PARSER, name) if name else None],
     )
 

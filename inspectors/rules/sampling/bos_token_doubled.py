@@ -13,9 +13,6 @@ from inspectors.diagnosis.examples.requests import line, serve, tokenizer
 from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api
-from inspectors.facts.versions import Span
-
-COMPLETIONS_ADD_BOS = {"sglang": Span(), "vllm": Span()}
 
 _PROMPT = "<|begin_of_text|><|start_header_id|>user"
 
@@ -41,8 +38,10 @@ def check(subject: Subject) -> Iterator[Problem]:
         if request.api is Api.GENERATE:
             adds, other = written and written.flag, ", or set add_special_tokens to false in preprocessing"
         else:
-            adds = request.api is Api.COMPLETION and subject.has(COMPLETIONS_ADD_BOS)
-            adds, other = adds and request.lacks("add_special_tokens"), ", or use the chat endpoint"
+            adds = (
+                request.api is Api.COMPLETION and subject.runs("sglang", "vllm") and request.lacks("add_special_tokens")
+            )
+            other = ", or use the chat endpoint"
         if token and adds:
             yield warning(
                 certainty=POSSIBLE,

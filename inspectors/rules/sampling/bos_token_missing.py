@@ -12,16 +12,7 @@ from inspectors.diagnosis.context.requests.asking import requests
 from inspectors.diagnosis.context.requests.sampling import BEGINNINGS, exchanges
 from inspectors.diagnosis.examples.common import model_config, pbtxt
 from inspectors.diagnosis.examples.requests import line
-from inspectors.diagnosis.rule import (
-    INFO,
-    LIKELY,
-    WARNING,
-    Example,
-    Problem,
-    Scope,
-    Subject,
-    rule,
-)
+from inspectors.diagnosis.rule import INFO, LIKELY, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api
@@ -66,13 +57,15 @@ def check(subject: Subject) -> Iterator[Problem]:
     if not is_off or not re.search("gemma|llama|mi[sx]tral", family) or (sent and sent.prompt.startswith(BEGINNINGS)):
         return
     harms = "gemma" in family or any(each.rambles or each.is_gibberish for each in exchanges(subject))
+    state = "unfilled" if written.unresolved else "false"
+    explanation = "The model was trained with that token first, and gives worse answers without it."
+    if written.unresolved:
+        explanation += f" {subject.runtime} reads an unfilled placeholder as false."
     yield Problem(
         severity=WARNING if harms else INFO,
         certainty=LIKELY,
-        title="Prompts get no BOS token, because add_special_tokens is "
-        + ("unfilled" if written.unresolved else "false"),
-        explanation="The model was trained with that token first, and gives worse answers without it."
-        + f" {subject.runtime} reads an unfilled placeholder as false." * written.unresolved,
+        title=f"Prompts get no BOS token, because add_special_tokens is {state}",
+        explanation=explanation,
         fix="Set add_special_tokens to true in the preprocessing model's config.pbtxt, unless prompts carry the token.",
         evidence=[written, sent.evidence if sent else None],
         patch=edits.change(written, True),

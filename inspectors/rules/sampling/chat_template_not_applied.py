@@ -46,7 +46,9 @@ def check(subject: Subject) -> Iterator[Problem]:
         return  # the penalty that the model ships is the nearer cause, and that finding names this one too
     seen = next((each for each in answered if is_raw_for_chat(subject, each.request) and _continues(each)), None)
     asked = (each for each in requests(subject) if is_raw_for_chat(subject, each) and each.prompt.endswith("?"))
-    if not (sent := seen.request if seen else None if answered else next(asked, None)):
+    if answered and not seen:
+        return
+    if not (sent := seen.request if seen else next(asked, None)):
         return
     if sent.api is Api.FILE:
         fix = "Set apply_chat_template to true."

@@ -7,7 +7,7 @@ model can also spend all of `max_tokens` on thinking, which leaves the answer em
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import OUTPUT_LIMITS, fewest_tokens, number, requests
+from inspectors.diagnosis.context.requests.asking import OUTPUT_LIMITS, fewest_tokens, logged_number, requests
 from inspectors.diagnosis.context.requests.lengths import longer_context, served_length
 from inspectors.diagnosis.context.requests.sampling import Exchange, exchanges
 from inspectors.diagnosis.examples.common import trt_log
@@ -111,8 +111,10 @@ _CAPPED = "pip install vllm==0.11.0\n" + serve() + line(eos_token_id=2, max_new_
 def check(subject: Subject) -> Iterator[Problem]:
     answered = [each for each in exchanges(subject) if not (each.rambles or each.is_nan or each.is_gibberish)]
     cut = next((each for each in answered if each.reply.finish == "length" or _breaks_off(each)), None)
-    sent = cut.request if cut else None if subject.records(Reply) else next(iter(requests(subject)), None)
-    for cause in (_model_cap, _context, _thinking, _sixteen):
+    sent = cut.request if cut else None
+    if not subject.records(Reply):
+        sent = next(iter(requests(subject)), None)
+    for cause in (_model_cap, _context, _thinking, _default_of_16):
         if problem := cause(subject, cut, sent):
             yield problem._replace(evidence=[cut.reply.evidence if cut else None, *problem.evidence])
             return
@@ -125,10 +127,7 @@ def _breaks_off(exchange: Exchange) -> bool:
 
 
 def _model_cap(subject: Subject, cut: Exchange | None, sent: Request | None) -> Problem | None:
-    cap, caps = (
-        subject.settings.get("max_new_tokens", Origin.GENERATION),
-        subject.has(MODEL_FILE_CAPS_OUTPUT),
-    )
+    cap, is_hard_limit = subject.settings.get("max_new_tokens", Origin.GENERATION), subject.has(MODEL_FILE_CAPS_OUTPUT)
     is_replaced = subject.facts.text(RequestKey.DEFAULTS_FROM) not in (None, "auto") or subject.settings.get(
         "override_generation_config.max_new_tokens", Origin.LAUNCH
     )
@@ -136,16 +135,16 @@ def _model_cap(subject: Subject, cut: Exchange | None, sent: Request | None) -> 
         return None
     asked = sent.field(OUTPUT_LIMITS) if sent else None
     reached = cut and cut.reply.tokens == cap.whole and not (asked and asked.whole == cap.whole)
-    exceeds = caps is not False and asked and (asked.whole or 0) > cap.whole
-    if not (reached or exceeds or (caps and not sent and not cut)):
+    exceeds = is_hard_limit is not False and asked and (asked.whole or 0) > cap.whole
+    if not (reached or exceeds or (is_hard_limit and not sent and not cut)):
         return None
+    predicted = LIKELY if is_hard_limit else POSSIBLE
     return Problem(
         severity=WARNING if reached or exceeds else INFO,
-        certainty=CERTAIN if reached else LIKELY if caps else POSSIBLE,
+        certainty=CERTAIN if reached else predicted,
         title=f"Answers are cut at {cap.whole:,} tokens by max_new_tokens in the model's generation_config.json",
         explanation=f"It is the default for requests, and before {subject.ends_in(MODEL_FILE_CAPS_OUTPUT)} a cap "
-        "that a "
-        "larger max_tokens does not lift.",
+        "that a larger max_tokens does not lift.",
         fix="Remove max_new_tokens from that file, or restart with --generation-config vllm, which drops the file's "
         "sampling values too.",
         evidence=[cap, asked],
@@ -157,9 +156,9 @@ def _context(subject: Subject, cut: Exchange | None, sent: Request | None) -> Pr
     seen, limit = subject.symptoms(OUTPUT_CLAMPED), served_length(subject)
     asked = sent.field(OUTPUT_LIMITS) if sent else None
     if seen:
-        limit = number(seen[0], "limit") or 0
-        left = number(seen[0], "left") or limit - (number(seen[0], "prompt") or 0)
-        needed = limit - left + (number(seen[0], "output") or 0)
+        limit = logged_number(seen[0], "limit") or 0
+        left = logged_number(seen[0], "left") or limit - (logged_number(seen[0], "prompt") or 0)
+        needed = limit - left + (logged_number(seen[0], "output") or 0)
     elif cut and limit and cut.reply.tokens and 0 <= limit - cut.reply.tokens - (cut.reply.prompt_tokens or 0) <= 2:
         left, needed = cut.reply.tokens, None
     elif sent and sent.api is Api.FILE and limit and asked and (asked.whole or 0) + fewest_tokens(sent) > limit:
@@ -189,9 +188,10 @@ def _thinking(subject: Subject, cut: Exchange | None, sent: Request | None) -> P
     )
 
 
-def _sixteen(subject: Subject, cut: Exchange | None, sent: Request | None) -> Problem | None:
+def _default_of_16(subject: Subject, cut: Exchange | None, sent: Request | None) -> Problem | None:
     omitted = sent and sent.api in (Api.COMPLETION, Api.LIBRARY) and sent.whole and "max_tokens" not in sent.fields
-    omitted = omitted and subject.has(COMPLETIONS_STOP_AT_16) if sent and sent.api is Api.LIBRARY else omitted
+    if sent and sent.api is Api.LIBRARY and not subject.has(COMPLETIONS_STOP_AT_16):
+        return None
     if cut:
         is_default = cut.reply.api is not Api.CHAT and (
             (cut.reply.tokens == 16 and (omitted or not sent)) or (omitted and not cut.reply.tokens)

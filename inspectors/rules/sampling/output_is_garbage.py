@@ -13,28 +13,13 @@ from inspectors.diagnosis.context.requests.lengths import is_built
 from inspectors.diagnosis.context.requests.sampling import exchanges
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.examples.requests import answer, chat, line, serve
-from inspectors.diagnosis.rule import (
-    ERROR,
-    LIKELY,
-    POSSIBLE,
-    WARNING,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    rule,
-    warning,
-)
-from inspectors.facts.fact import Standing
+from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Example, Message, Problem, Scope, Subject, rule
+from inspectors.facts.fact import Evidence, Fact, Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.requests import RequestSign
+from inspectors.facts.settings import Setting
+from inspectors.facts.symptom import Symptom
 
-PROBABILITIES_NAN = Message(
-    "probability tensor contains either",
-    "Out of range float values are not JSON compliant",
-    sign=RequestSign.PROBABILITIES_NAN,
-)
+PROBABILITIES_NAN = Message("probability tensor contains either", "Out of range float values are not JSON compliant")
 
 _BANGS = answer("!" * 40, "length")
 _SOUP = answer("theщи的ing한국olaعلىtedของ漢abcдяxy" * 2, "length")
@@ -70,7 +55,7 @@ _SOUP = answer("theщи的ing한국olaعلىtedของ漢abcдяxy" * 2, "leng
     sources=["https://github.com/vllm-project/vllm/issues/17154", "https://github.com/vllm-project/vllm/issues/22881"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, logged = subject.facts, subject.symptoms(RequestSign.PROBABILITIES_NAN)
+    facts, logged = subject.facts, subject.symptoms(PROBABILITIES_NAN)
     telling = (each for each in exchanges(subject) if not each.is_blank or facts.text(Key.DTYPE) == "float16")
     seen = next((each for each in telling if each.is_nan or each.is_gibberish), None)
     if not (seen or logged) or (seen and seen.is_nan and not logged and is_in_unsafe_float16(facts)):
@@ -78,57 +63,38 @@ def check(subject: Subject) -> Iterator[Problem]:
     is_nan = not seen or seen.is_nan
     what = "The model's logits are NaN, so its output is garbage" if is_nan else "The output is gibberish"
     dtype, cache, weights = facts.get(Key.DTYPE), facts.stated(Key.KV_DTYPE), facts.stated(Key.QUANTIZATION)
-    heat = seen.field("temperature") if seen else None
-    evidence = [*logged, seen.reply.evidence if seen else None]
-    severity, setting = ERROR if logged or (seen and seen.reply.api) else WARNING, subject.spell(Key.DTYPE)
+    temperature = seen.field("temperature") if seen else None
+    severity = ERROR if logged or (seen and seen.reply.api) else WARNING
+    certainty = POSSIBLE
+    evidence: list[Symptom | Evidence | Fact | Setting | None] = [*logged, seen.reply.evidence if seen else None]
     again = ", and convert and build the engine again" if is_built(subject) else ""
-    if heat and not is_nan and (heat.number or 0) >= 1.5:
+    if temperature and not is_nan and (temperature.number or 0) >= 1.5:
+        severity, certainty, title = WARNING, LIKELY, f"{what}, likely from a temperature of {temperature.text}"
         explanation = "At such a temperature unlikely tokens are drawn, and each one leads the model further astray."
-        title = f"{what}, likely from a temperature of {heat.text}"
-        yield warning(
-            certainty=LIKELY,
-            title=title,
-            explanation=explanation,
-            fix="Lower temperature to 1 or less.",
-            evidence=[*evidence, heat],
-        )
+        fix = "Lower temperature to 1 or less."
+        evidence.append(temperature)
     elif is_nan and dtype and dtype.value == "float16":
-        yield Problem(
-            severity=severity,
-            certainty=LIKELY,
-            title=f"{what}, likely from an overflow in float16",
-            explanation="float16 ends at 65,504, and the activations of models that were trained in bfloat16 can be "
-            "larger.",
-            fix=f"Set {setting} to bfloat16{again}. On a GPU older than Ampere use float32, which doubles the memory.",
-            evidence=[*evidence, dtype, facts.get(Key.DTYPE, Standing.DECLARED)],
+        certainty, title = LIKELY, f"{what}, likely from an overflow in float16"
+        explanation = (
+            "float16 ends at 65,504, and the activations of models that were trained in bfloat16 can be larger."
         )
+        setting = subject.spell(Key.DTYPE)
+        fix = f"Set {setting} to bfloat16{again}. On a GPU older than Ampere use float32, which doubles the memory."
+        evidence += [dtype, facts.get(Key.DTYPE, Standing.DECLARED)]
     elif cache and cache.value in ("fp8", "int8", "nvfp4"):
+        title = f"{what}, possibly from the {cache} KV cache"
         explanation = "A quantised cache needs scales that fit the model, and some models and kernels fail without."
         fix = f"Run without {subject.spell(Key.KV_DTYPE)} {cache}{again}. The pool then holds fewer tokens."
-        title = f"{what}, possibly from the {cache} KV cache"
-        yield Problem(
-            severity=severity,
-            certainty=POSSIBLE,
-            title=title,
-            explanation=explanation,
-            fix=fix,
-            evidence=[*evidence, cache],
-        )
+        evidence.append(cache)
     elif weights:
+        title = f"{what}, possibly from the {weights} quantisation"
         explanation = "Bad scales, or a kernel that reads this format wrongly, corrupt every layer's result."
         fix = "Try the unquantised model to confirm it. Then quantise again, or upgrade the runtime."
-        title = f"{what}, possibly from the {weights} quantisation"
-        yield Problem(
-            severity=severity,
-            certainty=POSSIBLE,
-            title=title,
-            explanation=explanation,
-            fix=fix,
-            evidence=[*evidence, weights],
-        )
+        evidence.append(weights)
     else:
+        title = what
         explanation = "The inputs do not show why. Overflow in float16, or damaged weights, is the usual cause."
         fix = "Run in bfloat16, and check that the same weights and tokenizer answer properly in Transformers."
-        yield Problem(
-            severity=severity, certainty=POSSIBLE, title=what, explanation=explanation, fix=fix, evidence=evidence
-        )
+    yield Problem(
+        severity=severity, certainty=certainty, title=title, explanation=explanation, fix=fix, evidence=evidence
+    )

@@ -9,20 +9,19 @@ Sampling is one cause among several: a base model, a missing chat template or a 
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.sampling import exchanges
+from inspectors.diagnosis.context.requests.sampling import IGNORES_GENERATION_CONFIG, SHIPPED_SAMPLING, exchanges
 from inspectors.diagnosis.rule import LIKELY, POSSIBLE, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.keys import Key
-from inspectors.runtimes.runtime import Trait
 
 _LOOP = '{"text_output": "' + "Try a travel book, it is light and fun. " * 6 + '"}\n'
 _NAMED = "Serving Qwen2-7B-Instruct with TensorRT-LLM.\n"
 
-_SETTINGS = (
-    ("repetition_penalty", Key.SHIPPED_PENALTY, Key.PENALTY),
-    ("temperature", Key.SHIPPED_TEMPERATURE, Key.TEMPERATURE),
-    ("top_p", Key.SHIPPED_TOP_P, Key.TOP_P),
-    ("top_k", Key.SHIPPED_TOP_K, Key.TOP_K),
-)
+_SENT_SAMPLING = {
+    "repetition_penalty": Key.PENALTY,
+    "temperature": Key.TEMPERATURE,
+    "top_p": Key.TOP_P,
+    "top_k": Key.TOP_K,
+}
 _OTHER_CAUSES = "check that it is the chat model, and that the prompt has its chat template and stop token."
 
 
@@ -46,17 +45,19 @@ def check(subject: Subject) -> Iterator[Problem]:
         return
     output, loop = found
     title = f"The output repeats one passage {loop.times} times"
-    shipped = {name: fact for name, key, _ in _SETTINGS if (fact := facts.get(key)) and fact.value is not None}
-    sent = {name: fact for name, _, key in _SETTINGS if (fact := facts.get(key)) and fact.value is not None}
-    ignored = subject.has(Trait.IGNORES_GENERATION_CONFIG)
+    shipped = {
+        name: fact for name, key in SHIPPED_SAMPLING.items() if (fact := facts.get(key)) and fact.value is not None
+    }
+    sent = {name: fact for name, key in _SENT_SAMPLING.items() if (fact := facts.get(key)) and fact.value is not None}
+    ignored = subject.has(IGNORES_GENERATION_CONFIG)
     evidence = [output.evidence, sent.get("repetition_penalty"), sent.get("temperature")]
 
     def lower(name: str, unset: float | None) -> bool:
         """Whether the request's value, which is `unset` when it sends none, is below the model's."""
-        ours, theirs = sent[name].value if name in sent else unset if ignored else None, shipped.get(name)
-        return (
-            isinstance(ours, float) and theirs is not None and isinstance(theirs.value, float) and ours < theirs.value
-        )
+        default = unset if ignored else None
+        ours = sent[name].value if name in sent else default
+        theirs = shipped[name].value if name in shipped else None
+        return isinstance(ours, float) and isinstance(theirs, float) and ours < theirs
 
     # With no top_k and no top_p the runtime is greedy, whatever the temperature.
     if not (lower("repetition_penalty", 1.0) or lower("temperature", None if sent else 0.0)):

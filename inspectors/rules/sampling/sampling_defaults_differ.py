@@ -8,6 +8,7 @@ the model's authors ship and Transformers applies.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.requests.asking import requests
+from inspectors.diagnosis.context.requests.sampling import IGNORES_GENERATION_CONFIG, SHIPPED_SAMPLING
 from inspectors.diagnosis.examples.common import pbtxt
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, line, serve
 from inspectors.diagnosis.rule import (
@@ -26,7 +27,6 @@ from inspectors.diagnosis.rule import (
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import Reply, RequestKey
 from inspectors.facts.versions import Span
-from inspectors.runtimes.runtime import Trait
 
 MODEL_SAMPLING_USED = Message(
     Wording("Using default chat sampling params from model generation", runtime="sglang"),
@@ -36,12 +36,6 @@ MODEL_SAMPLING_USED = Message(
 APPLIES_MODEL_SAMPLING = {"sglang": Span("0.5.4"), "vllm": Span("0.8")}
 
 _SHIPPED = line(eos_token_id=2, temperature=0.7, repetition_penalty=1.05)
-_KEYS = {
-    "temperature": Key.SHIPPED_TEMPERATURE,
-    "top_p": Key.SHIPPED_TOP_P,
-    "top_k": Key.SHIPPED_TOP_K,
-    "repetition_penalty": Key.SHIPPED_PENALTY,
-}
 
 
 @rule(
@@ -66,23 +60,22 @@ _KEYS = {
 )
 def check(subject: Subject) -> Iterator[Problem]:
     facts, seen = subject.facts, subject.symptoms(MODEL_SAMPLING_USED)
-    shipped = {name: fact for name, key in _KEYS.items() if (fact := facts.stated(key))}
+    shipped = {name: fact for name, key in SHIPPED_SAMPLING.items() if (fact := facts.stated(key))}
     values = ", ".join(f"{name} {fact}" for name, fact in shipped.items())
     is_on = facts.text(RequestKey.DEFAULTS_FROM) in (None, "auto", "model")
     lacks_penalty = (
         "repetition_penalty" in shipped and facts.number(Key.SHIPPED_PENALTY) != 1 and Key.PENALTY not in facts
     )
     if seen or (shipped and is_on and subject.has(APPLIES_MODEL_SAMPLING)):
-        setting = subject.spell(RequestKey.DEFAULTS_FROM)
+        setting, neutral = subject.spell(RequestKey.DEFAULTS_FROM), "openai" if subject.runs("sglang") else "vllm"
         yield info(
             title="Requests take their sampling defaults from the model's generation_config.json",
             explanation=f"What a request leaves out is the model's value{f' ({values})' if values else ''}, not the "
             "OpenAI API's.",
-            fix=f"That is usually best. For neutral defaults, restart with {setting} "
-            + ("openai." if "sampling" in setting else "vllm."),
+            fix=f"That is usually best. For neutral defaults, restart with {setting} {neutral}.",
             evidence=[*seen, *shipped.values()],
         )
-    elif lacks_penalty and subject.has(Trait.IGNORES_GENERATION_CONFIG) and not subject.records(Reply):
+    elif lacks_penalty and subject.has(IGNORES_GENERATION_CONFIG) and not subject.records(Reply):
         sent = next((each for each in requests(subject) if each.lacks("repetition_penalty")), None)
         yield Problem(
             severity=WARNING if sent else INFO,

@@ -35,7 +35,9 @@ _LEAK = line(text_output="The Pacific.</s></s>")
 )
 def check(subject: Subject) -> Iterator[Problem]:
     written = subject.settings.get("skip_special_tokens", Origin.PARAMETER)
-    for exchange in () if written and written.flag else exchanges(subject):
+    if written and written.flag:
+        return
+    for exchange in exchanges(subject):
         token, asked = re.search(rf"({ENDS})\W{{0,3}}\Z", exchange.text[-200:]), exchange.field("skip_special_tokens")
         if not token or exchange.overrun is not None or (asked and asked.flag is False):
             continue
@@ -52,14 +54,12 @@ def check(subject: Subject) -> Iterator[Problem]:
         else:
             explanation = "Only tokens that the tokenizer marks as special are skipped, and this one was not."
             fix = f'Mark {token[1]} as "special": true in the tokenizer\'s files, or send it as a stop string.'
-        title = f"The special token {token[1]} is left in the answer"
-        edit = edits.change(written, True)
         yield warning(
             certainty=LIKELY,
-            title=title,
+            title=f"The special token {token[1]} is left in the answer",
             explanation=explanation,
             fix=fix,
             evidence=[exchange.reply.evidence, written],
-            patch=edit,
+            patch=edits.change(written, True),
         )
         return

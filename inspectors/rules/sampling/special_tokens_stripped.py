@@ -12,16 +12,7 @@ from inspectors.diagnosis.context.requests.asking import model_names, requests, 
 from inspectors.diagnosis.context.requests.sampling import Exchange, exchanges
 from inspectors.diagnosis.examples.features import vllm
 from inspectors.diagnosis.examples.requests import answer, chat, completion, line, serve
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    POSSIBLE,
-    Example,
-    Problem,
-    Scope,
-    Subject,
-    rule,
-    warning,
-)
+from inspectors.diagnosis.rule import LIKELY, POSSIBLE, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.fact import Evidence
 from inspectors.facts.topics.requests import Api, RequestKey
 from inspectors.facts.versions import Span
@@ -112,13 +103,14 @@ def _is_undivided(exchange: Exchange) -> bool:
 
 
 def _problem(tokens: str, seen: Exchange | None, marked: Evidence | None) -> Problem:
-    unmark = f' Or mark {tokens} as "special": false in tokenizer_config.json and tokenizer.json.' * bool(marked)
+    fix = 'Send "skip_special_tokens": false (in extra_body with the OpenAI client), or upgrade the runtime.'
+    if marked:
+        fix += f' Or mark {tokens} as "special": false in tokenizer_config.json and tokenizer.json.'
     return warning(
         certainty=LIKELY,
         title=f"Decoding strips {tokens} from the answer, so its structure is lost",
         explanation="skip_special_tokens is on by default, and drops special tokens before a parser or the client sees "
         "the text.",
-        fix='Send "skip_special_tokens": false (in extra_body with the OpenAI client), or upgrade the '
-        f"runtime.{unmark}",
+        fix=fix,
         evidence=[seen.reply.evidence if seen else None, marked],
     )

@@ -17,7 +17,8 @@ _ASK = line(text_input="What is it?", max_tokens=20, stop_words=["branch"])
 
 def _after(word: str, text: str) -> str:
     """Stop words match whole tokens, so `learn` is not expected to stop at `learning`."""
-    found = re.search(re.escape(word) + r"(?![A-Za-z])" * word[-1].isalpha(), text)
+    word_end = "(?![A-Za-z])" if word[-1].isalpha() else ""
+    found = re.search(re.escape(word) + word_end, text)
     return text[found.end() :] if found else ""
 
 
@@ -35,8 +36,9 @@ def _after(word: str, text: str) -> str:
 )
 def check(subject: Subject) -> Iterator[Problem]:
     for exchange in exchanges(subject):
-        stops = exchange.field("stop_words")
-        words = stops.value if stops and isinstance(stops.value, list) else [stops.value] if stops else []
+        if not (stops := exchange.field("stop_words")):
+            continue
+        words = stops.value if isinstance(stops.value, list) else [stops.value]
         passed = (w for w in words if isinstance(w, str) and w and len(_after(w, exchange.text).strip()) > 8)
         if exchange.overrun is None and (word := next(passed, None)):
             yield warning(

@@ -10,12 +10,12 @@ from inspectors.diagnosis.context.requests.asking import requests
 from inspectors.diagnosis.context.requests.sampling import exchanges
 from inspectors.diagnosis.examples.common import pbtxt
 from inspectors.diagnosis.examples.requests import chat, line, serve
-from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, rule, warning
-from inspectors.facts.topics.requests import Api, RequestTrait
+from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Subject, rule, warning
+from inspectors.facts.topics.requests import Api
 
 
 @rule(
-    Scope.ENGINE,
+    runtimes=["tensorrt-llm"],
     examples=[
         Example(
             pbtxt() + line(text_input="Hi", max_tokens=9, temperature=0.8),
@@ -28,17 +28,17 @@ from inspectors.facts.topics.requests import Api, RequestTrait
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/1341"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    if not subject.has(RequestTrait.GREEDY_WITHOUT_TOP_K) or any(each.rambles for each in exchanges(subject)):
+    if any(each.rambles for each in exchanges(subject)):
         return
     for request in requests(subject):
-        heat = request.field("temperature")
+        temperature = request.field("temperature")
         is_greedy = request.api is Api.GENERATE and request.lacks("top_k top_p runtime_top_k runtime_top_p")
-        if heat and is_greedy and (heat.number or 0) > 0.2 and heat.number != 1:
+        if temperature and is_greedy and (temperature.number or 0) > 0.2 and temperature.number != 1:
             yield warning(
                 certainty=POSSIBLE,
-                title=f"The request's temperature of {heat.text} has no effect without top_k or top_p",
+                title=f"The request's temperature of {temperature.text} has no effect without top_k or top_p",
                 explanation="With neither, decoding is greedy, so every answer to one prompt is the same.",
                 fix="Send top_k above 1 or top_p above 0, such as top_p 0.9, and a new random_seed with each request.",
-                evidence=[heat],
+                evidence=[temperature],
             )
             return

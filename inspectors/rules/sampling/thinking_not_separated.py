@@ -9,11 +9,12 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.requests.asking import flag, model_names
-from inspectors.diagnosis.context.requests.parsers import thinking_parser
+from inspectors.diagnosis.context.requests.asking import model_names, spell_or
+from inspectors.diagnosis.context.requests.parsers import PARSERS_NAMED_BY_MODEL
 from inspectors.diagnosis.context.requests.sampling import Exchange, exchanges
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, answer, completion, serve
 from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, rule, warning
+from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.requests import Api, RequestKey
 from inspectors.facts.versions import Span
@@ -24,6 +25,8 @@ _THINKS = answer("The user asks for a sum.</think>It is 4.")
 _MISPLACED = answer(None, reasoning_content="It is 4.")
 _SWITCH = "--enable-reasoning"
 """Older releases use the parser only beside it, and do not start with it alone."""
+_PARSERS = {"qwen3": "qwen3", "glm-?4": "glm45", "deepseek|qwq|r1": "deepseek_r1"}
+"""By a pattern for the model's name."""
 _TAGS = r"</think>|<\|channel\|>analysis|\Aanalysis.*assistantfinal"
 
 
@@ -50,8 +53,8 @@ _TAGS = r"</think>|<\|channel\|>analysis|\Aanalysis.*assistantfinal"
 )
 def check(subject: Subject) -> Iterator[Problem]:
     answered = [each for each in exchanges(subject) if each.reply.api is Api.CHAT and not each.rambles]
-    given, name = subject.facts.stated(RequestKey.THINKING_PARSER), thinking_parser(subject)
-    setting = flag(subject, RequestKey.THINKING_PARSER, "--reasoning-parser")
+    given, name = subject.facts.stated(RequestKey.THINKING_PARSER), _parser_for_model(subject)
+    setting = spell_or(subject, RequestKey.THINKING_PARSER, "--reasoning-parser")
     choice = f"{setting} {name}" if name and not (given and given.value == name) else f"the model's own {setting}"
     misplaced = next((each for each in answered if _is_misplaced(each)), None)
     never_thinks = re.search(r"qwen(?:2\.5|3)-[\w.-]*instruct|llama-3[\w.-]*instruct", model_names(subject))
@@ -81,6 +84,15 @@ def check(subject: Subject) -> Iterator[Problem]:
             evidence=[misplaced.reply.evidence if misplaced else None, given],
             patch=[edits.remove(each) for each in (given, switch) if each] if never_thinks else None,
         )
+
+
+def _parser_for_model(subject: Subject) -> str | None:
+    """None where the runtime's own names for its parsers are not known."""
+    names = f"{model_names(subject)} {subject.facts.text(Key.MODEL_TYPE)}"
+    parser = next((parser for models, parser in _PARSERS.items() if re.search(models, names)), None)
+    if parser and subject.has(PARSERS_NAMED_BY_MODEL):
+        return parser.replace("_", "-")
+    return parser if subject.runs("vllm") else None
 
 
 def _is_misplaced(exchange: Exchange) -> bool:

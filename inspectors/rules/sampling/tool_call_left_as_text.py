@@ -7,7 +7,7 @@ format. With another parser, or none, there is no error: the client just sees od
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import flag
+from inspectors.diagnosis.context.requests.asking import spell_or
 from inspectors.diagnosis.context.requests.parsers import FORMATS, format_of_model, parser_name, tool_flags
 from inspectors.diagnosis.context.requests.sampling import exchanges
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, answer, serve
@@ -48,7 +48,7 @@ _AUTO = "--enable-auto-tool-choice --tool-call-parser "
 )
 def check(subject: Subject) -> Iterator[Problem]:
     given = subject.facts.stated(RequestKey.TOOL_PARSER)
-    setting = flag(subject, RequestKey.TOOL_PARSER, "--tool-call-parser")
+    setting = spell_or(subject, RequestKey.TOOL_PARSER, "--tool-call-parser")
     plain = [each for each in exchanges(subject) if each.reply.api is Api.CHAT and not each.reply.calls_tools]
     found = ((each, call) for each in plain for call in FORMATS if re.search(call.text, each.text))
     seen, call = next(found, (None, format_of_model(subject)))

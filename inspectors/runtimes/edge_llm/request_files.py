@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.symptom import Symptom
-from inspectors.facts.topics.requests import Api, Reply, RequestSign
+from inspectors.facts.symptom import Sign, Symptom
+from inspectors.facts.topics.requests import Api, Reply
 from inspectors.formats.json_text import JsonDocument
 from inspectors.readers.requests.replies import reading_of
 from inspectors.readers.requests.requests import add_sampling, fields_of, parts_of, request_at
 from inspectors.runtimes.reading import Kind, Reading
-from inspectors.runtimes.topic import foretold
 
 # The runtime's own limits, from 0.5.0. Up to 0.7.0 a message may have only 16 items.
 MAX_BATCH_SIZE = 16
@@ -40,7 +39,7 @@ def read_requests(document: JsonDocument, runtimes: frozenset[str]) -> Reading:
 
 def _broken_limits(document: JsonDocument, indices: list[int]) -> Iterator[Symptom]:
     def over(reason: str, *path: str | int) -> Symptom:
-        return foretold(RequestSign.FILE_OVER_LIMIT, document.quote(*path), reason=reason)
+        return Symptom(Sign.REQUEST_FILE_OVER_LIMIT, document.quote(*path), {"reason": reason}, logged=False)
 
     if isinstance(batch := document.get("batch_size"), int) and batch > MAX_BATCH_SIZE:
         yield over(f"batch_size is {batch}, and the limit is {MAX_BATCH_SIZE}", "batch_size")

@@ -70,10 +70,6 @@ RUNTIME = Runtime(
         Key.MAX_BATCHED_TOKENS: "--max_num_tokens",
         Key.WORLD_SIZE: "mpirun -n",
     },
-    traits={
-        # The assertion is in the 0.12 source and gone from 0.17's. The releases between are closed source.
-        Trait.IGNORES_GENERATION_CONFIG: Span(),
-    },
     wants={
         Kind.ENGINE: "the engine's config.json, to compare what was built with how it is run",
         Kind.LOG: "the start-up log, for the free memory and the real block count",

@@ -1,20 +1,17 @@
-"""What the rules about requests and output have in common."""
+"""The requests that a server was sent, and what is known of the launch and the model that they reach."""
 
 import re
-from collections.abc import Sequence
 
-from inspectors.diagnosis.rule import ERROR, WARNING, Subject
-from inspectors.diagnosis.symptoms.general import PROMPT_TOO_LONG
+from inspectors.diagnosis.rule import Subject
 from inspectors.facts.fact import Fact, Standing
-from inspectors.facts.finding import Severity
 from inspectors.facts.keys import Key
-from inspectors.facts.settings import Origin
-from inspectors.facts.symptom import Sign, Symptom
-from inspectors.facts.topics.requests import Api, Call, Request, RequestSign, Tokenizer
+from inspectors.facts.settings import Origin, Setting
+from inspectors.facts.symptom import Symptom
+from inspectors.facts.topics.requests import Api, Call, Request, Tokenizer
 from inspectors.facts.vocabulary import AnyKey
 
-ROUTES = ("/v1/chat/completions", "/v1/completions")
-LONGEST_TRACEBACK = 150
+CHAT_ROUTE, COMPLETIONS_ROUTE = "/v1/chat/completions", "/v1/completions"
+ROUTES = (CHAT_ROUTE, COMPLETIONS_ROUTE)
 OUTPUT_LIMITS = "max_completion_tokens max_tokens max_new_tokens max_generate_length"
 
 _OPEN_ENDED = r"\$[@*]|\$\{?(?:@|\w*(?:ARG|FLAG|OPT|EXTRA))|\.\.\.|…$"
@@ -41,6 +38,17 @@ def openai_requests(subject: Subject) -> list[Request]:
     return [] if subject.deployment.host else list(own)
 
 
+def file_requests(subject: Subject) -> list[Request]:
+    """The entries of Edge-LLM's request files."""
+    return [request for request in requests(subject) if request.api is Api.FILE]
+
+
+def batch_size_setting(subject: Subject) -> Setting | None:
+    """What cuts a request file into batches. The flag overrides the file."""
+    entries = file_requests(subject)
+    return subject.settings.get("batchSize", Origin.LAUNCH) or (entries[0].field("batch_size") if entries else None)
+
+
 def tokenizers(subject: Subject) -> list[Tokenizer]:
     """The fullest first. Those of several models cannot be told apart."""
     found = subject.records(Tokenizer)
@@ -61,8 +69,8 @@ def is_unset(subject: Subject, key: AnyKey) -> bool:
     return not subject.facts.value(key) and bool(whole_launch(subject) or subject.settings.of(Origin.LOGGED))
 
 
-def flag(subject: Subject, key: AnyKey, usual: str) -> str:
-    """`usual` is for a client's error that does not say which runtime it is from."""
+def spell_or(subject: Subject, key: AnyKey, usual: str) -> str:
+    """The setting's name, or `usual` where a client's error does not show the runtime."""
     return subject.spell(key) if subject.can_spell(key) else usual
 
 
@@ -88,23 +96,6 @@ def fewest_tokens(request: Request) -> int:
     return len(re.findall(r"[A-Za-z]+|\d+|[\u4e00-\u9fff]{3}", request.prompt))
 
 
-def number(symptom: Symptom, *names: str) -> int | None:
-    text = next((symptom.details[name] for name in names if name in symptom.details), "")
+def logged_number(symptom: Symptom, name: str) -> int | None:
+    text = symptom.details.get(name, "")
     return int(text[:18]) if text.isdecimal() else None
-
-
-def weight(subject: Subject, seen: Sequence[Symptom]) -> Severity:
-    """A refused request is not the verdict on a log that goes on to a failure of the server itself."""
-    if not (logged := [symptom for symptom in seen if symptom.logged]):
-        return ERROR
-    last = logged[-1]
-
-    def is_worse(other: Symptom) -> bool:
-        distance = (other.evidence.line or 0) - (last.evidence.line or 0)
-        if other.evidence.source != last.evidence.source or distance <= 0 or not other.sign.fails:
-            return False
-        if other.sign is Sign.ERROR:  # repeats of the refusal are only counted, so the last one's line is unknown
-            return distance > LONGEST_TRACEBACK and last.count == 1
-        return other.sign not in (Sign.FOLLOW_ON, PROMPT_TOO_LONG) and not isinstance(other.sign, RequestSign)
-
-    return WARNING if any(map(is_worse, subject.deployment.symptoms)) else ERROR

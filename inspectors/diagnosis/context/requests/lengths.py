@@ -3,7 +3,10 @@
 from inspectors.diagnosis.context.requests.asking import whole_launch
 from inspectors.diagnosis.rule import Subject
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.requests import RequestTrait
+from inspectors.facts.versions import Span
+
+REFUSES_OUTPUT_ABOVE_CONTEXT = {"fastdeploy": Span(), "sglang": Span("0.4.3"), "vllm": Span()}
+PROMPT_MUST_FIT_A_STEP = {"tensorrt-llm": Span("0.11")}
 
 
 def longer_context(subject: Subject, limit: int | None, needed: int | None) -> str:
@@ -31,7 +34,7 @@ def served_length(subject: Subject) -> int | None:
 
 def is_unchunked(subject: Subject) -> bool:
     facts = subject.facts
-    if subject.has(RequestTrait.PROMPT_MUST_FIT_A_STEP) is False:
+    if subject.has(PROMPT_MUST_FIT_A_STEP) is False:
         return False
     return facts.flag(Key.CHUNKED_CONTEXT) is False or (
         Key.CHUNKED_CONTEXT not in facts and bool(whole_launch(subject))

@@ -3,9 +3,8 @@
 import re
 from typing import NamedTuple
 
-from inspectors.diagnosis.context.requests.asking import flag, model_names
+from inspectors.diagnosis.context.requests.asking import model_names, spell_or
 from inspectors.diagnosis.rule import Subject
-from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import RequestKey
 from inspectors.facts.versions import Span
 
@@ -46,7 +45,6 @@ FORMATS = (
         ("llama3_json", "llama4_json", "llama3"),
     ),
 )
-_THINKERS = (("qwen3", "qwen3"), ("glm-?4", "glm45"), ("deepseek|qwq|r1", "deepseek_r1"))
 
 
 def format_of_model(subject: Subject) -> CallFormat | None:
@@ -55,24 +53,14 @@ def format_of_model(subject: Subject) -> CallFormat | None:
 
 def parser_name(subject: Subject, call: CallFormat | None) -> str | None:
     """None where the runtime's own names for its parsers are not known."""
-    if call and subject.has(PARSERS_NAMED_BY_MODEL):
+    if not call:
+        return None
+    if subject.has(PARSERS_NAMED_BY_MODEL):
         return call.parsers[-1]
-    return (
-        call.parsers[0]
-        if call and (subject.can_spell(RequestKey.AUTO_TOOLS) or not subject.deployment.runtime)
-        else None
-    )
+    return call.parsers[0] if subject.can_spell(RequestKey.AUTO_TOOLS) or not subject.deployment.runtime else None
 
 
 def tool_flags(subject: Subject, call: CallFormat | None) -> str:
     auto = f"{subject.spell(RequestKey.AUTO_TOOLS)} " if subject.can_spell(RequestKey.AUTO_TOOLS) else ""
     name = parser_name(subject, call) or "set to the parser for this model's format"
-    return f"{auto}{flag(subject, RequestKey.TOOL_PARSER, '--tool-call-parser')} {name}"
-
-
-def thinking_parser(subject: Subject) -> str | None:
-    names = f"{model_names(subject)} {subject.facts.text(Key.MODEL_TYPE)}"
-    name = next((name for models, name in _THINKERS if re.search(models, names)), None)
-    if subject.has(PARSERS_NAMED_BY_MODEL):
-        return name and name.replace("_", "-")
-    return name if subject.can_spell(RequestKey.AUTO_TOOLS) else None
+    return f"{auto}{spell_or(subject, RequestKey.TOOL_PARSER, '--tool-call-parser')} {name}"

@@ -4,12 +4,24 @@ import re
 from typing import NamedTuple
 
 from inspectors.calculators.loops import Loop, find_loop
-from inspectors.diagnosis.context.requests.asking import is_named_for_chat, model_names, requests, tokenizers
+from inspectors.diagnosis.context.requests.asking import is_named_for_chat, model_names, requests
 from inspectors.diagnosis.rule import Subject
-from inspectors.facts.settings import Origin, Setting
+from inspectors.facts.keys import Key
+from inspectors.facts.settings import Setting
 from inspectors.facts.topics.requests import Api, Reply, Request
+from inspectors.facts.versions import Span
 
-LONGEST_TEXT = 50_000
+IGNORES_GENERATION_CONFIG = {"tensorrt-llm": Span()}
+SHIPPED_SAMPLING = {
+    "repetition_penalty": Key.SHIPPED_PENALTY,
+    "temperature": Key.SHIPPED_TEMPERATURE,
+    "top_p": Key.SHIPPED_TOP_P,
+    "top_k": Key.SHIPPED_TOP_K,
+}
+"""The sampling values of a model's generation_config.json, by their names in a request."""
+
+MAX_TEXT_LENGTH = 50_000
+MAX_REPLIES = 50
 
 TURN_ENDS = {
     "<|eot_id|>": 128009,
@@ -47,7 +59,7 @@ class Exchange(NamedTuple):
     @property
     def is_nan(self) -> bool:
         """Token 0 wins when the logits are NaN. It is `!` in many vocabularies, and a special token in others."""
-        text = self.text or self.reply.thinking[:LONGEST_TEXT]
+        text = self.text or self.reply.thinking[:MAX_TEXT_LENGTH]
         run = max(map(len, re.findall(_NAN, text)), default=0)
         return run > len(text) / 2 or run >= 100 or self.is_blank
 
@@ -77,7 +89,7 @@ class Exchange(NamedTuple):
 
     @property
     def loop(self) -> Loop | None:
-        return find_loop(re.sub(_SPECIAL, "", self.text or self.reply.thinking[-LONGEST_TEXT:]))
+        return find_loop(re.sub(_SPECIAL, "", self.text or self.reply.thinking[-MAX_TEXT_LENGTH:]))
 
     @property
     def rambles(self) -> bool:
@@ -86,15 +98,15 @@ class Exchange(NamedTuple):
 
 def exchanges(subject: Subject) -> list[Exchange]:
     sent = requests(subject)
-    return [_exchange(reply, sent) for reply in subject.records(Reply)[:50]]
+    return [_exchange(reply, sent) for reply in subject.records(Reply)[:MAX_REPLIES]]
 
 
 def _exchange(reply: Reply, sent: list[Request]) -> Exchange:
     here, text = reply.evidence, reply.text
-    if len(text) > LONGEST_TEXT:  # an echo is at the beginning, and a loop at the end
-        text = text[: LONGEST_TEXT // 2] + text[-LONGEST_TEXT // 2 :]
+    if len(text) > MAX_TEXT_LENGTH:  # an echo is at the beginning, and a loop at the end
+        text = text[: MAX_TEXT_LENGTH // 2] + text[-MAX_TEXT_LENGTH // 2 :]
     above = [r for r in sent if r.evidence.source == here.source and (r.evidence.line or 0) <= (here.line or 0)]
-    request = max(above, key=lambda each: each.evidence.line or 0) if above else sent[0] if len(sent) == 1 else None
+    request = max(above, key=lambda each: each.evidence.line or 0, default=sent[0] if len(sent) == 1 else None)
     prompt = "".join(re.sub(_SPECIAL, "", request.prompt).split()) if request and request.api is not Api.CHAT else ""
     if len(prompt) >= 8 and (end := _end_of_echo(text, prompt)):
         return Exchange(reply, request, text[end:], True)
@@ -115,33 +127,18 @@ def _end_of_echo(text: str, prompt: str) -> int | None:
     return None
 
 
-def end_ids(subject: Subject) -> tuple[list[int], list[Setting]]:
-    """What the model's files give as end tokens, and where."""
-    found = subject.settings.all("*.eos_token_id", Origin.MODEL, Origin.GENERATION)
-    found.sort(key=lambda each: each.origin is not Origin.GENERATION)
-    values = (item for each in found for item in (each.value if isinstance(each.value, list) else [each.value]))
-    return list(dict.fromkeys(value for value in values if isinstance(value, int))), found
-
-
-def token_id(subject: Subject, token: str) -> int | None:
-    return next((each.ids[token] for each in tokenizers(subject) if token in each.ids), TURN_ENDS.get(token))
-
-
-def turn_end(subject: Subject) -> str | None:
-    """The token with which the chat template ends a turn."""
-    template = next((each.template for each in tokenizers(subject) if each.template), "")
-    return None if "<|channel|>" in template else next((token for token in TURN_ENDS if token in template), None)
-
-
 def is_base_model(subject: Subject) -> bool:
     return bool(re.search(_BASE_NAME, model_names(subject))) and not is_named_for_chat(subject)
 
 
 def is_raw_for_chat(subject: Subject, request: Request | None) -> bool:
     """Whether a chat model is sent a prompt without its template."""
-    if request and request.api is Api.FILE:
-        return bool((applied := request.field("apply_chat_template")) and applied.flag is False) and _is_bare(request)
-    return bool(request and request.api is not Api.CHAT and _is_bare(request) and is_named_for_chat(subject))
+    if not request or request.api is Api.CHAT or not _is_bare(request):
+        return False
+    if request.api is Api.FILE:
+        applied = request.field("apply_chat_template")
+        return applied is not None and applied.flag is False
+    return is_named_for_chat(subject)
 
 
 def _is_bare(request: Request) -> bool:

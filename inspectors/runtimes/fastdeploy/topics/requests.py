@@ -1,9 +1,10 @@
 """FastDeploy: requests and what comes back."""
 
-from inspectors.facts.topics.requests import RequestKey, RequestTrait
-from inspectors.facts.versions import Span
+from inspectors.facts.settings import Origin
+from inspectors.facts.topics.requests import RequestKey
 from inspectors.facts.vocabulary import AnyKey
-from inspectors.runtimes.openai_server import requests_topic
+from inspectors.runtimes.launching import dashed
+from inspectors.runtimes.topic import Topic
 
 _FLAGS: dict[AnyKey, str] = {
     RequestKey.SERVED_AS: "served_model_name",
@@ -14,11 +15,4 @@ _FLAGS: dict[AnyKey, str] = {
     RequestKey.QUEUE_LIMIT: "max_concurrency",
 }
 
-
-TOPIC = requests_topic(
-    (),
-    _FLAGS,
-    {
-        RequestTrait.REFUSES_OUTPUT_ABOVE_CONTEXT: Span(),
-    },
-)
+TOPIC = Topic(settings={Origin.LAUNCH: _FLAGS}, spellings=dashed(_FLAGS))

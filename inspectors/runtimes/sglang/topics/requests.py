@@ -1,9 +1,10 @@
 """SGLang: requests and what comes back."""
 
-from inspectors.facts.topics.requests import RequestKey, RequestTrait
-from inspectors.facts.versions import Span
+from inspectors.facts.settings import Origin
+from inspectors.facts.topics.requests import RequestKey
 from inspectors.facts.vocabulary import AnyKey
-from inspectors.runtimes.openai_server import requests_topic
+from inspectors.runtimes.launching import dashed
+from inspectors.runtimes.topic import Topic
 
 _FLAGS: dict[AnyKey, str] = {
     RequestKey.SERVED_AS: "served_model_name",
@@ -15,11 +16,4 @@ _FLAGS: dict[AnyKey, str] = {
     RequestKey.QUEUE_LIMIT: "max_queued_requests",
 }
 
-
-TOPIC = requests_topic(
-    (),
-    _FLAGS,
-    {
-        RequestTrait.REFUSES_OUTPUT_ABOVE_CONTEXT: Span(since="0.4.3"),
-    },
-)
+TOPIC = Topic(settings={Origin.LAUNCH: _FLAGS}, spellings=dashed(_FLAGS))

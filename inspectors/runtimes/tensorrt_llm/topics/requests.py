@@ -1,8 +1,7 @@
 """TensorRT-LLM: requests and what comes back."""
 
 from inspectors.facts.settings import Origin
-from inspectors.facts.topics.requests import RequestKey, RequestTrait
-from inspectors.facts.versions import Span
+from inspectors.facts.topics.requests import RequestKey
 from inspectors.facts.vocabulary import AnyKey
 from inspectors.runtimes.topic import Topic
 
@@ -12,13 +11,4 @@ _FLAGS: dict[AnyKey, str] = {
     RequestKey.THINKING_PARSER: "reasoning_parser",
 }
 
-
-TOPIC = Topic(
-    settings={Origin.LAUNCH: _FLAGS},
-    spellings={key: f"--{name}" for key, name in _FLAGS.items()},
-    traits={
-        RequestTrait.SERVES_OPENAI_ROUTES: Span(),
-        RequestTrait.PROMPT_MUST_FIT_A_STEP: Span(since="0.11"),
-        RequestTrait.GREEDY_WITHOUT_TOP_K: Span(),
-    },
-)
+TOPIC = Topic(settings={Origin.LAUNCH: _FLAGS}, spellings={key: f"--{name}" for key, name in _FLAGS.items()})

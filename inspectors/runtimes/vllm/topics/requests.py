@@ -1,11 +1,10 @@
 """vLLM: requests and what comes back."""
 
-from inspectors.facts.topics.requests import RequestKey, RequestSign, RequestTrait
-from inspectors.facts.versions import Span
+from inspectors.facts.settings import Origin
+from inspectors.facts.topics.requests import RequestKey
 from inspectors.facts.vocabulary import AnyKey
-from inspectors.runtimes.openai_server import requests_topic
-
-_PROMPT, _OUTPUT = RequestSign.PROMPT_ABOVE_CONTEXT, RequestSign.OUTPUT_ABOVE_CONTEXT
+from inspectors.runtimes.launching import dashed
+from inspectors.runtimes.topic import Topic
 
 _FLAGS: dict[AnyKey, str] = {
     RequestKey.SERVED_AS: "served_model_name",
@@ -15,15 +14,8 @@ _FLAGS: dict[AnyKey, str] = {
     RequestKey.THINKING_PARSER: "reasoning_parser",
     RequestKey.MEDIA_LIMIT: "limit_mm_per_prompt",
     RequestKey.MEDIA_FOLDER: "allowed_local_media_path",
-    RequestKey.MOST_LOGPROBS: "max_logprobs",
+    RequestKey.MAX_LOGPROBS: "max_logprobs",
     RequestKey.DEFAULTS_FROM: "generation_config",
 }
 
-
-TOPIC = requests_topic(
-    (),
-    _FLAGS,
-    {
-        RequestTrait.REFUSES_OUTPUT_ABOVE_CONTEXT: Span(),
-    },
-)
+TOPIC = Topic(settings={Origin.LAUNCH: _FLAGS}, spellings=dashed(_FLAGS))

@@ -7,14 +7,18 @@ Edge-LLM, and TensorRT-LLM before 0.11, have a longest input that is fixed when 
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import fewest_tokens, flag, number, requests, weight
-from inspectors.diagnosis.context.requests.lengths import is_unchunked, longer_context, longer_steps
+from inspectors.diagnosis.context.requests.asking import fewest_tokens, logged_number, requests, spell_or
+from inspectors.diagnosis.context.requests.lengths import (
+    PROMPT_MUST_FIT_A_STEP,
+    is_unchunked,
+    longer_context,
+    longer_steps,
+)
 from inspectors.diagnosis.examples.common import engine, trt_log
 from inspectors.diagnosis.examples.requests import edge_engine, edge_requests, line
-from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, rule
-from inspectors.diagnosis.symptoms.general import PROMPT_TOO_LONG
+from inspectors.diagnosis.rule import LIKELY, Example, Problem, Stage, Subject, error, rule
+from inspectors.diagnosis.symptoms.requests import PROMPT_ABOVE_STEP, PROMPT_TOO_LONG
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.requests import RequestTrait
 from inspectors.facts.versions import Span
 
 INPUT_LIMIT_IS_BUILT = {"edge-llm": Span(), "tensorrt-llm": Span(before="0.11")}
@@ -23,7 +27,8 @@ _EDGE = "[ERROR] The max input length (1500) exceeds the max supported input len
 
 
 @rule(
-    Scope.ENGINE,
+    confirmed_by=[PROMPT_TOO_LONG],
+    fails_at=Stage.REQUEST,
     examples=[
         Example(
             trt_log("Prompt length (9000) exceeds maximum input length (8192).", level="ERROR"),
@@ -67,26 +72,26 @@ _EDGE = "[ERROR] The max input length (1500) exceeds the max supported input len
     sources=["https://github.com/NVIDIA/TensorRT-LLM/issues/600"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, seen = subject.facts, subject.symptoms(PROMPT_TOO_LONG)
+    facts, seen = subject.facts, subject.confirmed
     limits, sent = _limits(subject), max(requests(subject), key=fewest_tokens, default=None)
     if seen:
-        prompt, limit = number(seen[0], "prompt"), number(seen[0], "limit")
+        prompt, limit = logged_number(seen[0], "prompt"), logged_number(seen[0], "limit")
         title = "A prompt is longer than the input length that the engine was built for"
         if prompt and limit:
             title = f"A prompt of {prompt:,} tokens is over the limit of {limit:,}"
-    elif sent and limits and (prompt := fewest_tokens(sent)) > (limit := min(limits.values())):
+    elif sent and limits and (prompt := fewest_tokens(sent)) > (limit := min(limits)):
         title = f"A prompt of at least {prompt:,} tokens is over the limit of {limit:,}"
     else:
         return
     size = f" to {prompt:,} or more" if prompt else ""
     longest = facts.count(Key.MAX_SEQ_LEN) if facts.stated(Key.MAX_SEQ_LEN) else None
-    is_step = bool(seen and "step" in seen[0].details) or (limit and limit == facts.count(Key.MAX_BATCHED_TOKENS))
+    is_step = bool(subject.symptoms(PROMPT_ABOVE_STEP)) or (limit and limit == facts.count(Key.MAX_BATCHED_TOKENS))
     is_input = subject.has(INPUT_LIMIT_IS_BUILT) or not prompt or limit == facts.count(Key.MAX_INPUT_LEN)
     if is_input and (not is_step or limit == facts.count(Key.MAX_INPUT_LEN)):
         explanation = "The longest input is fixed when the engine is built. Images and the chat template count too."
         fix = (
             "Shorten the prompt, or rebuild the engine and raise "
-            f"{flag(subject, Key.MAX_INPUT_LEN, '--max_input_len')}{size}."
+            f"{spell_or(subject, Key.MAX_INPUT_LEN, '--max_input_len')}{size}."
         )
         if prompt and longest and prompt >= longest:
             fix += f" {subject.spell(Key.MAX_SEQ_LEN)} is {longest:,}, and must rise too."
@@ -103,22 +108,15 @@ def check(subject: Subject) -> Iterator[Problem]:
         if not is_step and subject.has(INPUT_LIMIT_IS_BUILT) is None:
             fix += " Before 0.11 the limit is --max_input_len, and needs a rebuild."
     stated = [facts.stated(key) for key in (Key.MAX_INPUT_LEN, Key.MAX_SEQ_LEN, Key.MAX_BATCHED_TOKENS)]
-    evidence = [*seen, sent.evidence if sent and not seen else None, *stated]
-    yield Problem(
-        severity=weight(subject, seen),
-        certainty=CERTAIN if seen else LIKELY,
-        title=title,
-        explanation=explanation,
-        fix=fix,
-        evidence=evidence,
-    )
+    evidence = [sent.evidence if sent and not seen else None, *stated]
+    yield error(certainty=LIKELY, title=title, explanation=explanation, fix=fix, evidence=evidence)
 
 
-def _limits(subject: Subject) -> dict[Key, int]:
+def _limits(subject: Subject) -> list[int]:
     if subject.has(INPUT_LIMIT_IS_BUILT):
         keys = [Key.MAX_INPUT_LEN]
-    elif subject.has(RequestTrait.PROMPT_MUST_FIT_A_STEP) is not False:
-        keys = [Key.MAX_SEQ_LEN, *[Key.MAX_BATCHED_TOKENS] * is_unchunked(subject)]
+    elif subject.has(PROMPT_MUST_FIT_A_STEP) is not False:
+        keys = [Key.MAX_SEQ_LEN, Key.MAX_BATCHED_TOKENS] if is_unchunked(subject) else [Key.MAX_SEQ_LEN]
     else:
         keys = []
-    return {key: limit for key in keys if (limit := subject.facts.count(key))}
+    return [limit for key in keys if (limit := subject.facts.count(key))]
