@@ -82,3 +82,11 @@ def test_a_table_that_cannot_fit_becomes_a_list(monkeypatch, capsys):
         "    query heads: 0 to 15; KV heads: 0 to",
         "    1; layers: unknown; weights: 2 GiB",
     ]
+
+
+def test_markup_in_a_users_text_is_printed_as_it_is(capsys):
+    text = "[bold]a[/red] :smile: [link=http://x]b"
+    console.say(text)
+    console.table((text,), [(text,)])
+    console.verbatim(f"+\t{text} ", "green")
+    assert capsys.readouterr().out == f"{text}\n  {text}\n  {text}\n+\t{text} \n"

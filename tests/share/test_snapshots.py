@@ -159,6 +159,15 @@ def test_a_snapshot_that_cannot_be_opened_says_why(change, message):
     assert message in source.message and not source.was_read
 
 
+def test_a_snapshot_that_cannot_be_judged_costs_that_source_alone(monkeypatch):
+    text = captured({"run.sh": "vllm serve a/b"}, *serving(2)()).text()
+    monkeypatch.setattr("inspectors.reports.building.health_of", lambda *_: 1 / 0)
+    report = build_report(read_bytes("s.json", text.encode()) + read_bytes("other.sh", b"vllm serve c/d"))
+    snapshot, other = report.sources
+    assert "damaged snapshot (ZeroDivisionError" in snapshot.message and not snapshot.was_read
+    assert other.was_read and len(report.deployments) == 1
+
+
 def test_the_published_schema_is_current():
     assert (ROOT / "docs/snapshot.schema.json").read_text() == schema()
 
