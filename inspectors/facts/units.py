@@ -107,6 +107,11 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
+def upper_first(clause: str) -> str:
+    """Unlike `str.capitalize`, it leaves the rest as it is."""
+    return clause[:1].upper() + clause[1:]
+
+
 def listed(items: list[str], word: str = "and") -> str:
     """`a, b and c`."""
     return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else "".join(items)

@@ -23,7 +23,7 @@ class Watched(NamedTuple):
         return Evidence(self.address, None, f"{self.model.name}: {text}")
 
 
-def watched(subject: Subject) -> Iterator[Watched]:
+def watched_models(subject: Subject) -> Iterator[Watched]:
     """Each model that is ready now."""
     if not (window := subject.server):
         return
@@ -42,7 +42,7 @@ def is_starved(point: Point) -> bool:
     return full and bool(model.queued or (hidden and point.moved and (model.kv_usage or 0) >= NEARLY_EXHAUSTED))
 
 
-def more_cache(subject: Subject) -> str:
+def ways_to_more_cache(subject: Subject) -> str:
     """The ways to a larger pool that this server has not used, as the start of a sentence."""
     facts, ways = subject.facts, []
     budget, fraction = subject.engine.kv if subject.engine else None, facts.stated(Key.FRACTION)
@@ -57,11 +57,11 @@ def more_cache(subject: Subject) -> str:
     return f"With a restart, {', or '.join(ways or ['spread the model over more GPUs'])}"
 
 
-def gpus(subject: Subject) -> list[GpuUse]:
+def gpu_uses(subject: Subject) -> list[GpuUse]:
     return subject.host.gpus if subject.host and subject.host.current else []
 
 
-def same(machine: Machine, gpu: Gpu) -> Gpu:
+def gpu_in(machine: Machine, gpu: Gpu) -> Gpu:
     """The GPU in another reading. Where that lacks it, nothing is known of it."""
     return next((other for other in machine.gpus if other.identity == gpu.identity), Gpu(gpu.index, "failed"))
 
@@ -70,14 +70,14 @@ def has_stayed(subject: Subject, gpu: Gpu, process: GpuProcess) -> bool:
     """It is not just passing, as a worker does while its server shuts down."""
 
     def is_there(machine: Machine) -> bool:
-        return any((p.pid, p.orphan_of) == (process.pid, process.orphan_of) for p in same(machine, gpu).processes)
+        return any((p.pid, p.orphan_of) == (process.pid, process.orphan_of) for p in gpu_in(machine, gpu).processes)
 
     return bool(subject.host and subject.host.window.throughout(is_there))
 
 
-def boards(subject: Subject) -> list[Gpu]:
+def physical_gpus(subject: Subject) -> list[Gpu]:
     """MIG slices repeat their GPU's temperature, clocks and errors, so one stands for them all."""
-    return list({use.gpu.index: use.gpu for use in gpus(subject)}.values())
+    return list({use.gpu.index: use.gpu for use in gpu_uses(subject)}.values())
 
 
 def quote_gpu(subject: Subject, gpu: Gpu, text: str) -> Evidence:
@@ -85,5 +85,5 @@ def quote_gpu(subject: Subject, gpu: Gpu, text: str) -> Evidence:
     return Evidence(source or "NVML", None, f"{gpu.label}: {text}")
 
 
-def called(subject: Subject, gpu: Gpu) -> str:
+def gpu_name(subject: Subject, gpu: Gpu) -> str:
     return gpu.label + (f" of {subject.host.name}" if subject.host and subject.host.window.latest.source else "")

@@ -71,11 +71,13 @@ def check(subject: Subject) -> Iterator[Problem]:
     if not (refused or (lacks_fmha and (disabled or (chunking and chunking.value)))):
         return
     stops = bool(refused or (not disabled and subject.has(STOPS_WITHOUT_PAGED_FMHA)))
-    effect = (
-        "refuses to load the model" if stops else "turns chunking off" if disabled else "stops or turns chunking off"
-    )
+    if stops:
+        severity, effect = ERROR, "refuses to load the model"
+    else:
+        severity = WARNING if chunking else INFO
+        effect = "turns chunking off" if disabled else "stops or turns chunking off"
     yield Problem(
-        severity=ERROR if stops else WARNING if chunking else INFO,
+        severity=severity,
         certainty=CERTAIN if refused or disabled else LIKELY,
         title="Chunked context is on, but the engine was built without paged context FMHA",
         explanation="Later chunks of a prompt can read the earlier ones only through those kernels, so "

@@ -8,7 +8,7 @@ for its prompts' share of the blocks. Triton's C++ backend reads as much of the 
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.fractions import meant_fraction
+from inspectors.diagnosis.context.memory.budget import meant_fraction
 from inspectors.diagnosis.examples.common import pbtxt
 from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.fact import Standing
@@ -21,10 +21,10 @@ FRACTION_REFUSED = Message(
         "GPU memory utilization must be less than 1.0",
         pattern=r"less than 1\.0(?:\. Got (?P<fraction>\d{1,9}(?:\.\d+)?))?",
     ),
-    Wording("KV cache ratio must be less than 1.0", then="(?P<ratio>)", runtime="fastdeploy"),
     Wording("freeGpuMemoryFraction < 1.F", runtime="tensorrt-llm"),
     Wording("Invalid freeMemFraction", runtime="tensorrt-llm"),
 )
+RATIO_REFUSED = Message("KV cache ratio must be less than 1.0", runtime="fastdeploy")
 FRACTION_MUST_BE_AT_MOST_ONE = {"fastdeploy": Span(), "vllm": Span()}
 FRACTION_MUST_BE_BELOW_ONE = {"tensorrt-llm": Span()}
 
@@ -47,10 +47,8 @@ FRACTION_MUST_BE_BELOW_ONE = {"tensorrt-llm": Span()}
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    for key, usual in ((Key.FRACTION, 0.9), (Key.PREFILL_RATIO, 0.75)):
-        share, value = subject.facts.stated(key), subject.facts.number(key)
-        seen = subject.symptoms(FRACTION_REFUSED)
-        refused = [each for each in seen if ("ratio" in each.details) == (key is Key.PREFILL_RATIO)]
+    for key, message, usual in ((Key.FRACTION, FRACTION_REFUSED, 0.9), (Key.PREFILL_RATIO, RATIO_REFUSED, 0.75)):
+        share, value, refused = subject.facts.stated(key), subject.facts.number(key), subject.symptoms(message)
         below_one = subject.has(FRACTION_MUST_BE_BELOW_ONE)
         outside = share and value is not None and not 0 < value < 1 and (below_one or value != 1)
         if not (refused or (outside and (below_one or subject.has(FRACTION_MUST_BE_AT_MOST_ONE)))):

@@ -8,9 +8,23 @@ which does not count.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from inspectors.diagnosis.context.memory.budget import is_settled
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.memory.budget import (
+    MAX_FRACTION,
+    built_overheads,
+    covers_weights,
+    hundredths,
+    is_built,
+    is_settled,
+    patch,
+    round_length,
+    with_value,
+)
 from inspectors.diagnosis.context.memory.hardware import sized
+from inspectors.diagnosis.context.memory.sharing import charged_for_others
+from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.common import engine, pbtxt, pool_log, triton_log
 from inspectors.diagnosis.examples.memory import gpus, sglang_log
 from inspectors.diagnosis.rule import (
@@ -23,16 +37,32 @@ from inspectors.diagnosis.rule import (
     Problem,
     Scope,
     Subject,
+    error,
     rule,
 )
 from inspectors.diagnosis.symptoms.memory import NO_MEMORY_FOR_POOL, POOL_SHRANK_LIMITS, POOL_TOO_SMALL
 from inspectors.facts.deployment import Outcome
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
+from inspectors.facts.results.budget import KvBudget
 from inspectors.facts.symptom import Symptom
+from inspectors.facts.units import GIB, format_bytes, parse_size, upper_first
 from inspectors.facts.versions import Span
 
 STOPS_WHEN_POOL_TOO_SMALL = {"fastdeploy": Span("2.4"), "tensorrt-llm": Span(before="0.7"), "vllm": Span()}
+
+FORCED_POOL_UNCHECKED = {"vllm": Span(before="0.21")}
+LOW_FRACTION = 0.85
+MIN_USEFUL_LENGTH = 1024
+
+
+class Shortage(NamedTuple):
+    kv: KvBudget | None
+    holds: int | None
+    length: int | None
+    estimated: bool
+    stops: bool
+
 
 _LAUNCH = "vllm serve meta-llama/Llama-3.1-8B-Instruct --port 8000"
 
@@ -95,14 +125,15 @@ _LAUNCH = "vllm serve meta-llama/Llama-3.1-8B-Instruct --port 8000"
 )
 def check(subject: Subject) -> Iterator[Problem]:
     stopped, (shrank, short_of) = subject.symptoms(POOL_TOO_SMALL), _cuts(subject)
-    if subject.symptoms(NO_MEMORY_FOR_POOL) or _ends_in_trial(subject):
+    if subject.symptoms(NO_MEMORY_FOR_POOL) or _ends_while_profiling(subject):
         return
     subject, kv, gpu = sized(subject)
-    facts, cap = subject.facts, subject.facts.count(Key.MAX_KV_TOKENS)
+    facts = subject.facts
     told = _figure([*stopped, *shrank], "holds") or (facts.count(Key.POOL_TOKENS) if short_of else None)
-    length = _figure([*stopped, *shrank], "length") or short_of or (kv and kv.sequence_length)
-    holds = told or (kv.longest_sequence if kv and kv.blocks is not None else kv.tokens if kv and kv.tokens else cap)
-    holds = holds and min(holds, facts.count(Key.POOL_TOKENS) or holds) if stopped and not told else holds
+    length = _figure([*stopped, *shrank], "length") or short_of or (kv.sequence_length if kv else None)
+    holds = told or _longest_that_fits(subject, kv)
+    if holds and stopped and not told:
+        holds = min(holds, facts.count(Key.POOL_TOKENS) or holds)
     # A default length counts only where the runtime will not start with it.
     stops = bool(stopped or (not shrank and subject.has(STOPS_WHEN_POOL_TOO_SMALL)))
     too_small = holds and length and holds < length and (stops or shrank or short_of or facts.stated(Key.MAX_SEQ_LEN))
@@ -115,29 +146,32 @@ def check(subject: Subject) -> Iterator[Problem]:
     if not (stopped or shrank or (too_small and not (gpu and doubtful))):
         return
 
-    from inspectors.diagnosis.context.memory.small_pool import Shortage, remedy  # only once there is something to say
-
     shortage = Shortage(kv, holds if too_small or told else None, length or None, estimated, stops)
-    title, explanation, fix, evidence, edit = remedy(subject, shortage, [*stopped, *shrank])
-    yield Problem(
+    problem = _explain(subject, shortage, [*stopped, *shrank])
+    certainty = POSSIBLE if doubtful else LIKELY
+    if stopped or shrank or (kv and kv.logged_blocks):
+        certainty = CERTAIN
+    yield problem._replace(
         severity=ERROR if stops and not doubtful else WARNING,
-        certainty=CERTAIN if stopped or shrank or (kv and kv.logged_blocks) else POSSIBLE if doubtful else LIKELY,
-        title=title,
-        explanation=explanation,
-        fix=fix,
+        certainty=certainty,
         evidence=[
             *stopped,
             *shrank,
             *facts.in_effect(Key.POOL_TOKENS, Key.POOL_BLOCKS, Key.KV_BUDGET)[:1],
             None if told or (kv and kv.logged_blocks) else gpu or facts.get(Key.GPU_NAME),
             *(facts.stated(key) for key in (Key.MAX_KV_TOKENS, Key.FRACTION, Key.MAX_SEQ_LEN)),
-            *evidence,
+            *problem.evidence,
         ],
-        patch=edit,
     )
 
 
-def _ends_in_trial(subject: Subject) -> bool:
+def _longest_that_fits(subject: Subject, kv: KvBudget | None) -> int | None:
+    if kv and kv.blocks is not None:
+        return kv.longest_sequence
+    return kv.tokens if kv and kv.tokens else subject.facts.count(Key.MAX_KV_TOKENS)
+
+
+def _ends_while_profiling(subject: Subject) -> bool:
     """The log shows a start that sizes its pool by a trial run, and stops before the result."""
     began = str(subject.facts.get(Key.BACKEND, Standing.OBSERVED)) == "pytorch"
     return began and Key.KV_BUDGET not in subject.facts and subject.deployment.outcome is not Outcome.STARTED
@@ -161,3 +195,83 @@ def _cuts(subject: Subject) -> tuple[list[Symptom], int | None]:
 
 def _figure(symptoms: list[Symptom], name: str) -> int | None:
     return min((int(each.details[name][:15]) for each in symptoms if name in each.details), default=None)
+
+
+def _explain(subject: Subject, shortage: Shortage, seen: list[Symptom]) -> Problem:
+    facts, holds, length = subject.facts, shortage.holds, shortage.length
+    title = "The KV cache cannot hold one sequence of the longest length"
+    if holds:
+        one = f"one sequence of {length:,}" if length and length > holds else "the longest sequence"
+        about = "about " if shortage.estimated else ""
+        title = f"The KV cache holds {about}{holds:,} tokens, less than {one}"
+    effect = "refuses to start" if shortage.stops else "refuses requests that are longer than the pool"
+    if facts.stated(Key.FORCED_BLOCKS) and not seen and _forced_pool_is_unchecked(subject):
+        effect = "starts, and a longer request waits for ever"
+    explanation = f"A sequence needs blocks for its prompt and all its output, so {subject.runtime} {effect}."
+    missing = None
+    if sizes := next((each.details for each in seen if "needed" in each.details), None):
+        needed, available = (parse_size(sizes[name]).bytes for name in ("needed", "available"))
+        explanation += f" It needs {format_bytes(needed)}, and the model leaves {format_bytes(available)}."
+        missing = needed - available
+    elif holds and length and shortage.kv and shortage.kv.bytes_per_token:
+        missing = (length - holds) * shortage.kv.bytes_per_token
+    if Key.SETTINGS_FILE in facts and not facts.get(Key.MAX_SEQ_LEN, Standing.CONFIGURED) and covers_weights(subject):
+        explanation += " No length is set, so it is the model's whole context."
+
+    if shortage.estimated and holds and subject.deployment.kinds:
+        explanation += " The pool is an estimate, so the length to set is taken from its low end."
+
+    shorter, shorten = _shorter(subject, shortage)
+    for key in (Key.FORCED_BYTES, Key.FORCED_BLOCKS, Key.MAX_KV_TOKENS):
+        if (own := facts.stated(key)) and (key is not Key.MAX_KV_TOKENS or (facts.count(key) or 0) < (length or 0)):
+            if key is Key.MAX_KV_TOKENS:
+                fix = f"Raise {subject.spell(key)} to {length:,} or more, or remove it."
+            else:
+                fix = f"Raise or remove {with_value(subject, key)}, which sets the pool's size. Or {shorter}."
+            removal = edits.remove(facts.get(key, Standing.CONFIGURED))
+            return error(title=title, explanation=explanation, fix=fix, evidence=[own], patch=removal)
+
+    if subject.deployment.kinds and seen and (shared := charged_for_others(subject)):
+        return shared._replace(title=title, explanation=f"{shared.title}.", fix=f"{shared.fix} Or {shorter}.")
+    fraction, name = facts.number(Key.FRACTION) or 1, subject.spell(Key.FRACTION)
+    total = facts.count(Key.TOTAL_MEMORY) if covers_weights(subject) else None
+    enough = hundredths(fraction + (missing + GIB / 2) / total, up=True) if missing and total else None
+    low = facts.stated(Key.FRACTION) and fraction < LOW_FRACTION
+    if low and (enough or 0) <= MAX_FRACTION:
+        higher = enough or 0.9
+        fix = f"Raise {name} from {fraction:g} to {higher:g}, if the GPU has that free. Or {shorter}."
+        sure = enough or not covers_weights(subject) or not shorten
+        edit = patch(subject, Key.FRACTION, higher) if sure else shorten
+        return error(title=title, explanation=explanation, fix=fix, evidence=[], patch=edit)
+
+    ways = []
+    is_highest = facts.stated(Key.FRACTION) and fraction >= MAX_FRACTION
+    if subject.job().sizing.fraction_of and not is_highest and (enough or 0) <= MAX_FRACTION:
+        ways.append(f"raise {name} to {enough:g}" if enough else f"raise {name}")
+    if facts.text(Key.KV_DTYPE) != "fp8":
+        ways.append("use an FP8 KV cache")
+    ways += ["quantise the weights", f"or use more GPUs ({subject.spell(Key.TP)})"]
+    fix = f"{upper_first(shorter)}. To keep the length, {', '.join(ways)}.{built_overheads(subject)}"
+    return error(title=title, explanation=explanation, fix=fix, evidence=[], patch=shorten)
+
+
+def _shorter(subject: Subject, shortage: Shortage) -> tuple[str, Edit | None]:
+    """A clause, and its patch."""
+    kv, holds, name = shortage.kv, shortage.holds, subject.spell(Key.MAX_SEQ_LEN)
+    if holds and shortage.estimated and kv and kv.blocks and kv.blocks_range and kv.total_bytes:
+        # The low end, and where the release is unknown, at the lowest default fraction that it may have.
+        unsure = not (subject.facts.version or subject.facts.stated(Key.FRACTION)) and subject.deployment.kinds
+        less = max((kv.fraction or 0) - 0.9, 0) * kv.total_bytes / (kv.kv_memory_bytes or 1) if unsure else 0
+        holds = int(holds * max(kv.blocks_range[0] / kv.blocks - less, 0))
+    verb = "rebuild the engine with a lower" if is_built(subject) else "lower"
+    if not holds:
+        return f"{verb} {name}", None
+    most = round_length(holds) if subject.deployment.kinds else holds
+    clause = f"{verb} {name}{',' if is_built(subject) else ' to'} {most} or less"
+    return clause, patch(subject, Key.MAX_SEQ_LEN, most) if most >= MIN_USEFUL_LENGTH else None
+
+
+def _forced_pool_is_unchecked(subject: Subject) -> bool:
+    return bool(
+        subject.deployment.kinds and subject.has(FORCED_POOL_UNCHECKED) and subject.facts.flag(Key.V1) is not False
+    )

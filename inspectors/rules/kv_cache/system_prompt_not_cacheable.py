@@ -51,19 +51,22 @@ def check(subject: Subject) -> Iterator[Problem]:
     is_vision = "qwen3-vl" in model_names(subject) or subject.settings.get("num_deepstack_features", Origin.ENGINE)
     is_judged = subject.symptoms(CUDA_ILLEGAL_ACCESS) or subject.facts.text(Key.KV_DTYPE) == "fp8"
     if item := next((each for request in sent for each in request.media if each.role == "system"), None):
-        title = f"{flag} is set for a system message with {item.kind} content"
-        explanation, fix = (
-            "Only a system prompt of plain text can be saved.",
-            f"Move the {item.kind} to the user's turn.",
+        yield warning(
+            certainty=LIKELY,
+            title=f"{flag} is set for a system message with {item.kind} content",
+            explanation="Only a system prompt of plain text can be saved.",
+            fix=f"Move the {item.kind} to the user's turn.",
+            evidence=[item.evidence, saves],
         )
-        yield warning(certainty=LIKELY, title=title, explanation=explanation, fix=fix, evidence=[item.evidence, saves])
     elif any(len(commonprefix(pair)) >= 0.9 * max(map(len, pair)) for pair in pairs):  # noqa: RUF071
-        title = "The requests' system prompts differ only slightly, so the saved KV cache is not reused"
-        explanation = (
-            "The cache is found by the exact text, and each variant that is saved holds GPU memory of its own."
+        yield warning(
+            certainty=LIKELY,
+            title="The requests' system prompts differ only slightly, so the saved KV cache is not reused",
+            explanation="The cache is found by the exact text, and each variant that is saved holds GPU memory of its "
+            "own.",
+            fix="Make the system prompts identical, and put what varies in the user's turn.",
+            evidence=[saves],
         )
-        fix = "Make the system prompts identical, and put what varies in the user's turn."
-        yield warning(certainty=LIKELY, title=title, explanation=explanation, fix=fix, evidence=[saves])
     elif is_vision and not is_judged and subject.has(SAVING_FP8_PROMPT_CORRUPTS):
         yield warning(
             certainty=POSSIBLE,

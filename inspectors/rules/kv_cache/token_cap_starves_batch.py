@@ -52,7 +52,8 @@ def check(subject: Subject) -> Iterator[Problem]:
     fit = blocks // ceil_div(kv.sequence_length, kv.block_size)
     if kv.blocks not in (None, blocks) or not 1 <= fit < SHARE * batch:
         return
-    if blocks >= SHARE * kv.uncapped_blocks if kv.uncapped_blocks else fit >= 2:
+    may_be_meant = blocks >= SHARE * kv.uncapped_blocks if kv.uncapped_blocks else fit >= 2
+    if may_be_meant:
         return
 
     setting, needed = subject.spell(Key.MAX_KV_TOKENS), batch * kv.sequence_length

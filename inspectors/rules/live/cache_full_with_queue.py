@@ -10,7 +10,7 @@ gauge counts them, a cache that stays 95% full while the engine works is reporte
 from collections.abc import Iterator
 
 from inspectors.calculators.tracks import load
-from inspectors.diagnosis.context.watch import is_starved, more_cache, watched
+from inspectors.diagnosis.context.watch import is_starved, watched_models, ways_to_more_cache
 from inspectors.diagnosis.examples.live import in_triton, serving
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.units import format_seconds, format_share
@@ -24,7 +24,7 @@ from inspectors.facts.units import format_seconds, format_share
             expect="The KV cache of llm has been 98% full for 60 s, with 14 waiting",
         ),
         Example(
-            serving(kv_usage=lambda t: 0.98 if t < 30 else 0.1, waiting_requests=lambda t: 14 * (t < 30)),
+            serving(kv_usage=lambda t: 0.98 if t < 30 else 0.1, waiting_requests=lambda t: 14 if t < 30 else 0),
             expect="It has passed: The KV cache of llm has been 98% full for 28 s",
         ),
         Example(
@@ -38,7 +38,7 @@ from inspectors.facts.units import format_seconds, format_share
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    for each in watched(subject):
+    for each in watched_models(subject):
         if not (stretch := each.points.stretch(is_starved)):
             continue
         waiting, running = stretch.last.model.queued, stretch.last.model.active_requests
@@ -55,7 +55,7 @@ def check(subject: Subject) -> Iterator[Problem]:
             certainty=CERTAIN if waiting else LIKELY,
             title=f"The KV cache of {each.model.name} has been {usage} full for {lasted}, with {queue}",
             explanation=explanation,
-            fix=f"For now, send it less, or add a replica. {more_cache(each.subject)}.",
+            fix=f"For now, send it less, or add a replica. {ways_to_more_cache(each.subject)}.",
             evidence=[each.quote(f"KV use {usage}, {queue}, in {len(stretch.readings)} readings over {lasted}")],
             about=each.model.name,
             ongoing=stretch.ongoing,

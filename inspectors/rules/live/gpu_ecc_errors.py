@@ -6,7 +6,7 @@ not reported.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.watch import boards, called, quote_gpu, same
+from inspectors.diagnosis.context.watch import gpu_in, gpu_name, physical_gpus, quote_gpu
 from inspectors.diagnosis.examples.live import machine
 from inspectors.diagnosis.rule import ERROR, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.facts.units import plural
@@ -23,14 +23,14 @@ from inspectors.facts.units import plural
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    for gpu in boards(subject):
+    for gpu in physical_gpus(subject):
         if subject.host and (count := gpu.ecc_uncorrected):
-            before = same(subject.host.window.recent[0], gpu).ecc_uncorrected
+            before = gpu_in(subject.host.window.recent[0], gpu).ecc_uncorrected
             rising = before is not None and before < count
+            trend = ", and rising" if rising else ""
             yield Problem(
                 severity=ERROR if rising else WARNING,
-                title=f"{called(subject, gpu)} has had {plural(count, 'uncorrected ECC error')}"
-                + ", and rising" * rising,
+                title=f"{gpu_name(subject, gpu)} has had {plural(count, 'uncorrected ECC error')}{trend}",
                 explanation="A process that touches the damaged memory is ended, and the GPU needs a reset to set it "
                 "aside.",
                 fix="Stop all that uses it, monitors too, and reset it or reboot. If errors recur, have it replaced.",

@@ -6,7 +6,7 @@ in use. The bytes are given where a config or a log has the size of a block.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.watch import called, gpus, quote_gpu
+from inspectors.diagnosis.context.watch import gpu_name, gpu_uses, quote_gpu
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.examples.live import machine, serving, together, worker
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, info, rule
@@ -36,13 +36,15 @@ _SIZED = serving(kv_max_blocks=28_000, kv_block_size=16)
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    for tenant in subject.host.tenants if subject.host else ():
+    if not subject.host:
+        return
+    for tenant in subject.host.tenants:
         health = tenant.health
         usage = health.main[1].kv_usage if health and health.state.healthy and health.main else None
         # A GPU that something else fills is not explained by this server's cache.
         full = [
             use
-            for use in gpus(subject)
+            for use in gpu_uses(subject)
             if use.gpu.identity in tenant.held
             and (use.gpu.used_share or 0) >= LOOKS_FULL
             and sum(part.bytes for part in use.parts if part.holder == tenant.name) > (use.gpu.used_bytes or 0) / 2
@@ -51,15 +53,17 @@ def check(subject: Subject) -> Iterator[Problem]:
             continue
         use = max(full, key=lambda use: use.gpu.used_share or 0)
         if idle := use.bytes(Use.KV_IDLE, holder=tenant.name):
-            about = "about " * any(part.estimated for part in use.parts if part.use is Use.KV_IDLE)
+            about = "about " if any(part.estimated for part in use.parts if part.use is Use.KV_IDLE) else ""
             because = f"of which {about}{format_coarse(idle)} is idle KV cache"
         else:
             because = f"and the KV cache that {tenant.name} reserved is only {format_share(usage)} in use"
-        alike = f" Its other {len(full) - 1} GPUs are alike." if len(full) > 2 else " Its other GPU is alike."
+        alike = ""
+        if len(full) > 1:
+            alike = f" Its other {len(full) - 1} GPUs are alike." if len(full) > 2 else " Its other GPU is alike."
         yield info(
-            title=f"{called(subject, use.gpu)} is {format_share(use.gpu.used_share or 0)} used, {because}: normal",
+            title=f"{gpu_name(subject, use.gpu)} is {format_share(use.gpu.used_share or 0)} used, {because}: normal",
             explanation=f"{tenant.name} takes its whole cache at start, so the GPU looks the same whether it is idle "
-            f"or overloaded.{alike * (len(full) > 1)}",
+            f"or overloaded.{alike}",
             fix="Nothing. Alert on KV use and waiting requests, not on GPU memory.",
             evidence=[
                 quote_gpu(

@@ -6,7 +6,7 @@ usual. It is a note when only the repair of damaged memory, by row remapping or 
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.watch import boards, called, quote_gpu
+from inspectors.diagnosis.context.watch import gpu_name, physical_gpus, quote_gpu
 from inspectors.diagnosis.examples.live import machine
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, error, info, rule
 from inspectors.facts.live.readings import GpuFault
@@ -20,16 +20,16 @@ from inspectors.facts.live.readings import GpuFault
             machine({"faults": (GpuFault.REPAIR_PENDING,)}), expect="GPU 0 has a memory repair that waits for a reset"
         ),
         Example(machine(), expect=None),
-        Example(machine({"faults": lambda t: (GpuFault.NEEDS_RESET,) * (t < 30)}), expect=None),
+        Example(machine({"faults": lambda t: (GpuFault.NEEDS_RESET,) if t < 30 else ()}), expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    for gpu in boards(subject):
+    for gpu in physical_gpus(subject):
         # The number inside a container need not be the host's.
         how = f"all that uses it, monitors too, and run nvidia-smi -r -i {gpu.uuid or gpu.index} as root, or reboot."
         if GpuFault.NEEDS_RESET in gpu.faults:
             yield error(
-                title=f"{called(subject, gpu)} cannot be used until it is reset",
+                title=f"{gpu_name(subject, gpu)} cannot be used until it is reset",
                 explanation="The driver says so. Processes that use it fail or hang.",
                 fix=f"Note the Xid lines in dmesg. Then stop {how}",
                 evidence=[quote_gpu(subject, gpu, GpuFault.NEEDS_RESET.value)],
@@ -37,7 +37,7 @@ def check(subject: Subject) -> Iterator[Problem]:
             )
         elif GpuFault.REPAIR_PENDING in gpu.faults:
             yield info(
-                title=f"{called(subject, gpu)} has a memory repair that waits for a reset",
+                title=f"{gpu_name(subject, gpu)} has a memory repair that waits for a reset",
                 explanation="It has found damaged memory, and sets that aside for good at its next reset.",
                 fix=f"When it can be spared, stop {how}",
                 evidence=[quote_gpu(subject, gpu, GpuFault.REPAIR_PENDING.value)],

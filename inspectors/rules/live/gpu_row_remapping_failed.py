@@ -6,7 +6,7 @@ it by default. NVML does not tell it of a GPU that has MIG slices.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.watch import boards, called, quote_gpu
+from inspectors.diagnosis.context.watch import gpu_name, physical_gpus, quote_gpu
 from inspectors.diagnosis.examples.live import machine
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.live.readings import GpuFault
@@ -23,10 +23,10 @@ from inspectors.facts.live.readings import GpuFault
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    for gpu in boards(subject):
+    for gpu in physical_gpus(subject):
         if GpuFault.REMAP_FAILED in gpu.faults:
             yield warning(
-                title=f"{called(subject, gpu)} has damaged memory that it could not repair",
+                title=f"{gpu_name(subject, gpu)} has damaged memory that it could not repair",
                 explanation="A row could not be remapped to a spare one, so ECC errors can recur after a reset.",
                 fix="Move the work off it, and give its supplier the output of nvidia-smi -q -d ROW_REMAPPER.",
                 evidence=[quote_gpu(subject, gpu, GpuFault.REMAP_FAILED.value)],

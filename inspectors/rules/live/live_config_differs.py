@@ -14,7 +14,7 @@ from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.units import listed
 
-MOST_NAMED = 3
+MAX_NAMED = 3
 _COMPARED = (Key.TP, Key.PP, Key.MAX_SEQ_LEN, Key.MAX_BATCH_SIZE, Key.FRACTION, Key.KV_DTYPE, Key.KV_REUSE)
 _SCRIPT = {"run.sh": "vllm serve org/model --gpu-memory-utilization 0.9\n"}
 
@@ -22,7 +22,9 @@ Difference = tuple[str, str, str, Evidence, Evidence]
 
 
 def _flags(subject: Subject, address: str) -> Iterator[Difference]:
-    for engine in subject.deployment.engines if not subject.deployment.host else ():
+    if subject.deployment.host:
+        return
+    for engine in subject.deployment.engines:
         for key in _COMPARED:
             written = engine.facts.get(key, Standing.CONFIGURED)
             live = next((fact for fact in engine.facts.all(key) if fact.evidence.source == address), None)
@@ -62,8 +64,8 @@ def _parameters(subject: Subject, address: str) -> Iterator[Difference]:
 def check(subject: Subject) -> Iterator[Problem]:
     address = subject.server.latest.address if subject.server else ""
     if found := [*_flags(subject, address), *_parameters(subject, address)]:
-        named = [f"{name} at {live}, not {written}" for name, live, written, *_ in found[:MOST_NAMED]]
-        more = [f"{len(found) - MOST_NAMED} more"] if found[MOST_NAMED:] else []
+        named = [f"{name} at {live}, not {written}" for name, live, written, *_ in found[:MAX_NAMED]]
+        more = [f"{len(found) - MAX_NAMED} more"] if found[MAX_NAMED:] else []
         yield warning(
             title=f"The live server differs from its files: it runs with {listed(named + more)}",
             explanation="The files were changed after it started, it was started from another copy, or the runtime "

@@ -38,13 +38,17 @@ def check(subject: Subject) -> Iterator[Problem]:
             if not (live and logged and isinstance(live.value, int) and isinstance(logged.value, int)):
                 continue
             if abs(live.value - logged.value) > 0.02 * logged.value:
-                smaller = live.value < logged.value
+                severity, explanation = INFO, "The log is from another start, or another server."
+                fix = "Add the log of the running start."
+                if live.value < logged.value:
+                    severity = WARNING
+                    explanation += " This one had less memory, or other settings."
+                    fix += " Check who else holds the GPU."
                 yield Problem(
-                    severity=WARNING if smaller else INFO,
+                    severity=severity,
                     title=f"The live KV pool has {live}, and the log shows {logged}",
-                    explanation="The log is from another start, or another server."
-                    + " This one had less memory, or other settings." * smaller,
-                    fix="Add the log of the running start." + " Check who else holds the GPU." * smaller,
+                    explanation=explanation,
+                    fix=fix,
                     evidence=[live, logged],
                     about=engine.name,
                 )

@@ -8,7 +8,7 @@ not the total since the start.
 from collections.abc import Iterator
 
 from inspectors.calculators.tracks import increase
-from inspectors.diagnosis.context.watch import more_cache, watched
+from inspectors.diagnosis.context.watch import watched_models, ways_to_more_cache
 from inspectors.diagnosis.examples.live import in_triton, serving
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.keys import Key
@@ -28,7 +28,7 @@ from inspectors.facts.units import format_seconds, plural
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    for each in watched(subject):
+    for each in watched_models(subject):
         points, name, span = each.points.recent, each.model.name, format_seconds(each.points.span)
         if count := increase(points, "preemptions"):
             title, seen = f"{name} had {plural(count, 'preemption')} in {span}", f"preemptions rose by {count:,}"
@@ -37,12 +37,14 @@ def check(subject: Subject) -> Iterator[Problem]:
         else:
             continue
         running = max(point.model.active_requests or 0 for point in points)
-        lower = f" Or set {each.subject.spell(Key.MAX_BATCH_SIZE)} below {running:,}, so that requests wait instead."
+        fix = f"{ways_to_more_cache(each.subject)}."
+        if running > 1:
+            fix += f" Or set {each.subject.spell(Key.MAX_BATCH_SIZE)} below {running:,}, so that requests wait instead."
         yield warning(
             title=title,
             explanation="The KV cache ran out while requests were generating. Each one that is evicted stops in "
             "mid-answer, and its prompt is computed again.",
-            fix=f"{more_cache(each.subject)}.{lower * (running > 1)}",
+            fix=fix,
             evidence=[each.quote(f"{seen} over {span}")],
             about=name,
         )

@@ -8,7 +8,7 @@ hold equal shares of memory, give or take a tenth of the GPU.
 from collections.abc import Iterator
 
 from inspectors.calculators.tracks import Point
-from inspectors.diagnosis.context.watch import called, quote_gpu, same, watched
+from inspectors.diagnosis.context.watch import gpu_in, gpu_name, quote_gpu, watched_models
 from inspectors.diagnosis.examples.live import machine, serving, together, worker
 from inspectors.diagnosis.rule import (
     LIKELY,
@@ -42,7 +42,7 @@ def _pair(point: Point) -> tuple[RankLoad, RankLoad] | None:
 
 
 def _queues(subject: Subject) -> Iterator[Problem]:
-    for each in watched(subject):
+    for each in watched_models(subject):
         if (stretch := each.points.stretch(_pair)) and (pair := _pair(stretch.last)):
             most, least = pair
             yield warning(
@@ -64,14 +64,14 @@ def _queues(subject: Subject) -> Iterator[Problem]:
 
 def _gpus(subject: Subject, host: Host, tenant: Tenant, ranks: list[Gpu]) -> Iterator[Problem]:
     def idle_one(reading: Machine) -> Gpu | None:
-        now = [same(reading, gpu) for gpu in ranks]
+        now = [gpu_in(reading, gpu) for gpu in ranks]
         rest = [gpu for gpu in now if (gpu.utilization or 0) < 0.9]
         return rest[0] if len(rest) == 1 and rest[0].utilization is not None and rest[0].utilization < 0.05 else None
 
     if (stretch := host.window.stretch(idle_one)) and (idle := idle_one(stretch.last)):
         yield warning(
             certainty=LIKELY,
-            title=f"{called(subject, idle)} has idled for {format_seconds(stretch.seconds)} while the other ranks of "
+            title=f"{gpu_name(subject, idle)} has idled for {format_seconds(stretch.seconds)} while the other ranks of "
             f"{tenant.name} are fully busy",
             explanation="Tensor-parallel ranks work in step. The busy ones are probably spinning in a collective, "
             "waiting for it.",
@@ -87,7 +87,7 @@ def _gpus(subject: Subject, host: Host, tenant: Tenant, ranks: list[Gpu]) -> Ite
     if started and low and most.total_bytes and high - low > most.total_bytes / 10:
         yield info(
             certainty=POSSIBLE,
-            title=f"{tenant.name} holds {format_bytes(high - low)} more on {called(subject, most)} than on "
+            title=f"{tenant.name} holds {format_bytes(high - low)} more on {gpu_name(subject, most)} than on "
             f"{least.label}",
             explanation="Tensor-parallel ranks hold equal shares. An encoder, or the other ranks' CUDA contexts, can "
             "add to one, and that one runs out of memory first.",

@@ -8,13 +8,13 @@ when they are half of all requests.
 from collections.abc import Iterator
 
 from inspectors.calculators.tracks import failures, increase
-from inspectors.diagnosis.context.watch import watched
+from inspectors.diagnosis.context.watch import watched_models
 from inspectors.diagnosis.examples.live import in_triton, serving
 from inspectors.diagnosis.rule import ERROR, WARNING, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.live.readings import LiveModel
 from inspectors.facts.units import format_seconds
 
-FEWEST = 3
+MIN_FAILURES = 3
 
 
 @rule(
@@ -38,7 +38,7 @@ FEWEST = 3
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    models = list(watched(subject))
+    models = list(watched_models(subject))
     failing = {each.model.name for each in models if failures(each.points.recent)}
     for each in models:
         points, name, span = each.points.recent, each.model.name, format_seconds(each.points.span)
@@ -46,7 +46,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         total = failed + (succeeded := increase(points, "success_count") or 0)
         if failed and failed >= total / 100 and failing.isdisjoint(each.model.steps):
             yield Problem(
-                severity=ERROR if failed >= max(FEWEST, total / 4) else WARNING,
+                severity=ERROR if failed >= max(MIN_FAILURES, total / 4) else WARNING,
                 title=f"{failed:,} of {total:,} requests to {name} failed in {span}",
                 explanation="The metrics count failures, and do not give their cause.",
                 fix="Add the server's log as a source: it has each failure's message, which the other rules can "
@@ -54,7 +54,7 @@ def check(subject: Subject) -> Iterator[Problem]:
                 evidence=[each.quote(f"failures rose by {failed:,} and successes by {succeeded:,} over {span}")],
                 about=name,
             )
-        elif rejected >= max(FEWEST, total):
+        elif rejected >= max(MIN_FAILURES, total):
             yield warning(
                 title=f"{name} refused {rejected:,} of {rejected + total:,} requests in {span}",
                 explanation="They got a 4xx status. The usual causes are a prompt that is too long, a wrong model name "

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from inspectors.calculators.tracks import Point, load
-from inspectors.diagnosis.context.watch import Watched, is_starved, more_cache, watched
+from inspectors.diagnosis.context.watch import Watched, is_starved, watched_models, ways_to_more_cache
 from inspectors.diagnosis.examples.live import in_triton, serving
 from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.keys import Key
@@ -42,7 +42,7 @@ def _cause(each: Watched, running: int | None) -> tuple[str, str]:
         return (
             "This scheduler reserves blocks for each request's max_tokens, and its gauge can count host blocks, so "
             "the cache may be the limit all the same.",
-            f"Add a replica, or have clients ask for fewer max_tokens. {more_cache(subject)}.",
+            f"Add a replica, or have clients ask for fewer max_tokens. {ways_to_more_cache(subject)}.",
         )
     return (
         "The batch may be at its limit, or prompts arrive faster than they are processed.",
@@ -69,7 +69,7 @@ def _cause(each: Watched, running: int | None) -> tuple[str, str]:
             expect="llm has had a queue for 10 min, of 50 requests at last count",
         ),
         Example(
-            serving(600, waiting_requests=lambda t: 50 * (t > 480 or t % 4 == 0)),
+            serving(600, waiting_requests=lambda t: 50 if t > 480 or t % 4 == 0 else 0),
             expect="llm has had a queue for 4 min, of 50 requests at last count",
         ),
         Example(
@@ -77,7 +77,7 @@ def _cause(each: Watched, running: int | None) -> tuple[str, str]:
             expect="Raise the count of its instance_group",
         ),
         Example(serving(waiting_requests=1), expect=None),
-        Example(serving(waiting_requests=lambda t: 30 * (t % 8 == 0)), expect=None),
+        Example(serving(waiting_requests=lambda t: 30 if t % 8 == 0 else 0), expect=None),
         Example(serving(waiting_requests=30, kv_usage=0.98), expect=None),
         Example(
             in_triton(**_PLAIN, pending_requests=6, queue_ns=lambda t: t * 10**7, compute_ns=lambda t: t * 10**8),
@@ -86,7 +86,7 @@ def _cause(each: Watched, running: int | None) -> tuple[str, str]:
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    for each in watched(subject):
+    for each in watched_models(subject):
         stretch, model = each.points.stretch(_queues), each.model
         starved = each.points.stretch(is_starved)
         if not stretch or model.steps or (starved and (starved.ongoing or not stretch.ongoing)):

@@ -7,12 +7,12 @@ every prompt differ. It is reported once 50 requests have finished, while more a
 from collections.abc import Iterator
 
 from inspectors.calculators.tracks import increase
-from inspectors.diagnosis.context.watch import watched
+from inspectors.diagnosis.context.watch import watched_models
 from inspectors.diagnosis.examples.live import serving
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, info, rule
 from inspectors.facts.keys import Key
 
-FEWEST_REQUESTS = 50
+MIN_REQUESTS = 50
 
 
 @rule(
@@ -29,12 +29,12 @@ FEWEST_REQUESTS = 50
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    for each in watched(subject):
+    for each in watched_models(subject):
         model, setting = each.model, each.subject.facts.stated(Key.KV_REUSE)
         # SGLang counts every prompt as a query, with reuse on or off.
         is_off = each.subject.facts.flag(Key.NO_REUSE) or (setting and not setting.value)
         is_on = not is_off and (setting or model.reuse_queries)
-        busy = increase(each.points.recent, "success_count") and (model.success_count or 0) >= FEWEST_REQUESTS
+        busy = increase(each.points.recent, "success_count") and (model.success_count or 0) >= MIN_REQUESTS
         if not (is_on and busy and model.reuse_hits == 0):
             continue
         block = f"first {model.kv_block_size:,} tokens" if (model.kv_block_size or 0) > 1 else "beginning"

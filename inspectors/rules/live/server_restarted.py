@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from inspectors.calculators.tracks import another_start
-from inspectors.diagnosis.context.watch import watched
+from inspectors.diagnosis.context.watch import watched_models
 from inspectors.diagnosis.examples.live import BEGAN, in_triton, serving
 from inspectors.diagnosis.rule import (
     CERTAIN,
@@ -66,7 +66,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     answers, address = [each for each in window.readings if each.runtime], window.latest.address
     dated = [each for each in answers if each.started]  # a reading that half failed has no start time
     starts = [(before, after) for before, after in pairwise(dated) if another_start(before, after)]
-    models = list(watched(subject))
+    models = list(watched_models(subject))
     falls = [[point for point in each.points.readings if point.restarted] for each in models]
     most = max(falls, key=len, default=[])
     # A real restart takes longer than a poll, and begins at zero.

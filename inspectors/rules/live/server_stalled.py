@@ -13,14 +13,14 @@ from itertools import pairwise, takewhile
 from typing import Any
 
 from inspectors.calculators.tracks import Point, increase
-from inspectors.diagnosis.context.watch import Watched, watched
+from inspectors.diagnosis.context.watch import Watched, watched_models
 from inspectors.diagnosis.examples.live import Scene, in_triton, serving
 from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.facts.live.readings import LiveModel
 from inspectors.facts.units import format_seconds, plural
 
 SUSPICIOUS, SURE = 20.0, 60.0
-FEWEST_HANDED_OVER = 3
+MIN_HANDED_OVER = 3
 """A step can also be called by itself, such as to count tokens."""
 _STILL: dict[str, Any] = {"success_count": 900, "generated_tokens": 5000}
 _FROZEN: dict[str, Any] = {"success_count": 900, "iterations": 5000}
@@ -44,7 +44,7 @@ def _handed_over(each: Watched, models: list[Watched], since: float) -> tuple[in
         if all(each.model.name in other.model.steps for other in models if feeder.model.name in other.model.steps):
             points = [point for point in feeder.points.readings if point.time >= since]
             ended = increase([p for p in each.points.readings if p.time >= since], "failure_count") or 0
-            if (count := (increase(points, "success_count") or 0) - ended) >= FEWEST_HANDED_OVER:
+            if (count := (increase(points, "success_count") or 0) - ended) >= MIN_HANDED_OVER:
                 return count, next(point.time for point in points[1:] if point.moved)
     return None
 
@@ -89,11 +89,11 @@ def _behind_a_step(finished: Callable[[int], int]) -> Scene:
         Example(serving(40, **_STILL, gauges_lag=35), expect=None),
         Example(serving(90, success_count=900, generated_tokens=None), expect=None),
         Example(in_triton(90, **_FROZEN, active_requests=1), expect=None),
-        Example(_behind_a_step(lambda t: 900 + (t > 10)), expect=None),
+        Example(_behind_a_step(lambda t: 901 if t > 10 else 900), expect=None),
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    models = list(watched(subject))
+    models = list(watched_models(subject))
     for each in models:
         model, still = each.model, _still(each.points.readings)
         # With only finished requests to go by, a long answer looks like a stall.
@@ -106,12 +106,13 @@ def check(subject: Subject) -> Iterator[Problem]:
         if not work or len(still) < 3 or (seconds := now - work[1]) < _patience(each):
             continue
         sure, lasted = bool(busy) and seconds >= SURE + (model.gauges_lag or 0), format_seconds(seconds)
+        explanation = "Its metrics still answer, and none of them moves. A rank that has died or hangs in a collective "
+        explanation += "does this." if sure else "does this, and for a short while so does a very long prompt."
         yield Problem(
             severity=ERROR if sure else WARNING,
             certainty=LIKELY if sure else POSSIBLE,
             title=f"{model.name} has {plural(work[0], 'request')} and has made no progress for {lasted}",
-            explanation="Its metrics still answer, and none of them moves. A rank that has died or hangs in a collective does "
-            "this" + ("." if sure else ", and for a short while so does a very long prompt."),
+            explanation=explanation,
             fix="Look for NCCL or CUDA errors in the log and for Xid lines in dmesg. Save each worker's stack with "
             "py-spy dump, then restart the server.",
             evidence=[

@@ -12,7 +12,6 @@ from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryKey
 from inspectors.facts.units import GIB, ceil_div, format_bytes
 
-# needed
 WORKSPACE_FULL = Message(
     Wording(
         " in AlignedAllocator", pattern=r"(?:with size (?P<needed>\d{1,15}) and alignment.{0,80}?)? in AlignedAllocator"
@@ -40,9 +39,9 @@ def check(subject: Subject) -> Iterator[Problem]:
     needed = max(int(each.details.get("needed", 0)) for each in seen)
     size = max(ceil_div(needed * 5 // 4, GIB), 1) * GIB  # other buffers share it
     name = subject.spell(MemoryKey.WORKSPACE) if subject.can_spell(MemoryKey.WORKSPACE) else "the workspace's size"
+    needs = f", which needs {format_bytes(needed)}" if needed else ""
     yield error(
-        title="FlashInfer's workspace is too small for this batch"
-        + f", which needs {format_bytes(needed)}" * bool(needed),
+        title=f"FlashInfer's workspace is too small for this batch{needs}",
         explanation="It is a buffer of a fixed size, so free GPU memory and the memory fraction do not help.",
         fix=f"Set {name} to {size} (bytes), which takes that much GPU memory. Where the release has no such variable, "
         f"lower {subject.spell(Key.MAX_BATCHED_TOKENS)} or choose another attention backend.",

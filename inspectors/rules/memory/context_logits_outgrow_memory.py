@@ -8,7 +8,7 @@ what the KV cache leaves. The rule fires when a full batch at the longest input 
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.memory.budget import with_value
-from inspectors.diagnosis.context.memory.hardware import gpu_memory
+from inspectors.diagnosis.context.memory.hardware import gpu_bytes, gpu_memory
 from inspectors.diagnosis.context.memory.logits import kept_logits
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, rule, warning
@@ -33,7 +33,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     logits, batch, gpu = kept_logits(subject), subject.facts.count(Key.MAX_BATCH_SIZE), gpu_memory(subject)
     if not (logits and batch):
         return
-    if logits.each * batch > (gpu.value if gpu and isinstance(gpu.value, int) else 80 * GIB):
+    if logits.each * batch > (gpu_bytes(subject) or 80 * GIB):
         yield warning(
             certainty=POSSIBLE,
             title=f"Context logits for a batch of {batch:,} can take {format_bytes(logits.each * batch)} of GPU memory",

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 from inspectors.calculators.allowance import Place
 from inspectors.diagnosis.context.memory.budget import covers_weights, hundredths
-from inspectors.diagnosis.context.memory.hardware import gpu_memory
-from inspectors.diagnosis.context.memory.refusal import refusal
+from inspectors.diagnosis.context.memory.hardware import gpu_bytes, gpu_memory
+from inspectors.diagnosis.context.memory.sharing import refusal
 from inspectors.diagnosis.context.memory.weights import weights_per_gpu
 from inspectors.diagnosis.examples.memory import share_not_free
 from inspectors.diagnosis.rule import (
@@ -77,36 +77,41 @@ def check(subject: Subject) -> Iterator[Problem]:
     if any(key in facts for key in (Key.FORCED_BYTES, Key.FORCED_BLOCKS, Key.MAX_KV_TOKENS)):
         return
     gpu, load = gpu_memory(subject), weights_per_gpu(subject)
-    total = gpu.value if gpu and isinstance(gpu.value, int) else None
+    total = gpu_bytes(subject)
     all_outside = covers_weights(subject) and subject.job().sizing.others(facts) is Place.BEFORE
-    limit = 0.95 if all_outside else 0.97 if covers_weights(subject) else 0.98
+    limit = 0.97 if covers_weights(subject) else 0.98
+    if all_outside:
+        limit = 0.95
     if share < limit or share > 1 or (share == 1 and not covers_weights(subject)):
         return
     if total and (1 - share) * total > (6 if all_outside else 3) * GIB:
         return
 
-    started, lower = subject.started, 0.85 if all_outside else 0.9
-    refused = share > 0.995 and subject.has(SHARE_MUST_BE_FREE) and not started
-    left = (
-        f"only {format_bytes((1 - share) * total)}"
-        if total and share < 1 and covers_weights(subject)
-        else "almost nothing"
-    )
+    lower, left = 0.85 if all_outside else 0.9, "almost nothing"
+    if total and share < 1 and covers_weights(subject):
+        left = f"only {format_bytes((1 - share) * total)}"
     tight = covers_weights(subject) and load and total and load.bytes + 2 * GIB > lower * total
-    is_guess = share < 0.99 and not total
-    yield Problem(
-        severity=INFO if started or is_guess else ERROR if refused else WARNING,
-        certainty=LIKELY if refused else POSSIBLE,
-        title=f"{name} of {share:g} leaves {left} for CUDA graphs and peaks under load",
-        explanation="The CUDA context already takes part of the GPU, so that share is never free, and "
-        f"{subject.runtime} refuses to start."
-        if refused
-        else (
+    if share > 0.995 and subject.has(SHARE_MUST_BE_FREE) and not subject.started:
+        severity, certainty = ERROR, LIKELY
+        explanation = (
+            "The CUDA context already takes part of the GPU, so that share is never free, and "
+            f"{subject.runtime} refuses to start."
+        )
+    else:
+        is_guess = share < 0.99 and not total
+        severity, certainty = INFO if subject.started or is_guess else WARNING, POSSIBLE
+        explanation = (
             "They must fit outside the fraction, so the GPU may run out of memory at graph capture or on a long prompt."
-        ),
-        fix="The weights leave little choice: quantise them or use more GPUs, and then lower it."
-        if tight
-        else f"Lower {name} to {lower:g}. The KV cache is then a little smaller.",
+        )
+    fix = f"Lower {name} to {lower:g}. The KV cache is then a little smaller."
+    if tight:
+        fix = "The weights leave little choice: quantise them or use more GPUs, and then lower it."
+    yield Problem(
+        severity=severity,
+        certainty=certainty,
+        title=f"{name} of {share:g} leaves {left} for CUDA graphs and peaks under load",
+        explanation=explanation,
+        fix=fix,
         evidence=[fraction, gpu],
         patch=None if tight else subject.set(Key.FRACTION, lower),
     )

@@ -22,8 +22,7 @@ from inspectors.diagnosis.context.memory.hardware import (
     is_unified,
     name_holders,
 )
-from inspectors.diagnosis.context.memory.refusal import refusal
-from inspectors.diagnosis.context.memory.sharing import counts_others, neighbours
+from inspectors.diagnosis.context.memory.sharing import counts_others, neighbours, refusal
 from inspectors.diagnosis.context.memory.weights import weights_per_gpu
 from inspectors.diagnosis.examples.memory import gpus, sglang_log, share_not_free
 from inspectors.diagnosis.rule import (
@@ -135,7 +134,7 @@ def _unbalanced(subject: Subject, gpu: ListedGpu | None) -> Problem:
         title=f"Another process occupies one of the server's GPUs, so their free memory is unbalanced{figures}",
         explanation=f"Every rank gets the KV cache of the fullest GPU, and {subject.runtime} objects when they differ "
         f"by over a tenth. GPUs of different sizes do the same.{name_holders(holders(subject, gpu))}",
-        fix=_FREE_IT.replace("a free GPU", "free GPUs of one size"),
+        fix="Stop that process (nvidia-smi names it), or pick free GPUs of one size with CUDA_VISIBLE_DEVICES.",
         evidence=[*seen, gpu and gpu.evidence],
     )
 

@@ -13,14 +13,10 @@ from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject,
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryKey
 from inspectors.facts.units import GIB, format_bytes
+from inspectors.runtimes.signature import SIZE
 
 FRACTION_WASTES = Message(
-    Wording(
-        " caps this instance at ",
-        then=r"\d+(?:\.\d+)? ?(?:[KMG]i?)?B, keeping (?P<unused>\d+(?:\.\d+)? ?(?:[KMG]i?)?B) of",
-    ),
-    runtime="vllm",
-    fails=False,
+    Wording(" caps this instance at ", then=f"{SIZE}, keeping (?P<unused>{SIZE}) of"), runtime="vllm", fails=False
 )
 BLOCKS_CAPPED = Message("Reset num_blocks_local", runtime="fastdeploy", fails=False)
 

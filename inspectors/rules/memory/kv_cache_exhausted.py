@@ -7,8 +7,8 @@ is full.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.advice import more_cache, pool_size
 from inspectors.diagnosis.context.memory.budget import with_value
-from inspectors.diagnosis.context.memory.load import more_cache, pool_size
 from inspectors.diagnosis.examples.common import trt_log
 from inspectors.diagnosis.examples.memory import sglang_log, vllm_log
 from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule

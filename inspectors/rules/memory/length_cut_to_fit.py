@@ -6,8 +6,8 @@ This is advice until a prompt is refused for its length.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.advice import more_cache
 from inspectors.diagnosis.context.memory.budget import round_length
-from inspectors.diagnosis.context.memory.load import more_cache
 from inspectors.diagnosis.examples.memory import vllm_log
 from inspectors.diagnosis.rule import INFO, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.diagnosis.symptoms.memory import LENGTH_FITTED

@@ -5,7 +5,7 @@ This is advice: shorter requests still run side by side, and one of full length 
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.memory.load import more_cache, pool_size
+from inspectors.diagnosis.context.memory.advice import more_cache, pool_size
 from inspectors.diagnosis.examples.common import engine, pool_log
 from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, info, rule
 from inspectors.diagnosis.symptoms.memory import LENGTH_FITTED, POOL_SHRANK_LIMITS, PREEMPTED

@@ -7,8 +7,8 @@ the log's reports.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.memory.advice import more_cache, pool_size
 from inspectors.diagnosis.context.memory.budget import with_value
-from inspectors.diagnosis.context.memory.load import more_cache, pool_size
 from inspectors.diagnosis.examples.memory import sglang_log, vllm_log
 from inspectors.diagnosis.rule import INFO, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.diagnosis.symptoms.memory import PREEMPTED, QUEUE_BEHIND_FULL_POOL
@@ -54,7 +54,9 @@ def check(subject: Subject) -> Iterator[Problem]:
     # One release prints only every fiftieth preemption, and then stands for more than its count.
     often = times >= OFTEN or bool(full) or any("times" in each.details for each in seen)
     if seen:
-        title = f"requests were preempted and recomputed{f', at least {times:,} times' * (times > 1)}"
+        title = "requests were preempted and recomputed"
+        if times > 1:
+            title += f", at least {times:,} times"
         explanation = "A preempted (retracted) request gives up its cache and starts again later, so latency spikes."
     else:
         last = full[-1].details

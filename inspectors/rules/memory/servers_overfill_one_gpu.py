@@ -11,8 +11,13 @@ patch until that fraction is mended.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.fractions import is_out_of_range, meant_fraction
-from inspectors.diagnosis.context.memory.budget import SHARE_OF_WHOLE_GPU, hundredths, patch
+from inspectors.diagnosis.context.memory.budget import (
+    SHARE_OF_WHOLE_GPU,
+    hundredths,
+    is_out_of_range,
+    meant_fraction,
+    patch,
+)
 from inspectors.diagnosis.context.memory.sharing import Neighbour, counts_others, launch_line, neighbours
 from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.keys import Key
@@ -68,8 +73,9 @@ def check(subject: Subject) -> Iterator[Problem]:
     if any(_has_bad_fraction(each.subject) for each in before):
         return
     yield from _judge(subject, before)
-    for later in (each.subject for each in others if not each.earlier) if _has_bad_fraction(subject) else ():
-        yield from _judge(later, [each for each in neighbours(later) if each.earlier])
+    if _has_bad_fraction(subject):
+        for later in (each.subject for each in others if not each.earlier):
+            yield from _judge(later, [each for each in neighbours(later) if each.earlier])
 
 
 def _has_bad_fraction(subject: Subject) -> bool:
@@ -119,7 +125,8 @@ def _judge(subject: Subject, before: list[Neighbour]) -> Iterator[Problem]:
     whole = subject.has(SHARE_OF_WHOLE_GPU)
     # Growing fractions are right for the releases that count neighbours.
     cumulative = not facts.version and shares == sorted(set(shares)) and share - shares[-2] > 0.25
-    if held + share <= 1 if whole else held < 0.85:
+    fits = held + share <= 1 if whole else held < 0.85
+    if fits:
         return
     scaled = [hundredths(each * USABLE / sum(shares)) for each in shares]
     sure, usable = whole and not cumulative, min(scaled) >= MIN_SHARE

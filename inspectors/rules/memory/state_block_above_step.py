@@ -8,16 +8,12 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.memory.budget import patch
 from inspectors.diagnosis.examples.memory import vllm_log
-from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.units import round_up
 
 BLOCK_ABOVE_STEP = Message(
-    Wording(
-        "In Mamba cache align mode, block_size (",
-        then=r"(?P<block>\d+)\) must be <= max_num_batched_tokens \((?P<step>\d+)\)",
-    ),
-    runtime="vllm",
+    "In Mamba cache align mode, block_size ({block}) must be <= max_num_batched_tokens ({step})", runtime="vllm"
 )
 
 _REFUSED = "AssertionError: In Mamba cache align mode, block_size (2096) must be <= max_num_batched_tokens (2048)."

@@ -22,16 +22,10 @@ from inspectors.diagnosis.rule import (
 )
 from inspectors.facts.keys import Key
 
-BATCH_CAPPED_BY_STATE = Message(
-    Wording("max_running_requests is capped to ", then=r"(?P<slots>\d+) by the mamba"), runtime="sglang", fails=False
-)
+BATCH_CAPPED_BY_STATE = Message("max_running_requests is capped to {slots} by the mamba", runtime="sglang", fails=False)
 TOO_FEW_STATE_SLOTS = Message(
     Wording("state cache is too small to serve any requests", runtime="sglang"),
-    Wording(
-        " exceeds available Mamba cache blocks (",
-        pattern=r"\((?P<batch>\d+)\) exceeds available Mamba cache blocks \((?P<slots>\d+)\)",
-        runtime="vllm",
-    ),
+    Wording("({batch}) exceeds available Mamba cache blocks ({slots})", runtime="vllm"),
 )
 
 FEW = 16
@@ -62,9 +56,9 @@ def check(subject: Subject) -> Iterator[Problem]:
     details, name = seen[0].details, subject.spell(Key.MAX_BATCH_SIZE)
     slots = int(details.get("slots", "0")[:12])
     keys = [key for key in (Key.STATE_SLOTS, Key.STATE_RATIO) if subject.can_spell(key)]
-    more = (
-        f"{with_value(subject, next((key for key in keys if subject.facts.stated(key)), keys[-1]))} or " if keys else ""
-    )
+    more = ""
+    if keys:
+        more = with_value(subject, next(filter(subject.facts.stated, keys), keys[-1])) + " or "
     fix = (
         f"Raise {more}{with_value(subject, Key.FRACTION)} for more slots, or halve the state with "
         f"{subject.spell(Key.STATE_DTYPE)}, at some cost in accuracy."
@@ -77,8 +71,9 @@ def check(subject: Subject) -> Iterator[Problem]:
     else:
         title = "The Mamba state cache is too small for even one request"
     asked = subject.facts.stated(Key.MAX_BATCH_SIZE)
+    if_it_runs = WARNING if asked or slots < FEW else INFO
     yield Problem(
-        severity=ERROR if stopped else WARNING if asked or slots < FEW else INFO,
+        severity=ERROR if stopped else if_it_runs,
         title=title,
         explanation="Each running sequence of a hybrid model needs a slot for its recurrent state, taken from the KV "
         "cache's memory.",

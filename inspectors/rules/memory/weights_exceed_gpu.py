@@ -44,10 +44,11 @@ def check(subject: Subject) -> Iterator[Problem]:
     fix, edit = ways_to_fit(subject, gpu.value)
     split = (facts.count(Key.TP) or 1) * (facts.count(Key.PP) or 1)
     name = "" if facts.stated(Key.LAYERS) else f" The size is that of {facts.get(Key.MODEL_NAME)}, going by the name."
+    each = f" on each of {split} GPUs" if split > 1 else ""
     yield error(
         certainty=LIKELY,
         title=f"The model does not fit: its weights take {format_rough(load.bytes)}"
-        f"{f' on each of {split} GPUs' * (split > 1)}, and the GPU has {format_bytes(gpu.value)}",
+        f"{each}, and the GPU has {format_bytes(gpu.value)}",
         explanation=f"{subject.runtime} will run out of memory while loading them, whatever the context length or the "
         f"memory fraction.{name}",
         fix=fix,

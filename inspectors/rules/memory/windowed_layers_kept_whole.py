@@ -17,8 +17,11 @@ from inspectors.facts.keys import Key
 ONE_POOL = Message(
     Wording("Disable hybrid SWA memory for ", runtime="sglang"),
     Wording("Hybrid KV cache manager is disabled for this hybrid model", runtime="vllm"),
-    Wording("Turning off hybrid kv cache manager because ", then=r"`?(?P<cause>--[\w-]+)?", runtime="vllm"),
     fails=False,
+)
+# vLLM prints this for every model, with or without a sliding window.
+TURNED_OFF = Message(
+    Wording("Turning off hybrid kv cache manager because ", then=r"`?(?P<cause>--[\w-]+)?"), runtime="vllm", fails=False
 )
 
 _FLAG = " --max-model-len 32768 --disable-hybrid-kv-cache-manager"
@@ -41,12 +44,11 @@ _FLAG = " --max-model-len 32768 --disable-hybrid-kv-cache-manager"
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, seen = subject.facts, subject.symptoms(ONE_POOL)
+    facts, seen = subject.facts, subject.symptoms(ONE_POOL, TURNED_OFF)
     mixers, flag = facts.text(Key.MIXERS) or "", facts.get(Key.ONE_POOL, Standing.CONFIGURED)
     windowed, flag = mixers.count("S") + mixers.count("C"), flag if flag and flag.value else None
     mixed = windowed and "F" in mixers
-    # The notice about a connector is printed for every model.
-    if not (any("Turning off" not in each.evidence.text for each in seen) or (mixed and (seen or flag))):
+    if not (subject.symptoms(ONE_POOL) or (mixed and (seen or flag))):
         return
     cause = next((each.details["cause"] for each in seen if "cause" in each.details), None)
     if flag:

@@ -17,6 +17,8 @@ _OUTSIDE_PYTORCH = 2 * GIB
 
 
 class Allocation(NamedTuple):
+    """Sizes are in bytes."""
+
     tried: int | None
     capacity: int | None
     free: int | None

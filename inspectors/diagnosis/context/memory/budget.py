@@ -18,8 +18,8 @@ SHARE_OF_WHOLE_GPU = {"fastdeploy": Span(), "vllm": Span()}
 """The fraction is a share of the whole GPU, and not of what is free."""
 GROWS_INTO_FREE_MEMORY = {"vllm": Span(since="0.34")}
 
-HIGHEST_FRACTION = 0.95
-"""The most that a fix suggests."""
+MAX_FRACTION = 0.95
+"""The highest that a fix suggests."""
 _BUILT_IN = (Key.MAX_SEQ_LEN, Key.MAX_BATCH_SIZE, Key.MAX_BATCHED_TOKENS, Key.TP)
 
 
@@ -76,12 +76,15 @@ def patch(subject: Subject, key: AnyKey, value: object) -> Edit | None:
 
 
 def hundredths(share: float, *, up: bool = False) -> float:
+    """Rounded down, or up, to two decimals."""
     return (math.ceil(share * 100 - 1e-6) if up else math.floor(share * 100 + 1e-6)) / 100
 
 
 def round_length(tokens: int) -> int:
     """Rounded down, so that it still fits when the next start has a little less memory."""
-    step = 1000 if tokens >= 10_000 else 100 if tokens >= 1000 else 1
+    if tokens < 1000:
+        return tokens
+    step = 1000 if tokens >= 10_000 else 100
     return tokens // step * step
 
 
@@ -91,3 +94,12 @@ def with_value(subject: Subject, key: AnyKey) -> str:
     known = fact and (fact.standing.stated or (facts.version and Key.SETTINGS_FILE in facts and key is Key.FRACTION))
     now = f" (now {str(fact).removesuffix(' tokens')})" if fact and known and fact.value is not None else ""
     return subject.spell(key) + now
+
+
+def is_out_of_range(fraction: float | None) -> bool:
+    return fraction is not None and not 0 < fraction <= 1
+
+
+def meant_fraction(written: float | None, usual: float) -> float:
+    """What a fraction that is out of range stands for. Only a percentage, the usual slip, shows the intent."""
+    return written / 100 if written and 10 <= written < 100 else usual

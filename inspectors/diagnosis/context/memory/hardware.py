@@ -21,7 +21,7 @@ from inspectors.runtimes.reading import UNREAD
 _MEASURED = (Key.POOL_BLOCKS, Key.POOL_TOKENS, Key.KV_BUDGET, Key.FREE_MEMORY)
 
 _USABLE, _DOUBT = 0.985, 0.015
-"""CUDA's total, as a share of nvidia-smi's."""
+"""The memory that CUDA can use, as a share of the total that nvidia-smi shows, and the error of that figure."""
 _PLAIN_LOADERS = ("auto", "safetensors", "pt", "dummy", "runai_streamer", "fastsafetensors", "sharded_state")
 _MAY_BE_A_SERVER = re.compile(r"(?i)python|vllm|sglang|triton|trtllm|ray::|pt_main|llm_|executor|benchmark|^\W*$|^\.\.")
 _FURTHER_FLAGS = re.compile(r"""\s"?\$(?:[@*]|\{[@*]|\{?\w{0,40}(?i:ARGS|FLAGS|OPTS|OPTIONS|PARAMS))""")
@@ -59,7 +59,9 @@ def ranks(facts: Facts) -> int:
 def listed_gpus(subject: Subject) -> list[ListedGpu]:
     """Those that the server may use."""
     gpus, chosen = distinct_gpus(subject.records(ListedGpu)), chosen_gpus(subject.deployment)
-    return [gpu for number in chosen or () for gpu in gpus if gpu.number == number] or gpus
+    if not chosen:
+        return gpus
+    return [gpu for number in chosen for gpu in gpus if gpu.number == number] or gpus
 
 
 def gpu_memory(subject: Subject) -> Fact | None:
@@ -78,6 +80,11 @@ def gpu_memory(subject: Subject) -> Fact | None:
     if not total:
         return None
     return Fact(Key.TOTAL_MEMORY, round(total * _USABLE), Standing.DERIVED, evidence, slack=round(total * _DOUBT))
+
+
+def gpu_bytes(subject: Subject) -> int | None:
+    gpu = gpu_memory(subject)
+    return gpu.value if gpu and isinstance(gpu.value, int) else None
 
 
 def is_unified(subject: Subject) -> bool:
@@ -119,10 +126,10 @@ def also_in_use(subject: Subject) -> str:
 
 def name_holders(processes: list[ListedProcess]) -> str:
     """A sentence with a leading space, or nothing."""
-    names = [
-        f"{each.name.rsplit('/', 1)[-1][:40]} ({f'PID {each.pid}, ' * bool(each.pid)}{format_bytes(each.used_bytes)})"
-        for each in processes[:2]
-    ]
+    names = []
+    for process in processes[:2]:
+        pid = f"PID {process.pid}, " if process.pid else ""
+        names.append(f"{process.name.rsplit('/', 1)[-1][:40]} ({pid}{format_bytes(process.used_bytes)})")
     return f" nvidia-smi shows {listed(names)}." if names else ""
 
 

@@ -1,16 +1,31 @@
-"""The other servers among the inputs that surely run on a GPU of this one."""
+"""Who else uses a server's GPU: the other servers among the inputs, and the processes that a log reveals."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from inspectors.calculators.allowance import Place
-from inspectors.diagnosis.context.fractions import is_out_of_range
-from inspectors.diagnosis.context.memory.hardware import chosen_gpus, ranks
-from inspectors.diagnosis.rule import Subject
+from inspectors.diagnosis.context.memory.budget import (
+    MAX_FRACTION,
+    SHARE_OF_WHOLE_GPU,
+    hundredths,
+    is_out_of_range,
+    patch,
+)
+from inspectors.diagnosis.context.memory.hardware import (
+    busiest,
+    chosen_gpus,
+    holders,
+    name_holders,
+    ranks,
+)
+from inspectors.diagnosis.rule import Problem, Subject, error
+from inspectors.diagnosis.symptoms.memory import SHARE_NOT_FREE
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.fact import Evidence, Facts
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.containers import Container
+from inspectors.facts.units import GIB, format_bytes
 
 
 class Neighbour(NamedTuple):
@@ -61,3 +76,50 @@ def neighbours(subject: Subject) -> list[Neighbour]:
         if (shared := own & _gpus(peer, other.facts)) and _address(subject.deployment) != _address(peer):
             found.append(Neighbour(other, min(shared), there, (there.line or 0) < (line.line or 0)))
     return found
+
+
+def charged_for_others(subject: Subject) -> Problem | None:
+    """For a server whose fraction must cover its neighbours too, where the inputs show one."""
+    gpu, peers, fraction = busiest(subject), neighbours(subject), subject.facts.number(Key.FRACTION)
+    held = (gpu.used_bytes or 0) / gpu.total_bytes if gpu and gpu.total_bytes else 0
+    shares = [peer.share or 0 for peer in peers]
+    # Where the release is unknown, a neighbour that alone fills the share is the sign of this accounting.
+    unsure = subject.has(SHARE_OF_WHOLE_GPU) and not subject.facts.version and fraction and fraction < 0.6
+    if not (counts_others(subject) or unsure) or (held := held or max(shares, default=0)) < 0.08:
+        return None
+    name, own = subject.spell(Key.FRACTION), subject.facts.stated(Key.FRACTION)
+    both = hundredths(held + (fraction or 1))
+    fix = "Stop the other process, or pick a free GPU with CUDA_VISIBLE_DEVICES."
+    if own and held < 0.85:
+        both = min(both, MAX_FRACTION)
+        fix = f"Raise this server's {name} to {both:g}, to cover both. Or give it a GPU of its own."
+    amount = format_bytes(gpu.used_bytes) if gpu else f"{held:.0%} of the GPU"
+    return error(
+        title=f"Another process on the same GPU holds {amount}, which is counted against this server's fraction of "
+        f"{subject.facts.get(Key.FRACTION)}",
+        explanation=f"{subject.runtime} takes everything in use on the GPU out of its own share, which leaves too "
+        f"little for the KV cache.{name_holders(holders(subject, gpu))}",
+        fix=fix,
+        evidence=[gpu.evidence if gpu else peers[0].evidence, own],
+        patch=patch(subject, Key.FRACTION, both) if own and held < 0.85 else None,
+    )
+
+
+class Refusal(NamedTuple):
+    free: float
+    total: float
+    share: float
+
+    @property
+    def held_by_others(self) -> bool:
+        """More is in use than the process's own CUDA context and communication buffers explain."""
+        return self.total - self.free > max(1.5 * GIB, 0.03 * self.total)
+
+
+def refusal(subject: Subject) -> Refusal | None:
+    """Of the fullest GPU."""
+    found = []
+    for details in (symptom.details for symptom in subject.symptoms(SHARE_NOT_FREE)):
+        with suppress(KeyError, ValueError):
+            found.append(Refusal(float(details["free"]) * GIB, float(details["total"]) * GIB, float(details["share"])))
+    return min((each for each in found if each.total), default=None)
