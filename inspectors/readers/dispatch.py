@@ -8,6 +8,7 @@ from inspectors.formats.shell import Command
 from inspectors.formats.text import Text
 from inspectors.readers.models.hugging_face import read_generation_config, read_model_config
 from inspectors.readers.requests import read_exchange, read_exchanges
+from inspectors.readers.requests.edge_llm_files import read_edge_llm_file
 from inspectors.readers.topics import topics_of
 from inspectors.runtimes import all_runtimes
 from inspectors.runtimes.reading import Reading
@@ -23,7 +24,8 @@ def _readers() -> list[Topic | Runtime]:
 
 
 def _read_general_json(document: JsonDocument) -> Reading | None:
-    return read_model_config(document) or read_generation_config(document) or read_exchange(document)
+    readers = (read_edge_llm_file, read_model_config, read_generation_config, read_exchange)
+    return next(filter(None, (read(document) for read in readers)), None)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Edge-LLM's engine config, request and output files, and commands."""
+"""Edge-LLM's engine config and commands."""
 
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
@@ -6,7 +6,6 @@ from inspectors.facts.topics.requests import RequestKey
 from inspectors.facts.values import Mixer
 from inspectors.formats.json_text import JsonDocument
 from inspectors.formats.shell import Command
-from inspectors.runtimes.edge_llm.request_files import read_requests, read_responses
 from inspectors.runtimes.reading import Kind, Reading, read_launch
 
 RUNTIMES = frozenset({"edge-llm"})
@@ -53,10 +52,6 @@ def read_json(document: JsonDocument) -> Reading | None:
             reading.add_json(document, ("builder_config",), {Key.FORCED_BLOCKS: "max_kv_pool_pages"}, Standing.BUILT)
         _read_layers(document, reading)
         return reading
-    if document.get("requests", 0, "messages") or "save_system_prompt_kv_cache" in document.root:
-        return read_requests(document, RUNTIMES)
-    if isinstance(document.get("responses", 0, "output_text"), str):
-        return read_responses(document, RUNTIMES)
     return None
 
 

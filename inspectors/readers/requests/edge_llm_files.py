@@ -1,4 +1,4 @@
-"""The input and output files of llm_inference."""
+"""The input and output files of Edge-LLM's llm_inference."""
 
 from collections.abc import Iterator
 
@@ -9,6 +9,7 @@ from inspectors.facts.topics.requests import Api, Reply
 from inspectors.formats.json_text import JsonDocument
 from inspectors.readers.requests.replies import reading_of
 from inspectors.readers.requests.requests import add_sampling, fields_of, parts_of, request_at
+from inspectors.runtimes.edge_llm.inputs import RUNTIMES
 from inspectors.runtimes.reading import Kind, Reading
 
 # The runtime's own limits, from 0.5.0. Up to 0.7.0 a message may have only 16 items.
@@ -18,8 +19,16 @@ MAX_ITEMS = 18
 MAX_TEXT_BYTES = 128 * 1024
 
 
-def read_requests(document: JsonDocument, runtimes: frozenset[str]) -> Reading:
-    reading = Reading(document.text.name, Kind.REQUEST, runtimes)
+def read_edge_llm_file(document: JsonDocument) -> Reading | None:
+    if document.get("requests", 0, "messages") or "save_system_prompt_kv_cache" in document.root:
+        return _read_requests(document)
+    if isinstance(document.get("responses", 0, "output_text"), str):
+        return _read_responses(document)
+    return None
+
+
+def _read_requests(document: JsonDocument) -> Reading:
+    reading = Reading(document.text.name, Kind.REQUEST, RUNTIMES)
     add_sampling(reading, document, ())
     # One request with the flag is enough: it is set for that request's whole batch.
     flags = (path for path in document.spans if path[-1] == "save_system_prompt_kv_cache")
@@ -62,9 +71,9 @@ def _indices(document: JsonDocument, name: str) -> range:
     return range(len(items) if isinstance(items, list) else 0)
 
 
-def read_responses(document: JsonDocument, runtimes: frozenset[str]) -> Reading:
+def _read_responses(document: JsonDocument) -> Reading:
     paths = (("responses", index, "output_text") for index in _indices(document, "responses"))
     replies = [
         Reply(text, document.quote(*path), Api.FILE) for path in paths if isinstance(text := document.get(*path), str)
     ]
-    return reading_of(document.text.name, Kind.RESPONSE, replies, runtimes)
+    return reading_of(document.text.name, Kind.RESPONSE, replies, RUNTIMES)
