@@ -22,15 +22,12 @@ from inspectors.facts.live.window import Window
 from inspectors.facts.report import Source, Status
 from inspectors.facts.results.planning import Planning
 from inspectors.facts.safe_text import safe
-from inspectors.facts.symptom import Symptom
-from inspectors.readers.topics import topics_for
 
 
 class Diagnosis:
     """With `topics`, only the built-in rules of those folders run."""
 
     def __init__(self, topics: tuple[str, ...] = (), team_rules: bool = True) -> None:
-        self._topics = topics
         self._rules = catalogue() if team_rules and not topics else built_in_rules(*topics)
         self._by_scope: dict[Scope, list[Rule]] = {}
         self.judged: dict[Deployment, list[Raised]] = {}
@@ -73,8 +70,6 @@ class Diagnosis:
         return [raised.finding(None) for raised in self._run(Scope.PLAN, Subject(planning=planning))]
 
     def judge(self, deployment: Deployment) -> list[Raised]:
-        if not self._topics:
-            deployment = replace(deployment, symptoms=[*deployment.symptoms, *self._foretell(deployment)])
         subjects = [Subject(deployment, engine) for engine in deployment.engines]
         raised = best_engine_only([item for subject in subjects for item in self._run(Scope.ENGINE, subject)])
         raised = without_consequences([*raised, *self._run(Scope.DEPLOYMENT, Subject(deployment))])
@@ -103,13 +98,6 @@ class Diagnosis:
                 continue
             for problem in problems:
                 yield Raised(rule, problem)
-
-    def _foretell(self, deployment: Deployment) -> Iterator[Symptom]:
-        for predict in filter(None, (topic.predict for topic in topics_for(deployment.runtime, deployment.host))):
-            try:
-                yield from list(predict(deployment))
-            except Exception as error:
-                self.faults[predict.__module__] = f"Servescope failed while running it ({error!r})"
 
 
 def _live_finding(raised: Raised, target: str, deployment: str | None) -> Finding:

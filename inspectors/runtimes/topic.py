@@ -5,14 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from inspectors.facts.symptom import Symptom
-
 if TYPE_CHECKING:
-    from inspectors.facts.deployment import Deployment
-    from inspectors.facts.fact import Evidence, Fact, Facts
+    from inspectors.facts.fact import Fact, Facts
     from inspectors.facts.settings import Origin, Settings
     from inspectors.facts.versions import Span
-    from inspectors.facts.vocabulary import AnyKey, AnySign, AnyTrait
+    from inspectors.facts.vocabulary import AnyKey, AnyTrait
     from inspectors.formats.json_text import JsonDocument
     from inspectors.formats.shell import Command
     from inspectors.formats.text import Text
@@ -29,13 +26,7 @@ class Topic(NamedTuple):
     traits: Mapping[AnyTrait, Span] = {}
     derive: Callable[[Facts, Settings], Iterable[Fact]] | None = None
     """Defaults by version, and what else follows from the facts."""
-    predict: Callable[[Deployment], Iterable[Symptom]] | None = None
-    """What only this runtime's own ways can foretell, such as a flag that its release lacks."""
     commands: Mapping[str, Callable[[Command], Reading | None]] = {}
     read_json: Callable[[JsonDocument], Reading | None] | None = None
     """Asked before the runtimes' own readers, so it must claim only what is surely its own."""
     read_text: Callable[[Text], Iterable[Reading]] | None = None
-
-
-def foretold(sign: AnySign, evidence: Evidence, **details: str) -> Symptom:
-    return Symptom(sign, evidence, details, logged=False)

@@ -5,14 +5,13 @@ A made-up rule. The tests drop this file into a copy of `inspectors/rules/`.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule, warning
+from inspectors.diagnosis.rule import Example, Problem, Subject, rule, warning
 from inspectors.facts.keys import Key
 
 
 @rule(
-    Scope.ENGINE,
     examples=[
-        Example("vllm serve a/b --max-num-seqs 1", expect=""),
+        Example("vllm serve a/b --max-num-seqs 1", expect="--max-num-seqs is 1"),
         Example("vllm serve a/b --max-num-seqs 8", expect=None),
     ],
 )

@@ -18,6 +18,7 @@ def copy_with_additions(folder):
     package = shutil.copytree(Path(inspectors.__file__).parent, folder / "inspectors")
     shutil.copytree(HERE / "trial_engine", package / "runtimes/trial_engine")
     shutil.copy(HERE / "batch_of_one.py", package / "rules/launch")
+    shutil.copy(HERE / "heads-not-dealt.yaml", package / "rules/parallelism")
     return folder
 
 
@@ -57,9 +58,9 @@ def test_the_help_lists_every_runtime_that_serves_an_llm():
 @pytest.mark.parametrize(
     ("text", "rule"),
     [
-        ("trial-core==1.4.0\n\ntrial-serve --weights a/b --memory-share 1.5", "fraction-out-of-range"),
-        ("docker run --gpus all acme/trial:1.4.0 --weights a/b --memory-share 1.5", "fraction-out-of-range"),
-        ("Trial Engine starting, release 1.4.0\nERROR cannot deal 28 heads to 8 GPUs", "heads-do-not-divide"),
+        ("trial-core==1.4.0\n\ntrial-serve --weights Qwen/Qwen3-32B --split 3", "heads-do-not-divide"),
+        ("docker run --gpus all --ipc host acme/trial:1.4.0 --weights Qwen/Qwen3-32B --split 3", "heads-do-not-divide"),
+        ("Trial Engine starting, release 1.4.0\nERROR cannot deal 28 heads to 8 GPUs", "heads-not-dealt"),
     ],
     ids=["command and package", "image", "log"],
 )

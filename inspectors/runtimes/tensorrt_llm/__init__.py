@@ -3,9 +3,8 @@
 from inspectors.calculators.allowance import Place
 from inspectors.calculators.job import Sizing
 from inspectors.facts.keys import Key
-from inspectors.facts.versions import Span
 from inspectors.runtimes.reading import Kind
-from inspectors.runtimes.runtime import PythonApi, Runtime, Shipping, Trait
+from inspectors.runtimes.runtime import PythonApi, Runtime, Shipping
 from inspectors.runtimes.tensorrt_llm import defaults, layout, overheads
 from inspectors.runtimes.tensorrt_llm.commands import COMMANDS
 from inspectors.runtimes.tensorrt_llm.configs import read_config

@@ -6,11 +6,10 @@ from inspectors.runtimes.trial_engine.paging import paging
 
 from inspectors.calculators.job import Job, Sizing
 from inspectors.facts.keys import Key
-from inspectors.facts.versions import Span
 from inspectors.runtimes.defaults import USUAL, default_facts
 from inspectors.runtimes.launching import chosen_options, command, dashed
 from inspectors.runtimes.reading import read_launch
-from inspectors.runtimes.runtime import Runtime, Shipping, Trait
+from inspectors.runtimes.runtime import Runtime, Shipping
 
 FLAGS = {
     Key.MODEL_PATH: "weights",
@@ -37,6 +36,5 @@ RUNTIME = Runtime(
     shipping=Shipping(packages=("trial-core",), serving_images=("acme/trial",), entrypoint=("trial-serve",)),
     defaults=lambda facts: default_facts("Trial Engine", facts.version, DEFAULTS),
     spellings=dashed(FLAGS),
-    traits={Trait.FRACTION_MUST_BE_AT_MOST_ONE: Span()},
     sizing=Sizing(paging=paging, fraction_of="the GPU's memory", launch=launch),
 )
