@@ -14,31 +14,33 @@ from inspectors.facts.results.sharding import Obstacle
 from inspectors.facts.units import plural, round_up
 
 
-class Problem(NamedTuple):
+class LayoutProblem(NamedTuple):
     obstacle: Obstacle
     text: str
 
 
-def layout_problem(job: Job) -> Problem | None:
+def layout_problem(job: Job) -> LayoutProblem | None:
     """The first one. Raises Unsizable when the shape or the layout is unknown."""
     geometry, layout = job.geometry, job.layout
     if layout.pp > len(geometry.layers):
         stages = f"{plural(len(geometry.layers), 'layer')} cannot fill {layout.pp} pipeline stages"
-        return Problem(Obstacle.LAYERS, stages)
+        return LayoutProblem(Obstacle.LAYERS, stages)
     if layout.refusal:
-        return Problem(Obstacle.SIZES, layout.refusal)
+        return LayoutProblem(Obstacle.SIZES, layout.refusal)
     if heads := _head_problem(geometry, layout.query_split, layout.attention_tp):
-        return Problem(Obstacle.HEADS, heads)
+        return LayoutProblem(Obstacle.HEADS, heads)
     if layout.pp > 1 and geometry.layers[-1].shared:
-        return Problem(Obstacle.SIZES, "The last layers read earlier layers' KV cache, so they cannot be another stage")
+        return LayoutProblem(
+            Obstacle.SIZES, "The last layers read earlier layers' KV cache, so they cannot be another stage"
+        )
     # An engine that was built has been split, whatever its widths look like from here.
     if job.facts.in_effect(Key.TP)[0].standing is Standing.BUILT:
         return None
     if experts := _expert_problem(job):
-        return Problem(Obstacle.EXPERTS, experts)
+        return LayoutProblem(Obstacle.EXPERTS, experts)
     with suppress(Unsizable):
         if text := next(_width_problems(job), None):
-            return Problem(Obstacle.WEIGHTS, text)
+            return LayoutProblem(Obstacle.WEIGHTS, text)
     return None
 
 

@@ -62,7 +62,7 @@ class PbtxtField:
 
 
 @dataclass
-class Message:
+class PbtxtMessage:
     text: Text
     root: PbtxtField
     error: str | None = None
@@ -176,10 +176,10 @@ def _unescape(text: str) -> str:
     return _ESCAPE.sub(one, text.encode(errors="replace")).decode(errors="replace") if "\\" in text else text
 
 
-def parse(text: Text) -> Message:
+def parse(text: Text) -> PbtxtMessage:
     """A text that is one message. After a syntax error, the fields before it are kept."""
     parser = _PbtxtParser(text.content, 0)
-    message = Message(text, PbtxtField("", FieldKind.BLOCK, 0, len(text.content)))
+    message = PbtxtMessage(text, PbtxtField("", FieldKind.BLOCK, 0, len(text.content)))
     try:
         while parser.peek():
             parser.field(message.root, 0)
@@ -190,13 +190,13 @@ def parse(text: Text) -> Message:
     return message
 
 
-def find_messages(text: Text, fields: Collection[str], first: str) -> Iterator[Message]:
+def find_messages(text: Text, fields: Collection[str], first: str) -> Iterator[PbtxtMessage]:
     """Runs of top-level `fields` amid other text. A second `first` field begins another message."""
     content, position = text.content, 0
     opening = re.compile(rf"(?:^|(?<=[:`]))[ \t]*+(?=(?:{'|'.join(fields)})\b\s*+[:{{\[])", re.MULTILINE)
     while found := opening.search(content, position):
         parser = _PbtxtParser(content, found.end())
-        message = Message(text, PbtxtField("", FieldKind.BLOCK, found.end(), found.end()))
+        message = PbtxtMessage(text, PbtxtField("", FieldKind.BLOCK, found.end(), found.end()))
         root, known = message.root, 0
         while parser.peek():
             before = len(root.children)

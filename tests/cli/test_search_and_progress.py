@@ -27,10 +27,11 @@ def test_search_finds_a_rule_by_error_words_or_id(capsys, text, rule):
     assert json.loads(capsys.readouterr().out)["rules"][0]["id"] == rule
 
 
-def test_search_covers_the_messages_of_each_case(capsys):
+def test_search_covers_each_case(capsys):
     assert main(["rules", "--search", "input processor", "--json"]) == 0
     first = json.loads(capsys.readouterr().out)["rules"][0]
-    assert any("input processor" in message.lower() for message in first["messages"])
+    assert first["id"] == "multimodal-processor-missing"
+    assert any("input processor" in case["title"] for case in first["cases"])
 
 
 def test_a_search_with_no_match_says_so(capsys):

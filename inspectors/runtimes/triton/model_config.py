@@ -13,7 +13,7 @@ from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.formats import pbtxt
 from inspectors.formats.limits import note_cut, over_limit
-from inspectors.formats.pbtxt import PLACEHOLDER, Message, PbtxtField
+from inspectors.formats.pbtxt import PLACEHOLDER, PbtxtField, PbtxtMessage
 from inspectors.formats.text import Text
 from inspectors.runtimes.reading import Kind, Reading
 from inspectors.runtimes.triton import backends, parameters, schema
@@ -29,7 +29,7 @@ class PbtxtConfig(NamedTuple):
     """A config.pbtxt that fits Triton's schema, for the rules that judge its fields."""
 
     name: str | None
-    message: Message
+    message: PbtxtMessage
     whole: bool
     """Whether it is the model's own, complete file. Of a fragment, only what it has can be judged."""
     evidence: Evidence
@@ -75,11 +75,11 @@ def read_model_configs(text: Text) -> Iterator[Reading]:
                 yield read_model_config(message, own_file=False)
 
 
-def _breaks_off(message: Message) -> str:
+def _breaks_off(message: PbtxtMessage) -> str:
     return f"its model config breaks off at line {message.text.line_at(message.error_offset)}"
 
 
-def _is_paste(message: Message) -> bool:
+def _is_paste(message: PbtxtMessage) -> bool:
     """A Markdown fence is how it was copied, not a fault in it."""
     return bool(message.error) and message.text.content.startswith("```", message.error_offset)
 
@@ -91,7 +91,7 @@ def _is_model_config(root: PbtxtField) -> bool:
     return bool(named) or any(node.children and (node.name != "parameters" or node.last("key")) for node in blocks)
 
 
-def read_model_config(message: Message, own_file: bool) -> Reading:
+def read_model_config(message: PbtxtMessage, own_file: bool) -> Reading:
     root, source = message.root, message.text.name
     given = {key: entry for entry in root.all("parameters") if (key := entry.text("key"))}
     backend = root.text("backend") or root.text("platform")
@@ -142,7 +142,7 @@ def read_model_config(message: Message, own_file: bool) -> Reading:
     return reading
 
 
-def _is_named(message: Message) -> bool:
+def _is_named(message: PbtxtMessage) -> bool:
     """It has the name of its folder, so it is a model's own file, though it leaves the backend to Triton."""
     return message.root.text("name") == PurePosixPath(message.text.name).parent.name
 
@@ -154,7 +154,7 @@ def _is_decoupled(written: PbtxtField | None, whole: bool) -> bool | None:
     return written.value in schema.TRUE_WORDS if written.kind is pbtxt.FieldKind.WORD else None
 
 
-def _tensors(message: Message, side: str) -> tuple[Tensor, ...]:
+def _tensors(message: PbtxtMessage, side: str) -> tuple[Tensor, ...]:
     return tuple(
         Tensor(
             shorten(name, 200),
@@ -169,13 +169,13 @@ def _tensors(message: Message, side: str) -> tuple[Tensor, ...]:
     )
 
 
-def _instances(message: Message) -> tuple[int, Evidence] | None:
+def _instances(message: PbtxtMessage) -> tuple[int, Evidence] | None:
     groups = message.root.all("instance_group")
     count = groups[0].last("count") if len(groups) == 1 and groups[0].text("kind") == "KIND_CPU" else None
     return (number, message.quote(count)) if count and (number := schema.integer(count)) else None
 
 
-def _policy(message: Message) -> VersionPolicy:
+def _policy(message: PbtxtMessage) -> VersionPolicy:
     if not (block := message.root.last("version_policy")):
         return VersionPolicy()
     specific, latest = block.last("specific"), schema.integer(block.last("latest", "num_versions"))
@@ -189,7 +189,7 @@ def _filename(root: PbtxtField, backend: str | None) -> str | None:
     return shorten(named, 200) if named else usual
 
 
-def _step(message: Message, step: PbtxtField) -> EnsembleStep:
+def _step(message: PbtxtMessage, step: PbtxtField) -> EnsembleStep:
     def links(name: str) -> tuple[TensorLink, ...]:
         """These are maps, so the last entry for a key counts."""
         by_key = {
@@ -216,7 +216,7 @@ def _add_symptom(reading: Reading, sign: Sign, evidence: Evidence, **details: st
     reading.symptoms.append(Symptom(sign, evidence, {"model": model or "", **details}, logged=False))
 
 
-def _check_syntax(message: Message, own_file: bool, reading: Reading) -> None:
+def _check_syntax(message: PbtxtMessage, own_file: bool, reading: Reading) -> None:
     text, line = message.text, message.text.line_at(message.error_offset)
     if message.cut_off:
         reading.problems.append(_breaks_off(message))
@@ -229,7 +229,7 @@ def _check_syntax(message: Message, own_file: bool, reading: Reading) -> None:
             _add_symptom(reading, Sign.CONFIG_INVALID, message.quote(node), problem=problem)
 
 
-def _unfilled_fields(message: Message, own_file: bool) -> Iterator[PbtxtField]:
+def _unfilled_fields(message: PbtxtMessage, own_file: bool) -> Iterator[PbtxtField]:
     """The placeholders outside quotes, which do not parse, and one that stands for the backend."""
     backend = message.root.last("backend")
     for node in _descendants(message.root):
@@ -247,7 +247,7 @@ def _descendants(block: PbtxtField) -> Iterator[PbtxtField]:
         yield from _descendants(node)
 
 
-def _read_parameters(message: Message, given: dict[str, PbtxtField], reading: Reading) -> None:
+def _read_parameters(message: PbtxtMessage, given: dict[str, PbtxtField], reading: Reading) -> None:
     model = reading.model
     assert model
     required: tuple[str, ...] = parameters.REQUIRED_BY_LLM if model.serves_llm else parameters.REQUIRED_BY_TOKENIZER
