@@ -7,7 +7,8 @@ from pathlib import Path
 from inspectors.diagnosis.messages import Message
 from inspectors.diagnosis.rule import Rule, messages_of
 from inspectors.diagnosis.team_rules import read_team_rules
-from inspectors.diagnosis.yaml_rules import read_rule_file, yaml_rule
+from inspectors.diagnosis.yaml_cases import yaml_rule
+from inspectors.diagnosis.yaml_rules import read_rule_file
 from inspectors.readers.logs.matching import SignatureTable, log_table
 
 _PACKAGE = Path(__file__).resolve().parents[1]

@@ -7,7 +7,8 @@ from pathlib import Path
 import msgspec
 
 from inspectors.diagnosis.rule import Rule
-from inspectors.diagnosis.yaml_rules import check_rule_file, read_rule_file, yaml_rule
+from inspectors.diagnosis.yaml_cases import yaml_rule
+from inspectors.diagnosis.yaml_rules import check_rule_file, read_rule_file
 from inspectors.facts.errors import InputError
 from inspectors.facts.safe_text import safe, shorten
 from inspectors.facts.units import KIB

@@ -7,7 +7,9 @@ import pytest
 
 from inspectors.cli import main
 from inspectors.diagnosis.catalogue import use_team_rules
-from tests.helpers import write
+from inspectors.diagnosis.examples.common import engine, model_config, pbtxt
+from inspectors.diagnosis.examples.features import adapter, chat
+from tests.helpers import report_of, write
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "writing-rules.md").read_text()
 LICENCE = re.search(r"```yaml\n(.*?)```", GUIDE, re.DOTALL)[1]
@@ -43,6 +45,61 @@ def test_a_setting_gets_a_patch_and_can_be_silenced(capsys, folder):
     assert "+vllm serve org/model --port 8000" in finding["patch"]
     findings = answer(capsys, "check", "go.sh", "--ignore", "licence-seats=a test server")[1]["findings"]
     assert [f["severity"] for f in findings if f["rule"] == "licence-seats"] == ["info"]
+
+
+SERVE = "vllm serve org/model "
+
+
+def finding_of(folder, rule, *texts):
+    write(folder, {"rules/ours.yaml": rule})
+    use_team_rules(["rules"])
+    report = report_of(files={f"{number}.txt": text for number, text in enumerate(texts)})
+    return next((each for each in report.findings if each.rule == "ours"), None)
+
+
+@pytest.mark.parametrize(
+    ("fields", "firing", "silent"),
+    [
+        ("settings: {seed|random_seed: 7}", [SERVE + "--random-seed 7"], [SERVE + "--seed 8"]),
+        ("settings: {seed: {not: [1]}}", [SERVE + "--seed 2"], [SERVE + "--seed 1"]),
+        ("settings: {seed: {not: [1]}}", [SERVE + "--seed 2"], [SERVE + "--seed auto"]),
+        ("settings: {dtype: {contains: [float]}}", [SERVE + "--dtype bfloat16"], [SERVE + "--dtype auto"]),
+        ("settings: {fact.tp: 2}", [SERVE + "-tp 2"], [SERVE + "-tp 4"]),
+        ("settings: {fact.tp: 1}", [SERVE + "-tp 1"], [SERVE]),
+        ("settings: {effective.tp: 1}", [SERVE], [SERVE + "-tp 2"]),
+        ("settings: {request.seed: 7}", [SERVE, chat(seed=7)], [SERVE + "--seed 7", chat()]),
+        ("settings: {model.own: a}", [SERVE, model_config(inner={"own": "a"})], [SERVE, model_config(own="b")]),
+        ("settings: {build.max_seq_len: 2048}", [engine(max_seq_len=2048)], [engine()]),
+        ("settings: {parameter.decoding_mode: top_k}", [pbtxt(decoding_mode="top_k")], [pbtxt(decoding_mode="${a}")]),
+        ("settings: {adapter.rank: 16}", [SERVE + "--enable-lora", adapter()], [SERVE + "--enable-lora", adapter(r=8)]),
+        ("absent: [seed]", [SERVE], [SERVE + "--seed 7"]),
+        ("absent: [seed]", [SERVE], [LOG]),
+        ("absent: [build.lora_plugin]", ["trtllm-build --checkpoint_dir c"], [pbtxt(decoding_mode="top_k")]),
+        ("absent: [parameter.decoding_mode]", [pbtxt(gpt_model_type="v1")], [pbtxt(decoding_mode="top_k")]),
+        ("absent: [seed]\n    unless: [port]", [SERVE], [SERVE + "--port 1"]),
+        ("settings: {fact.tp: 2}\n    runtime: [sglang, vllm]", [SERVE + "-tp 2"], [engine(tp=2)]),
+    ],
+)
+def test_a_condition_tells_two_inputs_apart(folder, fields, firing, silent):
+    assert finding_of(folder, f"{CASE}    {fields}\n", *firing)
+    assert not finding_of(folder, f"{CASE}    {fields}\n", *silent)
+
+
+def test_a_patch_adds_an_absent_flag(folder):
+    finding = finding_of(
+        folder, CASE + "    absent: [max_num_seqs]\n    patch: {max_num_seqs: 64}\n", SERVE + "--port 1\n"
+    )
+    assert "+vllm serve org/model --max-num-seqs 64 --port 1" in finding.patch
+
+
+def test_sentences_take_the_runtime_the_gpu_and_the_users_own_settings(folder):
+    rule = CASE.replace("A title", "On {the_gpu}, {runtime} has {spelling.tp} {tp} and {moons:,} moons")
+    rule += "    message: 'there are {moons} moons'\n    quotes: [fact.tp]\n    defaults: {tp: unset}\n"
+    gpu = "GPU 0: Tesla T4 (UUID: GPU-00000000-0000-0000-0000-000000000000)\n"
+    log = "INFO vLLM API server version 0.10.2\nRuntimeError: there are 12000 moons\n"
+    finding = finding_of(folder, rule, SERVE + "-tp 2", gpu, log)
+    assert finding.title == "On the Tesla T4 (Turing, compute capability 7.5), vLLM 0.10.2 has -tp 2 and 12,000 moons"
+    assert [each.source for each in finding.evidence] == ["2.txt", "0.txt"]
 
 
 def test_it_is_searched_and_its_examples_are_run(capsys, folder):
@@ -104,6 +161,16 @@ def test_an_export_keeps_the_finding_and_none_of_its_private_words(folder, name)
         (WITH_MESSAGE.replace("A title", "Over {limit}"), "{limit} is not given by the message"),
         (WITH_MESSAGE.replace("A title", "Over {limit.__class__}"), "is not given by the message"),
         (WITH_MESSAGE.replace("A title", "A { brace"), "case 1"),
+        (WITH_MESSAGE.replace("A title", "Set {spelling.moon}"), "{spelling.moon} is not given"),
+        (WITH_MESSAGE.replace("A title", "On {runtime:>9}"), "takes no format but"),
+        (WITH_MESSAGE + "    runtime: [vllm, vlm]\n", "there is no runtime 'vlm'"),
+        (WITH_MESSAGE + "    unless: [port]\n", "needs settings or absent"),
+        (WITH_MESSAGE + "    quotes: [--port]\n", "is no name of a setting"),
+        (CASE + "    settings: {fact.moon: 1}\n", "there is no fact 'moon'"),
+        (CASE + "    settings: {adapter.folder: a}\n", "an adapter has no 'folder'"),
+        (CASE + "    settings: {port: {above: 1}}\n", "unknown field `above`"),
+        (CASE + "    absent: [request.seed]\n", "request.seed cannot be absent"),
+        (CASE + "    absent: [seed]\n    patch: {seed: null}\n", "removes seed, which is absent"),
         (CASE, "it needs a message or settings"),
         (CASE + "    message: '{n}'\n", "with some fixed words"),
         (CASE + "    message: 'moon {n:float}'\n", "is no kind of field"),

@@ -26,7 +26,7 @@ cases:
   - message: Unexpected token {} while expecting start token
     fails_at: request
     certainty: likely
-    quotes: [ignore_eos]
+    quotes: [request.ignore_eos]
     title: gpt-oss went on past the end of its turn, and the Harmony parser refuses what follows
     explanation: >-
       The request has ignore_eos, or the model's generation_config.json is an early one that lacks the stop token

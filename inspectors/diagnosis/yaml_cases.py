@@ -1,0 +1,122 @@
+"""Makes a rule of a YAML file, and runs its cases."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from string import Formatter
+
+from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.backend import Backend
+from inspectors.diagnosis.context.confirmation import lines_with
+from inspectors.diagnosis.context.gpu_generation import describe_gpu
+from inspectors.diagnosis.context.setup import Item, editable, text_of
+from inspectors.diagnosis.context.tracebacks import earlier_errors
+from inspectors.diagnosis.edits import Edit
+from inspectors.diagnosis.messages import Message
+from inspectors.diagnosis.prediction import EVERY_RELEASE, Check, Prediction
+from inspectors.diagnosis.problem import ERROR, LIKELY, POSSIBLE, Problem
+from inspectors.diagnosis.rule import CaseText, Example, Rule, Scope, only_for
+from inspectors.diagnosis.subject import Subject
+from inspectors.diagnosis.yaml_rules import GPU_FIELD, RUNTIME_FIELD, SPELLING_PREFIX, Case, RuleFile
+from inspectors.diagnosis.yaml_settings import Place, PlainValue, find, find_absence, find_quote, parse_name
+from inspectors.facts.safe_text import shorten
+from inspectors.facts.versions import Span
+from inspectors.facts.vocabulary import KEYS
+
+MAX_FIELD_LENGTH = 120
+
+Found = Mapping[str, Item | None]
+"""By the name that the case gives."""
+
+
+def yaml_rule(name: str, topic: str, written: RuleFile) -> Rule:
+    messages = [
+        Message(*case.wordings, fails=case.severity is ERROR, certainty=case.certainty, last_resort=case.last_resort)
+        for case in written.cases
+    ]
+    checks = [_check_of(case, message) for case, message in zip(written.cases, messages, strict=True)]
+    return Rule(
+        id=name,
+        topic=topic,
+        summary=written.summary,
+        description=written.description.strip().replace("\n", "\n\n"),
+        sources=written.sources,
+        scope=Scope.DEPLOYMENT,
+        check=lambda subject: [problem for check in checks for problem in check(subject)],
+        examples=[Example(each.input, each.expect) for each in written.examples],
+        messages=messages,
+        supersedes=written.supersedes,
+        cases=[CaseText(case.title, case.explanation, case.fix) for case in written.cases],
+    )
+
+
+def _check_of(case: Case, message: Message) -> Check:
+    versions = Span(case.versions.since, case.versions.before) if case.versions else EVERY_RELEASE
+    prediction = Prediction(lambda subject: _problems(case, subject), [message], versions, case.fails_at)
+
+    def check(subject: Subject) -> Iterable[Problem]:
+        return prediction(subject) if case.predicts or subject.symptoms(message) else ()
+
+    return only_for(case.runtimes, check)
+
+
+def _problems(case: Case, subject: Subject) -> Iterator[Problem]:
+    setup = Backend.of(subject)
+    if not (_stands_beside(case, subject) if subject.confirmed else _is_predicted(case, setup)):
+        return
+    found = {name: find(setup, name, wanted) for name, wanted in case.settings.items()}
+    found |= {name: find_absence(setup, name) for name in case.absent}
+    found |= {name: find_quote(setup, name) for name in case.quotes if not found.get(name)}
+    folds = [line for words in case.folds for line in lines_with(subject, _filled(words, case, subject, found))]
+    if case.folds_earlier_errors:
+        folds += earlier_errors(subject, subject.confirmed)
+    yield Problem(
+        severity=case.severity,
+        certainty=POSSIBLE if case.certainty is POSSIBLE else LIKELY,
+        title=_filled(case.title, case, subject, found),
+        explanation=_filled(case.explanation, case, subject, found),
+        fix=_filled(case.fix, case, subject, found),
+        evidence=list(found.values()),
+        patch=[_edit(name, value, case, subject, found) for name, value in case.patch.items()],
+        folds=folds,
+    )
+
+
+def _stands_beside(case: Case, subject: Subject) -> bool:
+    return any(case.beside in each.evidence.text for each in subject.deployment.symptoms)
+
+
+def _is_predicted(case: Case, setup: Backend) -> bool:
+    return (
+        case.predicts
+        and all(find(setup, name, wanted) for name, wanted in case.settings.items())
+        and all(find_absence(setup, name) for name in case.absent)
+        and not any(find(setup, name) for name in case.unless)
+    )
+
+
+def _filled(text: str, case: Case, subject: Subject, found: Found) -> str:
+    parts = []
+    for literal, name, separator, _ in Formatter().parse(text):
+        value = _field(name, case, subject, found) if name else ""
+        parts += [literal, f"{int(value):,}" if separator and value.isdecimal() else value]
+    return "".join(parts)
+
+
+def _field(name: str, case: Case, subject: Subject, found: Found) -> str:
+    if logged := subject.field(name):
+        return logged
+    if name == RUNTIME_FIELD:
+        return subject.runtime
+    if name == GPU_FIELD:
+        return describe_gpu(subject)
+    if name.startswith(SPELLING_PREFIX):
+        return subject.spell(KEYS[name.removeprefix(SPELLING_PREFIX)])
+    item = next((item for written, item in found.items() if item and parse_name(written).field == name), None)
+    return shorten(text_of(item), MAX_FIELD_LENGTH) if item else case.defaults.get(name, "")
+
+
+def _edit(name: str, value: PlainValue | None, case: Case, subject: Subject, found: Found) -> Edit | None:
+    place, spellings = parse_name(name)
+    if name in case.absent and place is Place.LAUNCH and found[name]:
+        return subject.add(f"--{spellings[0].replace('_', '-')}", value)
+    written = editable(found[name])
+    return edits.remove(written) if value is None else edits.change(written, value)
