@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from inspectors.diagnosis.consequences import by_importance
 from inspectors.facts.finding import Finding
-from inspectors.facts.report import Report
+from inspectors.facts.report import Report, Status
 from inspectors.facts.snapshot import Snapshot
 
 
@@ -24,10 +24,10 @@ def _renamed(finding: Finding, among: list[Finding]) -> Finding | None:
     """Takes out of `among` the finding that quotes the same lines. A later release may give its rule another id."""
 
     def place(each: Finding) -> object:
-        return each.severity, each.current, [quote.line for quote in each.evidence], each.evidence[0].source
+        return each.current, {(quote.source, quote.line) for quote in each.evidence}
 
-    quoting = [each for each in among if each.evidence and finding.evidence]
-    found = next((each for each in quoting if place(each) == place(finding)), None)
+    alike = [each for each in among if each.evidence and (finding.silenced or each.severity is finding.severity)]
+    found = next((each for each in alike if place(each) == place(finding)), None)
     if found:
         among.remove(found)
     return found
@@ -43,7 +43,9 @@ def add_snapshot(report: Report, snapshot: Snapshot, own: Report) -> None:
         stored = replace(seen.finding, patch=None)  # only a patch that was tried here is offered
         found = stored if seen.carried else twin(stored, fresh)
         found = found or _renamed(stored, fresh) or twin(stored, fresh, loosely=True)
-        if found:
+        if found and stored.silenced and not found.silenced:
+            kept.append(stored)  # its comment names the id of that time
+        elif found:
             kept.append(replace(found, folded=seen.finding.folded))
     ids = {
         each.id: f"{each.id.rpartition('-')[0]}-{n}"
@@ -53,7 +55,9 @@ def add_snapshot(report: Report, snapshot: Snapshot, own: Report) -> None:
         deployment.id = ids[deployment.id]
     findings = [replace(each, deployment=ids.get(each.deployment or "")) for each in kept + fresh]
     report.findings = by_importance(report.findings + findings)
-    report.sources += own.sources
+    # A comment that names an id of that time was no fault of the file.
+    stored_sources = {source.name: source for source in snapshot.sources}
+    report.sources += [stored_sources.get(s.name, s) if s.status is Status.PARTIAL else s for s in own.sources]
     report.deployments += own.deployments
     report.healths += own.healths
     report.hosts += own.hosts

@@ -187,3 +187,12 @@ def test_every_format_still_opens_whole(version):
         "weights",
         True,
     )
+
+
+def test_a_snapshot_with_ids_that_are_gone_opens_whole():
+    report = inspectors.check(FIXTURES / "snapshot-1-old-ids.json")
+    assert [(finding.rule, finding.severity, finding.folded, finding.silenced) for finding in report.findings] == [
+        ("multi-step-excludes-feature", "error", 3, None),
+        ("features-exclude-each-other", "info", 0, "we test it"),
+    ]
+    assert {source.status for source in report.sources} == {"ok"}
