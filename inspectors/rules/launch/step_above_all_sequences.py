@@ -46,10 +46,10 @@ def check(subject: Subject) -> Iterator[Problem]:
     is_predicted = is_known and step > batch * length > 0 and not was_accepted(subject)
     if not subject.confirmed and not is_predicted:
         return
-    tokens, sequences, longest = map(subject.spell, _KEYS.values())
+    tokens, sequences, max_length = map(subject.spell, _KEYS.values())
     yield error(
         certainty=LIKELY,
-        title=f"{tokens} is {step:,}, above {sequences} × {longest} ({batch:,} × {length:,})",
+        title=f"{tokens} is {step:,}, above {sequences} × {max_length} ({batch:,} × {length:,})",
         explanation=f"No step could be that large, and {subject.runtime} refuses to start.",
         fix=f"Set {tokens} to {batch * length:,} or less, or raise {sequences}.",
         evidence=[facts.stated(key) for key in _KEYS.values()],

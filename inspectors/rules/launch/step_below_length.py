@@ -65,13 +65,13 @@ def check(subject: Subject) -> Iterator[Problem]:
     is_predicted = written and 0 < step < length and _is_unchunked(subject, length) and not was_accepted(subject)
     if not subject.confirmed and not is_predicted:
         return
-    tokens, longest = subject.spell(Key.MAX_BATCHED_TOKENS), subject.spell(Key.MAX_SEQ_LEN)
+    tokens, max_length = subject.spell(Key.MAX_BATCHED_TOKENS), subject.spell(Key.MAX_SEQ_LEN)
     yield error(
         certainty=LIKELY,
-        title=f"{tokens} is {step:,}, below the {length:,} of {longest}, and chunked prefill is off",
+        title=f"{tokens} is {step:,}, below the {length:,} of {max_length}, and chunked prefill is off",
         explanation=f"A whole prompt must then fit in one step, so {subject.runtime} refuses to start.",
         fix=f"Raise {tokens} to {length:,}, which takes more activation memory. Or use --enable-chunked-prefill, or "
-        f"lower {longest} to {step:,}.",
+        f"lower {max_length} to {step:,}.",
         evidence=[written, facts.stated(Key.MAX_SEQ_LEN), facts.stated(Key.CHUNKED_CONTEXT)],
         patch=subject.set(Key.MAX_BATCHED_TOKENS, length),
     )

@@ -26,15 +26,15 @@ BATCH_ABOVE_ENGINE = Message(
     examples=[
         Example(
             "[ERROR] LLMInferenceRuntime(): The batched request size (4) exceeds the max supported batch size (2).",
-            expect="A batch of 4 requests is above the engine's largest batch size of 2",
+            expect="A batch of 4 requests is above the engine's max batch size of 2",
         ),
         Example(
             "[ERROR] Requested batch size 4 exceeds maximum supported batch size 2",
-            expect="A batch of 4 requests is above the engine's largest batch size of 2",
+            expect="A batch of 4 requests is above the engine's max batch size of 2",
         ),
         Example(
             edge_engine() + edge_requests(4, batch_size=4),
-            expect="A batch of 4 requests is above the engine's largest batch size of 2",
+            expect="A batch of 4 requests is above the engine's max batch size of 2",
         ),
         Example(edge_engine() + edge_requests(2, batch_size=4), expect=None),
         Example(
@@ -51,8 +51,8 @@ def check(subject: Subject) -> Iterator[Problem]:
         size, limit = logged_number(seen[0], "asked"), logged_number(seen[0], "limit")
     if size and limit and size > limit:
         yield error(
-            title=f"A batch of {size} requests is above the engine's largest batch size of {limit}",
-            explanation="The largest batch is fixed when the engine is built, and a larger one is refused whole.",
+            title=f"A batch of {size} requests is above the engine's max batch size of {limit}",
+            explanation="The max batch size is fixed when the engine is built, and a larger batch is refused whole.",
             fix=f"Lower {field.spelling if field else 'batch_size'} to {limit}, or rebuild with "
             f"{subject.spell(Key.MAX_BATCH_SIZE)} {size}, which enlarges the KV cache in proportion.",
             evidence=[field, built],

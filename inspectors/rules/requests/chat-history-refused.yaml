@@ -44,5 +44,7 @@ examples:
     expect: needs the last message to be the user's
   - input: 'ValueError: Unexpected role ''user'' after role ''tool'''
     expect: does not take these roles in this order
-  - input: '{{- raise_exception(''No user query found in messages.'') }}'
+  - input: |
+      vllm serve org/model
+      {{- raise_exception('No user query found in messages.') }}
     expect: null

@@ -2,7 +2,7 @@
 
 Edge-LLM's vision engine has one budget, `max_image_tokens`, for all the images of a batch. A large image is scaled to
 `max_image_tokens_per_image`, so with the defaults of 1,024 and 512 a third one is too many. Those tokens count against
-the language engine's longest input as well.
+the language engine's max input length as well.
 """
 
 from collections.abc import Iterator
@@ -39,7 +39,12 @@ _IMAGE = {"type": "image", "image": "a.png"}
             _VISION + edge_requests(content=[_IMAGE] * 3),
             expect="3 images in a batch can need 1,536 tokens, and the engine takes 1,024",
         ),
-        Example(_VISION + edge_engine(), expect="One image can take 512 tokens, and the longest input is 64"),
+        Example(
+            "[ERROR] QwenViTRunner::preprocess() failed: totalSeqLength 4 exceeds the limitation, max = 4096, min = 16 "
+            "of VIT engine.",
+            expect="An image is smaller than the vision engine was built for",
+        ),
+        Example(_VISION + edge_engine(), expect="One image can take 512 tokens, and the max input length is 64"),
         Example(_VISION + edge_requests(3, content=[_IMAGE] * 2), expect=None),
         Example(_VISION.replace("512", "32") + edge_engine(), expect=None),
     ],
@@ -57,7 +62,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     fix = f"Send fewer or smaller images in a batch, or rebuild the vision engine and raise {budget}"
     needed = len(images) * (image_tokens or 0)
     fix += f" to {needed:,}." if total and needed > total else "."
-    longest = facts.count(Key.MAX_INPUT_LEN)
+    max_input = facts.count(Key.MAX_INPUT_LEN)
     if seen and (logged_number(seen[0], "size") or 0) < (logged_number(seen[0], "least") or 0):
         yield error(
             title="An image is smaller than the vision engine was built for",
@@ -74,10 +79,10 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield warning(
             certainty=LIKELY, title=title, explanation=explanation, fix=fix, evidence=[images[-1].evidence, *built]
         )
-    elif image_tokens and longest and image_tokens >= longest and not subject.symptoms(PROMPT_TOO_LONG):
+    elif image_tokens and max_input and image_tokens >= max_input and not subject.symptoms(PROMPT_TOO_LONG):
         yield warning(
             certainty=LIKELY,
-            title=f"One image can take {image_tokens:,} tokens, and the longest input is {longest:,}",
+            title=f"One image can take {image_tokens:,} tokens, and the max input length is {max_input:,}",
             explanation="An image's tokens count as input, so a request with a large image is refused.",
             fix=f"Rebuild with {subject.spell(Key.MAX_INPUT_LEN)} above {image_tokens:,} plus the text, or with a "
             f"lower {per_image}.",

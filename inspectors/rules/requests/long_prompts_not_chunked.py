@@ -36,19 +36,19 @@ _BUILD = "pip install tensorrt_llm==0.16.0\ntrtllm-build --checkpoint_dir c --ma
 def check(subject: Subject) -> Iterator[Problem]:
     facts = subject.facts
     length, step = facts.stated(Key.MAX_SEQ_LEN), facts.get(Key.MAX_BATCHED_TOKENS)
-    longest, budget = facts.count(Key.MAX_SEQ_LEN) or 0, facts.count(Key.MAX_BATCHED_TOKENS)
-    if not (length and step and budget and budget < longest - 1 and is_unchunked(subject)):
+    max_length, budget = facts.count(Key.MAX_SEQ_LEN) or 0, facts.count(Key.MAX_BATCHED_TOKENS)
+    if not (length and step and budget and budget < max_length - 1 and is_unchunked(subject)):
         return
     if subject.symptoms(PROMPT_TOO_LONG) or any(fewest_tokens(each) > budget for each in requests(subject)):
         return
     meant = facts.stated(Key.MAX_INPUT_LEN) if (facts.count(Key.MAX_INPUT_LEN) or 0) > budget else None
-    overlooked = not step.standing.stated and length.standing is Standing.CONFIGURED and longest >= 2 * budget
+    overlooked = not step.standing.stated and length.standing is Standing.CONFIGURED and max_length >= 2 * budget
     name = subject.spell(Key.MAX_BATCHED_TOKENS)
     yield Problem(
         severity=WARNING if meant or overlooked else INFO,
         certainty=POSSIBLE,
-        title=f"Prompts over {budget:,} tokens will be refused, although the longest sequence is {longest:,}",
+        title=f"Prompts over {budget:,} tokens will be refused, although the max sequence length is {max_length:,}",
         explanation=f"Chunked context is off, so a prompt must fit in one step, and {name} is {budget:,}.",
-        fix=f"{longer_steps(subject, longest)} Nothing is needed if prompts stay shorter.",
+        fix=f"{longer_steps(subject, max_length)} Nothing is needed if prompts stay shorter.",
         evidence=[length, step, meant, facts.stated(Key.CHUNKED_CONTEXT)],
     )

@@ -55,6 +55,10 @@ _SEND = "send the file itself as a data URL (data:image/jpeg;base64,…)"
             expect="Restart with --allowed-local-media-path and the folder of the files",
         ),
         Example(
+            "ValueError: The file path /tmp/a.png must be a subpath of `--allowed-local-media-path` /data.",
+            expect="a local file outside --allowed-local-media-path",
+        ),
+        Example(
             "ValueError: The URL must be either a HTTP, data or file URL.",
             expect="A request's media address is not a URL",
         ),

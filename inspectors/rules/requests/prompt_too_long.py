@@ -1,7 +1,7 @@
 """A prompt is longer than the engine accepts.
 
 Without chunked context a whole prompt must fit in one step, so `max_num_tokens` limits it as well as `max_seq_len`.
-Edge-LLM, and TensorRT-LLM before 0.11, have a longest input that is fixed when the engine is built. A request's
+Edge-LLM, and TensorRT-LLM before 0.11, have a max input length that is fixed when the engine is built. A request's
 `max_tokens` limits only the output.
 """
 
@@ -84,26 +84,26 @@ def check(subject: Subject) -> Iterator[Problem]:
     else:
         return
     size = f" to {prompt:,} or more" if prompt else ""
-    longest = facts.count(Key.MAX_SEQ_LEN) if facts.stated(Key.MAX_SEQ_LEN) else None
+    max_length = facts.count(Key.MAX_SEQ_LEN) if facts.stated(Key.MAX_SEQ_LEN) else None
     is_step = bool(subject.symptoms(PROMPT_ABOVE_STEP)) or (limit and limit == facts.count(Key.MAX_BATCHED_TOKENS))
     is_input = subject.has(INPUT_LIMIT_IS_BUILT) or not prompt or limit == facts.count(Key.MAX_INPUT_LEN)
     if is_input and (not is_step or limit == facts.count(Key.MAX_INPUT_LEN)):
-        explanation = "The longest input is fixed when the engine is built. Images and the chat template count too."
+        explanation = "The max input length is fixed when the engine is built. Images and the chat template count too."
         fix = (
             "Shorten the prompt, or rebuild the engine and raise "
             f"{spell_or(subject, Key.MAX_INPUT_LEN, '--max_input_len')}{size}."
         )
-        if prompt and longest and prompt >= longest:
-            fix += f" {subject.spell(Key.MAX_SEQ_LEN)} is {longest:,}, and must rise too."
-    elif prompt and longest and prompt >= longest:
-        explanation = f"The engine takes sequences of {longest:,} tokens, output included."
-        fix = f"Shorten the prompt. {longer_context(subject, longest, prompt + 1)}"
+        if prompt and max_length and prompt >= max_length:
+            fix += f" {subject.spell(Key.MAX_SEQ_LEN)} is {max_length:,}, and must rise too."
+    elif prompt and max_length and prompt >= max_length:
+        explanation = f"The engine takes sequences of {max_length:,} tokens, output included."
+        fix = f"Shorten the prompt. {longer_context(subject, max_length, prompt + 1)}"
     else:
         explanation = "Without chunked context a prompt must fit in one step. The request's max_tokens plays no part."
         fix = longer_steps(subject, prompt or 0)
         if not (is_step or subject.deployment.host):
             fix += " In Triton the switch is enable_chunked_context."
-        if not longest:
+        if not max_length:
             fix += f" {subject.spell(Key.MAX_SEQ_LEN)} must allow it too."
         if not is_step and subject.has(INPUT_LIMIT_IS_BUILT) is None:
             fix += " Before 0.11 the limit is --max_input_len, and needs a rebuild."

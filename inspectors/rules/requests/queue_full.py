@@ -1,7 +1,7 @@
 """Requests are refused because the server's queue is full.
 
-More arrive than the server finishes, and it has a limit on how many may wait. A longer queue absorbs bursts. Under a
-steady overload it only makes every request wait longer.
+More requests arrive than the server finishes, and it has a limit on how many may wait. A longer queue absorbs bursts.
+Under a steady overload it only makes every request wait longer.
 """
 
 from collections.abc import Iterator
@@ -43,7 +43,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         limit = logged_number(seen[0], "limit") or subject.facts.count(RequestKey.QUEUE_LIMIT)
         yield error(
             title="Requests are refused because the queue is full" + (f" at its limit of {limit:,}" if limit else ""),
-            explanation="They arrive faster than the server finishes them.",
+            explanation="Requests arrive faster than the server finishes them.",
             fix=f"Raise {spell_or(subject, RequestKey.QUEUE_LIMIT, 'max_queue_size')} to absorb bursts, at the cost of "
             "longer waits. For a steady load, lower the clients' concurrency or add a replica.",
             evidence=[subject.facts.stated(RequestKey.QUEUE_LIMIT)],

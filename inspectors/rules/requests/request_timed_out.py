@@ -73,7 +73,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     fix = "Raise the timeout of the client and of any proxy, stream the answer, or lower max_tokens or the concurrency."
     if timeouts and timeouts[0].message is QUEUE_TIMED_OUT:
         title = "Requests timed out while they waited in the server's queue"
-        explanation = "More arrive than the server finishes, and it drops those that have waited too long."
+        explanation = "More requests arrive than the server finishes, and it drops those that have waited too long."
         fix = "Lower the clients' concurrency or add a replica, or raise the server's limit on waiting time."
     elif timeouts:
         who = "A proxy" if timeouts[0].message is PROXY_TIMED_OUT else "The client"

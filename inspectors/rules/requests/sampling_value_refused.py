@@ -159,7 +159,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     yield error(
         certainty=CERTAIN if seen else LIKELY,
         title=f"The request's {name}{f' of {value}' if value else ''} is not a value that the server accepts",
-        explanation="It checks the sampling parameters before it generates, and refuses the whole request.",
+        explanation="The server checks the sampling parameters before it generates, and refuses the whole request.",
         fix=f"In the request, {name} must be {allowed}. {_alternative(subject, name, value)}",
         evidence=[*seen, field],
         patch=edits.change(field, better) if better is not None else None,

@@ -1,6 +1,6 @@
 """A request has a token id that the model does not have.
 
-It was made by another model's tokenizer, or the tokenizer has had tokens added that the model's embedding lacks.
+The id was made by another model's tokenizer, or the tokenizer has had tokens added that the model's embedding lacks.
 """
 
 from collections.abc import Iterator

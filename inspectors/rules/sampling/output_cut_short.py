@@ -143,8 +143,8 @@ def _model_cap(subject: Subject, cut: Exchange | None, sent: Request | None) -> 
         severity=WARNING if reached or exceeds else INFO,
         certainty=CERTAIN if reached else predicted,
         title=f"Answers are cut at {cap.whole:,} tokens by max_new_tokens in the model's generation_config.json",
-        explanation=f"It is the default for requests, and before {subject.ends_in(MODEL_FILE_CAPS_OUTPUT)} a cap "
-        "that a larger max_tokens does not lift.",
+        explanation=f"That value is the default for requests, and before {subject.ends_in(MODEL_FILE_CAPS_OUTPUT)} a "
+        "cap that a larger max_tokens does not lift.",
         fix="Remove max_new_tokens from that file, or restart with --generation-config vllm, which drops the file's "
         "sampling values too.",
         evidence=[cap, asked],
@@ -169,7 +169,7 @@ def _context(subject: Subject, cut: Exchange | None, sent: Request | None) -> Pr
         severity=WARNING if left < 1024 or cut else INFO,
         certainty=CERTAIN if seen or cut else LIKELY,
         title=f"The output is cut to {max(left, 0):,} tokens at most, which is what the prompt leaves of {limit:,}",
-        explanation="The prompt and the output share the longest sequence, and generation stops when it is full.",
+        explanation="The prompt and the output share the context, and generation stops when it is full.",
         fix=f"Shorten the prompt, or ask for fewer tokens. {longer_context(subject, limit, needed)}",
         evidence=[*seen, asked, subject.facts.stated(Key.MAX_SEQ_LEN)],
     )

@@ -21,22 +21,23 @@ from inspectors.facts.symptom import Symptom
 
 PROBABILITIES_NAN = Message("probability tensor contains either", "Out of range float values are not JSON compliant")
 
-_BANGS = answer("!" * 40, "length")
-_SOUP = answer("theщи的ing한국olaعلىtedของ漢abcдяxy" * 2, "length")
+_EXCLAMATIONS = answer("!" * 40, "length")
+_GIBBERISH = answer("theщи的ing한국olaعلىtedของ漢abcдяxy" * 2, "length")
 
 
 @rule(
     Scope.ENGINE,
     examples=[
         Example(
-            model_config() + serve("--dtype float16") + _BANGS,
+            model_config() + serve("--dtype float16") + _EXCLAMATIONS,
             expect="its output is garbage, likely from an overflow in float16",
         ),
         Example(
-            serve("--kv-cache-dtype fp8") + _SOUP, expect="The output is gibberish, possibly from the fp8 KV cache"
+            serve("--kv-cache-dtype fp8") + _GIBBERISH, expect="The output is gibberish, possibly from the fp8 KV cache"
         ),
         Example(
-            serve() + chat(temperature=1.9) + _SOUP, expect="The output is gibberish, likely from a temperature of 1.9"
+            serve() + chat(temperature=1.9) + _GIBBERISH,
+            expect="The output is gibberish, likely from a temperature of 1.9",
         ),
         Example(
             serve("--dtype half") + answer("", "length"),
@@ -83,8 +84,10 @@ def check(subject: Subject) -> Iterator[Problem]:
         evidence += [dtype, facts.get(Key.DTYPE, Standing.DECLARED)]
     elif cache and cache.value in ("fp8", "int8", "nvfp4"):
         title = f"{what}, possibly from the {cache} KV cache"
-        explanation = "A quantised cache needs scales that fit the model, and some models and kernels fail without."
-        fix = f"Run without {subject.spell(Key.KV_DTYPE)} {cache}{again}. The pool then holds fewer tokens."
+        explanation = (
+            "A quantised cache needs scales that fit the model, and some models and kernels fail without them."
+        )
+        fix = f"Run without {subject.spell(Key.KV_DTYPE)} {cache}{again}. The KV cache then holds fewer tokens."
         evidence.append(cache)
     elif weights:
         title = f"{what}, possibly from the {weights} quantisation"

@@ -81,7 +81,9 @@ def check(subject: Subject) -> Iterator[Problem]:
         explanation += f"This request has {f'repetition_penalty {penalty}' if penalty else 'no repetition penalty'}"
         explanation += f" and temperature {sent['temperature']}." if "temperature" in sent else "."
     else:
-        explanation += "The request was not handed over; if it sends none of these, decoding is greedy with no penalty."
+        explanation += (
+            "The request is not among the inputs. If it sends none of these, decoding is greedy with no penalty."
+        )
     yield warning(
         certainty=LIKELY if sent else POSSIBLE,
         title=f"{title}, {'likely' if sent else 'possibly'} because the model's sampling defaults are not used",

@@ -109,7 +109,7 @@ def check(subject: Subject) -> Iterator[Problem]:
 
     if (ignore := sent.field("ignore_eos") if sent else None) and ignore.flag:
         if seen:
-            explanation = "It is meant for benchmarks, which want a fixed number of tokens."
+            explanation = "ignore_eos is meant for benchmarks, which want a fixed number of tokens."
             yield problem("because the request sets ignore_eos", explanation, "Remove ignore_eos.", ignore, False)
     elif (
         end_id and (end_id.whole or 0) >= 0 and usual and _is_wrong(subject, end_id.whole, ids, turn_end_id, bool(seen))
