@@ -263,4 +263,4 @@ def test_the_diagnosis_notices_a_server_that_dies(page, tmp_path):
         expect(visit(page, live.url).locator("h1")).to_contain_text("Nothing wrong was found")
         doomed.process.kill()
         expect(page.locator(".notice")).to_contain_text("connection refused")
-        expect(page.locator("h3")).to_contain_text("has given no reading")
+        expect(page.locator("h3")).to_contain_text("has not answered")

@@ -113,7 +113,7 @@ PHASES = {
         edge_engine(16, 16384) + "CUDA runtime error in cudaMalloc: out of memory",
         "32 GiB.*--maxBatchSize",
     ),
-    "unknown": (OOM, "do not show when"),
+    "unknown": (OOM, "do not show in which phase"),
     "others": (vllm_log() + frames("load_model") + torch_failure(6), "other processes hold 15.94 GiB"),
     "others, old wording": (vllm_log() + OLD.format(5.1, 5.2), "other processes"),
     "others, in a container": (
@@ -237,3 +237,21 @@ def docker(*choices):
 )
 def test_containers_share_a_gpu_only_where_the_file_says_so(text, shared):
     assert ("servers-overfill-one-gpu" in rule_ids(report_of(text))) == shared
+
+
+def test_the_phase_is_read_from_the_top_of_a_traceback_that_many_ranks_interleave():
+    other_ranks = frames(*["forward"] * 140)
+    traceback = frames("profile_run") + other_ranks + frames("embed_multimodal") + other_ranks + frames("load_model")
+    (finding,) = report_of(vllm_log() + traceback + other_ranks + OOM).findings
+    assert "in the profiling run" in finding.title
+
+
+def test_the_frames_of_an_earlier_traceback_do_not_give_the_phase():
+    log = vllm_log() + frames("load_weights") + "INFO waiting\n" * 200 + "INFO Capturing CUDA graphs\n" + OOM
+    assert "capturing CUDA graphs" in report_of(log).findings[0].title
+
+
+@pytest.mark.parametrize(("lines_between", "findings"), [(20, 1), (5000, 2)])
+def test_an_nccl_error_is_folded_only_where_it_belongs_to_the_same_failure(lines_between, findings):
+    log = vllm_log() + OOM + "INFO waiting\n" * lines_between + "RuntimeError: NCCL error: unhandled cuda error\n"
+    assert len(report_of(log).findings) == findings

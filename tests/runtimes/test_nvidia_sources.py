@@ -67,7 +67,7 @@ def test_the_shortest_of_several_windows_is_not_what_the_pool_holds():
         "Old: (512, 32768), New: (512, 9600)\n"
         "[TensorRT-LLM][WARNING] maxSequenceLen is reduced to maxAttentionWindow: 9600\n"
     )
-    assert titles(report_of(log)) == ["The KV cache holds 9,600 tokens, less than the longest sequence"]
+    assert titles(report_of(log)) == ["The KV cache holds 9,600 tokens, less than the max sequence length"]
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,10 @@
-"""What the live rules share."""
+"""What the live rules ask about the watched servers and GPUs."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from inspectors.calculators.tracks import Point, track
+from inspectors.diagnosis.context.memory.advice import fp8_cache
 from inspectors.diagnosis.rule import Subject
 from inspectors.facts.fact import Evidence
 from inspectors.facts.keys import Key
@@ -16,7 +17,7 @@ class Watched(NamedTuple):
     model: LiveModel
     points: Window[Point]
     subject: Subject
-    """With the model's own engine, if it has one."""
+    """It has the model's own engine, if there is one."""
     address: str
 
     def quote(self, text: str) -> Evidence:
@@ -35,15 +36,16 @@ def watched_models(subject: Subject) -> Iterator[Watched]:
 
 
 def is_starved(point: Point) -> bool:
+    """Whether the KV cache is full while requests wait for it."""
     model = point.model
-    # That engine's gauge leaves out what has not yet left its executor's queue.
+    # TensorRT-LLM's gauge of waiting requests leaves out those still in its executor's queue.
     hidden = model.waiting_requests is None or model.gauges_lag is None
     full = (model.kv_usage or 0) >= FULL and not point.resting
     return full and bool(model.queued or (hidden and point.moved and (model.kv_usage or 0) >= NEARLY_EXHAUSTED))
 
 
 def ways_to_more_cache(subject: Subject) -> str:
-    """The ways to a larger pool that this server has not used, as the start of a sentence."""
+    """The ways to a larger KV cache that this server has not used, as a sentence without its full stop."""
     facts, ways = subject.facts, []
     budget, fraction = subject.engine.kv if subject.engine else None, facts.stated(Key.FRACTION)
     if budget and budget.limit == "token cap":
@@ -52,9 +54,9 @@ def ways_to_more_cache(subject: Subject) -> str:
         return f"Raise {subject.spell(forced.key)} from {forced}, and restart"
     if fraction and isinstance(fraction.value, float) and fraction.value < 0.9:
         ways.append(f"raise {subject.spell(Key.FRACTION)} from {fraction} if the GPU has memory free")
-    if facts.text(Key.KV_DTYPE) not in ("fp8", "int8", "nvfp4"):
-        ways.append("use an 8-bit KV cache, which holds twice the tokens")
-    return f"With a restart, {', or '.join(ways or ['spread the model over more GPUs'])}"
+    if fp8 := fp8_cache(subject):
+        ways.append(f"{fp8}, which holds twice the tokens")
+    return f"For a larger KV cache after a restart, {', or '.join(ways or ['spread the model over more GPUs'])}"
 
 
 def gpu_uses(subject: Subject) -> list[GpuUse]:
@@ -67,7 +69,7 @@ def gpu_in(machine: Machine, gpu: Gpu) -> Gpu:
 
 
 def has_stayed(subject: Subject, gpu: Gpu, process: GpuProcess) -> bool:
-    """It is not just passing, as a worker does while its server shuts down."""
+    """Whether the process was there in every recent reading. A worker lingers briefly when its server shuts down."""
 
     def is_there(machine: Machine) -> bool:
         return any((p.pid, p.orphan_of) == (process.pid, process.orphan_of) for p in gpu_in(machine, gpu).processes)

@@ -9,9 +9,9 @@ class MemoryKey(AnyKey):
     QUANTISE_ON_LOAD = "quantise_on_load", "Weights quantised while they load"
     LOADER = "weight_loader", "Weights' load format"
     KEEPS_LOGITS = "keeps_prompt_logits", "Logits kept for every prompt token", Unit.FLAG
-    GRAPH_BATCH = "graph_batch", "Largest batch with a CUDA graph", Unit.COUNT
-    MEDIA_LIMIT = "media_in_trial_run", "Images and videos in the trial run"
-    ADMISSION = "admission_caution", "Caution in admitting requests", Unit.NUMBER
+    GRAPH_BATCH = "graph_batch", "Max batch size with a CUDA graph", Unit.COUNT
+    MEDIA_LIMIT = "media_limit", "Max images and videos per prompt"
+    ADMISSION = "admission_caution", "Schedule conservativeness", Unit.NUMBER
     GPU_TENSOR_POOL = "gpu_tensor_pool", "GPU pool for tensors between models"
     WORKSPACE = "attention_workspace", "FlashInfer's workspace"
     BATCH_SENT = "batch_sent", "Batch size of the requests", Unit.COUNT

@@ -63,8 +63,8 @@ def check(subject: Subject) -> Iterator[Problem]:
             severity=WARNING if chunking else INFO,
             certainty=LIKELY,
             title="Chunked context was turned off, because the engine does not support it",
-            explanation="It needs paged context FMHA, a KV cache and a model with no recurrent layers. Without it, a "
-            "prompt longer than max_num_tokens is refused.",
+            explanation="Chunked context needs paged context FMHA, a KV cache and a model with no recurrent layers. "
+            "Without it, a prompt longer than max_num_tokens is refused.",
             fix=f"If the engine lacks those kernels, rebuild it with {subject.spell(Key.PAGED_FMHA)} enable.",
             evidence=[*disabled, chunking],
         )

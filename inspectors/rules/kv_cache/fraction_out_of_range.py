@@ -59,8 +59,8 @@ def check(subject: Subject) -> Iterator[Problem]:
             title=f"{setting} is read as {share}, which is not between 0 and 1"
             if outside
             else f"{setting} is not between 0 and 1",
-            explanation=f"It is a share, not a percentage or a size, and {subject.runtime} does not start with any "
-            "other value.",
+            explanation=f"The value is a fraction, not a percentage or a size, and {subject.runtime} does not start "
+            "with any other value.",
             fix=f"Set {setting} to a plain decimal below 1, such as {meant:g}.",
             evidence=[*refused, share, written],
             patch=edits.change(written, meant) if outside and written and written.value == value else None,

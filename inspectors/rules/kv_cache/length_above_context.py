@@ -1,4 +1,4 @@
-"""The longest sequence is set above the model's context.
+"""The max sequence length is set above the model's context.
 
 vLLM and SGLang derive the context from the model's config and its RoPE scaling, and refuse a longer one. An
 environment variable silences the refusal, but positions that the model never saw then give nonsense. Without the

@@ -1,6 +1,6 @@
 """The engine's config and the log disagree on what one token takes, so they describe different engines.
 
-The server loads another folder than the one that was handed over, or the engine was rebuilt since. A model's own
+The server loads another folder than the one among the inputs, or the engine was rebuilt since. A model's own
 config is not judged this way: it does not say how the engine was quantised or split.
 """
 
@@ -31,7 +31,8 @@ def check(subject: Subject) -> Iterator[Problem]:
             certainty=LIKELY,
             title=f"The engine's config gives {kv.contradicted_bytes_per_token:,} KV bytes per token, and the log "
             f"about {kv.bytes_per_token:,}",
-            explanation="They do not describe the same engine, so findings that compare the two may not apply.",
-            fix="Check which engine folder the server loads, and hand over that folder's config.json.",
+            explanation="The config and the log describe different engines, so findings that compare them may not "
+            "apply.",
+            fix="Check which engine folder the server loads, and add that folder's config.json as a source.",
             evidence=[subject.facts.get(Key.POOL_BYTES), heads, subject.facts.get(Key.ENGINE_PATH)],
         )

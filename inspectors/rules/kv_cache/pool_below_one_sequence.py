@@ -1,16 +1,17 @@
-"""The KV pool cannot hold one sequence of the longest length.
+"""The KV pool cannot hold one sequence of the max length.
 
 vLLM, FastDeploy from 2.4 and early releases of TensorRT-LLM stop. Later ones of TensorRT-LLM start with a warning
-and cut the longest sequence down to the pool, and SGLang starts too, so long prompts are refused. Where the pool is
+and cut the max length down to the pool, and SGLang starts too, so long prompts are refused. Where the pool is
 an estimate and its hopeful end would hold the sequence, the calculator only warns, and a check of the
-deployment stays silent. TensorRT-LLM's PyTorch back end prints the same warning for the small pool of its trial run,
-which does not count.
+deployment stays silent. TensorRT-LLM's PyTorch back end prints the same warning for the small pool of its profiling
+run, which does not count.
 """
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from inspectors.diagnosis import edits
+from inspectors.diagnosis.context.memory.advice import fp8_cache
 from inspectors.diagnosis.context.memory.budget import (
     MAX_FRACTION,
     built_overheads,
@@ -80,11 +81,11 @@ _LAUNCH = "vllm serve meta-llama/Llama-3.1-8B-Instruct --port 8000"
         ),
         Example(
             triton_log("maxTokensInPagedKvCache must be large enough to process at least 1 sequence to completion"),
-            expect="The KV cache cannot hold one sequence of the longest length",
+            expect="The KV cache cannot hold one sequence of the max length",
         ),
         Example(
             triton_log("maxTokensInPagedKvCache (128) must be large enough to process at least 1 sequence"),
-            expect="The KV cache holds 128 tokens, less than the longest sequence",
+            expect="The KV cache holds 128 tokens, less than the max sequence length",
         ),
         Example(
             ("kv", "Llama-3.1-8B", "--runtime", "vllm", "--gpu", "L4"),
@@ -172,16 +173,16 @@ def _longest_that_fits(subject: Subject, kv: KvBudget | None) -> int | None:
 
 
 def _ends_while_profiling(subject: Subject) -> bool:
-    """The log shows a start that sizes its pool by a trial run, and stops before the result."""
+    """The log shows a start that sizes its pool by a profiling run, and stops before the result."""
     began = str(subject.facts.get(Key.BACKEND, Standing.OBSERVED)) == "pytorch"
     return began and Key.KV_BUDGET not in subject.facts and subject.deployment.outcome is not Outcome.STARTED
 
 
 def _cuts(subject: Subject) -> tuple[list[Symptom], int | None]:
-    """The lines that cut the longest sequence, and the length that the logged pool is short of.
+    """The lines that cut the max sequence length, and the length that the logged pool is short of.
 
-    A cut from before the pool's memory is measured belongs to a trial pool. It still gives the length, which is all
-    that is left when many ranks' trial lines have crowded out the real ones.
+    A cut from before the pool's memory is measured belongs to the profiling run's pool. It still gives the length,
+    which is all that is left when many ranks' lines of that run have crowded out the real ones.
     """
     facts, cuts = subject.facts, subject.symptoms(POOL_SHRANK_LIMITS)
     if not (measured := facts.get(Key.KV_BUDGET, Standing.OBSERVED)):
@@ -199,9 +200,9 @@ def _figure(symptoms: list[Symptom], name: str) -> int | None:
 
 def _explain(subject: Subject, shortage: Shortage, seen: list[Symptom]) -> Problem:
     facts, holds, length = subject.facts, shortage.holds, shortage.length
-    title = "The KV cache cannot hold one sequence of the longest length"
+    title = "The KV cache cannot hold one sequence of the max length"
     if holds:
-        one = f"one sequence of {length:,}" if length and length > holds else "the longest sequence"
+        one = f"one sequence of {length:,}" if length and length > holds else "the max sequence length"
         about = "about " if shortage.estimated else ""
         title = f"The KV cache holds {about}{holds:,} tokens, less than {one}"
     effect = "refuses to start" if shortage.stops else "refuses requests that are longer than the pool"
@@ -211,7 +212,7 @@ def _explain(subject: Subject, shortage: Shortage, seen: list[Symptom]) -> Probl
     missing = None
     if sizes := next((each.details for each in seen if "needed" in each.details), None):
         needed, available = (parse_size(sizes[name]).bytes for name in ("needed", "available"))
-        explanation += f" It needs {format_bytes(needed)}, and the model leaves {format_bytes(available)}."
+        explanation += f" One sequence needs {format_bytes(needed)}, and the model leaves {format_bytes(available)}."
         missing = needed - available
     elif holds and length and shortage.kv and shortage.kv.bytes_per_token:
         missing = (length - holds) * shortage.kv.bytes_per_token
@@ -248,8 +249,8 @@ def _explain(subject: Subject, shortage: Shortage, seen: list[Symptom]) -> Probl
     is_highest = facts.stated(Key.FRACTION) and fraction >= MAX_FRACTION
     if subject.job().sizing.fraction_of and not is_highest and (enough or 0) <= MAX_FRACTION:
         ways.append(f"raise {name} to {enough:g}" if enough else f"raise {name}")
-    if facts.text(Key.KV_DTYPE) != "fp8":
-        ways.append("use an FP8 KV cache")
+    if fp8 := fp8_cache(subject):
+        ways.append(fp8)
     ways += ["quantise the weights", f"or use more GPUs ({subject.spell(Key.TP)})"]
     fix = f"{upper_first(shorter)}. To keep the length, {', '.join(ways)}.{built_overheads(subject)}"
     return error(title=title, explanation=explanation, fix=fix, evidence=[], patch=shorten)
@@ -263,11 +264,12 @@ def _shorter(subject: Subject, shortage: Shortage) -> tuple[str, Edit | None]:
         unsure = not (subject.facts.version or subject.facts.stated(Key.FRACTION)) and subject.deployment.kinds
         less = max((kv.fraction or 0) - 0.9, 0) * kv.total_bytes / (kv.kv_memory_bytes or 1) if unsure else 0
         holds = int(holds * max(kv.blocks_range[0] / kv.blocks - less, 0))
-    verb = "rebuild the engine with a lower" if is_built(subject) else "lower"
     if not holds:
-        return f"{verb} {name}", None
+        return f"rebuild the engine with a lower {name}" if is_built(subject) else f"lower {name}", None
     most = round_length(holds) if subject.deployment.kinds else holds
-    clause = f"{verb} {name}{',' if is_built(subject) else ' to'} {most} or less"
+    clause = f"lower {name} to {most} or less"
+    if is_built(subject):
+        clause = f"rebuild the engine with a lower {name} ({most} or less)"
     return clause, patch(subject, Key.MAX_SEQ_LEN, most) if most >= MIN_USEFUL_LENGTH else None
 
 

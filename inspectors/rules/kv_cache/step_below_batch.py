@@ -1,4 +1,4 @@
-"""One step has fewer tokens than the batch has sequences.
+"""The max batched tokens are fewer than the max batch size.
 
 Every running sequence adds a token to each step, so vLLM and FastDeploy refuse such a pair of limits.
 """

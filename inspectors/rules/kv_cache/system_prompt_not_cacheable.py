@@ -71,8 +71,8 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield warning(
             certainty=POSSIBLE,
             title=f"{flag} may crash this Qwen3-VL engine with an illegal memory access",
-            explanation=f"That has been reported. {subject.runtime} overruns GPU memory when it saves an FP8 KV cache, "
-            "and the engine's config does not record the type.",
+            explanation=f"Such a crash has been reported. {subject.runtime} overruns GPU memory when it saves an FP8 "
+            "KV cache, and the engine's config does not record the type.",
             fix=f"Remove {flag}, or run with --debug and check that the KVCache(dtype=…) line does not say kFP8.",
             evidence=[saves, subject.facts.version_fact],
         )

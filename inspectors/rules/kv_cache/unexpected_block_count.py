@@ -3,7 +3,7 @@
 The rule shows both counts, and each single change that would explain the gap. It does not pick one: a log that has
 only the memory line and the block count cannot tell them apart.
 
-It stays silent when a round fraction gives exactly the logged count and no settings were handed over, and when the
+It stays silent when a round fraction gives exactly the logged count and no settings were given, and when the
 gap is under 5%.
 """
 
@@ -74,7 +74,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         certainty=POSSIBLE,
         title=f"The log shows {kv.logged_blocks:,} KV blocks where about {kv.expected_blocks:,} are expected",
         explanation=f"{memory} holds that many blocks of {kv.block_size} tokens, at {kv.bytes_per_token:,} bytes per "
-        f"token{note}. The inputs do not show why they differ. Any one of these would do it: "
+        f"token{note}. The inputs do not show why they differ. Any one of these would explain it: "
         f"{'; '.join(kv.candidates)}.",
         fix=fix,
         evidence=[

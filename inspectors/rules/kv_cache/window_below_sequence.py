@@ -1,4 +1,4 @@
-"""The attention window is shorter than the longest sequence, and the model is not known to be trained that way.
+"""The attention window is shorter than the max sequence length, and the model is not known to be trained that way.
 
 Tokens older than the window are no longer attended to. Nothing fails: long conversations just lose their beginning.
 The value 2560 is often copied from an example.

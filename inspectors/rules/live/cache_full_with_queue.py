@@ -47,16 +47,16 @@ def check(subject: Subject) -> Iterator[Problem]:
         queue = f"{waiting:,} waiting" if waiting else "a queue that its metrics do not show"
         explanation = "A request cannot start until others finish and free their blocks."
         if waiting and running:
-            explanation += f" The {running:,} running fill the pool; all {running + waiting:,} would need about "
-            explanation += f"{(running + waiting) / running:.1f} times as much."
+            explanation += f" The {running:,} running requests fill the cache. All {running + waiting:,} would need "
+            explanation += f"about {(running + waiting) / running:.1f} times as much."
         if waiting and wait and each.model.gauges_lag is not None:
-            explanation += f" Those that got through waited {format_seconds(wait)} on average."
+            explanation += f" The requests that were scheduled waited {format_seconds(wait)} on average."
         yield warning(
             certainty=CERTAIN if waiting else LIKELY,
             title=f"The KV cache of {each.model.name} has been {usage} full for {lasted}, with {queue}",
             explanation=explanation,
-            fix=f"For now, send it less, or add a replica. {ways_to_more_cache(each.subject)}.",
-            evidence=[each.quote(f"KV use {usage}, {queue}, in {len(stretch.readings)} readings over {lasted}")],
+            fix=f"Reduce the request rate, or add a replica. {ways_to_more_cache(each.subject)}.",
+            evidence=[each.quote(f"KV usage {usage}, {queue}, in {len(stretch.readings)} readings over {lasted}")],
             about=each.model.name,
             ongoing=stretch.ongoing,
         )

@@ -33,7 +33,8 @@ def check(subject: Subject) -> Iterator[Problem]:
                 title=f"{gpu_name(subject, gpu)} has had {plural(count, 'uncorrected ECC error')}{trend}",
                 explanation="A process that touches the damaged memory is ended, and the GPU needs a reset to set it "
                 "aside.",
-                fix="Stop all that uses it, monitors too, and reset it or reboot. If errors recur, have it replaced.",
+                fix="Stop every process on the GPU, including monitors, and reset it or reboot. If errors recur, have "
+                "it replaced.",
                 evidence=[quote_gpu(subject, gpu, f"{count:,} uncorrected errors since the driver was loaded")],
                 about=gpu.label,
             )

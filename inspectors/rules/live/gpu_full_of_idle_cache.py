@@ -64,12 +64,12 @@ def check(subject: Subject) -> Iterator[Problem]:
             title=f"{gpu_name(subject, use.gpu)} is {format_share(use.gpu.used_share or 0)} used, {because}: normal",
             explanation=f"{tenant.name} takes its whole cache at start, so the GPU looks the same whether it is idle "
             f"or overloaded.{alike}",
-            fix="Nothing. Alert on KV use and waiting requests, not on GPU memory.",
+            fix="No change is needed. Alert on KV cache usage and waiting requests, not on GPU memory.",
             evidence=[
                 quote_gpu(
                     subject, use.gpu, f"{format_bytes(use.gpu.used_bytes)} of {format_bytes(use.gpu.total_bytes)}"
                 ),
-                Evidence(health.server.address, None, f"KV use {format_share(usage)}, {health.state}"),
+                Evidence(health.server.address, None, f"KV usage {format_share(usage)}, {health.state}"),
             ],
             about=tenant.name,
         )

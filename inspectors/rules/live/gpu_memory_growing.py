@@ -69,7 +69,7 @@ def _holding(gib: Any) -> dict[str, Any]:
     examples=[
         Example(
             machine(_holding(lambda t: 70 + t / 500), seconds=600),
-            expect="GPU 0 gains 122.88 MiB a minute, and at that rate is full in 73 min",
+            expect="grows by 122.88 MiB a minute, and at that rate the GPU is full in 73 min",
         ),
         Example(machine(_holding(lambda t: 73 if t > 300 else 70), seconds=600), expect=None),
         Example(machine(_holding(lambda t: 70 + t % 100 / 50), seconds=600), expect=None),
@@ -96,9 +96,9 @@ def check(subject: Subject) -> Iterator[Problem]:
             yield Problem(
                 severity=WARNING if left < SOON and seconds >= MIN_SECONDS else INFO,
                 certainty=LIKELY if seconds >= WARM_UP - 5 else POSSIBLE,
-                title=f"{gpu_name(subject, gpu)} gains {format_bytes(slope * 60)} a minute, and at that rate is full "
-                f"in {format_seconds(max(left, 1))}",
-                explanation=f"Its use rose {change} in {format_seconds(seconds)}."
+                title=f"Memory use on {gpu_name(subject, gpu)} grows by {format_bytes(slope * 60)} a minute, and at "
+                f"that rate the GPU is full in {format_seconds(max(left, 1))}",
+                explanation=f"Used memory rose {change} in {format_seconds(seconds)}."
                 + (f" {who} grew most." if who else ""),
                 fix="Plan a restart before then. PyTorch's allocator also grows as larger batches arrive, and then "
                 "levels off; a lower memory fraction leaves it room.",

@@ -26,11 +26,12 @@ from inspectors.facts.live.readings import GpuFault
 def check(subject: Subject) -> Iterator[Problem]:
     for gpu in physical_gpus(subject):
         # The number inside a container need not be the host's.
-        how = f"all that uses it, monitors too, and run nvidia-smi -r -i {gpu.uuid or gpu.index} as root, or reboot."
+        command = f"nvidia-smi -r -i {gpu.uuid or gpu.index}"
+        how = f"every process on the GPU, including monitors, and run {command} as root, or reboot."
         if GpuFault.NEEDS_RESET in gpu.faults:
             yield error(
                 title=f"{gpu_name(subject, gpu)} cannot be used until it is reset",
-                explanation="The driver says so. Processes that use it fail or hang.",
+                explanation="The driver reports that the GPU needs a reset. Processes that use it fail or hang.",
                 fix=f"Note the Xid lines in dmesg. Then stop {how}",
                 evidence=[quote_gpu(subject, gpu, GpuFault.NEEDS_RESET.value)],
                 about=gpu.label,
@@ -38,8 +39,8 @@ def check(subject: Subject) -> Iterator[Problem]:
         elif GpuFault.REPAIR_PENDING in gpu.faults:
             yield info(
                 title=f"{gpu_name(subject, gpu)} has a memory repair that waits for a reset",
-                explanation="It has found damaged memory, and sets that aside for good at its next reset.",
-                fix=f"When it can be spared, stop {how}",
+                explanation="The GPU has found damaged memory, and retires it at its next reset.",
+                fix=f"When the GPU can be spared, stop {how}",
                 evidence=[quote_gpu(subject, gpu, GpuFault.REPAIR_PENDING.value)],
                 about=gpu.label,
             )

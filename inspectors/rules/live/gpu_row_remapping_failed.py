@@ -28,7 +28,8 @@ def check(subject: Subject) -> Iterator[Problem]:
             yield warning(
                 title=f"{gpu_name(subject, gpu)} has damaged memory that it could not repair",
                 explanation="A row could not be remapped to a spare one, so ECC errors can recur after a reset.",
-                fix="Move the work off it, and give its supplier the output of nvidia-smi -q -d ROW_REMAPPER.",
+                fix="Move the workload off this GPU, and give its supplier the output of nvidia-smi -q -d "
+                "ROW_REMAPPER.",
                 evidence=[quote_gpu(subject, gpu, GpuFault.REMAP_FAILED.value)],
                 about=gpu.label,
             )

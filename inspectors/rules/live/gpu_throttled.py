@@ -23,7 +23,7 @@ def _judge(subject: Subject, gpu: Gpu) -> Iterator[Problem]:
     reasons, heat = listed(_reasons(gpu)), f", at {gpu.temperature_c} °C" if gpu.temperature_c else ""
     yield warning(
         title=f"{gpu_name(subject, gpu)} has been slowed by {reasons} for {format_seconds(stretch.seconds)}{heat}",
-        explanation="Tokens come more slowly, on every rank that works in step with it.",
+        explanation="Generation slows down, also on every rank that works in step with this GPU.",
         fix=f"Check its {'airflow and fans' if 'heat' in reasons else 'power supply, cables and cooling'}. "
         "nvidia-smi -q -d PERFORMANCE shows the reasons.",
         evidence=[quote_gpu(subject, gpu, f"throttled by {reasons}{heat}")],

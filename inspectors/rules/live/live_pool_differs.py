@@ -42,7 +42,7 @@ def check(subject: Subject) -> Iterator[Problem]:
                 fix = "Add the log of the running start."
                 if live.value < logged.value:
                     severity = WARNING
-                    explanation += " This one had less memory, or other settings."
+                    explanation += " The running server had less memory, or other settings."
                     fix += " Check who else holds the GPU."
                 yield Problem(
                     severity=severity,

@@ -42,15 +42,15 @@ def check(subject: Subject) -> Iterator[Problem]:
     if window.throughout(_unexplained):
         yield error(
             title=f"{now.address} answers, and fails its own health check",
-            explanation="Its engine has died, or has not finished starting. A load balancer that asks will send it "
-            "nothing.",
-            fix="Add its log as a source for the cause. An engine that has died needs a restart.",
+            explanation="Its engine has died, or has not finished starting. A load balancer that checks its health "
+            "will send it no requests.",
+            fix="Add the server's log as a source to find the cause. An engine that has died needs a restart.",
             evidence=[Evidence(now.address, None, "not ready")],
         )
     if names := _in_state(now, "ASLEEP"):
         yield warning(
             title=f"{listed(names)} is asleep",
-            explanation="It has given up its GPU memory on request, and serves nothing until it is woken.",
+            explanation="The engine has released its GPU memory on request, and serves nothing until it is woken.",
             fix="Wake it with POST /wake_up, once the GPU has room for it again.",
             evidence=[Evidence(now.address, None, f"{listed(names)}: asleep")],
             about="asleep",
@@ -60,7 +60,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield warning(
             title=f"{listed(names)} has been loading for {format_seconds(loading.seconds)}",
             explanation="Requests for a model that is not yet loaded fail. A large one can take many minutes.",
-            fix="Wait while its log moves. If the log has stopped, add it as a source.",
+            fix="Wait while its log shows progress. If the log has stopped, add it as a source.",
             evidence=[Evidence(now.address, None, f"{listed(names)}: LOADING")],
             about="loading",
         )

@@ -42,7 +42,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     yield warning(
         certainty=LIKELY,
         title=f"{who} {format_bytes(held) if held else 'memory'} on {where}",
-        explanation="It serves nothing, and a new server will not find that memory free.",
+        explanation="An orphaned worker serves no requests, and a new server will not find that memory free.",
         fix=f"End it with kill {' '.join(pids)}, and with kill -9 if it stays.",
         evidence=[quote_gpu(subject, gpu, f"pid {p.pid} {p.name}, {format_bytes(p.used_bytes)}") for gpu, p in found],
     )

@@ -42,8 +42,8 @@ def check(subject: Subject) -> Iterator[Problem]:
             fix += f" Or set {each.subject.spell(Key.MAX_BATCH_SIZE)} below {running:,}, so that requests wait instead."
         yield warning(
             title=title,
-            explanation="The KV cache ran out while requests were generating. Each one that is evicted stops in "
-            "mid-answer, and its prompt is computed again.",
+            explanation="The KV cache ran out while requests were generating. A preempted request pauses in the middle "
+            "of its reply, and its prompt is computed again.",
             fix=fix,
             evidence=[each.quote(f"{seen} over {span}")],
             about=name,

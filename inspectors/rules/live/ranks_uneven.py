@@ -51,8 +51,8 @@ def _queues(subject: Subject) -> Iterator[Problem]:
                 f"{least.rank} runs only {least.active_requests:,}",
                 explanation=f"The data-parallel ranks have been this uneven for {format_seconds(stretch.seconds)}. A "
                 "request stays on the rank that it was given to.",
-                fix="Route by load rather than in turn or by session, and check that the idle rank gets requests at "
-                "all.",
+                fix="Route by load rather than round-robin or by session, and check that the idle rank gets requests "
+                "at all.",
                 evidence=[
                     each.quote(f"rank {r.rank}: {r.active_requests:,} running, {r.waiting_requests or 0:,} waiting")
                     for r in pair
@@ -91,7 +91,7 @@ def _gpus(subject: Subject, host: Host, tenant: Tenant, ranks: list[Gpu]) -> Ite
             f"{least.label}",
             explanation="Tensor-parallel ranks hold equal shares. An encoder, or the other ranks' CUDA contexts, can "
             "add to one, and that one runs out of memory first.",
-            fix="If the fuller GPU is short of memory, lower the memory fraction, or move what is extra to another "
+            fix="If the fuller GPU is short of memory, lower the memory fraction, or move the extra load to another "
             "GPU.",
             evidence=[quote_gpu(subject, gpu, format_bytes(size)) for size, gpu in ((high, most), (low, least))],
             about=f"{tenant.name} memory",

@@ -57,8 +57,8 @@ def check(subject: Subject) -> Iterator[Problem]:
         elif rejected >= max(MIN_FAILURES, total):
             yield warning(
                 title=f"{name} refused {rejected:,} of {rejected + total:,} requests in {span}",
-                explanation="They got a 4xx status. The usual causes are a prompt that is too long, a wrong model name "
-                "and a wrong API key.",
+                explanation="These requests got a 4xx status. The usual causes are a prompt that is too long, a wrong "
+                "model name and a wrong API key.",
                 fix="Paste a client's error, or add the server's log, and correct the request.",
                 evidence=[each.quote(f"4xx answers rose by {rejected:,} and successes by {succeeded:,} over {span}")],
                 about=name,

@@ -41,12 +41,12 @@ def _cause(each: Watched, running: int | None) -> tuple[str, str]:
     if model.gauges_lag is None:
         return (
             "This scheduler reserves blocks for each request's max_tokens, and its gauge can count host blocks, so "
-            "the cache may be the limit all the same.",
+            "the cache may still be the limit.",
             f"Add a replica, or have clients ask for fewer max_tokens. {ways_to_more_cache(subject)}.",
         )
     return (
         "The batch may be at its limit, or prompts arrive faster than they are processed.",
-        f"Add a replica. If {running or 'the running count'} is its {subject.spell(Key.MAX_BATCH_SIZE)}, raise that.",
+        f"Add a replica. If {subject.spell(Key.MAX_BATCH_SIZE)} is {running or 'reached'}, raise it.",
     )
 
 
@@ -57,20 +57,18 @@ def _cause(each: Watched, running: int | None) -> tuple[str, str]:
             serving(waiting_requests=30, max_requests=8),
             expect="Add a replica, or raise --max-num-seqs from 8, which takes a restart",
         ),
-        Example(
-            serving(waiting_requests=30, kv_usage=None), expect="Add a replica. If 8 is its --max-num-seqs, raise that"
-        ),
+        Example(serving(waiting_requests=30, kv_usage=None), expect="If --max-num-seqs is 8, raise it"),
         Example(
             in_triton(waiting_requests=30, kv_usage=0.6),
             expect="Add a replica, or have clients ask for fewer max_tokens",
         ),
         Example(
             serving(600, waiting_requests=50, kv_usage=lambda t: 0.98 if t < 480 else 0.6),
-            expect="llm has had a queue for 10 min, of 50 requests at last count",
+            expect="llm has had a queue for 10 min, with 50 requests waiting",
         ),
         Example(
             serving(600, waiting_requests=lambda t: 50 if t > 480 or t % 4 == 0 else 0),
-            expect="llm has had a queue for 4 min, of 50 requests at last count",
+            expect="llm has had a queue for 4 min, with 50 requests waiting",
         ),
         Example(
             in_triton(**_PLAIN, pending_requests=30, queue_ns=lambda t: t * 8 * 10**9, compute_ns=lambda t: t * 10**9),
@@ -95,7 +93,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         if model.serves_llm:
             cause, fix = _cause(each, stretch.last.model.active_requests)
             usage = stretch.last.model.kv_usage
-            cache = "Its KV use is unknown." if usage is None else f"The KV cache is {format_share(usage)} used."
+            cache = "KV usage is unknown." if usage is None else f"The KV cache is {format_share(usage)} used."
             explanation = f"{cache} {cause}"
         elif (wait := during.queue_time) and wait > max(work := during.compute_time or 0, NOTICEABLE_WAIT):
             explanation = (
@@ -109,7 +107,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         lasted = format_seconds(stretch.seconds)
         yield warning(
             certainty=LIKELY,
-            title=f"{model.name} has had a queue for {lasted}, of {waiting:,} requests at last count",
+            title=f"{model.name} has had a queue for {lasted}, with {waiting:,} requests waiting at last count",
             explanation=explanation,
             fix=fix,
             evidence=[each.quote(f"{waiting:,} waiting, in {len(stretch.readings)} readings over {lasted}")],

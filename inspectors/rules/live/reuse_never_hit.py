@@ -1,4 +1,4 @@
-"""KV cache reuse is on, and no request has ever hit it.
+"""Prefix caching (KV cache reuse) is on, and no request has ever hit it.
 
 Reuse matches whole blocks from the first token on. A date, a user name or a request id at the start of the prompt makes
 every prompt differ. It is reported once 50 requests have finished, while more are arriving.
@@ -20,7 +20,7 @@ MIN_REQUESTS = 50
     examples=[
         Example(
             serving(reuse_hits=0, reuse_queries=lambda t: 90_000 + 500 * t),
-            expect="KV cache reuse is on for llm, and none of 1,120 requests has hit it",
+            expect="is on for llm, and none of 1,120 requests has hit it",
         ),
         Example(serving(reuse_hits=16, reuse_queries=lambda t: 90_000 + 500 * t), expect=None),
         Example(serving(reuse_hits=0, reuse_queries=0), expect=None),
@@ -39,10 +39,11 @@ def check(subject: Subject) -> Iterator[Problem]:
             continue
         block = f"first {model.kv_block_size:,} tokens" if (model.kv_block_size or 0) > 1 else "beginning"
         yield info(
-            title=f"KV cache reuse is on for {model.name}, and none of {model.success_count:,} requests has hit it",
+            title=f"Prefix caching (KV cache reuse) is on for {model.name}, and none of {model.success_count:,} "
+            "requests has hit it",
             explanation=f"No two prompts that the cache held at once shared their {block}.",
             fix="If prompts share a system prompt or documents, put those first, and what changes after them. If they "
             "share nothing, nothing is wrong.",
-            evidence=[each.quote(f"0 reuse hits after {model.success_count:,} requests"), setting],
+            evidence=[each.quote(f"0 prefix-cache hits after {model.success_count:,} requests"), setting],
             about=model.name,
         )

@@ -18,7 +18,7 @@ from inspectors.facts.units import format_clock, format_seconds
     examples=[
         Example(
             serving(server={"status": lambda t: "ready" if t < 40 else "unreachable"}),
-            expect="http://localhost:8000 has given no reading for 22 s",
+            expect="http://localhost:8000 has not answered for 22 s",
         ),
         Example(serving(server={"status": lambda t: "ready" if t < 60 else "unreachable"}), expect=None),
         Example(serving(server={"status": "unreachable"}), expect=None),
@@ -33,8 +33,8 @@ def check(subject: Subject) -> Iterator[Problem]:
     last, now = window.readings[-len(missed) - 1], window.latest
     yield error(
         certainty=LIKELY,
-        title=f"{now.address} has given no reading for {format_seconds(now.time - last.time)}",
-        explanation=f"It last answered at {format_clock(last.time)}. It has stopped or hangs, or the way to it is cut.",
+        title=f"{now.address} has not answered for {format_seconds(now.time - last.time)}",
+        explanation=f"It last answered at {format_clock(last.time)}. It has stopped, hangs or cannot be reached.",
         fix="See whether its process still runs, and check the end of its log. docker://NAME and k8s://NAMESPACE/POD "
         "read that with the exit state.",
         evidence=[Evidence(now.address, None, "; ".join(now.problems) or "no answer")],

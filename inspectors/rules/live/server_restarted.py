@@ -77,8 +77,8 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield warning(
             certainty=LIKELY,
             title=f"{address} leads to several servers in turn",
-            explanation="Its start time or its counters go back and forth, as behind a load balancer. Its rates mean "
-            "nothing.",
+            explanation="Its start time or its counters go back and forth, as behind a load balancer. The rates "
+            "computed from them are meaningless.",
             fix="Name each server's own address, or use --prometheus.",
             evidence=[
                 Evidence(address, None, f"{max(len(starts), len(most))} such changes in {len(answers)} readings")
@@ -96,12 +96,12 @@ def check(subject: Subject) -> Iterator[Problem]:
     )
     if others_went_on and not starts:
         names = listed([own[0].model.name for own in falls if own])
-        explanation = "Its counters began anew while the other models' went on."
+        explanation = "Its counters were reset while those of the other models kept rising."
         yield info(
             certainty=LIKELY,
             title=f"{names} was loaded again {ago} ago",
             explanation=explanation,
-            fix="Nothing, if that was meant.",
+            fix="No change is needed if the reload was intended.",
             evidence=evidence,
         )
         return

@@ -1,8 +1,8 @@
-"""A server has work, and nothing in it moves.
+"""A server has requests, and makes no progress on them.
 
-No token, step or finished request has been counted, and the KV use has not changed. A long prompt can look like that
-for a while, so it is possible after 20 seconds and an error after 60. A model that is no LLM gets five times its usual
-time for a request.
+No token, step or finished request has been counted, and the KV usage has not changed. A long prompt can look like that
+for a while, so a stall is possible after 20 seconds and an error after 60. A model that is no LLM gets five times its
+usual time for a request.
 
 TensorRT-LLM's gauges freeze at its last step when it is idle, so its running count proves nothing. It is stalled only
 when requests are queued, and possibly when the step before it in an ensemble has finished several that it never began.
@@ -106,8 +106,12 @@ def check(subject: Subject) -> Iterator[Problem]:
         if not work or len(still) < 3 or (seconds := now - work[1]) < _patience(each):
             continue
         sure, lasted = bool(busy) and seconds >= SURE + (model.gauges_lag or 0), format_seconds(seconds)
-        explanation = "Its metrics still answer, and none of them moves. A rank that has died or hangs in a collective "
-        explanation += "does this." if sure else "does this, and for a short while so does a very long prompt."
+        explanation = (
+            "The server still serves its metrics, but no counter changes. A rank that has died or hangs in a "
+            "collective causes this."
+        )
+        if not sure:
+            explanation += " A very long prompt looks the same for a short while."
         yield Problem(
             severity=ERROR if sure else WARNING,
             certainty=LIKELY if sure else POSSIBLE,

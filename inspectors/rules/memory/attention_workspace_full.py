@@ -42,7 +42,8 @@ def check(subject: Subject) -> Iterator[Problem]:
     needs = f", which needs {format_bytes(needed)}" if needed else ""
     yield error(
         title=f"FlashInfer's workspace is too small for this batch{needs}",
-        explanation="It is a buffer of a fixed size, so free GPU memory and the memory fraction do not help.",
+        explanation="The workspace is a buffer of a fixed size, so free GPU memory and the memory fraction do not "
+        "help.",
         fix=f"Set {name} to {size} (bytes), which takes that much GPU memory. Where the release has no such variable, "
         f"lower {subject.spell(Key.MAX_BATCHED_TOKENS)} or choose another attention backend.",
         evidence=seen,

@@ -37,8 +37,8 @@ def check(subject: Subject) -> Iterator[Problem]:
         yield warning(
             certainty=POSSIBLE,
             title=f"Context logits for a batch of {batch:,} can take {format_bytes(logits.each * batch)} of GPU memory",
-            explanation=f"{logits.sentence} They must fit in what the KV cache leaves, so it may run out of memory "
-            "under load.",
+            explanation=f"{logits.sentence} They must fit in what the KV cache leaves, so the GPU may run out of "
+            "memory under load.",
             fix=f"Lower {with_value(subject, Key.MAX_BATCH_SIZE)} or {with_value(subject, Key.FRACTION)}. If no client "
             "needs "
             "them, rebuild without --gather_context_logits and --gather_all_token_logits.",

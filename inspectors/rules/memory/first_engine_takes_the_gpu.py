@@ -50,9 +50,9 @@ def check(subject: Subject) -> Iterator[Problem]:
                 certainty=POSSIBLE,
                 title=f"{listed([str(each.engine and each.engine.name) for each in group[:4]])} each size their KV "
                 f"cache from what is free on GPU {gpu}",
-                explanation="The first to load takes most of the memory, so a later one gets a tiny cache or runs out "
-                "of memory.",
-                fix=f"Set {subject.spell(Key.MAX_KV_TOKENS)} on each, or lower {subject.spell(Key.FRACTION)} to about "
-                f"{0.8 / len(group):.1g}. Or give each its own gpu_device_ids.",
+                explanation="The first model to load takes most of the memory, so a later one gets a tiny cache or "
+                "runs out of memory.",
+                fix=f"Set {subject.spell(Key.MAX_KV_TOKENS)} on each model, or lower {subject.spell(Key.FRACTION)} to "
+                f"about {0.8 / len(group):.1g}. Or give each its own gpu_device_ids.",
                 evidence=[each.facts.stated(Key.FRACTION) or each.facts.get(Key.ENGINE_PATH) for each in group],
             )

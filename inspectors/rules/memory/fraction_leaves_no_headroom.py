@@ -101,11 +101,11 @@ def check(subject: Subject) -> Iterator[Problem]:
         is_guess = share < 0.99 and not total
         severity, certainty = INFO if subject.started or is_guess else WARNING, POSSIBLE
         explanation = (
-            "They must fit outside the fraction, so the GPU may run out of memory at graph capture or on a long prompt."
+            "Both must fit outside the fraction, so the GPU may run out of memory at graph capture or on a long prompt."
         )
     fix = f"Lower {name} to {lower:g}. The KV cache is then a little smaller."
     if tight:
-        fix = "The weights leave little choice: quantise them or use more GPUs, and then lower it."
+        fix = "The weights need a high fraction. Quantise them or use more GPUs, and then lower the fraction."
     yield Problem(
         severity=severity,
         certainty=certainty,

@@ -87,7 +87,7 @@ def _sharing(subject: Subject, free: float, total: float) -> tuple[str, float | 
     """How to live with the other process, as a sentence with a leading space, and the fraction that it takes."""
     most, load = hundredths(free / total - 0.02), weights_per_gpu(subject)
     if most < 0.05 or (load and load.bytes + GIB > most * total):
-        return " What is free is too little for this model.", None
+        return " The free memory is too little for this model.", None
     return f" To share the GPU, lower {subject.spell(Key.FRACTION)} to {most:g} or less.", most
 
 
@@ -132,8 +132,8 @@ def _unbalanced(subject: Subject, gpu: ListedGpu | None) -> Problem:
     return Problem(
         severity=ERROR if raised or subject.deployment.outcome is Outcome.FAILED else WARNING,
         title=f"Another process occupies one of the server's GPUs, so their free memory is unbalanced{figures}",
-        explanation=f"Every rank gets the KV cache of the fullest GPU, and {subject.runtime} objects when they differ "
-        f"by over a tenth. GPUs of different sizes do the same.{name_holders(holders(subject, gpu))}",
+        explanation=f"The GPU with the least free memory sizes every rank's KV cache, and {subject.runtime} reports "
+        f"a difference of over 10%. GPUs of different sizes cause it too.{name_holders(holders(subject, gpu))}",
         fix="Stop that process (nvidia-smi names it), or pick free GPUs of one size with CUDA_VISIBLE_DEVICES.",
         evidence=[*seen, gpu and gpu.evidence],
     )

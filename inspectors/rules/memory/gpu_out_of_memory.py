@@ -91,7 +91,7 @@ class Failure(NamedTuple):
     Scope.DEPLOYMENT,
     supersedes=["context-logits-outgrow-memory"],
     examples=[
-        Example(_OOM, expect="them or use more GPUs (--tp_size). If later"),
+        Example(_OOM, expect="them or use more GPUs (--tp_size). If it failed later"),
         Example(pool_log(28.59, 7528) + _OOM, expect="The GPU ran out of memory after the KV cache was sized"),
         Example(
             vllm_log() + frames("load_model") + torch_failure(), expect="The GPU ran out of memory loading the model"
@@ -111,7 +111,7 @@ class Failure(NamedTuple):
         Example(
             "Out of memory error on GPU 0. Cannot allocate 1.500000GB memory on GPU 0, 79.0GB memory has been "
             "allocated",
-            expect="them or use more GPUs (the tensor parallel setting). If later",
+            expect="them or use more GPUs (the tensor parallel setting). If it failed later",
         ),
         Example(
             triton_log(
@@ -121,7 +121,7 @@ class Failure(NamedTuple):
         ),
         Example(
             "RuntimeError: CUDA error: CUBLAS_STATUS_NOT_INITIALIZED when calling `cublasCreate(handle)`",
-            expect="them or use more GPUs (the tensor parallel setting). If later",
+            expect="them or use more GPUs (the tensor parallel setting). If it failed later",
         ),
         Example(pool_log(28.59, 7528), expect=None),
         Example("ray.exceptions.OutOfMemoryError: Task was killed due to the node running low on memory.", expect=None),
@@ -161,7 +161,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     explanation += figures.sentence
     is_sure = any(each.message is OUT_OF_GPU_MEMORY for each in seen)
     if not is_sure:
-        explanation += " The library does not give its reason, which is nearly always this."
+        explanation += " The library does not say why it failed, but the cause is nearly always a lack of memory."
     if figures.fragmented:
         fix += (
             f" {format_bytes(figures.idle)} is lost to fragmentation: try "
@@ -195,7 +195,7 @@ def _echoes(subject: Subject, failures: list[Symptom]) -> list[Symptom]:
 
 def _crowded(failure: Failure) -> Problem:
     subject, figures, gpu = failure.subject, failure.allocation, busiest(failure.subject)
-    fix = "Find them with nvidia-smi and stop them, or pick a free GPU with CUDA_VISIBLE_DEVICES."
+    fix = "Find those processes with nvidia-smi and stop them, or pick a free GPU with CUDA_VISIBLE_DEVICES."
     if figures.processes > 2 and figures.processes >= ranks(subject.facts) - 1 > 1:
         fix += " If they are this server's own ranks, they all use one GPU: give each rank its own."
     elif figures.capacity and covers_weights(subject) and (left := 0.95 - figures.others / figures.capacity) > 0.1:
@@ -264,7 +264,7 @@ def _for_device(failure: Failure) -> Problem:
         title="The GPU was already full: CUDA ran out of memory before any weights were loaded",
         explanation="Even a CUDA context did not fit, so another process holds the GPU. It is often a worker of an "
         "earlier run.",
-        fix="Find it with nvidia-smi and stop it, or pick a free GPU with CUDA_VISIBLE_DEVICES.",
+        fix="Find that process with nvidia-smi and stop it, or pick a free GPU with CUDA_VISIBLE_DEVICES.",
         evidence=[],
     )
 
@@ -289,7 +289,7 @@ def _for_weights(failure: Failure) -> Problem:
             cause = "Quantising or repacking weights while they load needs room for the originals too."
             fix = f"Load a checkpoint that is already quantised, or raise {subject.spell(Key.TP)}."
         else:
-            cause = "They would fit an empty GPU, so another process holds part of it, or a second model is loading."
+            cause = "The weights would fit an empty GPU, so another process or a second model holds part of it."
             fix = "Find the other process with nvidia-smi and stop it, or pick a free GPU with CUDA_VISIBLE_DEVICES."
         title = f"{RAN_OUT} loading {format_rough(load.bytes)} of weights into {format_bytes(capacity)}"
         return error(title=title, explanation=f"{cause} {useless}", fix=fix, evidence=evidence)
@@ -309,15 +309,15 @@ def _for_context(failure: Failure) -> Problem:
     batch, longest = facts.count(Key.MAX_BATCH_SIZE), facts.count(Key.MAX_INPUT_LEN)
     if context := facts.get(Key.CONTEXT_BYTES):
         return error(
-            title=f"{RAN_OUT} allocating buffers for {f'a batch of {batch:,}' if batch else 'the largest batch'}",
+            title=f"{RAN_OUT} allocating buffers for {f'a batch of {batch:,}' if batch else 'the max batch size'}",
             explanation=f"The weights and {context} of activation memory fit. The decoder's buffers are sized for the "
-            "largest batch at the longest length, whatever the real load, and come before any KV cache.",
+            "max batch size at the max sequence length, whatever the real load, and come before any KV cache.",
             fix=f"Rebuild with a lower {with_value(subject, Key.MAX_BATCH_SIZE)}, "
             f"{with_value(subject, Key.MAX_SEQ_LEN)} or {with_value(subject, Key.MAX_BATCHED_TOKENS)}.",
             evidence=[context, facts.stated(Key.MAX_BATCH_SIZE)],
         )
     step, name = facts.stated(Key.MAX_BATCHED_TOKENS), subject.spell(Key.MAX_BATCHED_TOKENS)
-    sized_for = f"a step of {step}" if step else "the largest batch of the longest inputs"
+    sized_for = f"{step} per batch" if step else "the max batch size at the max input length"
     if not step and batch and longest:
         sized_for = f"{batch:,} × {longest:,} input tokens at once"
     loaded = f"the engine's {facts.get(Key.ENGINE_BYTES)}" if Key.ENGINE_BYTES in facts else "the weights"
@@ -329,7 +329,7 @@ def _for_context(failure: Failure) -> Problem:
     else:
         fix = (
             f"Rebuild with a lower {with_value(subject, Key.MAX_BATCH_SIZE)} or --max_input_len, or set {name} "
-            f"(such as {max(longest or 0, 8192)}) to cap one step."
+            f"(such as {max(longest or 0, 8192)}) to cap the batched tokens."
         )
     return error(
         title=f"{RAN_OUT} allocating activation memory for {sized_for}",
@@ -347,7 +347,7 @@ def _while_profiling(failure: Failure) -> Problem:
     whole = not facts.stated(Key.MAX_BATCHED_TOKENS) or (step or 0) >= (length or 0)
     keys = (Key.MAX_SEQ_LEN, Key.MAX_BATCHED_TOKENS) if whole else (Key.MAX_BATCHED_TOKENS, Key.MAX_SEQ_LEN)
     fix = f"Lower {listed([with_value(subject, key) for key in (*keys, Key.MAX_BATCH_SIZE)], 'or')}."
-    what = "the largest batch"
+    what = "a full batch"
     if phases.ENCODING_MEDIA in failure.work:
         what, fix = "the largest images and videos", f"{fix} Above all, {media_limits(subject)}."
     elif Key.ENCODER_PARAMETERS in facts:
@@ -390,8 +390,8 @@ def _while_building(failure: Failure) -> Problem:
         explanation="The builder holds all of one rank's weights on one GPU, with room to try each layer at the "
         "build's limits.",
         fix="Make each rank smaller: convert again with quantised weights (INT8 or INT4) or a higher tensor parallel "
-        f"size. If the weights fit easily, lower {failure.subject.spell(Key.MAX_BATCH_SIZE)} and the longest sequence, "
-        "and free the GPU of other processes.",
+        f"size. If the weights fit easily, lower {failure.subject.spell(Key.MAX_BATCH_SIZE)} and the max sequence "
+        "length, and free the GPU of other processes.",
         evidence=[],
     )
 
@@ -415,7 +415,7 @@ def _for_fixed_pool(failure: Failure) -> Problem:
     size = f" of {format_bytes(kv.kv_memory_bytes)}" if kv and kv.kv_memory_bytes else ""
     return error(
         title=f"{RAN_OUT} for the engine and its KV cache{size}",
-        explanation="The whole cache, the largest batch × the capacity, is allocated at start-up beside the weights. "
+        explanation="The whole cache, max batch size × KV cache capacity, is allocated at start-up beside the weights. "
         "On a board with unified memory, the system and its page cache take from the same RAM.",
         fix=f"Rebuild with a lower {with_value(subject, Key.MAX_BATCH_SIZE)} or "
         f"{with_value(subject, Key.MAX_SEQ_LEN)}, or from 4-bit quantised weights. Close other programs.",
@@ -466,8 +466,8 @@ def _for_sampler(failure: Failure) -> Problem:
     target = f" to {fewer}" if fewer else ""
     smaller = smaller_pool(failure.subject, failure.capacity, failure.allocation.tried)[0]
     return error(
-        title=f"{RAN_OUT} warming up the sampler for {f'{batch:,} sequences' if batch else 'the largest batch'}",
-        explanation="Sampling takes several copies of the logits for every sequence of the largest batch.",
+        title=f"{RAN_OUT} warming up the sampler for {f'{batch:,} sequences' if batch else 'a full batch'}",
+        explanation="Sampling takes several copies of the logits for every sequence, up to the max batch size.",
         fix=f"Lower {subject.spell(Key.MAX_BATCH_SIZE)}{target}, which caps the requests that run at "
         f"once. Or {smaller}.",
         evidence=[subject.facts.stated(Key.MAX_BATCH_SIZE)],
@@ -521,9 +521,9 @@ def _while_waking(failure: Failure) -> Problem:
     smaller, edit = smaller_pool(failure.subject, failure.capacity, failure.allocation.tried)
     return error(
         title=f"{RAN_OUT} while the engine woke from sleep",
-        explanation="It takes back all its weights and KV cache, and another user of the GPU, such as a trainer, still "
-        "holds part.",
-        fix=f"{upper_first(smaller)}, or free the other's memory before waking it (offload it, then "
+        explanation="A waking engine takes back the memory of its weights and KV cache. Another user of the GPU, "
+        "such as a trainer, still holds part of it.",
+        fix=f"{upper_first(smaller)}, or free the other user's memory before waking the engine (offload it, then "
         "torch.cuda.empty_cache()).",
         evidence=[failure.subject.facts.stated(Key.FRACTION)],
         patch=edit,
@@ -550,10 +550,9 @@ def _in_an_unknown_phase(failure: Failure) -> Problem:
     eager = f", or add {subject.spell(Key.EAGER)}" if subject.can_spell(Key.EAGER) else ""
     return error(
         title=RAN_OUT,
-        explanation="The inputs do not show when; the log's lines above the error would.",
-        fix=f"If it was loading the weights, quantise them or use more GPUs ({subject.spell(Key.TP)}). If later: "
-        f"{smaller}, or {shrink}{eager}. Check that no other "
-        "process holds the GPU.",
+        explanation="The inputs do not show in which phase. The log's lines above the error would show that.",
+        fix=f"If it was loading the weights, quantise them or use more GPUs ({subject.spell(Key.TP)}). If it failed "
+        f"later, {smaller}, or {shrink}{eager}. Check that no other process holds the GPU.",
         evidence=[],
     )
 

@@ -117,15 +117,15 @@ def _predict(subject: Subject, kv: KvBudget | None, gpu: Fact | None) -> Iterato
             fix += f" Or cap its activations with {subject.spell(Key.MAX_BATCHED_TOKENS)}, such as 8192."
     elif free > 0.05 * total:
         title = f"A fraction of {facts.get(Key.FRACTION)} does not cover {needed}"
-        fix = f"Raise {subject.spell(Key.FRACTION)} above {1 - free / total:.2f}; all above that is KV cache."
+        fix = f"Raise {subject.spell(Key.FRACTION)} above {1 - free / total:.2f}; the KV cache gets what is above that."
         enough = max(0.9, hundredths(1 - free / total + MIN_CACHE_SHARE, up=True))
         edit = patch(subject, Key.FRACTION, enough) if enough <= MAX_FRACTION else None
     yield Problem(
         severity=ERROR if sure else WARNING,
         certainty=LIKELY if sure else POSSIBLE,
         title=title,
-        explanation=f"The cache gets only what the model leaves of its share. Without one, {subject.runtime} runs out "
-        "of memory or refuses to start.",
+        explanation=f"The cache gets only what the model leaves of its share. With no KV cache, {subject.runtime} runs "
+        "out of memory or refuses to start.",
         fix=fix,
         evidence=[*facts.in_effect(Key.ENGINE_BYTES, Key.GPU_NAME, Key.TOTAL_MEMORY), facts.stated(Key.FRACTION)],
         patch=edit,
@@ -152,7 +152,9 @@ def _from_figures(subject: Subject, seen: list[Symptom]) -> Problem:
         limits += f", or {media_limits(subject)}"
     spread = f"Otherwise quantise the weights, or use more GPUs ({subject.spell(Key.TP)})."
     just = hundredths((least or 0.94) + 0.01, up=True)
-    barely = f" Raising {name} to {just:g} may just do, with a short context." if (fraction or 0) < just < 0.99 else ""
+    barely = ""
+    if (fraction or 0) < just < 0.99:
+        barely = f" Raising {name} to {just:g} may be just enough for a short context."
 
     edit = None
     if peak and short and peak > 1.5 * short + 2 * GIB:
@@ -165,7 +167,7 @@ def _from_figures(subject: Subject, seen: list[Symptom]) -> Problem:
         if not neighbours(subject):
             enough = max(enough, 0.85)
         others = "quantise, or use more GPUs" if Key.FREE_MEMORY in facts else f"quantise, use more GPUs, or {limits}"
-        fix = f"Raise {name} to {enough:g}; only what is above {least:.3g} is KV cache. Or {others}."
+        fix = f"Raise {name} to {enough:g}; only the share above {least:.3g} goes to the KV cache. Or {others}."
         edit = patch(subject, Key.FRACTION, enough)
     elif load and total and load.bytes > ROOMY * total:
         explanation += " The model is too large for this GPU."

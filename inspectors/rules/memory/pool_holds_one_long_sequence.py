@@ -1,4 +1,4 @@
-"""The logged KV pool holds fewer than two sequences of the longest length.
+"""The logged KV pool holds fewer than two sequences of the max length.
 
 This is advice: shorter requests still run side by side, and one of full length makes all others wait.
 """
@@ -33,6 +33,6 @@ def check(subject: Subject) -> Iterator[Problem]:
     yield info(
         title=f"The KV cache{pool_size(subject)} holds only one sequence of {kv.sequence_length:,} tokens at a time",
         explanation="Shorter requests run side by side. One of full length fills the cache, and the others wait.",
-        fix=f"Nothing, if long requests are rare. {more_cache(subject)}",
+        fix=f"No change is needed if long requests are rare. {more_cache(subject)}",
         evidence=[pool, facts.stated(Key.MAX_SEQ_LEN)],
     )

@@ -62,11 +62,11 @@ def check(subject: Subject) -> Iterator[Problem]:
     title = f"{last['waiting']} requests wait while the KV cache is only {float(last['usage']):.0%} full"
     batch = with_value(subject, Key.MAX_BATCH_SIZE)
     if limit and int(last["running"]) == subject.facts.count(Key.MAX_BATCH_SIZE):
-        fix = f"Raise {batch} for more throughput. Each answer then comes a little more slowly."
+        fix = f"Raise {batch} for more throughput. Each request then decodes a little more slowly."
         yield info(
             certainty=LIKELY,
             title=title,
-            explanation=f"{last['running']} run, which is the limit that is set.",
+            explanation=f"{last['running']} requests are running, which is the configured limit.",
             fix=fix,
             evidence=[*seen, limit],
         )
@@ -74,8 +74,8 @@ def check(subject: Subject) -> Iterator[Problem]:
     yield warning(
         certainty=POSSIBLE,
         title=title,
-        explanation=f"Only {last['running']} run. Either that is the limit on running requests, or the scheduler keeps "
-        "room for each request's whole max_tokens.",
+        explanation=f"Only {last['running']} requests are running. Either that is the limit on running requests, or "
+        "the scheduler keeps room for each request's whole max_tokens.",
         fix=f"Raise {batch} if it is the limit. Otherwise lower {with_value(subject, MemoryKey.ADMISSION)} to 0.3, "
         "which risks retractions, or have clients ask for a realistic max_tokens.",
         evidence=[*seen, limit],

@@ -62,7 +62,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         last = full[-1].details
         title = f"{last['waiting']} requests wait while only {last['running']} run"
         explanation = "A request starts only when the cache has room for it, so the cache limits concurrency."
-    fewer = f"lower {with_value(subject, Key.MAX_BATCH_SIZE)} to run fewer at once"
+    fewer = f"lower {with_value(subject, Key.MAX_BATCH_SIZE)} to run fewer requests at once"
     if seen and subject.can_spell(MemoryKey.ADMISSION):
         fewer += f", or raise {with_value(subject, MemoryKey.ADMISSION)}"
     yield Problem(

@@ -6,7 +6,7 @@ must then cover them too. SGLang and TensorRT-LLM take their share of what is st
 default leaves the next too little for its weights. Only servers that one file starts on the same GPU are judged.
 
 A fraction such as 95 counts as the 0.95 that was meant. The finding then belongs to the server that has it, and has no
-patch until that fraction is mended.
+patch until that fraction is corrected.
 """
 
 from collections.abc import Iterator
@@ -130,10 +130,10 @@ def _judge(subject: Subject, before: list[Neighbour]) -> Iterator[Problem]:
         return
     scaled = [hundredths(each * USABLE / sum(shares)) for each in shares]
     sure, usable = whole and not cumulative, min(scaled) >= MIN_SHARE
-    fix = "Give each its own GPU with CUDA_VISIBLE_DEVICES."
+    fix = "Give each server its own GPU with CUDA_VISIBLE_DEVICES."
     if usable:
         fix = (
-            f"Lower {name} on each so that they add up to {USABLE} or less, such as "
+            f"Lower {name} on each server so that the fractions add up to {USABLE} or less, such as "
             f"{listed([f'{s:g}' for s in scaled])}, and start them one after another. Or give each its own GPU with "
             "CUDA_VISIBLE_DEVICES."
         )
@@ -142,8 +142,8 @@ def _judge(subject: Subject, before: list[Neighbour]) -> Iterator[Problem]:
         severity=ERROR if sure else WARNING,
         certainty=LIKELY if sure else POSSIBLE,
         title=f"{servers}, and their memory fractions add up to {sum(shares):g}",
-        explanation="Each takes its share at start-up, whatever its model needs, and the default is about 0.9. The "
-        f"later one finds too little free, and refuses to start or runs out of memory.{counted}",
+        explanation="Each server takes its share at start-up, whatever its model needs, and the default is about 0.9. "
+        f"The later one finds too little free, and refuses to start or runs out of memory.{counted}",
         fix=fix,
         evidence=evidence,
         patch=lowered if whole and not bad else None,

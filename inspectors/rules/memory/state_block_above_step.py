@@ -1,7 +1,7 @@
-"""A hybrid model's KV block holds more tokens than one step.
+"""A hybrid model's KV block holds more tokens than the max batched tokens.
 
 With recurrent layers, vLLM grows the block until one page holds a layer's state, often to a thousand tokens or more.
-With prefix caching, releases 0.17 to 0.26 need a step to hold a whole block.
+With prefix caching, releases 0.17 to 0.26 need one scheduler step to hold a whole block.
 """
 
 from collections.abc import Iterator
@@ -32,8 +32,8 @@ def check(subject: Subject) -> Iterator[Problem]:
         name, enough = subject.spell(Key.MAX_BATCHED_TOKENS), round_up(block, 4096)
         yield error(
             title=f"The hybrid model's block size of {block:,} tokens is above {name} ({step:,})",
-            explanation="The block grows to hold one Mamba state, and prefix caching needs a step to fill a whole "
-            "block.",
+            explanation="The block grows to hold one Mamba state, and prefix caching needs one scheduler step to fill "
+            "a whole block.",
             fix=f"Raise {name} to {enough} (at least {block}), or turn prefix caching off.",
             evidence=[*seen, subject.facts.stated(Key.MAX_BATCHED_TOKENS)],
             patch=patch(subject, Key.MAX_BATCHED_TOKENS, enough),

@@ -28,7 +28,7 @@ _FULL = "Failed to allocate CUDA memory with byte size 78643200 on GPU 0: CNMEM_
 @rule(
     Scope.DEPLOYMENT,
     examples=[
-        Example(triton_log(_FULL, level="W"), expect="The CUDA memory pool for tensors has no room for one of 75 MiB"),
+        Example(triton_log(_FULL, level="W"), expect="has no room for a tensor of 75 MiB"),
         Example(
             triton_log(
                 "CUDA memory pool is created on device 0 with size 67108864", "Started HTTPService at", level="I"
@@ -45,10 +45,10 @@ def check(subject: Subject) -> Iterator[Problem]:
         now = str(written).rpartition(":")[2][:15]
         size = round_up(max(IN_FLIGHT * largest, 2 * int(now) if now.isdecimal() else 1), 256 * MIB)
         yield warning(
-            title=f"The CUDA memory pool for tensors has no room for one of {format_bytes(largest)}",
+            title=f"The CUDA memory pool for tensors has no room for a tensor of {format_bytes(largest)}",
             explanation="The pool is 64 MiB unless it is set, however much of the GPU is free. The tensor goes to host "
             "memory instead, which costs two copies.",
             fix=f"Raise the pool with {subject.spell(MemoryKey.GPU_TENSOR_POOL)}={seen[0].details['gpu']}:{size}, once "
-            "for each GPU. The models then have that much less.",
+            "for each GPU. The models then have that much less memory.",
             evidence=[*seen, written],
         )

@@ -1,7 +1,7 @@
 """The part of the KV pool that is kept for generated tokens is too small for the batch.
 
 FastDeploy before 2.2, or with its V1 scheduler off, gives `kv_cache_ratio` of the blocks to prompts and the rest to
-output. The rule fires when the logged or forced pool leaves a full batch under 256 output tokens a sequence.
+output. The rule fires when the logged or forced pool leaves a full batch under 256 output tokens per sequence.
 """
 
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ _LAUNCH = (
 @rule(
     Scope.ENGINE,
     examples=[
-        Example(_LAUNCH + "0.95", expect="A full batch of 128 has KV blocks for only 50 generated tokens a"),
+        Example(_LAUNCH + "0.95", expect="A full batch of 128 has KV blocks for only 50 generated tokens"),
         Example(_LAUNCH + "0.5", expect=None),
         Example(_LAUNCH.replace("=0", "=1") + "0.95", expect=None),
     ],
@@ -41,7 +41,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     if (each := int((facts.count(pool.key) or 0) * (1 - ratio) * block / batch)) < SHORT_OUTPUT:
         yield warning(
             certainty=POSSIBLE,
-            title=f"A full batch of {batch} has KV blocks for only {each} generated tokens a sequence",
+            title=f"A full batch of {batch} has KV blocks for only {each} generated tokens per sequence",
             explanation=f"Prompts get {ratio:g} of the {pool}. When the rest run out, requests are paused and "
             "recomputed.",
             fix=f"Lower {with_value(subject, Key.PREFILL_RATIO)} to input ÷ (input + output) of a usual request, or "

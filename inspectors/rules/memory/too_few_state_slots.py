@@ -1,7 +1,7 @@
 """A hybrid model's recurrent state has fewer slots than the batch needs.
 
 Every running sequence of a Mamba or linear-attention model keeps a state of fixed size, however short it is. vLLM
-from 0.20 stops when the largest batch has no slot for each; SGLang caps the batch, and stops when it reaches zero.
+from 0.20 stops with fewer slots than the max batch size; SGLang caps the batch, and stops when it reaches zero.
 """
 
 from collections.abc import Iterator

@@ -22,7 +22,7 @@ _LAUNCH = "vllm serve Qwen/Qwen3-32B --max-model-len 4096"
     examples=[
         Example(
             {"go.sh": _LAUNCH, "gpus.txt": gpus(0, 0, 0, 0)},
-            expect="Set --tensor-parallel-size to 4: 4 GPUs are at hand, and it uses 1",
+            expect="Set --tensor-parallel-size to 4: 4 GPUs are available",
         ),
         Example(
             {"go.sh": "python -m sglang.launch_server --model-path Qwen/Qwen3-32B", "gpus.txt": gpus()},

@@ -33,11 +33,11 @@ _FLAG = " --max-model-len 32768 --disable-hybrid-kv-cache-manager"
         Example("vllm serve google/gemma-3-27b-it" + _FLAG, expect="52 of the model's 62 layers have a sliding window"),
         Example(
             vllm_log("Hybrid KV cache manager is disabled for this hybrid model, This means we do not enable any"),
-            expect="Allow for it with a shorter --max-model-len, or try a newer release",
+            expect="Use a shorter --max-model-len, or try a newer release",
         ),
         Example(
             sglang_log("Disable hybrid SWA memory for Gemma3ForCausalLM as it is not yet supported."),
-            expect="Allow for it with a shorter --context-length, or try a newer release",
+            expect="Use a shorter --context-length, or try a newer release",
         ),
         Example("vllm serve Qwen/Qwen3-8B" + _FLAG, expect=None),
         Example(vllm_log("Turning off hybrid kv cache manager because `--kv-transfer-config`"), expect=None),
@@ -54,9 +54,9 @@ def check(subject: Subject) -> Iterator[Problem]:
     if flag:
         fix = f"Remove {flag.name}, unless a KV connector needs it."
     elif cause:
-        fix = f"{cause} turns it off: use a connector that supports the hybrid cache, or do without."
+        fix = f"{cause} turns the hybrid KV cache off. Use a connector that supports it, or no connector."
     else:
-        fix = f"Allow for it with a shorter {subject.spell(Key.MAX_SEQ_LEN)}, or try a newer release."
+        fix = f"Use a shorter {subject.spell(Key.MAX_SEQ_LEN)}, or try a newer release."
     hurts = subject.symptoms(POOL_TOO_SMALL, PREEMPTED)
     layers = (
         f"{windowed} of the model's {len(mixers)} layers have a sliding window, and are"

@@ -5,12 +5,14 @@ from inspectors.diagnosis.context.memory.budget import (
     covers_weights,
     has_fixed_pool,
     hundredths,
+    is_built,
     patch,
     with_value,
 )
 from inspectors.diagnosis.context.memory.weights import weights_per_gpu
 from inspectors.diagnosis.edits import Edit, remove
 from inspectors.diagnosis.rule import Subject
+from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.memory import MemoryKey
 from inspectors.facts.units import GIB, listed
@@ -25,7 +27,7 @@ def pool_size(subject: Subject) -> str:
 
 
 def more_cache(subject: Subject) -> str:
-    """A sentence."""
+    """A sentence with the ways to a larger KV cache."""
     facts = subject.facts
     for key in (Key.FORCED_BYTES, Key.FORCED_BLOCKS, Key.MAX_KV_TOKENS):
         if facts.stated(key):
@@ -33,10 +35,22 @@ def more_cache(subject: Subject) -> str:
     ways = []
     if not facts.stated(Key.FRACTION) or (facts.number(Key.FRACTION) or 0) < MAX_FRACTION - 0.02:
         ways.append(f"raise {with_value(subject, Key.FRACTION)}")
-    if facts.text(Key.KV_DTYPE) != "fp8":
-        setting = f" ({subject.spell(Key.KV_DTYPE)})" if subject.can_spell(Key.KV_DTYPE) else ""
-        ways.append(f"store it in FP8{setting}")
+    if fp8 := fp8_cache(subject):
+        ways.append(fp8)
     return f"For a larger cache, {listed([*ways, f'use more GPUs ({subject.spell(Key.TP)})'], 'or')}."
+
+
+def fp8_cache(subject: Subject) -> str | None:
+    """A clause that says how to get an FP8 KV cache. None where it is quantised already, or the release has none."""
+    facts = subject.facts
+    if facts.text(Key.KV_DTYPE) in ("fp8", "int8", "nvfp4") or "fp8" not in subject.job().sizing.kv_dtypes(facts):
+        return None
+    if is_built(subject):
+        return "rebuild with an FP8 KV cache"
+    if not subject.can_spell(Key.KV_DTYPE):
+        return "use an FP8 KV cache"
+    name, value = subject.spell(Key.KV_DTYPE), "fp8_e4m3" if subject.runs("sglang") else "fp8"
+    return f"set {name} to {value}" if facts.get(Key.KV_DTYPE, Standing.CONFIGURED) else f"add {name} {value}"
 
 
 def media_limits(subject: Subject) -> str:

@@ -43,7 +43,7 @@ class Allocation(NamedTuple):
             return ""
         of = f" of {format_bytes(self.capacity)}" if self.capacity else ""
         free = f" with {format_bytes(self.free)}{of} free" if self.free is not None else ""
-        return f" It asked for {format_bytes(self.tried)}{free}."
+        return f" The failed allocation asked for {format_bytes(self.tried)}{free}."
 
 
 def size_in(symptom: Symptom | None, *names: str) -> int | None:

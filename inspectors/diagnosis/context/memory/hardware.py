@@ -119,8 +119,8 @@ def also_in_use(subject: Subject) -> str:
     if not (gpu and gpu.total_bytes) or (gpu.used_bytes or 0) < 0.12 * gpu.total_bytes:
         return ""
     return (
-        f" nvidia-smi shows {format_bytes(gpu.used_bytes)} of the GPU in use: unless that is this server, another "
-        "process holds it, and freeing it comes first."
+        f" nvidia-smi shows {format_bytes(gpu.used_bytes)} of the GPU in use. Unless that is this server, another "
+        "process holds it and must be stopped first."
     )
 
 

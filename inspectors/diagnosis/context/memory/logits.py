@@ -17,7 +17,7 @@ class KeptLogits(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        size = f": {format_bytes(self.each)} for one of {self.length:,} tokens" if self.each else ""
+        size = f": {format_bytes(self.each)} for a prompt of {self.length:,} tokens" if self.each else ""
         return f"The engine keeps the logits of every prompt token until its request ends{size}."
 
 

@@ -77,8 +77,8 @@ def ways_to_fit(subject: Subject, capacity: int | None) -> tuple[str, Edit | Non
         others.append(f"offload with {subject.spell(MemoryKey.OFFLOAD)}, which is slow")
 
     if tp and gpus >= ranks(facts) // now * tp:
-        fix = f"Set {name} to {tp}: {gpus} GPUs are at hand, and it uses {ranks(facts)}. Or {listed(others, 'or')}."
-        return fix + rebuild, patch(subject, Key.TP, tp)
+        fix = f"Set {name} to {tp}: {gpus} GPUs are available, and the server uses {ranks(facts)}."
+        return f"{fix} Or {listed(others, 'or')}.{rebuild}", patch(subject, Key.TP, tp)
     spread = f"split the model over more GPUs with {name}" + (f" {tp}" if tp else "")
     fix = listed([*others[:-1], spread, others[-1]] if quantise else [spread, *others], "or")
     return f"{upper_first(fix)}.{rebuild}", None
