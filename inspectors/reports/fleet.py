@@ -8,7 +8,7 @@ from inspectors.facts.live.health import FULL, NEARLY_EXHAUSTED, State
 from inspectors.facts.live.readings import EXPORTER
 from inspectors.facts.units import format_seconds, format_share, plural
 from inspectors.rules.live.gpu_memory_growing import SOON
-from inspectors.rules.live.requests_failing import FEWEST
+from inspectors.rules.live.requests_failing import MIN_FAILURES
 from inspectors.rules.live.requests_waiting import NOTICEABLE_WAIT
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.live_interface import live_interfaces
@@ -52,7 +52,7 @@ def _server(target: Target) -> tuple[State, str]:
     failures = f"{format_share(get('failed_share', 0))} of its requests fail"
     if get("stuck"):
         return State.STALLED, f"{plural(round(figures['stuck']), 'request')}, and no progress"
-    if failed >= FEWEST and get("failed_share", 0) >= 0.25:
+    if failed >= MIN_FAILURES and get("failed_share", 0) >= 0.25:
         return State.FAILING, failures
     if get("asleep"):
         return State.NOT_READY, "it is asleep"
@@ -64,7 +64,7 @@ def _server(target: Target) -> tuple[State, str]:
         return State.STRAINED, f"about {plural(preempted, 'preemption')} lately"
     if failed and get("failed_share", 0) >= 0.01:
         return State.STRAINED, failures
-    if get("refused", 0) >= FEWEST:
+    if get("refused", 0) >= MIN_FAILURES:
         return State.STRAINED, "it refuses most requests"
     if get("restarts"):
         return State.STRAINED, "it has just restarted"
