@@ -1,15 +1,16 @@
 """Folds what only follows from a cause under that cause, and ranks what is left."""
 
+import re
 from collections.abc import Iterable, Sequence
 
-from inspectors.diagnosis.folding import errors_before, names_a_cause, same_failure
+from inspectors.diagnosis.folding import errors_before, lines_from, names_a_cause, same_failure
 from inspectors.diagnosis.problem import WARNING, Stage
 from inspectors.diagnosis.raised import Raised
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.finding import Certainty, Finding, Severity
 from inspectors.facts.symptom import Sign, Symptom
 
-_PYDANTIC_HEADING = "validation error for "
+_PYDANTIC_HEADING = re.compile("validation errors? for ")
 """Pydantic heads its errors with a line that names only the class."""
 
 
@@ -67,7 +68,9 @@ def fold_errors(symptoms: Sequence[Symptom], raised: Sequence[Raised]) -> list[S
 
 
 def _consequences_of(cause: Raised, left: Sequence[Symptom], symptoms: Sequence[Symptom]) -> list[Symptom]:
-    headings = [each for each in errors_before(cause.logged[0], symptoms) if _PYDANTIC_HEADING in each.evidence.text]
+    headings = [
+        each for each in errors_before(cause.logged[0], symptoms) if _PYDANTIC_HEADING.search(each.evidence.text)
+    ]
     if not cause.is_error:
         return [symptom for symptom in left if symptom in headings]
     lines = [each for each in (*cause.logged, *cause.folded) if each.sign is not Sign.FOLLOW_ON or each in cause.logged]
@@ -77,8 +80,7 @@ def _consequences_of(cause: Raised, left: Sequence[Symptom], symptoms: Sequence[
     after: set[Symptom] = set()
     for line in lines:
         if line not in after:
-            failure = same_failure(line, symptoms)
-            after.update(failure[failure.index(line) :])
+            after.update(lines_from(line, symptoms))
 
     def follows(symptom: Symptom) -> bool:
         if symptom.sign is not Sign.ERROR:

@@ -22,6 +22,12 @@ def same_failure(line: Symptom, symptoms: Sequence[Symptom]) -> list[Symptom]:
     return [*reversed(earlier), line, *later]
 
 
+def lines_from(line: Symptom, symptoms: Sequence[Symptom]) -> list[Symptom]:
+    """`line`, and the rest of its failure."""
+    failure = same_failure(line, symptoms)
+    return failure[failure.index(line) :]
+
+
 def errors_before(line: Symptom, symptoms: Sequence[Symptom]) -> list[Symptom]:
     """The unknown errors that lead up to `line`, as a compiler's or a wrapped library's do."""
     failure = same_failure(line, symptoms)

@@ -19,11 +19,10 @@ from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin, Settings
 from inspectors.facts.symptom import Symptom, detail
 from inspectors.facts.versions import Span
-from inspectors.facts.vocabulary import AnyKey, AnySign, AnyTrait
+from inspectors.facts.vocabulary import AnyKey, AnySign
 from inspectors.readers.topics import topics_for
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.releases import releases_of
-from inspectors.runtimes.runtime import Trait
 
 Releases = Mapping[str, Span]
 """By runtime: the releases that behave in some way."""
@@ -85,21 +84,16 @@ class Subject(NamedTuple):
     def runs(self, *runtimes: str) -> bool:
         return self.deployment.runtime in runtimes or self.deployment.host in runtimes
 
-    def _span(self, trait: AnyTrait | Releases) -> Span | None:
-        if isinstance(trait, Mapping):
-            return trait.get(self.deployment.host or "") or trait.get(self.deployment.runtime or "")
-        if isinstance(trait, Trait):
-            return get_runtime(self.deployment.runtime).traits.get(trait)
-        topics = reversed(topics_for(self.deployment.runtime, self.deployment.host))
-        return next((topic.traits[trait] for topic in topics if trait in topic.traits), None)
+    def _span(self, releases: Releases) -> Span | None:
+        return releases.get(self.deployment.host or "") or releases.get(self.deployment.runtime or "")
 
-    def has(self, trait: AnyTrait | Releases) -> bool | None:
+    def has(self, behaviour: Releases) -> bool | None:
         """None when it depends on a version that the inputs do not give."""
-        return span.covers(self.facts.releases) if (span := self._span(trait)) else False
+        return span.covers(self.facts.releases) if (span := self._span(behaviour)) else False
 
-    def ends_in(self, trait: AnyTrait | Releases) -> str | None:
-        """The first release without the trait."""
-        return span.before if (span := self._span(trait)) else None
+    def ends_in(self, behaviour: Releases) -> str | None:
+        """The first release without it."""
+        return span.before if (span := self._span(behaviour)) else None
 
     def _spelling(self, key: AnyKey) -> str | None:
         runtime, host = self.deployment.runtime, self.deployment.host

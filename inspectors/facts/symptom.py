@@ -1,22 +1,23 @@
-"""Neutral symptoms. A runtime turns its own wording into these, and rules judge them."""
+"""A line that shows a fault, or something that a rule needs to know."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from enum import auto
+from enum import Enum, auto
 
 from inspectors.facts.fact import Evidence
-from inspectors.facts.vocabulary import AnySign, SignEnum
+from inspectors.facts.vocabulary import AnySign
 
 MAX_GAP = 150
 """The most lines between two errors of one failure: the frames of a long traceback."""
 
 
-class Sign(SignEnum):
-    # Any line that is an error has one of these three, unless a sign below is more exact.
+class Sign(Enum):
+    # Any line that is an error has one of these three, unless it says a rule's message.
     ERROR = auto()  # cause unknown
     FOLLOW_ON = auto()  # only ever the result of an earlier error
     HARMLESS = auto()
 
+    # Faults that only a reader sees, since what is damaged never becomes a fact.
     BODY_NOT_JSON = auto()
     CONFIG_INVALID = auto()
     LINE_NOT_CONTINUED = auto()

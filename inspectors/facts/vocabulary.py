@@ -1,6 +1,6 @@
-"""The three kinds of neutral word. The core ones are in keys.py and symptom.py, and each topic adds its own."""
+"""What names a fact, and what a log line can show."""
 
-from enum import Enum, StrEnum
+from enum import StrEnum
 from typing import Protocol, Self
 
 from inspectors.facts.values import Unit, Value, coerce, show
@@ -34,23 +34,3 @@ class AnySign(Protocol):
 
     @property
     def fails(self) -> bool: ...
-
-
-class SignEnum(Enum):
-    """Transitional."""
-
-    @property
-    def fails(self) -> bool:
-        return True
-
-
-class AnyNotice(SignEnum):
-    """A sign that is no failure: a warning, or a line that says how far the server had got."""
-
-    @property
-    def fails(self) -> bool:
-        return False
-
-
-class AnyTrait(Enum):
-    """A behaviour that a runtime has in some releases. Rules ask for traits, never for a runtime by name."""

@@ -1,22 +1,16 @@
 """What a runtime's folder provides."""
 
 from collections.abc import Callable, Iterable, Mapping
-from enum import auto
 from typing import NamedTuple
 
 from inspectors.calculators.job import Sizing
 from inspectors.facts.fact import Fact, Facts
 from inspectors.facts.keys import Key
 from inspectors.facts.versions import Span
-from inspectors.facts.vocabulary import AnyTrait
 from inspectors.formats.json_text import JsonDocument
 from inspectors.formats.shell import Command
 from inspectors.formats.text import Text
 from inspectors.runtimes.reading import Reading
-
-
-class Trait(AnyTrait):
-    RANKS_LOAD_UNNUMBERED_FILES = auto()
 
 
 class PythonApi(NamedTuple):
@@ -73,7 +67,8 @@ class Runtime(NamedTuple):
     """Its defaults for that version, and what else follows from the facts."""
     sizing: Sizing = Sizing()
     spellings: Mapping[Key, str] = {}
-    traits: Mapping[Trait, Span] = {}
+    ranks_share_files: bool = False
+    """Each rank also loads the engine files that have no rank in their name."""
     wants: Mapping[str, str] = {}
     """By kind of input: how to ask for it when it is missing."""
 

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from inspectors.facts.fact import Fact, Facts
     from inspectors.facts.settings import Origin, Settings
-    from inspectors.facts.versions import Span
-    from inspectors.facts.vocabulary import AnyKey, AnyTrait
+    from inspectors.facts.vocabulary import AnyKey
     from inspectors.formats.json_text import JsonDocument
     from inspectors.formats.shell import Command
     from inspectors.formats.text import Text
@@ -23,7 +22,6 @@ class Topic(NamedTuple):
     """The space-separated names under which a setting becomes a fact. Those of LAUNCH hold for LOGGED too."""
     spellings: Mapping[AnyKey, str] = {}
     """How a fix names a setting that the user has not written yet."""
-    traits: Mapping[AnyTrait, Span] = {}
     derive: Callable[[Facts, Settings], Iterable[Fact]] | None = None
     """Defaults by version, and what else follows from the facts."""
     commands: Mapping[str, Callable[[Command], Reading | None]] = {}

@@ -17,7 +17,6 @@ from inspectors.readers.models.tensors import stored_facts
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.launching import GPUS_IN_A_NODE
 from inspectors.runtimes.reading import Kind, Reading
-from inspectors.runtimes.runtime import Trait
 
 QUANT_CONFIG = "hf_quant_config.json"
 _RANK = re.compile(r"rank(\d{1,4})(?:\.engine|_managed_weights\.safetensors)$")
@@ -51,7 +50,7 @@ def _add_engines(reading: Reading, files: dict[str, Path], folder: Path) -> None
         if found := _RANK.search(name):
             by_rank[int(found[1])] += size
     shared = 0
-    shares_files = any(Trait.RANKS_LOAD_UNNUMBERED_FILES in get_runtime(name).traits for name in reading.runtimes)
+    shares_files = any(get_runtime(name).ranks_share_files for name in reading.runtimes)
     if shares_files and any(name.endswith(".engine") for name in sizes):
         shared = sum(size for name, size in sizes.items() if not _RANK.search(name))
         shared += sum(path.stat().st_size for part in ("visual", "audio") for path in folder.glob(f"{part}/*.engine"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from inspectors.diagnosis.folding import same_failure
+from inspectors.diagnosis.folding import lines_from
 from inspectors.diagnosis.rule import Message, Subject
 from inspectors.diagnosis.symptoms.launch import EXTRA_INPUT, FLAG_UNKNOWN, KEYWORD_UNKNOWN
 from inspectors.facts.deployment import Outcome
@@ -45,7 +45,7 @@ def options_entries(subject: Subject) -> list[Setting]:
     return [entry for file in subject.records(OptionsFile) for entry in file.entries]
 
 
-def errors_beside(subject: Subject, lines: Sequence[Symptom]) -> list[Symptom]:
-    """The unknown errors in the same failure as these lines."""
-    failure = {each for line in lines for each in same_failure(line, subject.deployment.symptoms)}
+def errors_after(subject: Subject, lines: Sequence[Symptom]) -> list[Symptom]:
+    """The unknown errors that follow these lines in the same failure."""
+    failure = {each for line in lines for each in lines_from(line, subject.deployment.symptoms)}
     return [each for each in subject.symptoms(Sign.ERROR, Sign.FOLLOW_ON) if each in failure]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.commands import (
-    errors_beside,
+    errors_after,
     options_entries,
     untried_flags,
     was_accepted,
@@ -211,7 +211,7 @@ def _refusal(subject: Subject, name: str, seen: list[Symptom]) -> Problem | None
     if not (remedy := _remedy(owner, flag, refused=True)):
         return None
     setting = written(owner, name) or next((each for each in options_entries(owner) if each.name == name), None)
-    return _problem(owner, name, remedy, setting, seen)._replace(folds=errors_beside(subject, seen))
+    return _problem(owner, name, remedy, setting, seen)._replace(folds=errors_after(subject, seen))
 
 
 def _as_listed(subject: Subject, spelling: str) -> str:
@@ -329,5 +329,5 @@ def _problem(subject: Subject, name: str, remedy: _Remedy, setting: Setting | No
         fix=fix,
         evidence=[*seen, setting, subject.facts.version_fact],
         patch=edit,
-        folds=errors_beside(subject, seen),
+        folds=errors_after(subject, seen),
     )

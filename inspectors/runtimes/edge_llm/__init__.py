@@ -3,13 +3,12 @@
 from inspectors.calculators.allowance import Place
 from inspectors.calculators.job import Sizing
 from inspectors.facts.keys import Key
-from inspectors.facts.versions import Span
 from inspectors.runtimes.edge_llm import defaults, layout, overheads
 from inspectors.runtimes.edge_llm.inputs import COMMANDS, read_json
 from inspectors.runtimes.edge_llm.launch import launch
 from inspectors.runtimes.edge_llm.paging import EdgePaging
 from inspectors.runtimes.reading import Kind
-from inspectors.runtimes.runtime import Runtime, Shipping, Trait
+from inspectors.runtimes.runtime import Runtime, Shipping
 
 RUNTIME = Runtime(
     id="edge-llm",
@@ -38,9 +37,7 @@ RUNTIME = Runtime(
         Key.MAX_SEQ_LEN: "--maxKVCacheCapacity",
         Key.FORCED_BLOCKS: "--maxKVPoolPages",
     },
-    traits={
-        Trait.RANKS_LOAD_UNNUMBERED_FILES: Span(),  # its embeddings and encoders
-    },
+    ranks_share_files=True,  # its embeddings and encoders
     wants={
         Kind.ENGINE: "the engine's config.json, for its shape and limits",
         Kind.LOG: "the output of a run with --debug, which gives the KV cache's type and size",
