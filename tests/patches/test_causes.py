@@ -44,7 +44,7 @@ def test_an_old_log_s_refusal_does_not_change_a_fraction_that_is_mended():
 def test_no_share_of_nothing_is_advised():
     report = report_of(files={"compose.yaml": compose(SHARE + "0.005", SHARE + "1.0")})
     finding = finding_of(report, "servers-overfill-one-gpu")
-    assert (finding.patch, finding.fix) == (None, "Give each its own GPU with CUDA_VISIBLE_DEVICES.")
+    assert (finding.patch, finding.fix) == (None, "Give each server its own GPU with CUDA_VISIBLE_DEVICES.")
 
 
 @pytest.mark.parametrize("pin", ["", "pip install vllm==0.8.5\n", "pip install vllm==0.11.0\n"])
