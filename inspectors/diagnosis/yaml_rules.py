@@ -124,7 +124,7 @@ def _check_settings(case: Case) -> None:
     if case.unless and not case.predicts:
         raise InputError("unless holds back a prediction, and needs settings or absent")
     for name, value in case.patch.items():
-        if name not in case.settings and name not in case.absent:
+        if name not in (*case.settings, *case.absent, *case.quotes):
             raise InputError(f"the patch changes {name}, which is not among its settings")
         if name in case.absent and value is None:
             raise InputError(f"the patch removes {name}, which is absent")

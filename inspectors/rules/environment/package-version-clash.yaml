@@ -37,19 +37,19 @@ cases:
         not_warning: true
       - text: 'RuntimeError: Numpy is not available'
         not_warning: true
-    title: The installed numpy is too new for the runtime
+    title: The installed numpy is too new for {runtime}
     explanation: numpy 2 broke modules that were compiled for NumPy 1.x, so the two versions are incompatible.
     fix: Downgrade it with pip install "numpy<2.0", or upgrade the runtime.
   - message:
       text: import name 'cached_download'
       not_warning: true
-    title: The installed huggingface-hub is too new for the runtime
+    title: The installed huggingface-hub is too new for {runtime}
     explanation: huggingface-hub 0.26 removed cached_download, so the two versions are incompatible.
     fix: Downgrade it with pip install "huggingface-hub<0.26", or upgrade the runtime.
   - message:
       text: cannot import name 'HfFolder'
       not_warning: true
-    title: The installed huggingface-hub is too new for the runtime
+    title: The installed huggingface-hub is too new for {runtime}
     explanation: huggingface-hub 1.0 removed HfFolder, so the two versions are incompatible.
     fix: Downgrade it with pip install "huggingface-hub<1.0", or upgrade the runtime.
   - message:
@@ -62,7 +62,7 @@ cases:
   - message:
       text: '''_IncludedRouter'' object has no attribute ''path'''
       not_warning: true
-    title: The installed fastapi is too new for the runtime
+    title: The installed fastapi is too new for {runtime}
     explanation: >-
       fastapi 0.137 keeps included routes in a form that the metrics middleware cannot read, which fails every request,
       so the two versions are incompatible.
@@ -76,31 +76,31 @@ cases:
   - message:
       text: module 'pynvml' has no attribute '__version__'
       not_warning: true
-    title: The installed pynvml is too new for the runtime
+    title: The installed pynvml is too new for {runtime}
     explanation: pynvml 12 removed __version__, so the two versions are incompatible.
     fix: Downgrade it with pip install "pynvml<12.0", or upgrade the runtime.
   - message:
       text: has no attribute 'float32_to_bfloat16'
       not_warning: true
-    title: The installed onnx is too new for the runtime
+    title: The installed onnx is too new for {runtime}
     explanation: onnx 1.20 removed a helper function, so the two versions are incompatible.
     fix: Downgrade it with pip install "onnx<1.20", or upgrade the runtime.
   - message:
       text: '''mpmath'' has no attribute ''rational'''
       not_warning: true
-    title: The installed mpmath is too new for the runtime
+    title: The installed mpmath is too new for {runtime}
     explanation: mpmath 1.4 removed a module that SymPy uses, so the two versions are incompatible.
     fix: Downgrade it with pip install "mpmath<1.4", or upgrade the runtime.
   - message:
       text: unexpected keyword argument 'proxies'
       not_warning: true
-    title: The installed httpx is too new for the runtime
+    title: The installed httpx is too new for {runtime}
     explanation: httpx 0.28 removed the proxies argument, so the two versions are incompatible.
     fix: Downgrade it with pip install "httpx<0.28", or upgrade the runtime.
   - message:
       text: 'Error: Descriptors cannot'
       not_warning: true
-    title: The installed protobuf is too new for the runtime
+    title: The installed protobuf is too new for {runtime}
     explanation: protobuf 4 refuses code that an old protoc generated, so the two versions are incompatible.
     fix: Downgrade it with pip install "protobuf<3.21", or upgrade the runtime.
 examples:

@@ -7,6 +7,7 @@ cases:
       - (sizeof(sockaddr_un.sun_path))
       - 'Error: AF_UNIX path too long'
       - AF_UNIX path length cannot exceed
+    quotes: [TMPDIR]
     title: A socket's path is longer than the 107 characters that Linux allows
     explanation: Sockets are made in the temporary folder, which a cluster's scheduler may set to a long path.
     fix: Set TMPDIR=/tmp, or another short local path, before the server starts.

@@ -12,6 +12,7 @@ cases:
       - text: CUDA_ERROR_STUB_LIBRARY
         generic: true
         not_warning: true
+    quotes: [LD_LIBRARY_PATH]
     title: The process loaded a stub of libcuda.so instead of the driver's library
     explanation: The stub lets programs link on a machine with no driver, and every call to it fails.
     fix: >-

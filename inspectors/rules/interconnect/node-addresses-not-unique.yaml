@@ -3,6 +3,7 @@ description: Each worker detects its own address unless `VLLM_HOST_IP` gives it 
 cases:
   - message: Every node should have a unique IP address
     runtime: vllm
+    quotes: [VLLM_HOST_IP]
     title: The workers' IP addresses do not match the cluster's nodes one to one
     explanation: A node has several network interfaces, or two nodes were given one address.
     fix: >-

@@ -7,6 +7,7 @@ cases:
       - Could not find any running Ray instance
       - Failed to connect to GCS within
       - Unable to connect to GCS (ray head)
+    quotes: [RAY_ADDRESS]
     title: No Ray cluster answers at the configured address
     explanation: The head node is not running, or cannot be reached.
     fix: >-

@@ -12,7 +12,7 @@ cases:
       generic: true
       unless: ['''ModelConfig', '''VllmConfig', '''CacheConfig', '''FDConfig']
     certainty: likely
-    title: The model's architecture is not supported by the runtime, which finds no {field} in {name}Config
+    title: The model's architecture is not supported by {runtime}, which finds no {field} in {name}Config
     explanation: The runtime and Transformers each expect the config's fields where they were when they were released.
     fix: Upgrade the runtime to a version that lists this model, and use the transformers version that it pins.
     folds_earlier_errors: true
@@ -26,7 +26,7 @@ cases:
         generic: true
         unless: ['''ModelConfig', '''VllmConfig', '''CacheConfig', '''FDConfig']
     certainty: likely
-    title: 'The transformers version does not match the runtime: its {name}Config has no {field}'
+    title: 'The transformers version does not match {runtime}: its {name}Config has no {field}'
     explanation: The runtime and Transformers each expect the config's fields where they were when they were released.
     fix: Upgrade the runtime to a version that lists this model, and use the transformers version that it pins.
     folds_earlier_errors: true
