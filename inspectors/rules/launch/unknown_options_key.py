@@ -67,7 +67,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         fix="Remove, rename or move that key in the YAML. From 1.0, CUDA graph settings go under cuda_graph_config, "
         "the cache's type under kv_cache_config, and the MoE back end under moe_config.",
         evidence=[*unexplained, entries[0] if len(entries) == 1 else None],
-        folds=beside,
+        folds=errors_after(subject, unexplained),
     )
 
 
