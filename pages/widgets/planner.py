@@ -10,7 +10,7 @@ from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Facts
 from inspectors.facts.keys import Key
 from inspectors.facts.results.planning import FitSuggestion, Plan, Planning
-from inspectors.facts.units import ceil_div, format_bytes
+from inspectors.facts.units import ceil_div, format_bytes, format_estimate
 from inspectors.planning.layouts import MAX_GPUS
 from inspectors.planning.planner import plan
 from inspectors.planning.question import ask_again
@@ -57,7 +57,7 @@ def _show_plans(planning: Planning) -> None:
             row(
                 (
                     noted(wording.plan_title(item), " ".join(item.notes)),
-                    f"{item.max_concurrency:,.1f}",
+                    format_estimate(item.max_concurrency),
                     format_bytes(item.weights_bytes),
                     tag("details", tag("summary", "Command"), tag("pre", item.command)),
                 )

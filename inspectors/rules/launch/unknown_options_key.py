@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.commands import errors_after, options_entries, was_accepted, with_first_engine
-from inspectors.diagnosis.folding import errors_before
+from inspectors.diagnosis.folding import same_failure
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
 from inspectors.diagnosis.symptoms.launch import EXTRA_INPUT
 from inspectors.facts.settings import Origin, Setting
@@ -46,8 +46,8 @@ _REFUSAL = (
 def check(subject: Subject) -> Iterator[Problem]:
     subject = with_first_engine(subject)
     seen = subject.symptoms(EXTRA_INPUT)
-    before = [each for line in seen for each in errors_before(line, subject.deployment.symptoms)]
-    headings = (re.search(r"validation errors? for (\w+(?:Config|Args))\b", each.evidence.text) for each in before)
+    failure = [each for line in seen for each in same_failure(line, subject.deployment.symptoms)]
+    headings = (re.search(r"validation errors? for (\w+(?:Config|Args))\b", each.evidence.text) for each in failure)
     owner = next(filter(None, headings), None)
     unexplained = seen if owner else []
     for setting, intended in list(_misspelt(subject))[:MAX_KEYS]:
