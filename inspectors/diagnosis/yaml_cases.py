@@ -53,6 +53,8 @@ def _check_of(case: Case, message: Message) -> Check:
     prediction = Prediction(lambda subject: _problems(case, subject), [message], versions, case.fails_at)
 
     def check(subject: Subject) -> Iterable[Problem]:
+        if case.unless_started and subject.started:
+            return ()
         return prediction(subject) if case.predicts or subject.symptoms(message) else ()
 
     return only_for(case.runtimes, check)
@@ -94,11 +96,8 @@ def _is_predicted(case: Case, setup: Backend) -> bool:
 
 
 def _filled(text: str, case: Case, subject: Subject, found: Found) -> str:
-    parts = []
-    for literal, name, separator, _ in Formatter().parse(text):
-        value = _field(name, case, subject, found) if name else ""
-        parts += [literal, f"{int(value):,}" if separator and value.isdecimal() else value]
-    return "".join(parts)
+    parts = Formatter().parse(text)
+    return "".join(literal + (_field(name, case, subject, found) if name else "") for literal, name, _, _ in parts)
 
 
 def _field(name: str, case: Case, subject: Subject, found: Found) -> str:

@@ -45,6 +45,7 @@ class Case(Struct, kw_only=True, forbid_unknown_fields=True):
     defaults: dict[str, str] = {}
     patch: dict[str, PlainValue | None] = {}
     last_resort: bool = False
+    unless_started: bool = False
     beside: str = ""
     quotes: list[str] = []
     folds: list[str] = []
@@ -146,8 +147,8 @@ def _check_fields(case: Case) -> None:
     needed = set()
     for text in (case.title, case.explanation, case.fix, *case.folds):
         for _, name, style, conversion in Formatter().parse(text):
-            if conversion or style not in (None, "", ","):
-                raise InputError(f"{{{name}}} takes no format but {{{name}:,}}; write a brace as {{{{")
+            if conversion or style:
+                raise InputError(f"{{{name}}} takes no format; write a brace as {{{{")
             if name is not None:
                 needed.add(name)
     needed -= {RUNTIME_FIELD, GPU_FIELD, *case.defaults, *(SPELLING_PREFIX + key for key in KEYS)}

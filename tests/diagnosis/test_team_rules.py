@@ -14,6 +14,9 @@ from tests.helpers import report_of, write
 GUIDE = (Path(__file__).parents[2] / "docs" / "writing-rules.md").read_text()
 LICENCE = re.search(r"```yaml\n(.*?)```", GUIDE, re.DOTALL)[1]
 LOG = "INFO vLLM API server version 0.10.2\nRuntimeError: licence check failed: 8 of 8 seats\n"
+FULL_MOON = "RuntimeError: the moon is full\n"
+STARTED = "INFO:     Application startup complete.\n"
+SERVE = "vllm serve org/model "
 CASE = "summary: A fault.\ncases:\n  - title: A title\n    explanation: Why.\n    fix: How.\n"
 WITH_MESSAGE = CASE + "    message: the moon is full\n"
 
@@ -47,9 +50,6 @@ def test_a_setting_gets_a_patch_and_can_be_silenced(capsys, folder):
     assert [f["severity"] for f in findings if f["rule"] == "licence-seats"] == ["info"]
 
 
-SERVE = "vllm serve org/model "
-
-
 def finding_of(folder, rule, *texts):
     write(folder, {"rules/ours.yaml": rule})
     use_team_rules(["rules"])
@@ -74,6 +74,7 @@ def finding_of(folder, rule, *texts):
         ("settings: {adapter.rank: 16}", [SERVE + "--enable-lora", adapter()], [SERVE + "--enable-lora", adapter(r=8)]),
         ("absent: [seed]", [SERVE], [SERVE + "--seed 7"]),
         ("absent: [seed]", [SERVE], [LOG]),
+        ("message: the moon is full\n    unless_started: true", [FULL_MOON], [FULL_MOON + STARTED]),
         ("absent: [build.lora_plugin]", ["trtllm-build --checkpoint_dir c"], [pbtxt(decoding_mode="top_k")]),
         ("absent: [parameter.decoding_mode]", [pbtxt(gpt_model_type="v1")], [pbtxt(decoding_mode="top_k")]),
         ("absent: [seed]\n    unless: [port]", [SERVE], [SERVE + "--port 1"]),
@@ -93,12 +94,12 @@ def test_a_patch_adds_an_absent_flag(folder):
 
 
 def test_sentences_take_the_runtime_the_gpu_and_the_users_own_settings(folder):
-    rule = CASE.replace("A title", "On {the_gpu}, {runtime} has {spelling.tp} {tp} and {moons:,} moons")
+    rule = CASE.replace("A title", "On {the_gpu}, {runtime} has {spelling.tp} {tp} and {moons} moons")
     rule += "    message: 'there are {moons} moons'\n    quotes: [fact.tp]\n    defaults: {tp: unset}\n"
     gpu = "GPU 0: Tesla T4 (UUID: GPU-00000000-0000-0000-0000-000000000000)\n"
     log = "INFO vLLM API server version 0.10.2\nRuntimeError: there are 12000 moons\n"
     finding = finding_of(folder, rule, SERVE + "-tp 2", gpu, log)
-    assert finding.title == "On the Tesla T4 (Turing, compute capability 7.5), vLLM 0.10.2 has -tp 2 and 12,000 moons"
+    assert finding.title == "On the Tesla T4 (Turing, compute capability 7.5), vLLM 0.10.2 has -tp 2 and 12000 moons"
     assert [each.source for each in finding.evidence] == ["2.txt", "0.txt"]
 
 
@@ -162,7 +163,7 @@ def test_an_export_keeps_the_finding_and_none_of_its_private_words(folder, name)
         (WITH_MESSAGE.replace("A title", "Over {limit.__class__}"), "is not given by the message"),
         (WITH_MESSAGE.replace("A title", "A { brace"), "case 1"),
         (WITH_MESSAGE.replace("A title", "Set {spelling.moon}"), "{spelling.moon} is not given"),
-        (WITH_MESSAGE.replace("A title", "On {runtime:>9}"), "takes no format but"),
+        (WITH_MESSAGE.replace("A title", "On {runtime:>9}"), "takes no format"),
         (WITH_MESSAGE + "    runtime: [vllm, vlm]\n", "there is no runtime 'vlm'"),
         (WITH_MESSAGE + "    unless: [port]\n", "needs settings or absent"),
         (WITH_MESSAGE + "    quotes: [--port]\n", "is no name of a setting"),

@@ -39,10 +39,6 @@ def above(item: SameItem | None, limit: Item | int | None) -> SameItem | None:
     return item if value is not None and bound is not None and value > bound else None
 
 
-def at_most(item: SameItem | None, limit: int) -> SameItem | None:
-    return item if whole(item) is not None and not above(item, limit) else None
-
-
 def among(item: SameItem | None, words: str) -> SameItem | None:
     """`item`, if it is one of the space-separated `words`, in any case."""
     return item if item and text_of(item).lower() in words.split() else None

@@ -3,8 +3,6 @@
 from inspectors.diagnosis.context.setup import Setup
 from inspectors.facts.settings import Setting
 
-SGLANG_DRAFT_PATH = "speculative_draft_model_path speculative_draft_model speculative_draft"
-
 # Words that show, in a draft's name, that it is a prediction head or a look-up.
 _HEAD_WORDS = ("eagle", "medusa", "mtp", "ngram", "suffix", "specul", "accelerator", "dflash", "dspark", "assistant")
 

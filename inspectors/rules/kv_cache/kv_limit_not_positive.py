@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.backend import Backend
-from inspectors.diagnosis.context.setup import at_most
+from inspectors.diagnosis.context.setup import whole
 from inspectors.diagnosis.examples.features import built, served
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, error, rule
 from inspectors.facts.versions import Span
@@ -30,7 +30,7 @@ _LIMITS = ("max_tokens_in_paged_kv_cache", "max_attention_window_size", "sink_to
 )
 def check(subject: Subject) -> Iterator[Problem]:
     limits = map(Backend.of(subject).parameter, _LIMITS)
-    limit = next((each for each in limits if at_most(each, 0)), None)
+    limit = next((each for each in limits if (size := whole(each)) is not None and size <= 0), None)
     if subject.confirmed or limit:
         yield error(
             title="max_tokens_in_paged_kv_cache, max_attention_window_size or sink_token_length is 0 or negative",

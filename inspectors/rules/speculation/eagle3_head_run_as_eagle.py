@@ -8,9 +8,11 @@ from pathlib import PurePosixPath
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.setup import Setup, among, editable
-from inspectors.diagnosis.context.speculation import SGLANG_DRAFT_PATH, speculation
+from inspectors.diagnosis.context.speculation import speculation
 from inspectors.diagnosis.examples.features import sglang
 from inspectors.diagnosis.rule import LIKELY, Example, Problem, Subject, rule, warning
+
+DRAFT_PATH = "speculative_draft_model_path speculative_draft_model speculative_draft"
 
 
 @rule(
@@ -25,7 +27,7 @@ from inspectors.diagnosis.rule import LIKELY, Example, Problem, Subject, rule, w
 )
 def check(subject: Subject) -> Iterator[Problem]:
     setup = Setup.of(subject)
-    algorithm, draft = among(speculation(setup), "eagle"), setup.given(SGLANG_DRAFT_PATH)
+    algorithm, draft = among(speculation(setup), "eagle"), setup.given(DRAFT_PATH)
     if algorithm and draft and "eagle3" in PurePosixPath(draft.text).name.lower():
         yield warning(
             certainty=LIKELY,
