@@ -59,4 +59,7 @@ query = search_box(
     placeholder="No available memory for the cache blocks",
     icon=":material/search:",
 )
-results(look_up(query)) if query.strip() else catalogue(look_up("").rules)
+if query.strip():
+    results(look_up(query))
+else:
+    catalogue(look_up("").rules)

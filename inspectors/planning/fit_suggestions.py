@@ -35,7 +35,8 @@ def why_nothing_fits(search: Search) -> str:
         if (spare := sum(nearest.budget.spare_range or ()) // 2) < 0:
             return f"{best} is about {format_bytes(-spare)} short on each GPU."
         if in_all_pools >= workload.sequences:
-            return f"{best} has {plural(nearest.pools, 'KV pool')}, and one holds only {format_estimate(in_one_pool)} sequences."
+            pools = plural(nearest.pools, "KV pool")
+            return f"{best} has {pools}, and one holds only {format_estimate(in_one_pool)} sequences."
         return f"{best} holds about {format_estimate(in_all_pools)} such sequences."
     if search.problems and not nearest:
         return f"{search.problems[-1]}."

@@ -10,7 +10,6 @@ class MemoryKey(AnyKey):
     LOADER = "weight_loader", "Weights' load format"
     KEEPS_LOGITS = "keeps_prompt_logits", "Logits kept for every prompt token", Unit.FLAG
     GRAPH_BATCH = "graph_batch", "Max batch size with a CUDA graph", Unit.COUNT
-    MEDIA_LIMIT = "media_limit", "Max images and videos per prompt"
     ADMISSION = "admission_caution", "Schedule conservativeness", Unit.NUMBER
     GPU_TENSOR_POOL = "gpu_tensor_pool", "GPU pool for tensors between models"
     WORKSPACE = "attention_workspace", "FlashInfer's workspace"

@@ -14,7 +14,7 @@ from inspectors.diagnosis.edits import Edit, remove
 from inspectors.diagnosis.rule import Subject
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.memory import MemoryKey
+from inspectors.facts.topics.requests import RequestKey
 from inspectors.facts.units import GIB, listed
 
 
@@ -54,7 +54,7 @@ def fp8_cache(subject: Subject) -> str | None:
 
 
 def media_limits(subject: Subject) -> str:
-    limit = f" with {subject.spell(MemoryKey.MEDIA_LIMIT)}" if subject.can_spell(MemoryKey.MEDIA_LIMIT) else ""
+    limit = f" with {subject.spell(RequestKey.MEDIA_LIMIT)}" if subject.can_spell(RequestKey.MEDIA_LIMIT) else ""
     return f"allow fewer images and videos in a prompt{limit}, and cap their resolution (max_pixels)"
 
 

@@ -31,6 +31,5 @@ TOPIC = Topic(
     spellings={
         MemoryKey.OFFLOAD: "--cpu-offload-gb",
         MemoryKey.WORKSPACE: "VLLM_FLASHINFER_WORKSPACE_BUFFER_SIZE",
-        MemoryKey.MEDIA_LIMIT: "--limit-mm-per-prompt",
     },
 )
