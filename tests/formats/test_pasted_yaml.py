@@ -151,3 +151,18 @@ def test_flattened_options_keep_the_caches_settings_but_not_whose_dtype_it_is():
 def test_a_tab_in_a_yaml_file_is_named():
     (source,) = report_of(files={"a.yaml": "kv_cache_config:\n\tenable_block_reuse: true\n  dtype: fp8\n"}).sources
     assert source.status == "partial" and "line 2 is indented with a tab" in source.message
+
+
+@pytest.mark.parametrize(
+    "gpus",
+    [
+        "env:\n  CUDA_VISIBLE_DEVICES: '0,1'\n",
+        "extraEnv:\n  - name: CUDA_VISIBLE_DEVICES\n    value: '0,1'\n",
+        "worker:\n  resources:\n    limits:\n      nvidia.com/gpu: 2\n",
+    ],
+)
+def test_a_chart_may_give_its_gpus_under_keys_of_its_own(gpus):
+    values = 'command: ["vllm", "serve", "Qwen/Qwen3-32B", "--tensor-parallel-size", "4"]\n'
+    assert [finding.rule for finding in report_of(files={"values.yaml": values + gpus}).findings] == [
+        "too-few-visible-gpus"
+    ]

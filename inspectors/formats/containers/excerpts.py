@@ -4,17 +4,22 @@ What it leaves out is unknown, so the container is never `whole`.
 """
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 
 from inspectors.facts.topics.containers import Written
 from inspectors.formats.containers.compose import read_service, words_of
 from inspectors.formats.containers.kubernetes import read_container
-from inspectors.formats.containers.spec import Node, Spec
+from inspectors.formats.containers.spec import Node, Spec, whole_number
 from inspectors.formats.containers.variables import Lookup
+from inspectors.formats.limits import capped
 from inspectors.formats.shell_words import FLAG
 from inspectors.formats.text import Text
 from inspectors.formats.yaml_text import find_yaml
 
+MAX_CHART_VALUES = 20_000
+
+_VARIABLE = re.compile(r"(?:CUDA|NVIDIA|NCCL|GLOO|VLLM|SGLANG)_[A-Z_\d]+")
 _COMMAND_KEYS = ("command", "args", "entrypoint")
 _COMMAND_LINE = re.compile(r"(?m)^[ -]{0,40}(?:command|args|entrypoint):")
 _POD_KEYS = ("env", "resources", "volumeMounts")
@@ -25,12 +30,36 @@ def read_excerpts(text: Text, known: Sequence[Spec], lookup: Lookup) -> Iterator
     taken = {line for lines in {spec.lines for spec in known} for line in lines}
     if all(text.line_at(found.start()) in taken for found in _COMMAND_LINE.finditer(text.content)):
         return
+    found = []
     for document in find_yaml(text, _COMMAND_KEYS, at_any_depth=True):
         node = Node(document._replace(whole=False))
         first_line = node.lines.start
         is_probe = first_line > 1 and text.lines[first_line - 2].strip() == "exec:"
         if first_line not in taken and not is_probe and (spec := _read(text, node, lookup)):
-            yield spec
+            found.append((spec, node))
+    if len(found) == 1:
+        _read_chart_values(*found[0])
+    yield from (spec for spec, _ in found)
+
+
+def _read_chart_values(spec: Spec, values: Node) -> None:
+    """Each chart has its own keys for variables and GPUs. With only one container, all of them are about it."""
+    for node in capped(_descendants(values), MAX_CHART_VALUES, "entries in a chart's values"):
+        name, value = node.name, node
+        if node.at("name") and node.at("value"):
+            name, value = node.at("name").text, node.at("value")
+        if _VARIABLE.fullmatch(name) and value.text:
+            spec.environment.setdefault(name, value.variable(name, value.text))
+        elif name == "nvidia.com/gpu" and not spec.container.gpus:
+            spec.container.gpus = Written(whole_number(value.text) or None, name, value.evidence)
+
+
+def _descendants(node: Node) -> Iterator[Node]:
+    waiting = deque(node.children)
+    while waiting:
+        child = waiting.popleft()
+        yield child
+        waiting.extend(child.children)
 
 
 def _read(text: Text, node: Node, lookup: Lookup) -> Spec | None:
