@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Collection, Iterable
+from difflib import get_close_matches
 from pathlib import Path
 
 import msgspec
+import yaml
 
-from inspectors.diagnosis.rule import Rule
+from inspectors.diagnosis.rule import Rule, Stage, Wording
 from inspectors.diagnosis.yaml_cases import yaml_rule
-from inspectors.diagnosis.yaml_rules import check_rule_file, read_rule_file
+from inspectors.diagnosis.yaml_rules import Case, RuleFile, check_rule_file, read_rule_file
 from inspectors.facts.errors import InputError
+from inspectors.facts.finding import Certainty, Severity
 from inspectors.facts.safe_text import safe, shorten
 from inspectors.facts.units import KIB
 
 TEAM_TOPIC = "team"
 MAX_RULE_BYTES = 256 * KIB
 
+_CHOICES = {"severity": Severity, "certainty": Certainty, "fails_at": Stage}
 _ID = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 
 
@@ -33,10 +37,24 @@ def read_team_rules(folders: Iterable[str], built_in: Collection[str]) -> dict[s
         except OSError as error:
             faults.append(f"{path}: {(error.strerror or 'it cannot be read').lower()}")
         except (InputError, msgspec.DecodeError, ValueError, RecursionError) as error:
-            faults.append(f"{path}: {shorten(' '.join(str(error).split()), 400)}")
+            faults.append(f"{path}: {_explained(error)}")
     if faults:
         raise InputError("\n".join(map(safe, faults)))
     return rules
+
+
+def _explained(error: Exception) -> str:
+    """The libraries' words, with what they leave out."""
+    text = " ".join(str(error).replace(' in "<byte string>",', " at").split())
+    text = re.sub(r"\$\.cases\[(\d+)\]", lambda found: f"case {int(found[1]) + 1}", text)
+    if isinstance(error.__context__, yaml.YAMLError):
+        text += ". A text that holds a colon, or begins with a brace, needs quotes"
+    elif unknown := re.search(r"unknown field `(\w+)`", text):
+        fields = {name for kind in (RuleFile, Case, Wording) for name in kind.__struct_encode_fields__}
+        text += "".join(f"; did you mean {name}?" for name in get_close_matches(unknown[1], fields, 1))
+    elif choices := next((kind for name, kind in _CHOICES.items() if text.endswith(f".{name}`")), None):
+        text += f"; write one of {', '.join(choices)}"
+    return shorten(text, 400)
 
 
 def _rule_files(folder: Path) -> list[Path]:

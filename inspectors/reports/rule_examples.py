@@ -19,8 +19,8 @@ def failed_examples(rule: Rule) -> Iterator[str]:
         own = [finding for finding in findings if finding.rule == rule.id]
         if example.expect is None:
             if own:
-                yield f"{rule.id}: example {number} expects no finding, and gives: {own[0].title}"
+                yield f"Example {number} of {rule.id} expects no finding, and gives {own[0].title!r}."
         elif not any(example.expect in finding.title or example.expect in finding.fix for finding in own):
             first = next(iter(own or findings), None)
-            given = f"{first.rule}: {first.title}" if first else "no finding"
-            yield f"{rule.id}: example {number} expects {example.expect!r}, and gives {given}"
+            given = f"{first.title!r} from {first.rule}" if first else "no finding"
+            yield f"Example {number} of {rule.id} expects {example.expect!r}, and gives {given}."

@@ -109,7 +109,9 @@ def test_it_is_searched_and_its_examples_are_run(capsys, folder):
     write(folder, {"rules/licence-seats.yaml": LICENCE.replace("expect: All 8", "expect: All 9")})
     status, result = answer(capsys, "rules", "--test")
     assert status == 1
-    assert "example 1 expects 'All 9 licence seats are in use', and gives licence-seats: All 8" in result["failures"][0]
+    assert (
+        "Example 1 of licence-seats expects 'All 9 licence seats are in use', and gives 'All 8" in result["failures"][0]
+    )
 
 
 def test_it_can_take_the_place_of_a_built_in_rule(capsys, folder):
@@ -151,8 +153,9 @@ def test_an_export_keeps_the_finding_and_none_of_its_private_words(folder, name)
         ("summary: [", "line 2"),
         (b"\x00\x01\xff", "character"),
         ("summary: A fault.\n", "missing required field `cases`"),
-        (WITH_MESSAGE + "    serverity: error\n", "unknown field `serverity`"),
-        (WITH_MESSAGE + "    severity: fatal\n", "'fatal'"),
+        (WITH_MESSAGE + "    serverity: error\n", "unknown field `serverity` - at `case 1`; did you mean severity?"),
+        (WITH_MESSAGE.replace("How.", "Run: this"), "at line 5, column 13. A text that holds a colon"),
+        (WITH_MESSAGE + "    severity: fatal\n", "write one of error, warning, info"),
         (WITH_MESSAGE + "    runtime: vlm\n", "there is no runtime 'vlm'"),
         (WITH_MESSAGE + "    versions: {since: 0.10}\n", "versions.since"),
         (WITH_MESSAGE + "    versions: {since: new}\n", "'new' is no release"),
@@ -202,3 +205,20 @@ def test_a_folder_without_rules_is_refused(capsys, folder, name, cause):
     (folder / "empty").mkdir()
     assert main(["check", "server.log", "--rules", name]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_a_variable_counts_as_a_setting_that_is_not_absent(capsys, folder):
+    rule = f"""{CASE}    runtime: vllm
+    absent: [api_key|VLLM_API_KEY]
+examples:
+  - {{input: vllm serve a/b, expect: A title}}
+  - {{input: vllm serve a/b --api-key 12345678, expect: null}}
+  - {{input: VLLM_API_KEY=12345678 vllm serve a/b, expect: null}}
+  - {{input: vllm serve a/c, expect: null}}
+"""
+    write(folder, {"rules/no-api-key.yaml": rule})
+    assert main(["rules", "no-api-key", "--rules", "rules", "--test"]) == 1
+    assert capsys.readouterr().out.splitlines() == [
+        "Example 4 of no-api-key expects no finding, and gives 'A title'.",
+        "3 of 4 examples passed, in 1 rule.",
+    ]

@@ -102,7 +102,8 @@ class Setup:
         """The launch, if it is all at hand and has none of these settings on."""
         if Key.LLM_BACKEND in self.facts:
             return None
-        launch, found = self.facts.get(Key.SETTINGS_FILE), self.settings.all(names, Origin.LAUNCH, Origin.LOGGED)
+        launch = self.facts.get(Key.SETTINGS_FILE)
+        found = self.settings.all(names, Origin.LAUNCH, Origin.LOGGED, Origin.ENVIRONMENT)
         if not launch and any(self.settings.all("config extra_llm_api_options", Origin.LAUNCH)):
             launch = self.facts.get(Key.OPTIONS_FILE)
         return Quoted("", launch.evidence) if launch and all(map(is_off, found)) else None

@@ -1,1 +1,1 @@
-"""Requests to a model server, and the clients that send them."""
+"""Requests to Triton, and the clients that send them."""

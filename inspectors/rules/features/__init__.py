@@ -1,1 +1,1 @@
-"""Batching, reuse, beams, logits, speculative and guided decoding."""
+"""Batching, reuse, beams, logits and guided decoding."""

@@ -1,1 +1,1 @@
-"""The machine, its driver and the container."""
+"""The machine, its GPUs and their driver."""
