@@ -82,15 +82,15 @@ def trends(view: View, host: Host) -> None:
 
 def notes(view: View, host: Host) -> list[str]:
     """Why parts of the memory chart are unknown."""
-    found = [tenant.unsplit for tenant in host.tenants if tenant.unsplit and (tenant.health or not tenant.found)]
-    placed = [tenant.health for each in view.report.hosts for tenant in each.tenants]
+    found = [server.unsplit for server in host.servers if server.unsplit and (server.health or not server.found)]
+    placed = [server.health for each in view.report.hosts for server in each.servers]
     if elsewhere := [health.server.address for health in view.report.healths if health not in placed]:
         where = listed(elsewhere) if len(elsewhere) <= 3 else f"{len(elsewhere)} of the servers"
         note = f"Nothing ties {where} to these GPUs."
         if not host.window.latest.source:
             note += " To see another machine's GPUs, add its DCGM exporter as a source."
         found.append(note)
-    if not any(tenant.health for tenant in host.tenants) and any((use.gpu.used_share or 0) > 0.8 for use in host.gpus):
+    if not any(server.health for server in host.servers) and any((use.gpu.used_share or 0) > 0.8 for use in host.gpus):
         found.append("An LLM server allocates its KV cache at start, so a full GPU alone is no sign of trouble.")
     return found
 
@@ -118,14 +118,14 @@ def page(view: View) -> None:
     labels = [*dict.fromkeys(gpu.name for gpu in machine.gpus if gpu.name)]
     if machine.driver_version:
         labels.append(f"driver {machine.driver_version}")
-    labels += [" · ".join(filter(None, (tenant.name, tenant.engine.model))) for tenant in host.tenants if tenant.engine]
+    labels += [" · ".join(filter(None, (server.name, server.engine.model))) for server in host.servers if server.engine]
     header(view, f"GPUs of {host.name}", answer, labels, wording.host_level(host, findings), live=True)
     period_notices(view)
     controls.pick("host", "Machine", [each.name for each in hosts], first)
     if host.gpus and not host.current:
         age = format_seconds(max(view.time - machine.time, 1))
         show(tag("div.notice", badge("unknown", f"As they were {age} ago"), tag("span", host.window.latest.message)))
-    servers = [tenant.health.server.address for tenant in host.tenants if tenant.health and tenant.held]
+    servers = [server.health.server.address for server in host.servers if server.health and server.held]
     server_findings = [each for each in view.report.findings if each.target in servers and each.current]
     show_briefly(server_findings[:1] + findings, answer)
     if not host.gpus:

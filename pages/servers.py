@@ -145,8 +145,8 @@ def page(view: View) -> None:
         show(tiles(view, ranked, health))
     period_notices(view)
     source_notices(source for source in view.report.sources if source.name == address)
-    if health.doubt:
-        show(tag("div.notice", badge("unknown", "Unknown"), tag("span", health.doubt)))
+    if health.why_unknown:
+        show(tag("div.notice", badge("unknown", "Unknown"), tag("span", health.why_unknown)))
     show_briefly([each for each in view.report.findings if each.target == address])
 
     ready = [entry for entry in health.loads if entry[0].in_service]

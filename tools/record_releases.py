@@ -14,7 +14,7 @@ from collections import defaultdict
 from itertools import groupby
 from pathlib import Path
 
-from inspectors.runtimes.releases import place
+from inspectors.runtimes.releases import sort_key
 
 ARGUMENTS = {
     "vllm": (
@@ -132,7 +132,7 @@ def by_span(sets):
 
 def main(runtime, *pairs):
     warnings.simplefilter("ignore")
-    folders = sorted((pair.split("=") for pair in pairs), key=lambda pair: place(pair[0]))
+    folders = sorted((pair.split("=") for pair in pairs), key=lambda pair: sort_key(pair[0]))
     found = [flags(runtime, Path(folder)) for _, folder in folders]
     table = {
         "releases": " ".join(version for version, _ in folders),

@@ -20,7 +20,7 @@ class Overhead(NamedTuple):
     name: str
     bytes: int
     place: Place
-    doubt: int = 0
+    uncertainty: int = 0
     """How far off it may be, either way. 0 for a figure that is known."""
     formula: str = ""
     inputs: tuple[Fact, ...] = ()
@@ -46,22 +46,22 @@ class Allowance(NamedTuple):
 
     @property
     def estimated(self) -> bool:
-        return any(part.doubt for part in self.parts if part.place is not Place.OUTSIDE)
+        return any(part.uncertainty for part in self.parts if part.place is not Place.OUTSIDE)
 
-    def _doubt(self, before: float, inside: float, outside: float) -> int:
+    def _uncertainty(self, before: float, inside: float, outside: float) -> int:
         """The parts' errors are independent, so they add in quadrature."""
         weights = (before, inside, outside)
-        return round(math.hypot(*[part.doubt * weights[part.place] for part in self.parts]))
+        return round(math.hypot(*[part.uncertainty * weights[part.place] for part in self.parts]))
 
     def unused(self, side: int = 0) -> int:
         """What is free without the pool."""
         middle = self.total - sum(part.bytes for part in self.parts)
-        return middle + side * (self._doubt(1, 1, 1) + self.slack)
+        return middle + side * (self._uncertainty(1, 1, 1) + self.slack)
 
     def share(self, side: int = 0) -> int:
         """By the fraction alone. Below 0 when the share does not even hold the overheads."""
         middle = int((self.total - self.sum(Place.BEFORE)) * self.fraction) - self.sum(Place.INSIDE)
-        return middle + side * (self._doubt(self.fraction, 1, 0) + round(self.slack * self.fraction))
+        return middle + side * (self._uncertainty(self.fraction, 1, 0) + round(self.slack * self.fraction))
 
     def bytes(self, side: int = 0) -> int:
         share = self.share(side)

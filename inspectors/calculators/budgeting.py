@@ -134,7 +134,7 @@ def _before_launch(
 ) -> None:
     tightest = stages[stage]
     budget.total_bytes, budget.free_bytes = tightest.total, tightest.unused()
-    budget.taken = [MemoryPart(part.name, part.bytes, bool(part.doubt)) for part in tightest.parts]
+    budget.taken = [MemoryPart(part.name, part.bytes, bool(part.uncertainty)) for part in tightest.parts]
     block = paging.block_bytes[stage] / max(paging.block_bytes)
     spare = [
         tightest.unused(side) - round(paging.needs(count) * block) for side, count in zip(SIDES, blocks, strict=True)

@@ -39,10 +39,15 @@ def allowances(job: Job) -> list[Allowance]:
     found = []
     for stage in stages:
         size = weights.on(stage, experts)
-        own = Overhead(WEIGHTS, size, sizing.weights, round(size * weights.doubt), f"from {weights.origin}", inputs)
+        own = Overhead(
+            WEIGHTS, size, sizing.weights, round(size * weights.uncertainty), f"from {weights.origin}", inputs
+        )
         loaded = [own, *sizing.loaded(job, stage), *_others(job)]
         if free:  # the GPU is what is free and what is loaded, so an error in the latter all but cancels
-            loaded = [part._replace(doubt=min(part.doubt, round(part.doubt * (1 - fraction)) + 1)) for part in loaded]
+            loaded = [
+                part._replace(uncertainty=min(part.uncertainty, round(part.uncertainty * (1 - fraction)) + 1))
+                for part in loaded
+            ]
             total = free._replace(total=free.total + sum(part.bytes for part in loaded))
         assert total
         found.append(with_parts(total, loaded, stage))
@@ -84,7 +89,7 @@ def memory_steps(job: Job, allowance: Allowance) -> list[Step]:
         formula = part.formula
         if part.place is Place.OUTSIDE and not is_limit:
             formula += ", outside the fraction"
-        is_rough = part.doubt > MIB and part.name != WEIGHTS
+        is_rough = part.uncertainty > MIB and part.name != WEIGHTS
         size = format_rough(part.bytes) if is_rough else format_bytes(part.bytes)
         steps.append(Step(part.name, formula, size, part.inputs))
     is_free = Key.FREE_MEMORY in facts and job.sizing.weights is Place.BEFORE

@@ -18,7 +18,7 @@ class Weights:
     by_stage: list[tuple[float, float]]
     """On one rank of each stage: all but the experts, and one expert."""
     origin: str
-    doubt: float
+    uncertainty: float
     """How far off they may be, as a share."""
 
     def on(self, stage: int, experts: int) -> int:

@@ -5,26 +5,26 @@ from collections.abc import Sequence
 from inspectors.facts.deployment import Engine
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.live.health import GpuUse, Holding, Tenant, Use
+from inspectors.facts.live.health import GpuServer, GpuUse, Holding, Use
 from inspectors.facts.live.readings import Gpu
 from inspectors.facts.units import format_bytes, plural
 
 
-def split(gpu: Gpu, tenants: Sequence[Tenant]) -> GpuUse:
+def split(gpu: Gpu, servers: Sequence[GpuServer]) -> GpuUse:
     """The parts add up to the GPU's memory, as far as the driver's own figures do."""
-    by_pid = {tenant.found.pid: tenant for tenant in tenants if tenant.found}
+    by_pid = {server.found.pid: server for server in servers if server.found}
     owners = [by_pid.get(process.server or 0) for process in gpu.processes]
-    here = [each for each in tenants if each in owners or gpu.identity in each.held or not (each.found or each.held)]
+    here = [each for each in servers if each in owners or gpu.identity in each.held or not (each.found or each.held)]
     others = [process for process, owner in zip(gpu.processes, owners, strict=True) if not owner]
     parts: list[Holding] = []
-    for tenant in here:
-        held = sum(p.used_bytes or 0 for p, owner in zip(gpu.processes, owners, strict=True) if owner is tenant)
+    for server in here:
+        held = sum(p.used_bytes or 0 for p, owner in zip(gpu.processes, owners, strict=True) if owner is server)
         room = held or (gpu.used_bytes or 0) - sum(part.bytes for part in parts)
-        known = _inside(tenant, room) if gpu.identity in tenant.held else []
+        known = _inside(server, room) if gpu.identity in server.held else []
         rest = held - sum(part.bytes for part in known) if held else 0
         whole = Use.WEIGHTS in (part.use for part in known) and len(known) > 1
         estimated = any(part.estimated for part in known)
-        parts += [*known, Holding(Use.RUNTIME if whole else Use.SERVER, rest, estimated, tenant.name)]
+        parts += [*known, Holding(Use.RUNTIME if whole else Use.SERVER, rest, estimated, server.name)]
     parts += [Holding(Use.PROCESS, p.used_bytes or 0, holder=p.name or f"process {p.pid}") for p in others]
     unknown = (gpu.used_bytes or 0) - sum(part.bytes for part in parts)
     parts += [Holding(Use.UNKNOWN, unknown), Holding(Use.DRIVER, gpu.reserved_bytes or 0)]
@@ -32,28 +32,28 @@ def split(gpu: Gpu, tenants: Sequence[Tenant]) -> GpuUse:
     return GpuUse(gpu, [part for part in parts if part.bytes > 0], here, others)
 
 
-def _inside(tenant: Tenant, room: int) -> list[Holding]:
-    """The server's weights and KV pool. Where they are unknown, `tenant.unsplit` gets the reason."""
-    engine, name = tenant.engine, tenant.name
+def _inside(server: GpuServer, room: int) -> list[Holding]:
+    """The server's weights and KV pool. Where they are unknown, `server.unsplit` gets the reason."""
+    engine, name = server.engine, server.name
     if not engine:
-        if not tenant.deployment:
-            tenant.unsplit = f"Add {name} as a source to see how much of its memory is idle cache."
-        elif tenant.deployment.engines:
-            tenant.unsplit = f"{name} runs several engines, and does not say which GPU holds which."
+        if not server.deployment:
+            server.unsplit = f"Add {name} as a source to see how much of its memory is idle cache."
+        elif server.deployment.engines:
+            server.unsplit = f"{name} runs several engines, and does not say which GPU holds which."
         return []
     ranks = engine.sharding.gpus if engine.sharding else None
-    if ranks and ranks != len(tenant.held) and not (ranks > len(tenant.held) and engine.facts.stated(Key.TP)):
-        tenant.unsplit = f"{name} is on {plural(len(tenant.held), 'GPU')}. Add its launch command, for the layout."
+    if ranks and ranks != len(server.held) and not (ranks > len(server.held) and engine.facts.stated(Key.TP)):
+        server.unsplit = f"{name} is on {plural(len(server.held), 'GPU')}. Add its launch command, for the layout."
         return []
-    parts = [*_weights(engine, name), *_pool(engine, tenant)]
+    parts = [*_weights(engine, name), *_pool(engine, server)]
     if (size := sum(part.bytes for part in parts)) > room:
-        tenant.unsplit = (
+        server.unsplit = (
             f"By its files, {name} needs {format_bytes(size)} of a GPU, and it holds no more than "
             f"{format_bytes(room)}. They may describe another model or layout."
         )
         return []
     if all(part.use is Use.WEIGHTS for part in parts):
-        tenant.unsplit = (
+        server.unsplit = (
             f"Add the log of {name}, or its address and its model's config.json, to see its KV cache in bytes."
         )
     return parts
@@ -87,19 +87,19 @@ def _pool_size(engine: Engine) -> tuple[int, bool] | None:
     return (printed, _is_staged(engine)) if printed else None
 
 
-def _pool(engine: Engine, tenant: Tenant) -> list[Holding]:
+def _pool(engine: Engine, server: GpuServer) -> list[Holding]:
     if not (pool := _pool_size(engine)):
         return []
-    (size, estimated), health = pool, tenant.health
+    (size, estimated), health = pool, server.health
     main = health.main if health and health.last_good is health.server else None
     if not main or (usage := main[1].kv_usage) is None:
-        return [Holding(Use.KV, size, estimated, tenant.name)]
+        return [Holding(Use.KV, size, estimated, server.name)]
     model, load = main
     blocks = engine.facts.count(Key.POOL_BLOCKS)
     if not load.resting and blocks and model.kv_used_blocks is not None and engine.facts.count(Key.HOST_CACHE):
         usage = model.kv_used_blocks / blocks  # the gauge's total may count host blocks
     used, estimated = round(size * min(usage, 1)), estimated or bool(model.ranks)
     return [
-        Holding(Use.KV_USED, used, estimated, tenant.name),
-        Holding(Use.KV_IDLE, size - used, estimated, tenant.name),
+        Holding(Use.KV_USED, used, estimated, server.name),
+        Holding(Use.KV_IDLE, size - used, estimated, server.name),
     ]

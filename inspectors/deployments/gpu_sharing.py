@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import psutil
 
 from inspectors.facts.deployment import Deployment
-from inspectors.facts.live.health import Health, Tenant
+from inspectors.facts.live.health import GpuServer, Health
 from inspectors.facts.live.readings import FoundServer, Gpu, Machine
 from inspectors.facts.units import GIB
 from inspectors.runtimes import get_runtime
@@ -19,41 +19,41 @@ BARE_CONTEXT = GIB
 """A process may touch every GPU that it can see. That takes less than this, and much less than a rank does."""
 
 
-def find_tenants(machine: Machine, healths: Sequence[Health], deployments: Sequence[Deployment]) -> list[Tenant]:
+def servers_on_gpus(machine: Machine, healths: Sequence[Health], deployments: Sequence[Deployment]) -> list[GpuServer]:
     answering = [health for health in healths if health.last_good]
-    tenants = [_local(found, machine, answering, deployments) for found in machine.servers]
-    joined = [tenant.health for tenant in tenants]
+    servers = [_local(found, machine, answering, deployments) for found in machine.servers]
+    joined = [server.health for server in servers]
     has_processes = any(gpu.processes for gpu in machine.gpus) and machine.servers
     if not has_processes:
-        tenants += filter(None, (_by_uuid(health, machine) for health in answering if health not in joined))
-    names = Counter(tenant.name for tenant in tenants)
-    for tenant in tenants:
-        if names[tenant.name] == 1:
+        servers += filter(None, (_by_uuid(health, machine) for health in answering if health not in joined))
+    names = Counter(server.name for server in servers)
+    for server in servers:
+        if names[server.name] == 1:
             continue
-        if tenant.found:
-            tenant.name += f" (pid {tenant.found.pid})"
-        elif tenant.health:
-            tenant.name += f" ({tenant.health.server.address})"
-    return tenants
+        if server.found:
+            server.name += f" (pid {server.found.pid})"
+        elif server.health:
+            server.name += f" ({server.health.server.address})"
+    return servers
 
 
 def _local(
     found: FoundServer, machine: Machine, healths: Sequence[Health], deployments: Sequence[Deployment]
-) -> Tenant:
+) -> GpuServer:
     health = next((health for health in healths if _listens_for(found, health)), None)
     if not health and sum(other.runtime == found.runtime for other in machine.servers) == 1:
         same = [each for each in healths if _runtime(each) == found.runtime and _its_gpus(each, machine)]
         health = same[0] if len(same) == 1 else None
     launched = (each for each in deployments if any(f.evidence.source == f"pid://{found.pid}" for f in each.facts))
-    tenant = Tenant(
+    server = GpuServer(
         get_runtime(found.runtime).title, found, health, health.deployment if health else next(launched, None)
     )
     for gpu in machine.gpus:
         if sizes := [process.used_bytes for process in gpu.processes if process.server == found.pid]:
-            tenant.held[gpu.identity] = None if None in sizes else sum(filter(None, sizes))
-    bare = min(BARE_CONTEXT, max(filter(None, tenant.held.values()), default=0) / 4)
-    tenant.held = {gpu: size for gpu, size in tenant.held.items() if size is None or size > bare}
-    return tenant
+            server.held[gpu.identity] = None if None in sizes else sum(filter(None, sizes))
+    bare = min(BARE_CONTEXT, max(filter(None, server.held.values()), default=0) / 4)
+    server.held = {gpu: size for gpu, size in server.held.items() if size is None or size > bare}
+    return server
 
 
 def _runtime(health: Health) -> str | None:
@@ -86,14 +86,14 @@ def _its_gpus(health: Health, machine: Machine) -> list[Gpu]:
     return [gpu for gpu in machine.gpus if gpu.uuid in uuids]
 
 
-def _by_uuid(health: Health, machine: Machine) -> Tenant | None:
+def _by_uuid(health: Health, machine: Machine) -> GpuServer | None:
     """With no process to go by, a server is known to be on a GPU only if it needs all that it can see."""
     if not (gpus := _its_gpus(health, machine)):
         return None
-    tenant = Tenant(get_runtime(_runtime(health)).title, None, health, health.deployment)
-    layout = tenant.engine.sharding if tenant.engine else None
+    server = GpuServer(get_runtime(_runtime(health)).title, None, health, health.deployment)
+    layout = server.engine.sharding if server.engine else None
     if len(gpus) == (layout.gpus if layout else 1):
-        tenant.held = dict.fromkeys(gpu.identity for gpu in gpus)
+        server.held = dict.fromkeys(gpu.identity for gpu in gpus)
     else:
-        tenant.unsplit = f"{tenant.name} can see {len(gpus)} GPUs, and its metrics do not say which of them it uses."
-    return tenant
+        server.unsplit = f"{server.name} can see {len(gpus)} GPUs, and its metrics do not say which of them it uses."
+    return server

@@ -21,16 +21,16 @@ def health_of(window: Window[Server], deployment: Deployment | None, findings: I
     until_then = Window([each for each in window.readings if good and each.time <= good.time], window.seconds)
     loads = [(model, load(track(until_then, model).recent)) for model in good.models] if good else []
     states = [state for finding in findings if (state := _state(finding))]
-    doubt = _doubt(window, loads) if server.runtime else None
+    why_unknown = _why_unknown(window, loads) if server.runtime else None
     if not server.runtime:
         states.append(State.UNREADABLE)
     elif server.status != "ready":
         states.append(State.NOT_READY)
-    elif doubt:
+    elif why_unknown:
         states.append(State.UNKNOWN)
     resting = all(own.resting and not own.request_rate for model, own in loads if model.in_service)
     states.append(State.IDLE if resting else State.SERVING)
-    return Health(window, min(states, key=list(State).index), loads, good, deployment, doubt)
+    return Health(window, min(states, key=list(State).index), loads, good, deployment, why_unknown)
 
 
 def _last_good(window: Window[Server]) -> Server | None:
@@ -49,11 +49,11 @@ def _state(finding: Finding) -> State | None:
     return _WARNINGS.get(finding.rule, State.STRAINED)
 
 
-def _doubt(window: Window[Server], loads: Sequence[tuple[LiveModel, Load]]) -> str | None:
+def _why_unknown(window: Window[Server], loads: Sequence[tuple[LiveModel, Load]]) -> str | None:
     server = window.latest
     for model in (model for model in server.models if model.in_service and model.serves_llm and not model.unused):
-        if doubt := _unseen(server, model) or _standing_still(track(window, model), model):
-            return doubt
+        if why_unknown := _unseen(server, model) or _standing_still(track(window, model), model):
+            return why_unknown
     if server.problems:
         return "It could be read only in part."
     busy = ((own.kv_usage or 0) >= FULL or (own.waiting or 0) > 1 for model, own in loads if model.in_service)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from inspectors.deployments.gpu_memory import split
-from inspectors.deployments.gpu_sharing import find_tenants
+from inspectors.deployments.gpu_sharing import servers_on_gpus
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.live.health import Health, Host
 from inspectors.facts.live.readings import EXPORTER, DriverState, Machine, Server
@@ -20,8 +20,8 @@ def find_hosts(
     hosts = []
     for window in _windows(local, servers):
         good = next((reading for reading in reversed(window.readings) if reading.gpus), None)
-        tenants = find_tenants(good, healths, deployments) if good else []
-        hosts.append(Host(window, [split(gpu, tenants) for gpu in good.gpus] if good else [], good))
+        on_gpus = servers_on_gpus(good, healths, deployments) if good else []
+        hosts.append(Host(window, [split(gpu, on_gpus) for gpu in good.gpus] if good else [], good))
     return hosts
 
 

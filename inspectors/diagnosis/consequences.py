@@ -60,7 +60,7 @@ def fold_errors(symptoms: Sequence[Symptom], raised: Sequence[Raised]) -> list[S
             left = [symptom for symptom in left if symptom not in own]
     # A log that shows only that the start failed bears out the files' own account of why.
     predicted = [item for item in raised if item.is_error and item.is_of_the_start and not item.logged]
-    surest = min(predicted, key=_doubt, default=None)
+    surest = min(predicted, key=_certainty_rank, default=None)
     if surest and surest.problem.certainty is not Certainty.POSSIBLE and all(map(_says_nothing, left)):
         surest.folded += left
         return []
@@ -117,7 +117,7 @@ def _is_later_failure(other: Symptom, refusal: Symptom, symptoms: Sequence[Sympt
     return names_a_cause(other)
 
 
-def _doubt(item: Raised) -> int:
+def _certainty_rank(item: Raised) -> int:
     return list(Certainty).index(item.problem.certainty)
 
 
@@ -127,7 +127,7 @@ def in_order(raised: Iterable[Raised], deployment: Deployment) -> list[Raised]:
 
     def order(item: Raised) -> tuple[int, bool, int]:
         first = min((position[symptom] for symptom in item.logged), default=len(position))
-        return first, not item.is_of_the_start and not deployment.outputs, _doubt(item)
+        return first, not item.is_of_the_start and not deployment.outputs, _certainty_rank(item)
 
     return sorted(raised, key=order)
 

@@ -30,6 +30,14 @@ def _name(spelling: str) -> str:
     return rf"(?<![\w.-]){re.escape(spelling)}(?![\w.-])"
 
 
+def _as_text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _line_end(found: re.Match[str]) -> str:
+    return "\r\n" if "\r" in found.string else "\n"
+
+
 def _is_parameter(written: Fact | Setting) -> bool:
     return written.evidence.text.startswith('key: "')
 
@@ -44,7 +52,7 @@ def change(written: Fact | Setting | None, value: object) -> Edit | None:
     """Gives a written setting another value. False removes a flag that takes none."""
     if not written or not (name := _spelling(written)):
         return None
-    at, text = written.evidence, str(value).lower() if isinstance(value, bool) else str(value)
+    at, text = written.evidence, _as_text(value)
     if _is_parameter(written):
         return Edit(at, r"""(string_value\s*:\s*["'])[^"'\n]*""", lambda found: found[1] + text)
     if name.startswith("-"):
@@ -65,11 +73,11 @@ def change(written: Fact | Setting | None, value: object) -> Edit | None:
 def rename(written: Fact | Setting | None, name: str) -> Edit | None:
     if not written or not (old := _spelling(written)):
         return None
-    return Edit(written.evidence, _name(old), lambda found: name, above=3 * _is_parameter(written))
+    return Edit(written.evidence, _name(old), lambda found: name, above=3 if _is_parameter(written) else 0)
 
 
 def remove(written: Fact | Setting | None) -> Edit | None:
-    """A parameter is emptied, which leaves it at its default."""
+    """Removes a written setting. A Triton parameter is emptied, which leaves it at its default."""
     if not written or not (name := _spelling(written)):
         return None
     at, flag = written.evidence, _name(name)
@@ -79,18 +87,23 @@ def remove(written: Fact | Setting | None) -> Edit | None:
     if not name.startswith("-"):
         pair = rf"""(?:(?:export|-e|--env|ENV|-)[ ]+)?["']?{flag}["']?[ \t]*[=:][ \t]*{value}["']?,?"""
         return Edit(at, rf"\A[ \t]*{pair}[ \t]*\\?\r?\n|{pair}[ ]?", "")
-    takes = at.text.strip("\"',") != name and f"{name}=" not in at.text
+    has_separate_value = at.text.strip("\"',") != name and f"{name}=" not in at.text
     attached = rf"(?:={value})?"
-    whole = rf"{flag}[ \t]+{value}" if takes else flag + attached
-    item = rf"""(?:["']{flag}{attached}["']|{flag}{attached}(?=\s*[,\]]))""" + rf",\s*{value}" * takes
+    item = rf"""(?:["']{flag}{attached}["']|{flag}{attached}(?=\s*[,\]]))"""
+    yaml_item = rf"""(?m:^)[ \t]*-[ ]+["']?{flag}{attached}["']?[ \t]*\r?\n"""
+    whole = flag + attached
+    if has_separate_value:
+        whole = rf"{flag}[ \t]+{value}"
+        item += rf",\s*{value}"
+        yaml_item += r"[ \t]*-[ ]+[^\n]*\n?"
     forms = (
-        rf"""\A[ \t]*-[ ]+["']?{flag}{attached}["']?[ \t]*\r?\n""" + r"[ \t]*-[ ]+[^\n]*\n?" * takes,
+        yaml_item,
         rf"[ \t]*\\\r?\n[ \t]*{whole}[ \t]*(?=\r?\n|\Z)",  # the last line of a command
         rf"(?m:^)[ \t]*{whole}[ \t]*\\?\r?\n",
         rf"{item},[ ]?|,\s*{item}",
         rf"(?<=\S)[ \t]+{whole}|{whole}[ ]?",
     )
-    return Edit(at, "|".join(forms).replace(r"\A", "(?m:^)"), "", lines=2, above=1)
+    return Edit(at, "|".join(forms), "", lines=2, above=1)
 
 
 def add(beside: Sequence[Setting], flag: str, value: object = True) -> Edit | None:
@@ -104,7 +117,7 @@ def add(beside: Sequence[Setting], flag: str, value: object = True) -> Edit | No
     words = [flag] if value is True else [flag, str(value)]
 
     def insert(found: re.Match[str]) -> str:
-        indent, end = found["indent"], "\r\n" if "\r" in found.string else "\n"
+        indent, end = found["indent"], _line_end(found)
         if found["item"]:
             return "".join(f'{found["item"]}"{word}"{end}' for word in words) + found[0]
         if found["quote"] or re.search(r"[\[,]\s*\Z", found.string[: found.start()]):
@@ -137,19 +150,16 @@ def add_first(model: Fact | None, flag: str, value: object = True) -> Edit | Non
 
 
 def _add_entry(beside: Sequence[Setting], name: str, value: object) -> Edit | None:
-    """To a YAML file's top level, or to a call's arguments."""
+    """Adds the setting to a YAML file's top level, or to a call's arguments."""
     if not (top := [each for each in beside if "." not in each.name]):
         return None
 
     def insert(found: re.Match[str]) -> str:
-        end = "\r\n" if "\r" in found.string else "\n"
         if found["sign"] == "=":
             return f"{name}={value!r}, {found[0]}"
         spelled = name.replace("_", "-") if any("-" in each.spelling for each in top) else name
-        return (
-            f"{spelled}: "
-            f"{str(value).lower() if isinstance(value, bool) else value}{end}{found.string[: found.start()]}{found[0]}"
-        )
+        indent = found.string[: found.start()]
+        return f"{spelled}: {_as_text(value)}{_line_end(found)}{indent}{found[0]}"
 
     return Edit(top[-1].evidence, rf"{_name(top[-1].spelling)}[ ]*(?P<sign>[=:])", insert)
 
@@ -160,13 +170,10 @@ def add_parameter(beside: Sequence[Setting], name: str, value: object) -> Edit |
         return change(written, value)
     if not beside:
         return None
-    text = str(value).lower() if isinstance(value, bool) else str(value)
 
     def append(found: re.Match[str]) -> str:
-        entry = f'{{ key: "{name}" value: {{ string_value: "{text}" }} }}'
+        entry = f'{{ key: "{name}" value: {{ string_value: "{_as_text(value)}" }} }}'
         in_list = found.string[found.end() :].lstrip().startswith((",", "]"))
-        return found[0] + (
-            f", {entry}" if in_list else ("\r\n" if "\r" in found.string else "\n") + f"parameters: {entry}"
-        )
+        return f"{found[0]}, {entry}" if in_list else f"{found[0]}{_line_end(found)}parameters: {entry}"
 
     return Edit(beside[-1].evidence, r"""string_value\s*:\s*"[^"\n]*"\s*\}\s*\}""", append, lines=5)

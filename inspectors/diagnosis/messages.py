@@ -115,5 +115,5 @@ class Message:
     def signatures(self) -> Iterator[tuple[str | None, Signature]]:
         """For the log reader: each wording, with the runtime that it shows."""
         for each in self.wordings:
-            signature = Signature(each.anchor(), each.regex(), self.sign, broad=each.generic, message=self)
+            signature = Signature(each.anchor(), each.regex(), self.sign, generic=each.generic, message=self)
             yield each.runtime or self.runtime, signature

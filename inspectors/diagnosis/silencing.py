@@ -1,8 +1,9 @@
-"""Silences a rule for a reason. Its findings stay in sight as information, and so decide nothing."""
+"""Silences a rule, with a reason. Its findings are still shown as information, and do not affect the verdict."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from inspectors.diagnosis.catalogue import catalogue
@@ -16,10 +17,10 @@ from inspectors.facts.safe_text import shorten
 from inspectors.formats.text import decode
 from inspectors.runtimes.reading import Kind, Reading
 
-LONGEST_REASON = 300
+MAX_REASON_LENGTH = 300
 
 _COMMENT = re.compile(r"(?<!\S)#[ \t]*+servescope:(.*)")
-_WRITTEN = (".pbtxt", ".yaml", ".yml", ".sh", ".py")
+_HAND_WRITTEN_SUFFIXES = (".pbtxt", ".yaml", ".yml", ".sh", ".py")
 
 
 class Silence(NamedTuple):
@@ -34,14 +35,12 @@ class Silence(NamedTuple):
 
 
 def silence_of(rule: str, reason: str | None, comment: Evidence | None = None) -> Silence:
-    """Raises InputError."""
+    """Raises InputError for an unknown rule or a missing reason."""
     if rule not in catalogue():
-        from difflib import get_close_matches
-
         near = get_close_matches(rule[:100], catalogue(), 1)
         hint = f"did you mean {near[0]}?" if near else "`servescope rules` lists them"
         raise InputError(f"there is no rule {shorten(rule, 60)!r} to ignore; {hint}")
-    if not (reason := shorten(" ".join((reason or "").split()), LONGEST_REASON)):
+    if not (reason := shorten(" ".join((reason or "").split()), MAX_REASON_LENGTH)):
         form = f"# servescope: ignore {rule} because REASON" if comment else f"{rule}=REASON"
         raise InputError(f"a rule is ignored only with a reason; write `{form}`")
     return Silence(rule, reason, comment)
@@ -77,11 +76,11 @@ def heed_comments(report: Report, readings: Sequence[Reading]) -> None:
 
 
 def _comments(readings: Sequence[Reading]) -> Iterator[tuple[Evidence, str]]:
-    """None from a log, which may repeat whatever a client sent."""
+    """The `# servescope:` comments. Logs are left out, since they may repeat whatever a client sent."""
     logs = {each.excerpt for each in readings if each.kind is Kind.LOG}
     files: dict[Excerpt, None] = {each.excerpt: None for each in readings if each.excerpt}
     for file in files:
-        if (file not in logs or file.name.endswith(_WRITTEN)) and b"servescope:" in file.head:
+        if (file not in logs or file.name.endswith(_HAND_WRITTEN_SUFFIXES)) and b"servescope:" in file.head:
             for number, line in enumerate(decode(file.head).split("\n"), 1):
                 if found := _COMMENT.search(line):
                     yield Evidence(file.name, number, found[0]), found[1]

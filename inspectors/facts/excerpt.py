@@ -16,19 +16,19 @@ class Excerpt:
     """`head` is all of it."""
     named: bool = True
     """It was not just found in a folder."""
-    telling: dict[int, bytes] = field(default_factory=dict)
+    recognised: dict[int, bytes] = field(default_factory=dict)
     """By number, the log lines in which something new was recognised."""
     tail: dict[int, bytes] = field(default_factory=dict)
     entries: Mapping[str, int | None] = field(default_factory=dict)
     """For a model repository: its files' sizes, and None for each folder."""
     _size: int = 0
 
-    def tell(self, number: int, line: bytes) -> None:
-        """Past the limit the oldest go, since the last start is the one that counts."""
-        self.telling[number] = line = line[:MAX_LINE_LENGTH]
+    def add_recognised(self, number: int, line: bytes) -> None:
+        """Past the limit the oldest lines are dropped, since the last start is the one that counts."""
+        self.recognised[number] = line = line[:MAX_LINE_LENGTH]
         self._size += len(line)
         while self._size > MAX_BYTES:
-            self._size -= len(self.telling.pop(next(iter(self.telling))))
+            self._size -= len(self.recognised.pop(next(iter(self.recognised))))
 
     def end(self, first_line: int, data: bytes) -> None:
         """`data` is whole lines."""

@@ -162,7 +162,9 @@ def secret_spans(text: str) -> Iterator[tuple[int, int]]:
         yield from map(value_of, _compiled(_LABELLED).finditer(text))
     patterns = (pattern for words, pattern in _NEEDS if not hints.isdisjoint(words))
     shaped = [value_of(found) for pattern in patterns for found in _compiled(pattern).finditer(text)]
-    for keys in _compiled(_SEVERAL_KEYS).finditer(text) if "key" in hints else ():
-        shaped += [key.span() for key in _compiled(r"""(?!- )[^\s"'\\,]+""").finditer(text, *value_of(keys))]
-    shaped += _variables_holding_secrets(text) if "$" in text else []
+    if "key" in hints:
+        for keys in _compiled(_SEVERAL_KEYS).finditer(text):
+            shaped += [key.span() for key in _compiled(r"""(?!- )[^\s"'\\,]+""").finditer(text, *value_of(keys))]
+    if "$" in text:
+        shaped += _variables_holding_secrets(text)
     yield from (span for span in shaped if may_be_secret(text, *span))

@@ -62,8 +62,8 @@ def engine_name(deployment: Deployment, engine: Engine) -> str:
 
 def whereabouts(report: Report, health: Health) -> str:
     """A live server's address, and the GPUs that it is seen on."""
-    tenants = [tenant for host in report.hosts for tenant in host.tenants if tenant.health is health]
-    return f"{health.server.address} {gpus_of(report.hosts, tenants)}".strip()
+    servers = [server for host in report.hosts for server in host.servers if server.health is health]
+    return f"{health.server.address} {gpus_of(report.hosts, servers)}".strip()
 
 
 def environment(report: Report) -> list[tuple[str, str]]:

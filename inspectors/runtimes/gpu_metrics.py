@@ -65,9 +65,9 @@ def machine_from_samples(address: str, time: float, samples: list[Sample]) -> Ma
     sliced = {uuid for uuid, instance in figures if instance}
     keys = sorted((key for key in figures if key[1] or key[0] not in sliced), key=lambda key: (key[0], key[1].zfill(4)))
     gpus = []
-    for place, key in enumerate(capped(keys, MAX_GPUS, "GPUs")):
+    for position, key in enumerate(capped(keys, MAX_GPUS, "GPUs")):
         board = {name: value for name, value in figures.get((key[0], ""), {}).items() if name in _OF_THE_BOARD}
-        gpus.append(_gpu(place, key[0], labelled[key], board | figures[key]))
+        gpus.append(_gpu(position, key[0], labelled[key], board | figures[key]))
     labels = labelled[keys[0]]
     return Machine(
         time,
@@ -83,7 +83,7 @@ def _text(labels: Mapping[str, str], name: str) -> str | None:
     return shorten(labels.get(name, ""), 100) or None
 
 
-def _gpu(place: int, uuid: str, labels: Mapping[str, str], figures: Mapping[str, float]) -> Gpu:
+def _gpu(position: int, uuid: str, labels: Mapping[str, str], figures: Mapping[str, float]) -> Gpu:
     """Triton gives no index, so its GPUs are numbered in the order of their UUIDs."""
 
     def whole(name: str) -> int | None:
@@ -99,7 +99,7 @@ def _gpu(place: int, uuid: str, labels: Mapping[str, str], figures: Mapping[str,
     known = total is not None and used is not None
     index, instance, reasons = labels.get("gpu", ""), _text(labels, "GPU_I_ID"), whole("throttled")
     return Gpu(
-        int(index) if index.isdecimal() and len(index) < 5 else place,
+        int(index) if index.isdecimal() and len(index) < 5 else position,
         "ok" if known else "partial",
         shorten(uuid, 100),
         _text(labels, "modelName"),

@@ -71,7 +71,7 @@ def _read_model(live: LiveInterface, key: tuple[str, str], samples: list[Sample]
             model.percentiles[latency] = quantiles
     if live.awake and any(sample.value == 0 for sample in whole.samples(live.awake)):
         model.state = "ASLEEP"
-    _drop_what_misleads(model)
+    _drop_unset_gauges_and_counters(model)
     return model
 
 
@@ -97,7 +97,7 @@ def _figure(name: str, value: float | None) -> float | None:
     return round(value)
 
 
-def _drop_what_misleads(model: LiveModel) -> None:
+def _drop_unset_gauges_and_counters(model: LiveModel) -> None:
     model.serves_llm |= (model.kv_max_blocks, model.kv_usage, model.prompt_tokens) != (None, None, None)
     if model.kv_max_blocks == 0:  # no pool has 0 blocks: the gauges are registered, and not yet set
         model.unused, model.ranks = not model.success_count, ()

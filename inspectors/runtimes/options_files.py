@@ -75,7 +75,7 @@ def options_reader(runtime: str, names: Mapping[Key, str]) -> Callable[[Text], I
     return read
 
 
-def _stronger(facts: Facts, is_flag: bool) -> Iterator[Fact]:
+def _winning_facts(facts: Facts, is_flag: bool) -> Iterator[Fact]:
     """Among equal facts the last counts, so the one that the runtime heeds is stated again."""
     if Key.OPTIONS_FILE not in facts:
         return
@@ -87,8 +87,8 @@ def _stronger(facts: Facts, is_flag: bool) -> Iterator[Fact]:
 
 
 def flags_win(facts: Facts, settings: Settings) -> Iterator[Fact]:
-    return _stronger(facts, is_flag=True)
+    return _winning_facts(facts, is_flag=True)
 
 
 def file_wins(facts: Facts) -> Iterator[Fact]:
-    return _stronger(facts, is_flag=False)
+    return _winning_facts(facts, is_flag=False)

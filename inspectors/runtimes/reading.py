@@ -79,7 +79,7 @@ class Reading:
     excerpt: Excerpt | None = None
 
     def keep_command(self, command: Command) -> None:
-        """Keep a launch's or a build's every flag and variable, for the topics to read."""
+        """Keep every flag and variable of a launch or a build, for the topics to read."""
         if self.kind in (Kind.LAUNCH, Kind.BUILD):
             self.settings += command_settings(command, _ORIGINS[self.kind])
 

@@ -11,8 +11,8 @@ from inspectors.facts.versions import Span, parse_version, release
 _UNRELEASED = re.compile(r"dev|rc|\d[ab]\d|\+")
 
 
-def place(version: str) -> tuple[int, ...]:
-    """Sorts `0.4.6`, `0.4.6.post5` and `0.4.7`, which all differ in their flags."""
+def sort_key(version: str) -> tuple[int, ...]:
+    """Tells apart `0.4.6`, `0.4.6.post5` and `0.4.7`, which all differ in their flags."""
     if not (parsed := parse_version(version)):
         return 0, 0, 0, 0
     fourth_number = parsed.release[3] if len(parsed.release) > 3 else 0
@@ -47,14 +47,14 @@ class Names:
         """The release itself if it was read, and else those on both sides. None outside the table."""
         if not version or not release(version):
             return None
-        places, own = [place(each) for each in self._releases], place(version)
+        keys, own = [sort_key(each) for each in self._releases], sort_key(version)
         unreleased, whole_series = bool(_UNRELEASED.search(version)), version.count(".") == 1
-        if own in places and not unreleased and not whole_series:
-            return range(places.index(own), places.index(own) + 1)
-        below = sum(each < own or (each == own and not unreleased) for each in places)
+        if own in keys and not unreleased and not whole_series:
+            return range(keys.index(own), keys.index(own) + 1)
+        below = sum(each < own or (each == own and not unreleased) for each in keys)
         end = Span.of(version).bounds[1] if whole_series else own
-        above = sum(each <= end for each in places)
-        return range(below - 1, above + 1) if below and above < len(places) else None
+        above = sum(each <= end for each in keys)
+        return range(below - 1, above + 1) if below and above < len(keys) else None
 
     def possible(self, version: str | None) -> set[str]:
         """All that this version may have."""
@@ -75,10 +75,10 @@ class Names:
         """With no version: where the name first ends, or else where it begins."""
         having = sorted(self._having.get(name, ()))
         ends = [self._releases[at] for at in having if at + 1 not in having and at + 1 < len(self._releases)]
-        if ended := [each for each in ends if not version or place(each) <= place(version)]:
+        if ended := [each for each in ends if not version or sort_key(each) <= sort_key(version)]:
             return Absence(ended[-1], None)
         first = self._releases[having[0]] if having and having[0] else None
-        return Absence(None, first if first and (not version or place(first) > place(version)) else None)
+        return Absence(None, first if first and (not version or sort_key(first) > sort_key(version)) else None)
 
 
 class FlagAdvice(NamedTuple):
@@ -131,7 +131,7 @@ class Releases:
         if not version or not self.flags.has("--" + name.replace("_", "-"), version):
             return False
         later = self.advice.later_values.get(name, {})
-        return any(value in values.split() and place(version) <= place(last) for last, values in later.items())
+        return any(value in values.split() and sort_key(version) <= sort_key(last) for last, values in later.items())
 
     def _names(self, kind: str) -> Names:
         return Names(self._table.get("releases", "").split(), self._table.get(kind, {}))

@@ -48,8 +48,8 @@ class Signature:
     """For a harmless line: why it is."""
     proves: bool = True
     """False when the line only names the runtime, as prose or a path might."""
-    broad: bool = False
-    """A line has one sign, that of its longest anchor. A broad one gives way to any other that names a cause."""
+    generic: bool = False
+    """A line has one sign, that of its longest anchor. A generic one gives way to any other that names a cause."""
     once: bool = False
     """A launch prints it once, however many ranks it has. After an error, a second one is another attempt."""
     lists_settings: bool = False

@@ -110,7 +110,7 @@ def _file(excerpt: Excerpt, readings: list[Reading]) -> File:
     if is_log or not excerpt.whole:
         wanted = {number for reading in readings for number in _lines_read(reading)}
         lines = {number: line for number, line in lines.items() if number in wanted}
-        lines |= {number: decode(line).rstrip("\r") for number, line in (excerpt.telling | excerpt.tail).items()}
+        lines |= {number: decode(line).rstrip("\r") for number, line in (excerpt.recognised | excerpt.tail).items()}
     runs = groupby(enumerate(sorted(lines)), lambda item: item[1] - item[0])
     numbers = ([number for _, number in run] for _, run in runs)
     file = File(excerpt.name, [_passage(run[0], [lines[n] for n in run]) for run in numbers], named=excerpt.named)

@@ -134,7 +134,7 @@ def _learn_from_readers(readings: Sequence[Reading], redactor: Redactor) -> dict
         kind = _LINE_OF.get(reading.kind, LineKind.SETTINGS)
         names[reading.instance] = None
         if reading.excerpt and reading.kind is Kind.LOG:
-            for line in reading.excerpt.telling:
+            for line in reading.excerpt.recognised:
                 mark(reading.source, line, kind)
         for each in _everything_in(reading):
             match each:

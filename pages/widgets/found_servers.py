@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from inspectors.facts.live.health import Tenant
+from inspectors.facts.live.health import GpuServer
 from inspectors.facts.live.readings import FoundServer
 from inspectors.render.html.markup import muted, noted, tag
 from inspectors.render.sentences.live_wording import found_line, gpus_of
@@ -18,15 +18,15 @@ def offer_found_servers(view: View) -> None:
         return
     labels = {entry.label for entry in current_workspace().entries}
     offers = [
-        (host, tenant, found)
+        (host, server, found)
         for host in view.report.hosts
-        for tenant in host.tenants
-        if host.current and (found := tenant.found)
-        if _needs_address(tenant) or (f"pid://{found.pid}" not in labels and (tenant.unsplit or not tenant.health))
+        for server in host.servers
+        if host.current and (found := server.found)
+        if _needs_address(server) or (f"pid://{found.pid}" not in labels and (server.unsplit or not server.health))
     ]
     if not offers:
         return
-    unwatched = sum(_needs_address(tenant) for _, tenant, _ in offers)
+    unwatched = sum(_needs_address(server) for _, server, _ in offers)
     if unwatched:
         text = "Watch this server" if unwatched == 1 else f"Watch these {unwatched} servers"
         note = "KV cache usage and health are unknown until a server is watched."
@@ -39,13 +39,13 @@ def offer_found_servers(view: View) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         show(noted(tag("div", *lines), note))
         if st.button(text, key="found-servers", type="primary" if unwatched else "secondary"):
-            for _, tenant, found in offers:
-                _add(found, _needs_address(tenant))
+            for _, server, found in offers:
+                _add(found, _needs_address(server))
             st.rerun()
 
 
-def _needs_address(tenant: Tenant) -> bool:
-    return bool(tenant.found and tenant.found.address and not tenant.health)
+def _needs_address(server: GpuServer) -> bool:
+    return bool(server.found and server.found.address and not server.health)
 
 
 def _add(found: FoundServer, with_address: bool) -> None:

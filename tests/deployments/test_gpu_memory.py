@@ -57,7 +57,7 @@ def test_a_server_is_split_and_the_calm_finding_has_its_figures():
 def test_blocks_do_not_become_bytes_by_guess(scene, why):
     report = report_of_scene(scene)
     assert set(parts(report)) == {"server", "free"}
-    assert why in report.hosts[0].tenants[0].unsplit
+    assert why in report.hosts[0].servers[0].unsplit
 
 
 @given(st.floats(0, 1), st.integers(1, 60_000), st.integers(2, 70), st.integers(0, 9))
@@ -107,7 +107,7 @@ def test_remote_gpus_are_joined_by_uuid_alone():
 def test_a_remote_server_that_sees_more_gpus_than_it_needs_is_placed_on_none():
     report = report_of_scene(together(triton("GPU-a", "GPU-b"), {"config.json": engine()}))
     assert [sorted(parts(report, index)) for index in range(2)] == [["free", "unknown"]] * 2
-    assert "do not say which" in report.hosts[0].tenants[0].unsplit
+    assert "do not say which" in report.hosts[0].servers[0].unsplit
 
 
 def test_frozen_gauges_of_an_idle_engine_are_idle_cache():

@@ -87,7 +87,7 @@ def test_a_renamed_or_missing_metric_is_unknown(kind):
             mock.overrides["/metrics"] = page.replace("kv_cache_usage_perc", "kv_share")
         report = watch(mock, seconds=0)
     assert (report.verdict, report.healths[0].state) == ("unknown", "unknown")
-    assert "cannot be read" in report.healths[0].doubt
+    assert "cannot be read" in report.healths[0].why_unknown
 
 
 @pytest.mark.rig

@@ -22,8 +22,8 @@ def show_live(report: Report) -> None:
 def _server(health: Health) -> None:
     stale = wording.staleness(health, health.server.time)
     say((health.server.address, "bold"), f"  {wording.server_line(health)}", f" (below: {stale})" if stale else "")
-    if health.doubt:
-        say(health.doubt, indent=2)
+    if health.why_unknown:
+        say(health.why_unknown, indent=2)
     if health.main:
         known = [
             f"{_in_a_sentence(label)} {value}" + (f" ({detail})" if detail else "")
@@ -64,14 +64,14 @@ def _host(host: Host) -> None:
     say((place + wording.host_line(host, []), "bold"), f"  (driver {driver})" if driver else "")
     for use in host.gpus:
         _gpu(use)
-    for tenant in host.tenants:
-        if (found := tenant.found) and not tenant.health:
+    for server in host.servers:
+        if (found := server.found) and not server.health:
             metrics = f"--metrics {found.metrics}" if found.address and found.metrics else None
             sources = " ".join(filter(None, (found.address, metrics, f"pid://{found.pid}")))
             say(wording.found_line(found), indent=2)
             say(("For its cache and health: ", "dim"), f"servescope check {sources} --gpu --watch 20", indent=4)
-        elif tenant.unsplit:
-            say((tenant.unsplit, "dim"), indent=2)
+        elif server.unsplit:
+            say((server.unsplit, "dim"), indent=2)
 
 
 def _gpu(use: GpuUse) -> None:
@@ -83,7 +83,7 @@ def _gpu(use: GpuUse) -> None:
     heat = None if gpu.temperature_c is None else f"{gpu.temperature_c} °C"
     figures = [gpu.name, memory if gpu.total_bytes else None, busy, heat, wording.power(gpu), *wording.remarks(gpu)]
     say(f"{gpu.label}  ", "  ".join(filter(None, [*figures, gpu.message])), indent=2)
-    if use.tenants:
+    if use.servers:
         say(", ".join(f"{wording.part_name(part)} {wording.part_size(part)}" for part in use.parts), indent=4)
     for process in gpu.processes:
         say(f"{process.pid}  {process.name or 'not visible from here'}  {format_bytes(process.used_bytes)}", indent=4)

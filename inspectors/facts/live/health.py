@@ -78,7 +78,7 @@ class Health:
     """Of `last_good`."""
     last_good: Server | None
     deployment: Deployment | None = None
-    doubt: str | None = None
+    why_unknown: str | None = None
     """For an unknown state, what to add."""
 
     @property
@@ -119,7 +119,7 @@ class Holding(NamedTuple):
 
 
 @dataclass(eq=False)
-class Tenant:
+class GpuServer:
     """A server, with what is known of it from the GPUs' side."""
 
     name: str
@@ -140,7 +140,7 @@ class Tenant:
 class GpuUse:
     gpu: Gpu
     parts: list[Holding]
-    tenants: list[Tenant]
+    servers: list[GpuServer]
     others: list[GpuProcess]
     """The processes of no server."""
 
@@ -170,5 +170,5 @@ class Host:
         return self.last_good is self.window.latest
 
     @property
-    def tenants(self) -> list[Tenant]:
-        return list(dict.fromkeys(tenant for use in self.gpus for tenant in use.tenants))
+    def servers(self) -> list[GpuServer]:
+        return list(dict.fromkeys(server for use in self.gpus for server in use.servers))

@@ -68,7 +68,7 @@ class FailedInit(NamedTuple):
     name: str
     exit: Exit
     message: Evidence | None
-    """The telling line of its termination message."""
+    """The line of its termination message that names the error."""
 
 
 class Background(NamedTuple):

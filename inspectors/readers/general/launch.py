@@ -49,8 +49,10 @@ def _plain_lines(lines: list[str]) -> Iterator[int]:
                 break
             elif token in "'\"":
                 quote = token
-            else:
-                depth = max(depth + (token == "(") - (token == ")"), 0)
+            elif token == "(":
+                depth += 1
+            elif token == ")":
+                depth = max(depth - 1, 0)
         here = found[1] if (found := _HERE_DOCUMENT.search(line)) else None
         if not (quote or depth or here):
             yield index

@@ -43,9 +43,9 @@ class SignatureTable:
     def matches(self, source: str, hit: Hit) -> list["Match"]:
         matches = []
         for runtime, signature in (self.rows[index] for index in sorted(hit.anchors)):
-            most = MAX_MENTIONS if _is_mention(signature) else 1
+            limit = MAX_MENTIONS if _is_mention(signature) else 1
             windows = _windows(hit.text, signature.anchor)
-            found = islice((each for window in windows for each in signature.regex.finditer(window)), most)
+            found = islice((each for window in windows for each in signature.regex.finditer(window)), limit)
             matches += [Match(source, hit, runtime, signature, each) for each in found]
         return matches
 

@@ -20,8 +20,8 @@ from inspectors.runtimes.signature import Mark, Signature
 
 MAX_SERVICES = 64
 MAX_REMEMBERED = 2000
-LONGEST_REMEMBERED = 16_000
-WAITING_BLOCKS = 16
+MAX_REMEMBERED_LENGTH = 16_000
+MAX_WAITING_BLOCKS = 16
 MAX_WAITING_ANCHORS = 200_000
 
 _VAGUENESS: dict[AnySign | None, int] = {Sign.HARMLESS: 1, Sign.FOLLOW_ON: 3, Sign.ERROR: 4}
@@ -55,7 +55,7 @@ def read_log(
 def _recent(blocks: Iterable[Block], signatures: SignatureTable) -> Iterator[Block]:
     """Only the last runs are kept, so a block with enough whole runs after it is not worth matching.
 
-    That holds only while one server speaks. Another's last run may lie in any block.
+    That holds only while one server writes the log. Another's last run may lie in any block.
     """
     marks = {index: signature.mark for index, (_, signature) in signatures.marked.items()}
     launches = {index for index, mark in marks.items() if mark is Mark.LAUNCHED}
@@ -68,26 +68,28 @@ def _recent(blocks: Iterable[Block], signatures: SignatureTable) -> Iterator[Blo
         if signature.proves and not runtime.is_unknown
     }
     waiting: deque[tuple[Block, int]] = deque()
-    ended, speakers = False, set[bytes | None]()
+    ended, prefixes = False, set[bytes | None]()
     families: set[str] = set()
     for block in blocks:
         runs, anchors = 0, {found[0] for found in block.found}
         families |= {family_of[anchor] for anchor in anchors & family_of.keys()}
         for anchor in [found[0] for found in block.found if found[0] in bounds]:
-            runs, ended = runs + (ended and anchor in launches), anchor not in launches
+            if ended and anchor in launches:
+                runs += 1
+            ended = anchor not in launches
         if block.found:
             waiting.append((block, runs))
-            speakers.add(_service_prefix(block))
-        is_alone = len(speakers) == 1 and None not in speakers and len(families) <= 1
+            prefixes.add(_service_prefix(block))
+        is_alone = len(prefixes) == 1 and None not in prefixes and len(families) <= 1
         while is_alone and len(waiting) > 1 and sum(later for _, later in waiting) - waiting[0][1] > MAX_RUNS + 1:
             waiting.popleft()
-        while len(waiting) > WAITING_BLOCKS or sum(len(each.found) for each, _ in waiting) > MAX_WAITING_ANCHORS:
+        while len(waiting) > MAX_WAITING_BLOCKS or sum(len(each.found) for each, _ in waiting) > MAX_WAITING_ANCHORS:
             yield waiting.popleft()[0]
     yield from (block for block, _ in waiting)
 
 
 def _service_prefix(block: Block) -> bytes | None:
-    """The Compose prefix of all its lines. It is empty in any other log, and None where several services speak."""
+    """The Compose prefix of all its lines. It is empty in any other log, and None where several services write."""
     data, at = block.data, block.found[0][1]
     line = data[data.rfind(b"\n", 0, at) + 1 : data.index(b"\n", at)]
     if not split_prefixes(decode(line))[1]:
@@ -97,7 +99,7 @@ def _service_prefix(block: Block) -> bytes | None:
 
 
 class _Service:
-    """One program's lines. A neutral line belongs to the family of runtimes that spoke last."""
+    """One program's lines. A neutral line belongs to the family of runtimes that wrote last."""
 
     def __init__(self) -> None:
         self.tracker = RunTracker()
@@ -119,52 +121,57 @@ class _Reader:
     def __init__(self, source: str, signatures: SignatureTable, excerpt: Excerpt | None) -> None:
         self._source, self._table, self._excerpt = source, signatures, excerpt
         self._services: dict[str | None, _Service] = {}
-        self._speaking: str | None = None
+        self._current: str | None = None
         self._counted: dict[tuple[tuple[int, ...], bytes], Symptom] = {}
         """By a line's first anchor and its text without digits: the symptom that such lines are only counted under."""
-        self._idle: set[tuple[bytes, bytes]] = set()
-        """Lines that tell nothing new, but for the digits before their anchor. Any news empties both."""
+        self._without_effect: set[tuple[bytes, bytes]] = set()
+        """Lines that changed nothing, without the digits before their anchor, so that a repeat needs no matching.
+
+        A line that does change something may change what those lines mean, so it clears this set and `_counted`.
+        """
 
     def read(self, block: Block) -> None:
-        counted, idle = self._counted, self._idle
+        counted, without_effect = self._counted, self._without_effect
         for line in self._table.scanner.lines(block):
             data = line.data
             if counted and (symptom := counted.get((line.anchors[:1], data.translate(None, _DIGITS)))):
                 symptom.count += 1
-            elif (key := (data[: line.first_anchor].translate(None, _DIGITS), data[line.first_anchor :])) not in idle:
-                is_news, repeats = self._match(line)
-                if is_news and self._excerpt:
-                    self._excerpt.tell(block.line_at(line.offset), data)
-                if is_news or len(idle) + len(counted) > MAX_REMEMBERED:
-                    idle.clear()
+                continue
+            key = data[: line.first_anchor].translate(None, _DIGITS), data[line.first_anchor :]
+            if key not in without_effect:
+                has_changed, repeats = self._match(line)
+                if has_changed and self._excerpt:
+                    self._excerpt.add_recognised(block.line_at(line.offset), data)
+                if has_changed or len(without_effect) + len(counted) > MAX_REMEMBERED:
+                    without_effect.clear()
                     counted.clear()
-                elif len(data) <= LONGEST_REMEMBERED and len(repeats) == 1:
+                elif len(data) <= MAX_REMEMBERED_LENGTH and len(repeats) == 1:
                     counted[line.anchors[:1], data.translate(None, _DIGITS)] = repeats[0]
-                elif len(data) <= LONGEST_REMEMBERED and not repeats:
-                    idle.add(key)
+                elif len(data) <= MAX_REMEMBERED_LENGTH and not repeats:
+                    without_effect.add(key)
 
     def _match(self, line: Line) -> tuple[bool, list[Symptom]]:
-        """Whether the line told something new, and the earlier symptoms that it was counted under."""
-        is_news, repeats = False, []
+        """Whether the line changed what is known, and the earlier symptoms that it was counted under."""
+        has_changed, repeats = False, []
         for hit in self._table.scanner.hits(line):
             text, name = split_prefixes(hit.text)
             if matches := self._table.matches(self._source, hit._replace(text=text.lstrip())):
-                speaker = self._speaking, (service := self._service(name)).tracker
-                if name and name not in self._services and any(map(_tells_outcome, matches)):
+                before = self._current, (service := self._service(name)).tracker
+                if name and name not in self._services and any(map(_shows_outcome, matches)):
                     note_cut(over_limit(MAX_SERVICES, "Compose services"))
                 changes = (tracker := service.tracker_for(matches)).changes
                 if earlier := _track(tracker, matches):
                     repeats.append(earlier)
-                is_news |= tracker.changes != changes or speaker != (self._speaking, tracker)
-        return is_news, repeats
+                has_changed |= tracker.changes != changes or before != (self._current, tracker)
+        return has_changed, repeats
 
     def _service(self, name: str | None) -> _Service:
         if name and name not in self._services and len(self._services) < MAX_SERVICES:
             self._services[name] = self._services.pop(None) if None in self._services else _Service()
-        self._speaking = name if name in self._services and name else self._speaking
-        if self._speaking not in self._services:
-            self._services[self._speaking] = _Service()
-        return self._services[self._speaking]
+        self._current = name if name in self._services and name else self._current
+        if self._current not in self._services:
+            self._services[self._current] = _Service()
+        return self._services[self._current]
 
     def finish(self) -> list[Reading]:
         # Beside a known runtime, the errors of a proxy or a chat page are not about an LLM server.
@@ -177,7 +184,7 @@ class _Reader:
         return readings
 
 
-def _tells_outcome(match: Match) -> bool:
+def _shows_outcome(match: Match) -> bool:
     return bool(match.signature.mark or (match.signature.sign and match.signature.sign.fails))
 
 
@@ -210,4 +217,4 @@ def _track(tracker: RunTracker, matches: list[Match]) -> Symptom | None:
 
 
 def _vagueness(signature: Signature) -> tuple[int, int]:
-    return _VAGUENESS.get(signature.sign, 2 * signature.broad), -len(signature.anchor)
+    return _VAGUENESS.get(signature.sign, 2 if signature.generic else 0), -len(signature.anchor)

@@ -37,7 +37,7 @@ class RunTracker:
         self._serving = False
         self._last_error_line = 0
         self.changes = 0
-        """Rises with every line that tells something new."""
+        """Rises with every line that changes what is known."""
 
     @property
     def run(self) -> Run:
@@ -59,9 +59,10 @@ class RunTracker:
         run = self.run
         # A script has no "started" line: it got as far as its KV pool, or it printed an error.
         if not run.hosted and run.startups and run.outcome is Outcome.UNKNOWN:
-            run.outcome = (
-                Outcome.FAILED if self._has_errors else Outcome.STARTED if run.startups[-1].pools else run.outcome
-            )
+            if self._has_errors:
+                run.outcome = Outcome.FAILED
+            elif run.startups[-1].pools:
+                run.outcome = Outcome.STARTED
         if self._said_once and len(self.runs) > 1 and run.outcome is Outcome.UNKNOWN and self._has_errors:
             run.outcome = Outcome.FAILED  # a further attempt that ends in an error of its own
         for startup in [s for s in run.startups if all(fact.key is Key.WORLD_SIZE for fact in s.facts)]:
@@ -126,10 +127,11 @@ class RunTracker:
             if len(self.run.startups) > MAX_STARTUPS:
                 self._drop_a_startup()
         self._loading[signature] += 1
-        startup.pools += signature.mark is Mark.ENGINE_POOL
+        if signature.mark is Mark.ENGINE_POOL:
+            startup.pools += 1
 
     def _drop_a_startup(self) -> None:
-        """An engine that was loaded again loses nothing with its earlier start-up."""
+        """Drops the earlier start-up of an engine that was loaded twice, and failing that the oldest."""
         startups = self.run.startups
         limits = [[Facts(each.facts).value(key) for key in _SAME_ON_ALL_RANKS] for each in startups]
         repeated = next((index for index, own in enumerate(limits) if own in limits[index + 1 :]), None)
@@ -149,7 +151,8 @@ class RunTracker:
         if mark is Mark.MODEL_LOADING and load is None and len(run.loads) == MAX_LOADS:
             note_cut(over_limit(MAX_LOADS, "models in one run"))
         elif mark is Mark.MODEL_LOADING and load is None:
-            run.loads.append(ModelLoad(model, time + _DAY * bool(run.loads and time < run.loads[0].began - 60)))
+            is_past_midnight = run.loads and time < run.loads[0].began - 60
+            run.loads.append(ModelLoad(model, time + _DAY if is_past_midnight else time))
         elif mark is not Mark.MODEL_LOADING and load and load.ended is None:
             load.ended, load.failed = load.began + (time - load.began) % _DAY, mark is Mark.MODEL_FAILED
         if mark is Mark.MODEL_FAILED:
@@ -158,7 +161,7 @@ class RunTracker:
             run.outcome = Outcome.STARTED
 
     def add_fact(self, fact: Fact, of_startup: bool) -> None:
-        """One fact is kept for each key and standing: the last, except as the ranks of a start-up demand."""
+        """One fact is kept for each key and standing: the last, unless the ranks of a start-up disagree on it."""
         facts = self.run.startups[-1].facts if of_startup else self.run.facts
         for index, old in enumerate(facts):
             if (old.key, old.standing) != (fact.key, fact.standing):

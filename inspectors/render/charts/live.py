@@ -33,7 +33,7 @@ def memory_bars(gpus: Sequence[GpuUse]) -> go.Figure:
     bars: dict[Use, list[tuple[str, float, float, str, bool]]] = {use: [] for use in Use}
     for each in gpus:
         for part in each.parts:
-            holder = f"{part.holder}: " if len(each.tenants) > 1 and part.holder not in (None, part_name(part)) else ""
+            holder = f"{part.holder}: " if len(each.servers) > 1 and part.holder not in (None, part_name(part)) else ""
             text = f"{plain(holder + part_name(part))}{'<br>' if len(gpus) <= 8 else ' '}{part_size(part)}"
             label = f"<b>{plain(each.gpu.label)}</b>"
             bars[part.use].append((label, starts[each] / GIB, part.bytes / GIB, text, part.estimated))

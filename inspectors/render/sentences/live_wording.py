@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from inspectors.facts.finding import Finding, Severity
-from inspectors.facts.live.health import TOO_EARLY, Health, Holding, Host, Load, State, Tenant, Use
+from inspectors.facts.live.health import TOO_EARLY, GpuServer, Health, Holding, Host, Load, State, Use
 from inspectors.facts.live.readings import FoundServer, Gpu, Latency, LiveModel
 from inspectors.facts.units import (
     format_bytes,
@@ -47,7 +47,7 @@ def _state_line(health: Health) -> str:
     if not server.runtime:
         return f"{server.address} {'is down' if state is State.DOWN else 'cannot be read'}"
     verb = "answers, but its health is unknown" if state is State.UNKNOWN else f"is {state}"
-    if state is State.UNKNOWN and health.doubt == TOO_EARLY:
+    if state is State.UNKNOWN and health.why_unknown == TOO_EARLY:
         verb = "is busy, and a verdict needs 10 s of watching"
     return f"{get_runtime(server.runtime).title} {verb}"
 
@@ -109,14 +109,14 @@ def pool_size(model: LiveModel, load: Load) -> str | None:
     return f"of {model.kv_max_blocks:,} blocks" if model.kv_max_blocks else None
 
 
-def gpus_of(hosts: Sequence[Host], tenants: Sequence[Tenant]) -> str:
+def gpus_of(hosts: Sequence[Host], servers: Sequence[GpuServer]) -> str:
     """Such as "on GPU 0 and GPU 1". Empty if they hold none."""
-    labels = [use.gpu.label for host in hosts for use in host.gpus if any(each in tenants for each in use.tenants)]
+    labels = [use.gpu.label for host in hosts for use in host.gpus if any(each in servers for each in use.servers)]
     return f"on {listed(labels) if len(labels) <= 4 else f'{len(labels)} GPUs'}" if labels else ""
 
 
-def _unwatched(host: Host) -> list[Tenant]:
-    return [tenant for tenant in host.tenants if tenant.held and not tenant.health]
+def _unwatched(host: Host) -> list[GpuServer]:
+    return [server for server in host.servers if server.held and not server.health]
 
 
 def host_line(host: Host, findings: Sequence[Finding]) -> str:
@@ -128,7 +128,7 @@ def host_line(host: Host, findings: Sequence[Finding]) -> str:
         return f"The GPUs of {host.name} cannot be read now"
     if not measured:
         return f"{plural(len(host.gpus), 'GPU')}, with no memory figures" if host.gpus else "No GPU is visible here"
-    troubled = [each for each in host.tenants if each.held and each.health and not each.health.state.healthy]
+    troubled = [each for each in host.servers if each.held and each.health and not each.health.state.healthy]
     if troubled and (health := troubled[0].health):
         own = [use for use in measured if use.gpu.identity in troubled[0].held] or measured
         gpu = max((use.gpu for use in own), key=lambda gpu: gpu.used_share or 0)
@@ -146,7 +146,7 @@ def host_line(host: Host, findings: Sequence[Finding]) -> str:
 
 def host_level(host: Host, findings: Sequence[Finding]) -> str:
     """Empty where nothing is wrong with the GPUs, and nothing is known of their servers."""
-    levels = {each.health.state.level for each in host.tenants if each.held and each.health}
+    levels = {each.health.state.level for each in host.servers if each.held and each.health}
     levels |= {str(finding.severity) for finding in findings}
     is_stale = host.gpus and not host.current
     if is_stale or ("ok" in levels and _unwatched(host)):

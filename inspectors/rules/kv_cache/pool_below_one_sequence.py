@@ -143,17 +143,17 @@ def check(subject: Subject) -> Iterator[Problem]:
     if stops and not stopped and passed and not facts.stated(Key.FORCED_BLOCKS):
         return
     estimated = bool(kv and kv.estimated and not told)
-    doubtful = bool(estimated and kv and kv.concurrency_range and kv.concurrency_range[1] >= 1 and not stopped)
-    if not (stopped or shrank or (too_small and not (gpu and doubtful))):
+    may_fit = bool(estimated and kv and kv.concurrency_range and kv.concurrency_range[1] >= 1 and not stopped)
+    if not (stopped or shrank or (too_small and not (gpu and may_fit))):
         return
 
     shortage = Shortage(kv, holds if too_small or told else None, length or None, estimated, stops)
     problem = _explain(subject, shortage, [*stopped, *shrank])
-    certainty = POSSIBLE if doubtful else LIKELY
+    certainty = POSSIBLE if may_fit else LIKELY
     if stopped or shrank or (kv and kv.logged_blocks):
         certainty = CERTAIN
     yield problem._replace(
-        severity=ERROR if stops and not doubtful else WARNING,
+        severity=ERROR if stops and not may_fit else WARNING,
         certainty=certainty,
         evidence=[
             *stopped,

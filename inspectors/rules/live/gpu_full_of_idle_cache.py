@@ -38,31 +38,31 @@ _SIZED = serving(kv_max_blocks=28_000, kv_block_size=16)
 def check(subject: Subject) -> Iterator[Problem]:
     if not subject.host:
         return
-    for tenant in subject.host.tenants:
-        health = tenant.health
+    for server in subject.host.servers:
+        health = server.health
         usage = health.main[1].kv_usage if health and health.state.healthy and health.main else None
         # A GPU that something else fills is not explained by this server's cache.
         full = [
             use
             for use in gpu_uses(subject)
-            if use.gpu.identity in tenant.held
+            if use.gpu.identity in server.held
             and (use.gpu.used_share or 0) >= LOOKS_FULL
-            and sum(part.bytes for part in use.parts if part.holder == tenant.name) > (use.gpu.used_bytes or 0) / 2
+            and sum(part.bytes for part in use.parts if part.holder == server.name) > (use.gpu.used_bytes or 0) / 2
         ]
         if not (health and full) or usage is None or usage > ROOMY:
             continue
         use = max(full, key=lambda use: use.gpu.used_share or 0)
-        if idle := use.bytes(Use.KV_IDLE, holder=tenant.name):
+        if idle := use.bytes(Use.KV_IDLE, holder=server.name):
             about = "about " if any(part.estimated for part in use.parts if part.use is Use.KV_IDLE) else ""
             because = f"of which {about}{format_coarse(idle)} is idle KV cache"
         else:
-            because = f"and the KV cache that {tenant.name} reserved is only {format_share(usage)} in use"
+            because = f"and the KV cache that {server.name} reserved is only {format_share(usage)} in use"
         alike = ""
         if len(full) > 1:
             alike = f" Its other {len(full) - 1} GPUs are alike." if len(full) > 2 else " Its other GPU is alike."
         yield info(
             title=f"{gpu_name(subject, use.gpu)} is {format_share(use.gpu.used_share or 0)} used, {because}: normal",
-            explanation=f"{tenant.name} takes its whole cache at start, so the GPU looks the same whether it is idle "
+            explanation=f"{server.name} takes its whole cache at start, so the GPU looks the same whether it is idle "
             f"or overloaded.{alike}",
             fix="No change is needed. Alert on KV cache usage and waiting requests, not on GPU memory.",
             evidence=[
@@ -71,5 +71,5 @@ def check(subject: Subject) -> Iterator[Problem]:
                 ),
                 Evidence(health.server.address, None, f"KV usage {format_share(usage)}, {health.state}"),
             ],
-            about=tenant.name,
+            about=server.name,
         )

@@ -22,7 +22,7 @@ from inspectors.diagnosis.rule import (
     warning,
 )
 from inspectors.facts.keys import Key
-from inspectors.facts.live.health import Host, Tenant
+from inspectors.facts.live.health import GpuServer, Host
 from inspectors.facts.live.readings import Gpu, Machine, RankLoad
 from inspectors.facts.units import format_bytes, format_seconds, format_share
 
@@ -62,7 +62,7 @@ def _queues(subject: Subject) -> Iterator[Problem]:
             )
 
 
-def _gpus(subject: Subject, host: Host, tenant: Tenant, ranks: list[Gpu]) -> Iterator[Problem]:
+def _gpus(subject: Subject, host: Host, server: GpuServer, ranks: list[Gpu]) -> Iterator[Problem]:
     def idle_one(reading: Machine) -> Gpu | None:
         now = [gpu_in(reading, gpu) for gpu in ranks]
         rest = [gpu for gpu in now if (gpu.utilization or 0) < 0.9]
@@ -72,29 +72,29 @@ def _gpus(subject: Subject, host: Host, tenant: Tenant, ranks: list[Gpu]) -> Ite
         yield warning(
             certainty=LIKELY,
             title=f"{gpu_name(subject, idle)} has idled for {format_seconds(stretch.seconds)} while the other ranks of "
-            f"{tenant.name} are fully busy",
+            f"{server.name} are fully busy",
             explanation="Tensor-parallel ranks work in step. The busy ones are probably spinning in a collective, "
             "waiting for it.",
             fix="Look for that rank's error in the log, save its stack with py-spy dump, and restart the server.",
             evidence=[quote_gpu(subject, gpu, f"utilisation {format_share(gpu.utilization or 0)}") for gpu in ranks],
-            about=tenant.name,
+            about=server.name,
             ongoing=stretch.ongoing,
         )
     (low, least), *_, (high, most) = sorted(
-        ((tenant.held[gpu.identity] or 0, gpu) for gpu in ranks), key=lambda item: item[0]
+        ((server.held[gpu.identity] or 0, gpu) for gpu in ranks), key=lambda item: item[0]
     )
-    started = tenant.health and tenant.health.server.status == "ready"
+    started = server.health and server.health.server.status == "ready"
     if started and low and most.total_bytes and high - low > most.total_bytes / 10:
         yield info(
             certainty=POSSIBLE,
-            title=f"{tenant.name} holds {format_bytes(high - low)} more on {gpu_name(subject, most)} than on "
+            title=f"{server.name} holds {format_bytes(high - low)} more on {gpu_name(subject, most)} than on "
             f"{least.label}",
             explanation="Tensor-parallel ranks hold equal shares. An encoder, or the other ranks' CUDA contexts, can "
             "add to one, and that one runs out of memory first.",
             fix="If the fuller GPU is short of memory, lower the memory fraction, or move the extra load to another "
             "GPU.",
             evidence=[quote_gpu(subject, gpu, format_bytes(size)) for size, gpu in ((high, most), (low, least))],
-            about=f"{tenant.name} memory",
+            about=f"{server.name} memory",
         )
 
 
@@ -123,7 +123,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     yield from _queues(subject)
     if not ((host := subject.host) and host.current):
         return
-    for tenant in host.tenants:
-        ranks = [use.gpu for use in host.gpus if use.gpu.identity in tenant.held]
-        if tenant.engine and len(ranks) > 1 and tenant.engine.facts.count(Key.TP) == len(ranks):
-            yield from _gpus(subject, host, tenant, ranks)
+    for server in host.servers:
+        ranks = [use.gpu for use in host.gpus if use.gpu.identity in server.held]
+        if server.engine and len(ranks) > 1 and server.engine.facts.count(Key.TP) == len(ranks):
+            yield from _gpus(subject, host, server, ranks)

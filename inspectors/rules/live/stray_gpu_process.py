@@ -32,9 +32,9 @@ _NOTEBOOK = GpuProcess(77, "python ipykernel_launcher", 19 * GIB)
 def check(subject: Subject) -> Iterator[Problem]:
     for use in gpu_uses(subject):
         gpu = use.gpu
-        if not (tenant := next((each for each in use.tenants if gpu.identity in each.held), None)):
+        if not (server := next((each for each in use.servers if gpu.identity in each.held), None)):
             continue
-        short = tenant.health and tenant.health.state is State.DROWNING and (gpu.used_share or 0) > 0.8
+        short = server.health and server.health.state is State.DROWNING and (gpu.used_share or 0) > 0.8
         tight = gpu.free_bytes is not None and gpu.free_bytes < GIB
         explanation = "That memory is lost to the server's KV cache, and the two share the GPU's time."
         if tight:
@@ -45,7 +45,7 @@ def check(subject: Subject) -> Iterator[Problem]:
                 yield Problem(
                     severity=WARNING if short or tight else INFO,
                     title=f"{process.name} (pid {process.pid}) holds {format_bytes(process.used_bytes)} of "
-                    f"{gpu.label}, beside {tenant.name}",
+                    f"{gpu.label}, beside {server.name}",
                     explanation=explanation,
                     fix="If it is not meant to be there, stop it or move it to another GPU. The server takes the freed "
                     "memory only at its next start.",

@@ -7,7 +7,7 @@ prompts than they allow.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import fewest_tokens, requests
+from inspectors.diagnosis.context.requests.asking import min_prompt_tokens, requests
 from inspectors.diagnosis.context.requests.lengths import is_unchunked, longer_steps
 from inspectors.diagnosis.examples.common import pbtxt
 from inspectors.diagnosis.rule import INFO, POSSIBLE, WARNING, Example, Problem, Scope, Subject, rule
@@ -39,7 +39,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     max_length, budget = facts.count(Key.MAX_SEQ_LEN) or 0, facts.count(Key.MAX_BATCHED_TOKENS)
     if not (length and step and budget and budget < max_length - 1 and is_unchunked(subject)):
         return
-    if subject.symptoms(PROMPT_TOO_LONG) or any(fewest_tokens(each) > budget for each in requests(subject)):
+    if subject.symptoms(PROMPT_TOO_LONG) or any(min_prompt_tokens(each) > budget for each in requests(subject)):
         return
     meant = facts.stated(Key.MAX_INPUT_LEN) if (facts.count(Key.MAX_INPUT_LEN) or 0) > budget else None
     overlooked = not step.standing.stated and length.standing is Standing.CONFIGURED and max_length >= 2 * budget

@@ -8,7 +8,7 @@ output to fit, and refuse only a `max_tokens` that the whole context cannot hold
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.requests.asking import OUTPUT_LIMITS, fewest_tokens, logged_number, requests
+from inspectors.diagnosis.context.requests.asking import OUTPUT_LIMITS, logged_number, min_prompt_tokens, requests
 from inspectors.diagnosis.context.requests.lengths import REFUSES_OUTPUT_ABOVE_CONTEXT, longer_context, served_length
 from inspectors.diagnosis.examples.common import trt_log
 from inspectors.diagnosis.examples.requests import chat, serve
@@ -91,7 +91,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         is_lower_bound = "prompt contains at least" in seen[0].evidence.text
         exact = bool(prompt and output and not is_lower_bound and prompt + output != limit + 1)
     elif limit and not refusals and subject.has(REFUSES_OUTPUT_ABOVE_CONTEXT) is not False:
-        sizes = ((max(fewest_tokens(each), 1), field) for each, field in asked if each.api not in _CLAMPED)
+        sizes = ((max(min_prompt_tokens(each), 1), field) for each, field in asked if each.api not in _CLAMPED)
         over = next(
             ((size, f) for size, f in sizes if size < limit and _is_refused(subject, size, f.whole or 0, limit)), None
         )

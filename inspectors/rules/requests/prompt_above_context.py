@@ -6,7 +6,7 @@ from what is left, a long prompt shows as a negative `max_tokens` that nobody se
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import fewest_tokens, logged_number, openai_requests
+from inspectors.diagnosis.context.requests.asking import logged_number, min_prompt_tokens, openai_requests
 from inspectors.diagnosis.context.requests.lengths import REFUSES_OUTPUT_ABOVE_CONTEXT, longer_context, served_length
 from inspectors.diagnosis.examples.requests import chat, serve
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Stage, Subject, error, rule
@@ -81,10 +81,10 @@ def check(subject: Subject) -> Iterator[Problem]:
         limit, over = logged_number(seen[0], "limit") or limit, logged_number(seen[0], "over")
         prompt = logged_number(seen[0], "prompt") or (limit + over if limit and over else None)
     elif limit and subject.has(REFUSES_OUTPUT_ABOVE_CONTEXT) is not False:
-        sent = next((each for each in openai_requests(subject) if fewest_tokens(each) >= limit), None)
+        sent = next((each for each in openai_requests(subject) if min_prompt_tokens(each) >= limit), None)
         if not sent or not (sent.lacks("truncate_prompt_tokens") or sent.field("prompt_tokens")):
             return
-        prompt, over = fewest_tokens(sent), None
+        prompt, over = min_prompt_tokens(sent), None
     else:
         return
     explanation = "The context holds the prompt, with its chat history and any images, and the output too. "

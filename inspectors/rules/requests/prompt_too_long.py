@@ -7,7 +7,7 @@ Edge-LLM, and TensorRT-LLM before 0.11, have a max input length that is fixed wh
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import fewest_tokens, logged_number, requests, spell_or
+from inspectors.diagnosis.context.requests.asking import logged_number, min_prompt_tokens, requests, spell_or
 from inspectors.diagnosis.context.requests.lengths import (
     PROMPT_MUST_FIT_A_STEP,
     is_unchunked,
@@ -73,13 +73,13 @@ _EDGE = "[ERROR] The max input length (1500) exceeds the max supported input len
 )
 def check(subject: Subject) -> Iterator[Problem]:
     facts, seen = subject.facts, subject.confirmed
-    limits, sent = _limits(subject), max(requests(subject), key=fewest_tokens, default=None)
+    limits, sent = _limits(subject), max(requests(subject), key=min_prompt_tokens, default=None)
     if seen:
         prompt, limit = logged_number(seen[0], "prompt"), logged_number(seen[0], "limit")
         title = "A prompt is longer than the input length that the engine was built for"
         if prompt and limit:
             title = f"A prompt of {prompt:,} tokens is over the limit of {limit:,}"
-    elif sent and limits and (prompt := fewest_tokens(sent)) > (limit := min(limits)):
+    elif sent and limits and (prompt := min_prompt_tokens(sent)) > (limit := min(limits)):
         title = f"A prompt of at least {prompt:,} tokens is over the limit of {limit:,}"
     else:
         return

@@ -7,7 +7,7 @@ model can also spend all of `max_tokens` on thinking, which leaves the answer em
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import OUTPUT_LIMITS, fewest_tokens, logged_number, requests
+from inspectors.diagnosis.context.requests.asking import OUTPUT_LIMITS, logged_number, min_prompt_tokens, requests
 from inspectors.diagnosis.context.requests.lengths import longer_context, served_length
 from inspectors.diagnosis.context.requests.sampling import Exchange, exchanges
 from inspectors.diagnosis.examples.common import trt_log
@@ -161,8 +161,8 @@ def _context(subject: Subject, cut: Exchange | None, sent: Request | None) -> Pr
         needed = limit - left + (logged_number(seen[0], "output") or 0)
     elif cut and limit and cut.reply.tokens and 0 <= limit - cut.reply.tokens - (cut.reply.prompt_tokens or 0) <= 2:
         left, needed = cut.reply.tokens, None
-    elif sent and sent.api is Api.FILE and limit and asked and (asked.whole or 0) + fewest_tokens(sent) > limit:
-        left, needed = limit - fewest_tokens(sent), None
+    elif sent and sent.api is Api.FILE and limit and asked and (asked.whole or 0) + min_prompt_tokens(sent) > limit:
+        left, needed = limit - min_prompt_tokens(sent), None
     else:
         return None
     return Problem(

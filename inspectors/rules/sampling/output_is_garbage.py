@@ -57,8 +57,8 @@ _GIBBERISH = answer("theщи的ing한국olaعلىtedของ漢abcдяxy" * 2, 
 )
 def check(subject: Subject) -> Iterator[Problem]:
     facts, logged = subject.facts, subject.symptoms(PROBABILITIES_NAN)
-    telling = (each for each in exchanges(subject) if not each.is_blank or facts.text(Key.DTYPE) == "float16")
-    seen = next((each for each in telling if each.is_nan or each.is_gibberish), None)
+    candidates = (each for each in exchanges(subject) if not each.is_blank or facts.text(Key.DTYPE) == "float16")
+    seen = next((each for each in candidates if each.is_nan or each.is_gibberish), None)
     if not (seen or logged) or (seen and seen.is_nan and not logged and is_in_unsafe_float16(facts)):
         return
     is_nan = not seen or seen.is_nan

@@ -190,13 +190,13 @@ def _from_versions(subject: Subject, errors: list[Symptom], warnings: list[Sympt
 
 
 def _from_log(subject: Subject, errors: list[Symptom], warnings: list[Symptom]) -> Problem:
-    telling = errors or warnings
-    title, why = _title_and_explanation(telling)
+    decisive = errors or warnings
+    title, why = _title_and_explanation(decisive)
     if running := _running_version(subject.facts):
         why += f" Here the {'runtime is' if running.standing.stated else 'image ships'} {running}."
     return Problem(
         severity=ERROR if errors else WARNING,
-        certainty=CERTAIN if detail(telling, "built") or telling[0].message is OTHER_TENSORRT else LIKELY,
+        certainty=CERTAIN if detail(decisive, "built") or decisive[0].message is OTHER_TENSORRT else LIKELY,
         title=title,
         explanation=why,
         fix=f"{_REBUILD}. Convert or export the model again with that release too.",

@@ -37,7 +37,7 @@ _ONLINE = {"fp8": "block_wise_fp8", "fp8-block": "block_wise_fp8", "int8": "wint
 
 def _read_launch(call: Command) -> Reading | None:
     is_server = call.program != "fastdeploy" or call.arguments[:1] == ("serve",)
-    if not (reading := read_server(call, "fastdeploy", FLAGS) if is_server else None):
+    if not is_server or not (reading := read_server(call, "fastdeploy", FLAGS)):
         return None
     reading.add_environment(call, ENVIRONMENT)
     if (option := call.option("swap_space")) and option.value and "$" not in option.value:
@@ -68,12 +68,10 @@ def launch(job: Job, model: str) -> str:
     facts, layout, flags, latent = job.facts, job.layout, dashed(FLAGS), job.geometry.latent
     nodes = ceil_div(layout.gpus, GPUS_IN_A_NODE)
     backend = f"FD_ATTENTION_BACKEND={'DSA' if latent.index_size else 'MLA'}_ATTN " if latent else ""
-    # The default step is refused when it is larger than all sequences together.
-    step, most = (
-        facts.count(Key.MAX_BATCHED_TOKENS),
-        (facts.count(Key.MAX_SEQ_LEN) or 0) * (facts.count(Key.MAX_BATCH_SIZE) or 0),
-    )
-    step = min(step, most) if step and (step > most or facts.stated(Key.MAX_BATCHED_TOKENS)) else None
+    # The default max batched tokens is refused when it is larger than all sequences together.
+    step = facts.count(Key.MAX_BATCHED_TOKENS)
+    limit = (facts.count(Key.MAX_SEQ_LEN) or 0) * (facts.count(Key.MAX_BATCH_SIZE) or 0)
+    step = min(step, limit) if step and (step > limit or facts.stated(Key.MAX_BATCHED_TOKENS)) else None
 
     def ports(first: int, count: int) -> str:
         return ",".join(str(first + index) for index in range(count))

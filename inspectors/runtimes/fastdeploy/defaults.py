@@ -20,13 +20,20 @@ def shares_all_blocks(facts: Facts) -> bool:
 
 
 def turns_on_fp8(facts: Facts) -> bool:
-    """Through `--quantization`, which a checkpoint's own quantisation overrules."""
+    """Whether `--quantization` can ask for an FP8 KV cache, which a checkpoint's own quantisation overrules."""
     own = facts.get(Key.QUANTIZATION, Standing.DECLARED, Standing.ASSUMED)
     return version(facts) >= (2, 3, 0) and not own and Key.LATENT_RANK not in facts
 
 
+def _max_batched_tokens(facts: Facts) -> int:
+    if shares_all_blocks(facts):
+        return 8192
+    if facts.flag(Key.CHUNKED_CONTEXT):
+        return 2048
+    return facts.count(Key.MAX_SEQ_LEN) or 2048
+
+
 def defaults(facts: Facts) -> Iterator[Fact]:
-    length = facts.count(Key.MAX_SEQ_LEN) or 2048
     values = {
         **USUAL,
         Key.DTYPE: "bfloat16" if Key.LAYERS in facts else None,
@@ -34,11 +41,7 @@ def defaults(facts: Facts) -> Iterator[Fact]:
         Key.FRACTION: 0.9,
         Key.MAX_SEQ_LEN: 2048,
         Key.MAX_BATCH_SIZE: 8,
-        Key.MAX_BATCHED_TOKENS: 8192
-        if shares_all_blocks(facts)
-        else 2048
-        if facts.flag(Key.CHUNKED_CONTEXT)
-        else length,
+        Key.MAX_BATCHED_TOKENS: _max_batched_tokens(facts),
         Key.PREFILL_RATIO: None if shares_all_blocks(facts) else 0.75,
         Key.KV_REUSE: version(facts) >= (2, 3, 0) if facts.version else None,
         Key.EAGER: version(facts) < (2, 3, 0),

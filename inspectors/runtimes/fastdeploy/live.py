@@ -9,7 +9,7 @@ from inspectors.runtimes.live_models import count_in
 from inspectors.runtimes.series import Minus, Over, Plus, Ranks, Series, measure, total
 
 # Not `gpu_cache_usage_perc`, which counts idle prefix blocks as used, and so stays high on a warm idle server.
-# Not `total_block_num` of `cache_config_info`, which is the trial figure from before profiling.
+# Not `total_block_num` of `cache_config_info`, which is a provisional figure from before the profiling run.
 _BLOCKS = Series("fastdeploy:max_gpu_block_num")
 _USED = Minus(_BLOCKS, Series("fastdeploy:available_gpu_block_num"))
 

@@ -7,7 +7,7 @@ from inspectors.calculators.job import Job
 
 
 def _unmeasured(*parts: Overhead) -> list[Overhead]:
-    return [part._replace(doubt=2 * part.doubt) for part in parts]
+    return [part._replace(uncertainty=2 * part.uncertainty) for part in parts]
 
 
 def loaded(job: Job, stage: int) -> list[Overhead]:

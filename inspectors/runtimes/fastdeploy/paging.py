@@ -60,7 +60,7 @@ class FastDeployPaging(Paging):
         return blocks > 0 and self._prefill_blocks(blocks) >= length // self.block_size + reserve
 
     def host_pool(self) -> list[Pool]:
-        """Its count leaves TP out, and up to 2.4 the values too."""
+        """FastDeploy sizes a host block as if there were no TP, and up to 2.4 counts only its keys."""
         if not (size := self.job.facts.count(Key.HOST_CACHE)):
             return []
         block = self.block_bytes[0] * min(self.job.layout.tp, self.job.geometry.kv_heads)

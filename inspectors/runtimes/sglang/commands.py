@@ -48,7 +48,7 @@ _PASSED_ON = (
 
 def _read_launch(call: Command) -> Reading | None:
     is_server = call.program != "sglang" or call.arguments[:1] == ("serve",)
-    if not (reading := read_server(call, "sglang", FLAGS, model_at=1) if is_server else None):
+    if not is_server or not (reading := read_server(call, "sglang", FLAGS, model_at=1)):
         return None
     reading.add_environment(call, ENVIRONMENT)
     reading.override(call, "json_model_override_args", Key.CONTEXT)
@@ -64,18 +64,16 @@ COMMANDS = dict.fromkeys(("sglang", "sglang.launch_server"), _read_launch)
 
 def launch(job: Job, model: str) -> str:
     facts, layout, flags = job.facts, job.layout, dashed(FLAGS)
-    nodes, groups, is_new = (
-        ceil_div(layout.gpus, GPUS_IN_A_NODE),
-        several(layout.attention_dp),
-        version(facts) >= (1, 0, 0),
-    )
+    nodes, groups = ceil_div(layout.gpus, GPUS_IN_A_NODE), several(layout.attention_dp)
+    if version(facts) >= (1, 0, 0):
+        attention_dp = [(flags[Key.ATTENTION_DP], groups)]
+    else:
+        attention_dp = [(flags[Key.DP], groups), (flags[Key.ATTENTION_DP_ON], bool(groups))]
     names = {"fp8": "fp8_e4m3", "bfloat16": "bf16", "nvfp4": "nvfp4" if version(facts) >= (0, 5, 16) else "fp4_e2m1"}
     text = command(
         "python3 -m sglang.launch_server",
         [(flags[Key.MODEL_PATH], model), (flags[Key.TP], layout.tp), (flags[Key.PP], several(layout.pp))],
-        [(flags[Key.ATTENTION_DP], groups)]
-        if is_new
-        else [(flags[Key.DP], groups), (flags[Key.ATTENTION_DP_ON], bool(groups))],
+        attention_dp,
         [(flags[Key.EP], several(layout.ep)), (flags[Key.DCP], several(layout.dcp))],
         [(flags[Key.QUANTIZATION], online_quantization(facts))],
         [(flag, names.get(str(name))) for flag, name in chosen_options(facts, flags, Key.KV_DTYPE)],

@@ -38,22 +38,30 @@ def _reuses(facts: Facts) -> bool:
 
 
 def _device_mib(facts: Facts) -> float | None:
-    """As nvidia-smi gives it."""
+    """The GPU's total memory, as nvidia-smi gives it."""
     gpu, total = find_gpu(facts.text(Key.GPU_NAME) or ""), facts.count(Key.TOTAL_MEMORY)
     size = gpu.nvml_bytes if gpu and gpu.nvml_bytes and not facts.stated(Key.TOTAL_MEMORY) else total
     return size / MIB if size else None
 
 
 def _chunk_and_graph(facts: Facts, mib: float) -> tuple[int, int]:
-    """The tokens in one step, and the largest batch that gets a CUDA graph."""
+    """The chunked prefill size, and the max batch size that gets a CUDA graph."""
     release, wide = version(facts), (facts.count(Key.TP) or 1) >= 4
     if mib < 20 * 1024:
         return 2048, 8
     if mib < 35 * 1024 and release < (0, 5, 20):
-        return 2048, 80 if wide else 24 if release >= (0, 5, 5) else 16
+        if wide:
+            return 2048, 80
+        return 2048, 24 if release >= (0, 5, 5) else 16
     if mib < 60 * 1024 and release >= (0, 5, 3):
-        return 4096, 160 if wide else 128 if release >= (1, 0, 0) else 48 if mib < 35 * 1024 else 32
-    return (8192, 512 if wide else 256) if mib < 160 * 1024 else (16384, 512)
+        if wide:
+            return 4096, 160
+        if release >= (1, 0, 0):
+            return 4096, 128
+        return 4096, 48 if mib < 35 * 1024 else 32
+    if mib < 160 * 1024:
+        return 8192, 512 if wide else 256
+    return 16384, 512
 
 
 def _prefill_graphs(chunk: int) -> int:
@@ -65,20 +73,31 @@ def _draft_mib(facts: Facts) -> int:
     release, algorithm = version(facts), (facts.text(Key.DRAFT_MODEL) or "").upper()
     if not algorithm or algorithm == "NGRAM" or release >= (0, 5, 14):
         return 0
-    return 6144 if algorithm == "STANDALONE" else 4096 if release >= (0, 5, 10) else 2048
+    if algorithm == "STANDALONE":
+        return 6144
+    return 4096 if release >= (0, 5, 10) else 2048
+
+
+def _early_reserve_gib(mib: float, ranks: int) -> float:
+    if mib < 35 * 1024:
+        return 2.8 + ranks / 10
+    if mib < 160 * 1024:
+        return (9.5 if mib < 90 * 1024 else 12) + ranks / 2
+    return 32
 
 
 def _reserved_mib(facts: Facts, mib: float, ranks: int) -> float:
     release, groups = version(facts), attention_groups(facts)
     if release < (0, 5, 3):
-        base = 2.8 + ranks / 10 if mib < 35 * 1024 else (9.5 if mib < 90 * 1024 else 12) + ranks / 2
-        return ((base if mib < 160 * 1024 else 32) + 4 * (groups > 1)) * 1024 + _draft_mib(facts)
+        for_attention_dp = 4 if groups > 1 else 0
+        return (_early_reserve_gib(mib, ranks) + for_attention_dp) * 1024 + _draft_mib(facts)
     chunk, graph = _chunk_and_graph(facts, mib)
     chunk, is_new = facts.count(Key.MAX_BATCHED_TOKENS) or chunk, release >= (1, 0, 0)
     if release >= (0, 5, 22) and (running := facts.count(Key.MAX_BATCH_SIZE)):
         graph = max(running // groups, 1) if is_new else min(graph, running)
     reserved = 512 + 1.5 * max(chunk, 2048) + 2 * graph + 128 * ranks
-    reserved += graph * groups * (4.5 if graph > 300 else 3) if groups > 1 else 0
+    if groups > 1:
+        reserved += graph * groups * (4.5 if graph > 300 else 3)
     if release >= (0, 5, 10):
         reserved += 1536 if Key.LATENT_RANK in facts else 8 * _prefill_graphs(chunk // groups if is_new else chunk)
     return (max(reserved, 10240) if mib > 60 * 1024 else reserved) + _draft_mib(facts)

@@ -14,17 +14,18 @@ _NO_STAGES_BEFORE_0_5 = ("deepseek_v2", "deepseek_v3", "kimi_k2", "glm4_moe", "g
 
 
 def _lacks_stages(facts: Facts) -> bool:
-    return facts.text(Key.MODEL_TYPE) in (*_NO_STAGES, *_NO_STAGES_BEFORE_0_5 * (version(facts) < (0, 5, 0)))
+    model = facts.text(Key.MODEL_TYPE)
+    return model in _NO_STAGES or (model in _NO_STAGES_BEFORE_0_5 and version(facts) < (0, 5, 0))
 
 
 def layout(facts: Facts) -> Layout:
-    def deal(layers: int, pp: int) -> list[int]:
+    def stage_sizes(layers: int, pp: int) -> list[int]:
         each, extra = divmod(layers, pp)
         if version(facts) < (0, 5, 6):
             return [each] * (pp - 1) + [each + extra]
-        return [each + (stage >= pp - extra) for stage in range(pp)]
+        return [each + 1 if stage >= pp - extra else each for stage in range(pp)]
 
-    found = refuse_unsupported(plain_layout(facts, deal), facts, "SGLang", Key.CP)
+    found = refuse_unsupported(plain_layout(facts, stage_sizes), facts, "SGLang", Key.CP)
     tp, groups, ep, dcp = found.tp, attention_groups(facts), facts.count(Key.EP) or 1, facts.count(Key.DCP) or 1
     ep = tp if facts.flag(Key.EP_ON) and facts.count(Key.EXPERTS) else ep
     if found.pp > 1 and _lacks_stages(facts):
@@ -52,7 +53,9 @@ def layout(facts: Facts) -> Layout:
 
 def variants(facts: Facts, tp: int, dp: int) -> Iterator[Sizes]:
     """Data-parallel attention is for models with experts, and helps until no KV head is copied."""
+    if dp != 1:
+        return
     has_experts, copies = bool(facts.count(Key.EXPERTS)), tp // max(geometry_of(facts).kv_heads, 1)
-    for ep in ({1, tp} if has_experts else {1}) if dp == 1 else ():
+    for ep in {1, tp} if has_experts else {1}:
         for groups in (1, copies) if has_experts and copies > 1 and tp % copies == 0 else (1,):
             yield {Key.EP: ep, Key.ATTENTION_DP: groups}

@@ -8,7 +8,7 @@ from inspectors.calculators.job import Job
 from inspectors.facts.keys import Key
 from inspectors.facts.units import GIB, MIB
 
-FEWEST_DEFAULT_REQUESTS = 2048
+MIN_DEFAULT_REQUESTS = 2048
 
 
 def loaded(job: Job, stage: int) -> list[Overhead]:
@@ -23,7 +23,7 @@ def running(job: Job, stage: int) -> list[Overhead]:
     tokens, length = facts.count(Key.MAX_BATCHED_TOKENS), facts.count(Key.MAX_SEQ_LEN) or 0
     if not tokens or Key.FREE_MEMORY in facts:
         return []
-    requests = max((facts.count(Key.MAX_BATCH_SIZE) or FEWEST_DEFAULT_REQUESTS) // groups, 1)
+    requests = max((facts.count(Key.MAX_BATCH_SIZE) or MIN_DEFAULT_REQUESTS) // groups, 1)
     size = FITTED["forward_copies"] * forward_bytes(job, tokens) + expert_bytes(job, tokens // groups)
     graphs = (
         FITTED["graph_mib"] * MIB * job.layout.stages[stage] * min(requests, tokens / 32) / overheads.MAX_GRAPH_BATCH

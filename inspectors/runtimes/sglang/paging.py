@@ -22,7 +22,7 @@ _WINDOW_POOL_SINCE = {
     (0, 5, 7): ("mimo_v2",),
     (0, 5, 8): ("llama4", "gpt_oss", "step3p", "gemma4", "laguna", "mellum"),
 }
-"""From 0.5.7 up to 1.0, only listed models have one."""
+"""From 0.5.7 up to 1.0, only these models have a separate pool for their windowed layers."""
 _EXTRA_BUFFER_SINCE = {"gated delta": (0, 5, 14), "Mamba-2": (0, 5, 14), "Kimi delta": (0, 5, 16)}
 
 
@@ -89,7 +89,7 @@ class SglangPaging(Paging):
                 "GPU's total; name the GPU to have it estimated."
             )
 
-    def _set_slots(self) -> int | None:
+    def _fixed_slots(self) -> int | None:
         facts, groups = self.job.facts, self.job.layout.attention_dp
         slots = facts.count(Key.STATE_SLOTS)
         if not slots and facts.flag(Key.KV_REUSE) is False:
@@ -97,16 +97,16 @@ class SglangPaging(Paging):
         return max(slots // groups, 1) if slots else None
 
     def _slots(self, memory: int) -> int:
-        """From 0.5.17 one more is allocated, for padding."""
         if not self.state_bytes:
             return 0
         ratio = self.job.facts.number(Key.STATE_RATIO) or 0.9
         share = memory * ratio if self._allocated else memory * ratio / (1 + ratio)
-        return self._set_slots() or max(int(share // self.state_bytes) - self._padding, 0)
+        return self._fixed_slots() or max(int(share // self.state_bytes) - self._padding, 0)
 
     @property
     def _padding(self) -> int:
-        return int(version(self.job.facts) >= (0, 5, 17))
+        """From 0.5.17 one more slot is allocated than can be used."""
+        return 1 if version(self.job.facts) >= (0, 5, 17) else 0
 
     def _for_attention(self, memory: int) -> int:
         if self._allocated or not self.state_bytes:
@@ -132,16 +132,15 @@ class SglangPaging(Paging):
         size = self.bytes(blocks)
         if self._allocated or not self.state_bytes:
             return size
-        slots = self._set_slots()
-        return size + (
-            slots * self.state_bytes if slots else round(size * (self.job.facts.number(Key.STATE_RATIO) or 0.9))
-        )
+        if slots := self._fixed_slots():
+            return size + slots * self.state_bytes
+        return size + round(size * (self.job.facts.number(Key.STATE_RATIO) or 0.9))
 
     def blocks_of(self, tokens: int) -> int | None:
         return tokens // self.block_size
 
     def concurrency(self, blocks: int, length: int, memory: int) -> float:
-        """SGLang prints none. This is how many such sequences the tightest of its pools holds."""
+        """SGLang prints no such figure. This is how many such sequences the tightest of its pools holds."""
         counts = [super().concurrency(blocks, length, memory)]
         if self._ratio:
             window = max(layer.window for layer in self.job.geometry.layers)
@@ -152,8 +151,11 @@ class SglangPaging(Paging):
 
     def pools(self, blocks: int, memory: int) -> list[Pool]:
         tokens, window, slots = blocks * self.block_size, self._window_tokens(blocks), self._slots(memory)
-        others = [Pool("Windowed layers", window, "token", window * max(self._sliding))] * bool(self._ratio)
-        others += [Pool("Recurrent state", slots, "slot", slots * self.state_bytes)] if self.state_bytes else []
+        others = []
+        if self._ratio:
+            others.append(Pool("Windowed layers", window, "token", window * max(self._sliding)))
+        if self.state_bytes:
+            others.append(Pool("Recurrent state", slots, "slot", slots * self.state_bytes))
         return [Pool("Full attention", tokens, "token", tokens * max(self._full)), *others] if others else []
 
     def steps(self, memory: Sequence[int]) -> list[Step]:

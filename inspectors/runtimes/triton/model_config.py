@@ -85,7 +85,7 @@ def _is_paste(message: PbtxtMessage) -> bool:
 
 
 def _is_model_config(root: PbtxtField) -> bool:
-    """YAML and prose can look like single fields. These combinations they do not have."""
+    """YAML and prose can look like single fields, but do not have these combinations."""
     named = root.last("name") and (root.last("backend") or root.last("platform"))
     blocks = (node for node in root.children if node.name in _BLOCKS and node.kind is pbtxt.FieldKind.BLOCK)
     return bool(named) or any(node.children and (node.name != "parameters" or node.last("key")) for node in blocks)

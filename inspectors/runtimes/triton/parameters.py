@@ -58,7 +58,7 @@ _BOOLEANS = {
 }
 _INTEGER = re.compile(r"\s*[-+]?\d{1,30}")
 _FLOAT = re.compile(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?")
-_INT32, _LARGEST_SIZE = 2**31, 2**50
+_MAX_INT32, _MAX_BYTES = 2**31, 2**50
 
 
 def convert(key: Key, text: str, python_backend: bool) -> tuple[object, bool]:
@@ -79,6 +79,6 @@ def convert(key: Key, text: str, python_backend: bool) -> tuple[object, bool]:
     if not (found := (_FLOAT if is_float else _INTEGER).match(text)):
         return None, False
     value, rest = float(found[0]) if is_float else int(found[0]), text[found.end() :].strip()
-    if (python_backend and rest) or abs(value) >= (_LARGEST_SIZE if key.unit is Unit.BYTES else _INT32):
+    if (python_backend and rest) or abs(value) >= (_MAX_BYTES if key.unit is Unit.BYTES else _MAX_INT32):
         return None, False
     return value, not rest or bool(re.fullmatch(r"\.0*|f", rest))

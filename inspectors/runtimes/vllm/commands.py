@@ -53,7 +53,7 @@ def _read_launch(call: Command) -> Reading | None:
     is_server = call.program.endswith("api_server") or call.arguments[:1] == ("serve",)
     if call.option("omni"):  # vLLM-Omni takes the command over, with flags and memory rules of its own
         return None
-    if not (reading := read_server(call, "vllm", FLAGS, model_at=1) if is_server else None):
+    if not is_server or not (reading := read_server(call, "vllm", FLAGS, model_at=1)):
         return None
     reading.add_environment(call, ENVIRONMENT)
     reading.override(call, "hf_overrides rope_scaling", Key.CONTEXT)

@@ -19,14 +19,16 @@ def version(facts: Facts) -> Release:
 def is_v1(facts: Facts) -> bool:
     """From 0.8 to 0.10, V1 is the default, and falls back on V0 for old GPUs and for recurrent layers."""
     release = version(facts)
-    if release >= (0, 11, 0) or facts.flag(Key.V1) is not None:
-        return release >= (0, 11, 0) or bool(facts.flag(Key.V1))
+    if release >= (0, 11, 0):
+        return True
+    if (chosen := facts.flag(Key.V1)) is not None:
+        return chosen
     falls_back = (facts.number(Key.CAPABILITY) or 8) < 8 or (Key.STATE_KIND in facts and release < (0, 10, 2))
     return release >= (0, 8, 0) and not falls_back
 
 
 def is_extensible(facts: Facts) -> bool:
-    """The pool then grows into whatever is free after the warm-up."""
+    """Whether the pool grows into whatever is free after the warm-up."""
     turned_off = facts.flag(MemoryKey.POOL_GROWS) is False or Key.FORCED_BYTES in facts or Key.FORCED_BLOCKS in facts
     return version(facts) >= (0, 34, 0) and not turned_off
 
@@ -35,9 +37,11 @@ def context(facts: Facts) -> int | None:
     kind, original = facts.text(Key.ROPE_TYPE), facts.count(Key.ROPE_CONTEXT)
     if not facts.count(Key.CONTEXT) or (facts.text(Key.MODEL_TYPE) or "").startswith("gemma3"):
         return facts.count(Key.CONTEXT)
-    if kind == "yarn" and original and version(facts) < (0, 30, 0):
+    if version(facts) >= (0, 30, 0):
+        return scaled_context(facts, "llama3", "longrope", "su", "yarn")
+    if kind == "yarn" and original:
         return int(original * min(facts.number(Key.ROPE_FACTOR) or 1, 2**16)) or None
-    return scaled_context(facts, "llama3", "longrope", "su", *["yarn"] * (version(facts) >= (0, 30, 0)))
+    return scaled_context(facts, "llama3", "longrope", "su")
 
 
 def kv_dtypes(facts: Facts) -> tuple[str, ...]:
@@ -61,8 +65,8 @@ def _block_size(facts: Facts) -> int:
     return 16
 
 
-def _batch(facts: Facts, length: int | None) -> tuple[int | None, int]:
-    """Tokens in one step, and sequences."""
+def _batch_limits(facts: Facts, length: int | None) -> tuple[int | None, int]:
+    """The default max batched tokens and max batch size."""
     if not is_v1(facts):
         chunked = facts.flag(Key.CHUNKED_CONTEXT)
         if chunked or (chunked is None and (length or 0) > 32768 and Key.LATENT_RANK not in facts):
@@ -76,13 +80,19 @@ def _batch(facts: Facts, length: int | None) -> tuple[int | None, int]:
     return (8192, 1024) if memory >= 70 * GIB and not small else (2048, 256)
 
 
+def _fraction(facts: Facts) -> float:
+    if is_extensible(facts):
+        return 1.0
+    return 0.92 if version(facts) >= (0, 20, 0) else 0.9
+
+
 def defaults(facts: Facts) -> Iterator[Fact]:
     release, hybrid = version(facts), Key.STATE_KIND in facts
     length = context(facts) if settings_known(facts) else None
     if length and facts.text(Key.ROPE_TYPE) == "longrope":
         length = facts.count(Key.ROPE_CONTEXT) or length
     longest = facts.count(Key.MAX_SEQ_LEN) or length
-    tokens, sequences = _batch(facts, longest)
+    tokens, sequences = _batch_limits(facts, longest)
     if tokens and longest and facts.flag(Key.CHUNKED_CONTEXT) is False:
         tokens = max(tokens, longest)
     sequences = facts.count(Key.MAX_BATCH_SIZE) or min(sequences, facts.count(Key.MAX_BATCHED_TOKENS) or sequences)
@@ -90,7 +100,7 @@ def defaults(facts: Facts) -> Iterator[Fact]:
     values = {
         **USUAL,
         Key.DTYPE: "bfloat16" if Key.LAYERS in facts else None,
-        Key.FRACTION: 1.0 if is_extensible(facts) else 0.92 if release >= (0, 20, 0) else 0.9,
+        Key.FRACTION: _fraction(facts),
         Key.BLOCK_SIZE: _block_size(facts),
         Key.MAX_SEQ_LEN: length,
         Key.MAX_BATCHED_TOKENS: min(tokens, sequences * longest) if tokens and longest else tokens,

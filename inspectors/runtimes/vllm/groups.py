@@ -8,6 +8,7 @@ from inspectors.calculators.geometry import Layer, Unsizable
 from inspectors.calculators.job import Job
 from inspectors.facts.units import ceil_div
 from inspectors.facts.values import Mixer
+from inspectors.facts.versions import Release
 from inspectors.runtimes.vllm.defaults import version
 
 STATE = Layer(Mixer.RECURRENT)
@@ -29,11 +30,20 @@ class Grouping(NamedTuple):
 
 def _caches(job: Job, one_pool: bool, with_state: bool) -> list[tuple[Layer, int]]:
     """Each cache in the model's order, with its stage. A layer with attention and a state has two."""
-    kinds = {}
+    kinds: dict[Layer, list[Layer]] = {}
     for layer in {layer for stage in job.stages for layer in stage}:
         attention = layer._replace(mixer=Mixer.FULL, window=0) if one_pool or layer.recurrent else layer
-        kinds[layer] = [STATE] * (layer.recurrent and with_state) + [attention] * bool(layer_bytes(job, layer))
+        kinds[layer] = [STATE] if layer.recurrent and with_state else []
+        if layer_bytes(job, layer):
+            kinds[layer].append(attention)
     return [(kind, stage) for stage, layers in enumerate(job.stage_layers) for layer in layers for kind in kinds[layer]]
+
+
+def _group_size(layer_counts: list[int], release: Release) -> int:
+    """That of the rarest kind of layer. From 0.12 it is that of the commonest, if the two are close."""
+    smallest, largest = min(layer_counts), max(layer_counts)
+    max_ratio = 1.5 if release >= (0, 18, 0) else 1.25
+    return largest if release >= (0, 12, 0) and largest < max_ratio * smallest else smallest
 
 
 def group_layers(job: Job, block_size: int, state: int, one_pool: bool) -> Grouping:
@@ -60,9 +70,7 @@ def group_layers(job: Job, block_size: int, state: int, one_pool: bool) -> Group
             sizes[layer] *= page // own
         elif layer != STATE and release < (0, 24, 0):
             raise Unsizable("This vLLM cannot give layers of these different sizes equal pages.")
-    fewest, most = min(map(len, stages.values())), max(map(len, stages.values()))
-    near = 1.5 if release >= (0, 18, 0) else 1.25 if release >= (0, 12, 0) else 0
-    size = most if most < near * fewest else fewest
+    size = _group_size([len(at) for at in stages.values()], release)
 
     groups, widest = [], [0] * job.layout.pp
     for layer, at in stages.items():

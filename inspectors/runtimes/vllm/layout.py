@@ -13,14 +13,14 @@ from inspectors.runtimes.vllm.defaults import version
 def layout(facts: Facts) -> Layout:
     release = version(facts)
 
-    def deal(layers: int, pp: int) -> list[int]:
+    def stage_sizes(layers: int, pp: int) -> list[int]:
         """The last stage has the output head, so the stages before it take the remainder."""
         each, extra = divmod(layers, pp)
         if release < (0, 8, 0):
             return [each] * (pp - 1) + [each + extra]
-        return [each + (pp - 1 - extra <= stage < pp - 1) for stage in range(pp)]
+        return [each + 1 if pp - 1 - extra <= stage < pp - 1 else each for stage in range(pp)]
 
-    found = refuse_unsupported(plain_layout(facts, deal), facts, "vLLM", Key.ATTENTION_DP, Key.ATTENTION_DP_ON)
+    found = refuse_unsupported(plain_layout(facts, stage_sizes), facts, "vLLM", Key.ATTENTION_DP, Key.ATTENTION_DP_ON)
     dcp = facts.count(Key.DCP) or 1
     token_split = dcp * found.cp if release < (0, 26, 0) else dcp
     # Data-parallel ranks share one set of experts, each expert split over them all.

@@ -59,12 +59,15 @@ class VllmPaging(Paging):
         token = max(layer_bytes(job, layer) for stage in job.stages for layer in stage)
         if not token or job.facts.get(Key.BLOCK_SIZE, Standing.OBSERVED):
             return
-        grain = (128 if self._release >= (0, 27, 0) else 64) if job.geometry.latent else 16
-        grain = max(grain, self.block_size) if self._release >= (0, 20, 0) else grain
+        alignment = 16
+        if job.geometry.latent:
+            alignment = 128 if self._release >= (0, 27, 0) else 64
+        if self._release >= (0, 20, 0):
+            alignment = max(alignment, self.block_size)
         if self._mode == "all":
-            grain = math.lcm(grain, job.facts.count(Key.STATE_CHUNK) or 2048)
-        self.block_size = max(self.block_size, round_up(ceil_div(self._state, token), grain))
-        formula = f"the least multiple of {grain} tokens of {token:,} bytes that holds one layer's state"
+            alignment = math.lcm(alignment, job.facts.count(Key.STATE_CHUNK) or 2048)
+        self.block_size = max(self.block_size, round_up(ceil_div(self._state, token), alignment))
+        formula = f"the least multiple of {alignment} tokens of {token:,} bytes that holds one layer's state"
         self._first_steps.append(Step("Block size", formula, plural(self.block_size, "token")))
 
     def _one_pool(self) -> bool:
@@ -92,15 +95,17 @@ class VllmPaging(Paging):
             self.notes.append("This model has several kinds of layer, so its tokens are not blocks × block size.")
         windowed = any(group.layer.window for group in self._groups)
         if windowed and not facts.stated(Key.MAX_BATCHED_TOKENS) and Key.TOTAL_MEMORY not in facts:
-            self.notes.append("Concurrency depends on the tokens in one step, whose default depends on the GPU.")
+            self.notes.append("Concurrency depends on the max batched tokens, whose default depends on the GPU.")
 
     def _in_flight(self) -> int:
-        facts, pp = self.job.facts, self.job.layout.pp
-        batches = pp + (facts.flag(Key.OVERLAP) is not False) if self._release >= (0, 26, 0) else 1
+        """The tokens that can be scheduled and not yet computed. Asynchronous scheduling adds a batch."""
+        facts, pp, batches = self.job.facts, self.job.layout.pp, 1
+        if self._release >= (0, 26, 0):
+            batches = pp if facts.flag(Key.OVERLAP) is False else pp + 1
         return batches * (facts.count(Key.MAX_BATCHED_TOKENS) or 2048)
 
     def _group_blocks(self, group: Group, length: int) -> int:
-        """The most that one request of this length holds."""
+        """The largest number of the group's blocks that one request of this length holds."""
         layer, size, state = group.layer, group.block_size, self.job.geometry.state
         if layer.mixer is Mixer.SLIDING:
             return ceil_div(min(layer.window - 1 + self._in_flight(), length), size) + 1
@@ -110,9 +115,11 @@ class VllmPaging(Paging):
             return ceil_div(ceil_div(length, self.job.layout.token_split), size)
         if self._mode == "all":
             return ceil_div(length, size)
+        if self._mode != "align":
+            return 1 + self._drafts
         checkpoints_from = {"Mamba-2": (0, 31, 0), "gated delta": (0, 35, 0), "Kimi delta": (0, 35, 0)}.get(state.kind)
-        checkpoint = checkpoints_from is not None and self._release >= checkpoints_from
-        return 1 + self._drafts + (1 + checkpoint) * (self._mode == "align")
+        has_checkpoint = checkpoints_from is not None and self._release >= checkpoints_from
+        return self._drafts + (3 if has_checkpoint else 2)
 
     def _request_blocks(self, length: int) -> int:
         return sum(count * self._group_blocks(group, length) for group, count in self._groups.items())
@@ -122,7 +129,8 @@ class VllmPaging(Paging):
 
     def holds_one(self, blocks: int, length: int, memory: int) -> bool:
         """Block 0 is never handed out, and from 0.29 the check at start-up knows that."""
-        return self.concurrency(blocks - (self._release >= (0, 29, 0)), length, memory) >= 1
+        usable = blocks - 1 if self._release >= (0, 29, 0) else blocks
+        return self.concurrency(usable, length, memory) >= 1
 
     def _smallest_block(self) -> int:
         return min(group.block_size for group in self._groups) * self.job.layout.token_split
@@ -166,7 +174,7 @@ class VllmPaging(Paging):
         )
         each = " + ".join(f"{count} × {size:,} ({kind})" for (kind, size), count in shares.items())
         each = each if self._grouping.page else f"{length:,} tokens at {self._smallest_block()} a block"
-        windowed = [Key.MAX_BATCHED_TOKENS] * any(group.layer.window for group in self._groups)
+        windowed = [Key.MAX_BATCHED_TOKENS] if any(group.layer.window for group in self._groups) else []
         request, concurrency = self._request_blocks(length), self.concurrency(blocks, length, 0)
         printed = f"{blocks:,} ÷ {plural(self._groups.total(), 'group')} × {self._smallest_block()}"
         printed = f"{concurrency:,.2f} × {length:,}" if self._release >= (0, 21, 0) else printed

@@ -20,7 +20,7 @@ from inspectors.runtimes.reading import UNREAD
 
 _MEASURED = (Key.POOL_BLOCKS, Key.POOL_TOKENS, Key.KV_BUDGET, Key.FREE_MEMORY)
 
-_USABLE, _DOUBT = 0.985, 0.015
+_USABLE, _USABLE_ERROR = 0.985, 0.015
 """The memory that CUDA can use, as a share of the total that nvidia-smi shows, and the error of that figure."""
 _PLAIN_LOADERS = ("auto", "safetensors", "pt", "dummy", "runai_streamer", "fastsafetensors", "sharded_state")
 _MAY_BE_A_SERVER = re.compile(r"(?i)python|vllm|sglang|triton|trtllm|ray::|pt_main|llm_|executor|benchmark|^\W*$|^\.\.")
@@ -79,7 +79,9 @@ def gpu_memory(subject: Subject) -> Fact | None:
         return replace(known_gpu.facts()[0], evidence=evidence)
     if not total:
         return None
-    return Fact(Key.TOTAL_MEMORY, round(total * _USABLE), Standing.DERIVED, evidence, slack=round(total * _DOUBT))
+    return Fact(
+        Key.TOTAL_MEMORY, round(total * _USABLE), Standing.DERIVED, evidence, slack=round(total * _USABLE_ERROR)
+    )
 
 
 def gpu_bytes(subject: Subject) -> int | None:

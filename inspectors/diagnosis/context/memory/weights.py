@@ -36,7 +36,7 @@ def weights_per_gpu(subject: Subject) -> WeightSize | None:
             if layout_problem(job):
                 return None
             size = fullest_weights(job)
-            return WeightSize(size, round(size * (1 - 2 * weights_of(job).doubt)))
+            return WeightSize(size, round(size * (1 - 2 * weights_of(job).uncertainty)))
     return None
 
 

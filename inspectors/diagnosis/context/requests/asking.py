@@ -87,7 +87,7 @@ def is_named_for_chat(subject: Subject) -> bool:
     return bool(re.search(_CHAT_NAME, model_names(subject)))
 
 
-def fewest_tokens(request: Request) -> int:
+def min_prompt_tokens(request: Request) -> int:
     """No usual tokenizer joins two words, and few put more than three Chinese characters in a token."""
     if told := request.field("prompt_tokens"):
         return told.whole or 0

@@ -18,8 +18,8 @@ _SIGNATURES = (
 def _read_backend_model(document: JsonDocument) -> Reading | None:
     """The model.json of Triton's vLLM backend, which holds the engine's arguments."""
     root, name = document.root, document.text.name
-    is_telling = name.rpartition("/")[2] == "model.json" or (root.keys() & _ENGINE_ARGUMENTS and not document.start)
-    if not (is_telling and isinstance(root.get("model"), str) and share_of_flags(document, "vllm") > 0.6):
+    is_likely = name.rpartition("/")[2] == "model.json" or (root.keys() & _ENGINE_ARGUMENTS and not document.start)
+    if not (is_likely and isinstance(root.get("model"), str) and share_of_flags(document, "vllm") > 0.6):
         return None
     return read_entries(Reading(name, Kind.OPTIONS, frozenset({"vllm"})), document, FLAGS)
 
