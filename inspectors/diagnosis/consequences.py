@@ -109,8 +109,7 @@ def demote_refused_requests(raised: Sequence[Raised], symptoms: Sequence[Symptom
 
 
 def _is_later_failure(other: Symptom, refusal: Symptom, symptoms: Sequence[Symptom]) -> bool:
-    here, there = other.evidence, refusal.evidence
-    if here.source != there.source or (here.line or 0) <= (there.line or 0):
+    if not refusal.evidence.is_above(other.evidence):
         return False
     if other.sign is Sign.ERROR:
         return other not in same_failure(refusal, symptoms)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from inspectors.facts.fact import Evidence, Fact
-from inspectors.facts.settings import Setting
+from inspectors.facts.settings import Setting, setting_name
 
 _VALUE = r"""\$\{[^}\n]*\}|[^\s"',\\\])}]+"""
 _NOT_A_FLAG = r"(?!--?[A-Za-z])"
@@ -113,7 +113,7 @@ def add(beside: Sequence[Setting], flag: str, value: object = True) -> Edit | No
     if value is False or not beside:
         return None
     if not flags:
-        return _add_entry(beside, flag.lstrip("-").replace("-", "_"), value)
+        return _add_entry(beside, setting_name(flag), value)
     words = [flag] if value is True else [flag, str(value)]
 
     def insert(found: re.Match[str]) -> str:
@@ -142,7 +142,7 @@ def add_first(model: Fact | None, flag: str, value: object = True) -> Edit | Non
 
     def append(found: re.Match[str]) -> str:
         if found["call"]:
-            return f"{found[0]}, {flag.lstrip('-').replace('-', '_')}={value!r}"
+            return f"{found[0]}, {setting_name(flag)}={value!r}"
         return f"{found[0]} {flag}" + ("" if value is True else f" {value}")
 
     pattern = rf"(?:(?P<call>\()|(?<=serve )){word}(?(call)(?=\s*\))|{command_ends})"

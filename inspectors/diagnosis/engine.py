@@ -116,4 +116,4 @@ def _is_reported_inside(item: Raised, inner: list[Raised]) -> bool:
         return False
     here = item.logged[0].evidence
     causes = [each.logged[0].evidence for each in inner if each.is_error and each.logged]
-    return any(cause.source == here.source and (cause.line or 0) < (here.line or 0) for cause in causes)
+    return any(cause.is_above(here) for cause in causes)

@@ -61,6 +61,9 @@ class Subject(NamedTuple):
         engines = self.deployment.engines
         return self._replace(engine=engines[0]) if len(engines) == 1 else self
 
+    def with_first_engine(self) -> Subject:
+        return self._replace(engine=next(iter(self.deployment.engines), None))
+
     def job(self, *changes: Fact) -> Job:
         """For asking the calculators, with some facts changed."""
         return Job(Facts(self.facts, changes), get_runtime(self.deployment.runtime).sizing)
@@ -80,6 +83,10 @@ class Subject(NamedTuple):
         """A field of the message that confirms the prediction."""
         text = detail(self.confirmed, name)
         return text and shorten(text, 120)
+
+    def number(self, name: str) -> int | None:
+        """A field of that message that holds a whole number."""
+        return next((line.number(name) for line in self.confirmed if line.details.get(name)), None)
 
     def runs(self, *runtimes: str) -> bool:
         return self.deployment.runtime in runtimes or self.deployment.host in runtimes

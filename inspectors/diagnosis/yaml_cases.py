@@ -5,10 +5,9 @@ from string import Formatter
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.backend import Backend
-from inspectors.diagnosis.context.confirmation import lines_with
 from inspectors.diagnosis.context.gpu_generation import describe_gpu
 from inspectors.diagnosis.context.setup import Item, editable, text_of
-from inspectors.diagnosis.context.tracebacks import earlier_errors
+from inspectors.diagnosis.context.tracebacks import earlier_errors, other_lines_with
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.messages import Message
 from inspectors.diagnosis.prediction import EVERY_RELEASE, Check, Prediction
@@ -67,7 +66,7 @@ def _problems(case: Case, subject: Subject) -> Iterator[Problem]:
     found = {name: find(setup, name, wanted) for name, wanted in case.settings.items()}
     found |= {name: find_absence(setup, name) for name in case.absent}
     found |= {name: find_quote(setup, name) for name in case.quotes if not found.get(name)}
-    folds = [line for words in case.folds for line in lines_with(subject, _filled(words, case, subject, found))]
+    folds = [line for words in case.folds for line in other_lines_with(subject, _filled(words, case, subject, found))]
     if case.folds_earlier_errors:
         folds += earlier_errors(subject, subject.confirmed)
     yield Problem(

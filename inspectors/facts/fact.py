@@ -30,6 +30,10 @@ class Evidence:
     def place(self) -> str:
         return f"{self.source}:{self.line}" if self.line else self.source
 
+    def is_above(self, other: "Evidence") -> bool:
+        """Whether it is an earlier line of the same source."""
+        return self.source == other.source and (self.line or 0) < (other.line or 0)
+
 
 class Standing(StrEnum):
     """How a fact is known. This order is the precedence between sources, strongest first."""

@@ -12,6 +12,11 @@ from inspectors.facts.safe_text import shorten
 from inspectors.facts.values import Unit, Value, coerce
 
 
+def setting_name(flag: str) -> str:
+    """`max_model_len` for `--max-model-len`."""
+    return flag.lstrip("-").replace("-", "_")
+
+
 class Origin(Enum):
     LAUNCH = auto()  # a server's flag, an entry of its YAML, or an argument of LLM(...)
     LOGGED = auto()  # the same, as the server printed it; defaults may be among them

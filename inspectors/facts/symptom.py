@@ -45,6 +45,11 @@ class Symptom:
     message: AnySign | None = None
     """The rule's message that the line says."""
 
+    def number(self, name: str) -> int | None:
+        """A field that holds a whole number."""
+        text = self.details.get(name, "")
+        return int(text[:18]) if text.isdecimal() else None
+
 
 def detail(symptoms: Iterable[Symptom], name: str) -> str | None:
     """The first that is not empty."""

@@ -1,22 +1,13 @@
 """What a launch command was given, and whether the server accepted it."""
 
-from collections.abc import Sequence
-
-from inspectors.diagnosis.folding import lines_from
 from inspectors.diagnosis.rule import Message, Subject
 from inspectors.diagnosis.symptoms.launch import EXTRA_INPUT, FLAG_UNKNOWN, KEYWORD_UNKNOWN
 from inspectors.facts.deployment import Outcome
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.settings import Origin, Setting
-from inspectors.facts.symptom import Sign, Symptom
+from inspectors.facts.settings import Origin, Setting, setting_name
 from inspectors.facts.topics.containers import Container
 from inspectors.facts.topics.launch import OptionsFile, ServerCommand
-
-
-def with_first_engine(subject: Subject) -> Subject:
-    """A log that ends at its arguments may not show a runtime, and then there is no engine to judge."""
-    return subject._replace(engine=next(iter(subject.deployment.engines), None))
 
 
 def was_accepted(subject: Subject, *refusals: Message) -> bool:
@@ -36,16 +27,10 @@ def untried_flags(subject: Subject, *refusals: Message) -> list[Setting]:
 
 
 def written(subject: Subject, spelling: str) -> Setting | None:
-    name = spelling.lstrip("-").replace("-", "_")
+    name = setting_name(spelling)
     return subject.settings.get(name, Origin.LAUNCH) if name else None
 
 
 def options_entries(subject: Subject) -> list[Setting]:
     """The top-level entries of the runtime's options files."""
     return [entry for file in subject.records(OptionsFile) for entry in file.entries]
-
-
-def errors_after(subject: Subject, lines: Sequence[Symptom]) -> list[Symptom]:
-    """The unknown errors that follow these lines in the same failure."""
-    failure = {each for line in lines for each in lines_from(line, subject.deployment.symptoms)}
-    return [each for each in subject.symptoms(Sign.ERROR, Sign.FOLLOW_ON) if each in failure]

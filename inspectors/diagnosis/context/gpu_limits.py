@@ -1,4 +1,4 @@
-"""What each runtime cannot run on which generation of GPU."""
+"""Compares an engine with a rule's table of what fails on which generation of GPU."""
 
 import math
 import re
@@ -9,9 +9,11 @@ from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, POSSIBLE, WARNING,
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.finding import Certainty, Severity
 from inspectors.facts.keys import Key
-from inspectors.facts.topics.precision import PrecisionKey
 from inspectors.facts.versions import Span
 from inspectors.facts.vocabulary import AnyKey
+
+ORIN = 8.7
+"""Edge-LLM's checkpoints are quantised and exported on another machine, so any other GPU may be that one's."""
 
 
 class GpuLimit(NamedTuple):
@@ -28,93 +30,7 @@ class GpuLimit(NamedTuple):
     warns_without_version: bool = False
 
 
-_KERNEL, _QUANTISATION = PrecisionKey.ATTENTION_KERNEL, Key.QUANTIZATION
-# Edge-LLM's checkpoints are quantised and exported on another machine, so a GPU that is not Orin's may be that one's.
-_ORIN = 8.7
-
-TOO_OLD = (
-    GpuLimit("vllm", below=7.0),
-    GpuLimit("sglang", below=7.5),
-    GpuLimit("tensorrt-llm", below=7.0),
-    GpuLimit("tensorrt-llm", below=7.5, releases=Span(since="0.15")),
-    GpuLimit("fastdeploy", below=8.0, releases=Span(since="2.0"), warns_without_version=True),
-)
-TOO_NEW = (
-    GpuLimit("vllm", lowest=10.0, releases=Span(before="0.8")),
-    GpuLimit("tensorrt-llm", lowest=10.0, releases=Span(before="0.17")),
-    GpuLimit("fastdeploy", lowest=10.0, releases=Span(since="2.0"), warns_without_version=True),
-)
-BFLOAT16 = (
-    GpuLimit("vllm", Key.DTYPE, "bfloat16", below=8.0, only_if_set=True),
-    # Later releases turn a checkpoint's own bfloat16 into float16.
-    GpuLimit("vllm", Key.DTYPE, "bfloat16", below=8.0, releases=Span(before="0.8.5"), warns_without_version=True),
-    GpuLimit("tensorrt-llm", Key.DTYPE, "bfloat16", below=8.0, only_if_set=True),
-    # Until then the converters made float16 unless told otherwise.
-    GpuLimit("tensorrt-llm", Key.DTYPE, "bfloat16", below=8.0, releases=Span(since="0.15")),
-)
-FP4_WEIGHTS = (
-    GpuLimit(
-        "tensorrt-llm", _QUANTISATION, "^nvfp4", below=10.0, releases=Span(before="1.3"), warns_without_version=True
-    ),
-    GpuLimit("edge-llm", _QUANTISATION, "fp4", lowest=_ORIN, below=8.9),
-)
-FP8_WEIGHTS = (
-    GpuLimit("vllm", _QUANTISATION, "^fp8-block", lowest=8.0, below=8.9, releases=Span(before="0.8.5")),
-    GpuLimit(
-        "sglang",
-        _QUANTISATION,
-        "^fp8-block",
-        lowest=8.0,
-        below=8.9,
-        releases=Span(before="0.5"),
-        warns_without_version=True,
-    ),
-    GpuLimit("tensorrt-llm", _QUANTISATION, "fp8|w4a8_awq", below=8.9),
-    GpuLimit("fastdeploy", _QUANTISATION, "fp8", below=8.9, only_if_set=True),
-    GpuLimit("edge-llm", _QUANTISATION, "fp8", lowest=_ORIN, below=8.9),
-)
-WEIGHT_ONLY_KERNELS = (
-    GpuLimit("vllm", _QUANTISATION, "mxfp4", below=8.0),
-    GpuLimit(
-        "vllm", _QUANTISATION, "^fp8|marlin|nvfp4", below=8.0, releases=Span(before="0.14"), warns_without_version=True
-    ),
-    GpuLimit("vllm", _QUANTISATION, "^fp8|marlin|nvfp4|^awq", below=7.5),
-    GpuLimit("sglang", _QUANTISATION, "^fp8|marlin|mxfp4", below=8.0),
-    GpuLimit("tensorrt-llm", _QUANTISATION, "awq|gptq", below=7.5),
-)
-INTEGER_KERNELS = (
-    GpuLimit("tensorrt-llm", _QUANTISATION, r"^int[48](?:_wo|_sq)?$|^w[48]a16$|^w8a8_sq", lowest=10.0, below=12.0),
-    GpuLimit("tensorrt-llm", Key.KV_DTYPE, "int8", lowest=10.0, below=12.0),
-)
-FP8_CACHE = (GpuLimit("edge-llm", Key.KV_DTYPE, "fp8", lowest=_ORIN, below=8.9),)
-FLASH_ATTENTION = (
-    GpuLimit("vllm", _KERNEL, "^FLASH_ATTN$", below=8.0, releases=Span(since="0.12")),
-    GpuLimit("sglang", _KERNEL, "^fa3$", below=8.0),
-)
-FLASH_ATTENTION_3 = (GpuLimit("sglang", _KERNEL, "^fa3$", lowest=10.0),)
-FLASH_MLA = (
-    GpuLimit("vllm", _KERNEL, "^FLASHMLA|^FLASH_ATTN_MLA", below=9.0, releases=Span(since="0.12")),
-    GpuLimit("vllm", Key.INDEX_SIZE, below=9.0, releases=Span(before="0.20"), warns_without_version=True),
-    GpuLimit("sglang", _KERNEL, "^flashmla$", below=9.0),
-)
-BLACKWELL_ATTENTION = (
-    GpuLimit("sglang", _KERNEL, "^(?:trtllm|cutlass)_mla$", below=10.0),
-    GpuLimit("sglang", _KERNEL, "^trtllm_mha$", below=9.0),
-)
-CONTEXT_FMHA = (
-    GpuLimit("tensorrt-llm", PrecisionKey.FUSED_ATTENTION, "^on$", below=8.0, releases=Span(before="0.7")),
-    GpuLimit(
-        "tensorrt-llm",
-        PrecisionKey.FUSED_ATTENTION,
-        "^on$",
-        lowest=7.5,
-        below=8.0,
-        releases=Span(before="0.8"),
-        warns_without_version=True,
-    ),
-)
 PAGED_FMHA = (GpuLimit("tensorrt-llm", Key.PAGED_FMHA, "^on$", below=7.5),)
-FP8_FMHA = (GpuLimit("tensorrt-llm", PrecisionKey.FP8_ATTENTION, "^on$", below=9.0, releases=Span(before="0.12")),)
 
 
 class GpuMismatch(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from inspectors.diagnosis.context.memory.hardware import gpu_memory, listed_gpus, ranks, weights_are_plain
+from inspectors.diagnosis.context.memory.hardware import gpu_memory, ranks, usable_gpus, weights_are_plain
 from inspectors.diagnosis.context.memory.weights import ROOMY, weights_with
 from inspectors.diagnosis.rule import Subject
 from inspectors.facts.keys import Key
@@ -25,7 +25,7 @@ def choose_tp(subject: Subject, valid: list[int], now: int) -> TpChoice:
     if not now:
         return TpChoice([str(size) for size in valid[:MAX_SIZES_NAMED]], None)
     facts, memory = subject.facts, gpu_memory(subject)
-    visible = facts.count(ContainerKey.VISIBLE_GPUS) or len(listed_gpus(subject))
+    visible = facts.count(ContainerKey.VISIBLE_GPUS) or len(usable_gpus(subject))
     max_tp = visible * (facts.count(Key.TP) or 1) // ranks(facts)
     room = ROOMY * memory.value if memory and isinstance(memory.value, int) else None
     can_weigh = subject.engine and Key.LAYERS in facts and weights_are_plain(subject)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from inspectors.diagnosis.context.failures import not_survived
 from inspectors.diagnosis.rule import Message, Subject
 from inspectors.diagnosis.symptoms.model_files import WEIGHTS_READ
 from inspectors.facts.fact import Fact, Standing
@@ -41,9 +42,4 @@ def failed_lookups(subject: Subject, *messages: Message) -> list[Symptom]:
     """The lines that say these messages, but for those after which the loader still read the weights."""
     loads = [each.evidence for each in subject.symptoms(WEIGHTS_READ)]
     loads += [each.evidence for each in subject.facts.in_effect(Key.ENGINE_BYTES)]
-
-    def was_needed(line: Symptom) -> bool:
-        here = line.evidence
-        return not any(each.source == here.source and (each.line or 0) > (here.line or 0) for each in loads)
-
-    return [line for line in subject.symptoms(*messages) if not line.survived and was_needed(line)]
+    return [line for line in not_survived(subject, *messages) if not any(map(line.evidence.is_above, loads))]

@@ -51,7 +51,16 @@ def valid_tp_sizes(subject: Subject) -> list[int]:
     return sizes[:MAX_SIZES_SHOWN]
 
 
-def several_nodes(subject: Subject) -> Setting | None:
-    """--nnodes, if it is above 1 and the whole launch is at hand."""
+def multi_node_setting(subject: Subject) -> Setting | None:
+    """The setting that shows that the server spans several nodes."""
     nodes = subject.settings.get("nnodes", Origin.LAUNCH, Origin.LOGGED)
-    return nodes if nodes and (nodes.whole or 1) > 1 and Key.SETTINGS_FILE in subject.facts else None
+    if nodes and (nodes.whole or 0) > 1:
+        return nodes
+    addresses = subject.settings.get("ips", Origin.LAUNCH)
+    return addresses if addresses and "," in addresses.text else None
+
+
+def nnodes_in_whole_launch(subject: Subject) -> Setting | None:
+    """--nnodes, if it is above 1 and the whole launch is at hand."""
+    nodes = multi_node_setting(subject)
+    return nodes if nodes and nodes.name == "nnodes" and Key.SETTINGS_FILE in subject.facts else None

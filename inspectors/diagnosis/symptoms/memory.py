@@ -1,20 +1,7 @@
 """Messages about the KV pool and the memory fraction that several rules read."""
 
 from inspectors.diagnosis.messages import Message, Wording
-from inspectors.runtimes.signature import SIZE
 
-NEGATIVE_BUDGET = Message(
-    Wording("available_kv_cache_memory:-", then=f"(?P<short>{SIZE})", runtime="fastdeploy"),
-    Wording("Available KV cache memory: -", then=f"(?P<short>{SIZE})", runtime="vllm"),
-    Wording(
-        "reserved for KV Cache is -",
-        pattern=f"(?:peak memory takes (?P<peak>{SIZE}); the rest of the memory )?"
-        f"reserved for KV Cache is -(?P<short>{SIZE})",
-        runtime="vllm",
-    ),
-    Wording(" kv_cache_size=-", then=f"(?P<short>{SIZE})", runtime="vllm"),
-    fails=False,
-)
 PREEMPTED = Message(
     Wording("Preemption is triggered!", runtime="fastdeploy"),
     Wording(

@@ -180,16 +180,3 @@ PROMPT_TOO_LONG = Message(
     ),
     Wording("Assertion failed: max_context_len <= mMaxContextLength", runtime="tensorrt-llm"),
 )
-PROMPT_ABOVE_STEP = Message(
-    Wording(
-        "should not exceed max_num_tokens (",
-        pattern=r"rompt length \((?P<prompt>\d+).*should not exceed max_num_tokens \((?P<limit>\d+)\)",
-        runtime="tensorrt-llm",
-    ),
-    Wording(
-        "exceeds the limit value (",
-        pattern=r"number of context tokens \((?P<prompt>\d+)\) exceeds the limit value \((?P<limit>\d+)\)",
-        runtime="tensorrt-llm",
-    ),
-    sign=PROMPT_TOO_LONG,
-)

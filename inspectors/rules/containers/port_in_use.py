@@ -139,7 +139,7 @@ def _ports(subject: Subject) -> dict[tuple[str, str], Evidence]:
     if container and container.platform is Platform.COMPOSE:
         fixed = (port for port in container.ports if port.outside and re.search(r"(?<![\w$])[1-9]\d*$", port.outside))
         return {(port.evidence.source, port.outside or ""): port.evidence for port in fixed}
-    facts = subject.deployment.engines[0].facts if subject.deployment.engines else subject.facts
+    facts = subject.with_first_engine().facts
     port, host = facts.count(ContainerKey.LISTEN_PORT), facts.stated(ContainerKey.LISTEN_HOST)
     name = f"{host}:{port}" if host and host.value != "0.0.0.0" else str(port)
     return {(each.evidence.source, name): each.evidence for each in subject.records(Background) if port}

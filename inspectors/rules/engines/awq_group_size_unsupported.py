@@ -5,8 +5,8 @@ The build only warns that it found no valid GEMM config, and writes an engine th
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.confirmation import lines_with
 from inspectors.diagnosis.context.setup import Setup, among, outside
+from inspectors.diagnosis.context.tracebacks import other_lines_with
 from inspectors.diagnosis.examples.features import failed
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Stage, Subject, error, rule
 from inspectors.facts.settings import Origin
@@ -42,5 +42,5 @@ def check(subject: Subject) -> Iterator[Problem]:
             "rebuild.",
             evidence=[size, awq],
             certainty=LIKELY,
-            folds=lines_with(subject, "GEMM tactic"),
+            folds=other_lines_with(subject, "GEMM tactic"),
         )

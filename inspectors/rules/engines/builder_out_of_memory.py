@@ -7,6 +7,7 @@ on one.
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import not_survived
 from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.rule import (
     CERTAIN,
@@ -53,7 +54,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
     shortages = subject.symptoms(TACTIC_LACKS_MEMORY, OUT_OF_GPU_MEMORY)
     messages = [WORKSPACE_TOO_SMALL, NO_IMPLEMENTATION] if shortages else [WORKSPACE_TOO_SMALL]
-    if not (lines := [line for line in subject.symptoms(*messages) if not line.survived]):
+    if not (lines := not_survived(subject, *messages)):
         return
     required, available = detail(lines, "required"), detail(lines, "limit")
     title = "The build ran out of GPU memory: no kernel for a layer fits at its limits"

@@ -5,6 +5,7 @@ The layer's data type or shape is one that this GPU or this TensorRT version can
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import not_survived
 from inspectors.diagnosis.context.gpu_generation import describe_gpu
 from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, error, rule
 from inspectors.diagnosis.symptoms.engines import NO_IMPLEMENTATION, TACTIC_LACKS_MEMORY
@@ -24,7 +25,7 @@ _NODE = "[TRT] [E] Error Code 10: Internal Error (Could not find any implementat
 )
 def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    lines = [line for line in subject.symptoms(NO_IMPLEMENTATION) if not line.survived]
+    lines = not_survived(subject, NO_IMPLEMENTATION)
     if lines and not subject.symptoms(TACTIC_LACKS_MEMORY, OUT_OF_GPU_MEMORY):
         yield error(
             certainty=POSSIBLE,

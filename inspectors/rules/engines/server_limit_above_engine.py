@@ -6,7 +6,7 @@ Some releases pass their own defaults to an engine that was built for less, and 
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.confirmation import applies
+from inspectors.diagnosis.context.failures import logged_or_predicted
 from inspectors.diagnosis.context.setup import Setup, above, editable, whole
 from inspectors.diagnosis.examples.features import built
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, error, rule
@@ -27,7 +27,7 @@ _SERVE = "trtllm-serve /engine --backend tensorrt "
 def _above_engine(subject: Subject, refused: Message, name: str, key: Key, default: int) -> Iterator[Problem]:
     engine = subject.facts.get(key, Standing.BUILT)
     flag = above(Setup.of(subject).written(name), engine)
-    if not applies(subject, refused, predicted=flag):
+    if not logged_or_predicted(subject, refused, predicted=flag):
         return
     given, built = subject.field("given") or whole(flag), subject.field("built") or whole(engine)
     yield error(

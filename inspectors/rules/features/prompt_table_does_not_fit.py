@@ -6,7 +6,7 @@ divided evenly by the max batch size, so each request has `max_multimodal_len / 
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.confirmation import applies
+from inspectors.diagnosis.context.failures import logged_or_predicted
 from inspectors.diagnosis.context.setup import Setup, above, whole
 from inspectors.diagnosis.examples.features import built, failed, request
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Quoted, Stage, Subject, error, rule
@@ -53,7 +53,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     setup = Setup.of(subject)
     limit = _rows_for_each_request(setup)
     embeddings = above(setup.asked("prompt_vocab_size"), limit)
-    if applies(subject, TOO_LARGE, predicted=embeddings):
+    if logged_or_predicted(subject, TOO_LARGE, predicted=embeddings):
         asked, rows = subject.field("asked") or whole(embeddings), subject.field("rows") or whole(limit)
         yield error(
             title=f"The request has {asked} prompt embeddings, and the engine takes {rows} for each request",

@@ -7,7 +7,7 @@ nothing available is the same fault.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.failures import failures, other_cause, stopped_by
+from inspectors.diagnosis.context.failures import logged_failures, logs_other_cause, stopped_by
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign, Symptom, detail
@@ -90,7 +90,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     seen = stated or _killed_first(subject)
     total, left = subject.facts.count(HostKey.RAM), subject.facts.count(HostKey.RAM_AVAILABLE)
     full = bool(total and left is not None and left < total * _MIN_AVAILABLE_SHARE)
-    if not seen and (not full or subject.started or other_cause(subject)):
+    if not seen and (not full or subject.started or logs_other_cause(subject)):
         return
     path = (subject.facts.text(Key.MODEL_PATH) or "").rstrip("/")
     folder = next((each for each in subject.records(FolderSize) if each.path.rstrip("/") == path), None)
@@ -122,7 +122,7 @@ def check(subject: Subject) -> Iterator[Problem]:
 
 
 def _killed_first(subject: Subject) -> list[Symptom]:
-    for symptom in (each for each in failures(subject) if each.logged):
+    for symptom in logged_failures(subject):
         if symptom.message is KILLED:
             return [symptom]
         if symptom.sign is not Sign.FOLLOW_ON:

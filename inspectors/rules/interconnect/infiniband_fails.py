@@ -6,7 +6,7 @@ other node.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.failures import failures, other_cause
+from inspectors.diagnosis.context.failures import failures, logs_other_cause, not_survived
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.diagnosis.symptoms.interconnect import NCCL_ERROR, WATCHDOG_TIMEOUT
 
@@ -37,8 +37,8 @@ _FAILED = "RuntimeError: NCCL error: unhandled system error\n"
     sources=["https://github.com/NVIDIA/nccl/issues/834"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    seen = [each for each in subject.symptoms(RDMA_FAILED) if not each.survived]
-    if not seen or other_cause(subject) or (subject.started and not failures(subject)):
+    seen = not_survived(subject, RDMA_FAILED)
+    if not seen or logs_other_cause(subject) or (subject.started and not failures(subject)):
         return
     yield error(
         certainty=LIKELY,

@@ -6,8 +6,8 @@ when no other line names a cause.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.cluster import multi_node_setting
 from inspectors.diagnosis.context.failures import last_resort
+from inspectors.diagnosis.context.parallel_sizes import multi_node_setting
 from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Scope, Subject, error, rule
 from inspectors.diagnosis.symptoms.interconnect import NCCL_ERROR
 from inspectors.facts.topics.containers import Container

@@ -7,9 +7,9 @@ has chosen the wrong network. A log that was merely cut off at that line looks t
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.cluster import environment_variable, multi_node_setting
-from inspectors.diagnosis.context.failures import failures, other_cause, stopped_by
-from inspectors.diagnosis.context.machine import listed_gpus
+from inspectors.diagnosis.context.failures import logged_failures, logs_other_cause, stopped_by
+from inspectors.diagnosis.context.machine import environment_variable, listed_gpus
+from inspectors.diagnosis.context.parallel_sizes import multi_node_setting
 from inspectors.diagnosis.rule import LIKELY, POSSIBLE, Example, Problem, Scope, Subject, error, rule
 from inspectors.diagnosis.symptoms.interconnect import WATCHDOG_TIMEOUT
 from inspectors.facts.keys import Key
@@ -44,7 +44,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     if not connected or connected.value or subject.started or facts.get(Key.POOL_TOKENS) or facts.get(Key.POOL_BLOCKS):
         return
     timeouts = stopped_by(subject, WATCHDOG_TIMEOUT)
-    if other_cause(subject) or (not timeouts and any(each.logged for each in failures(subject))):
+    if logs_other_cause(subject) or (not timeouts and logged_failures(subject)):
         return
     if not (nodes or LinkKey.NCCL_VERSION in facts or (facts.count(Key.TP) or 1) > 1):
         return

@@ -61,8 +61,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     facts = subject.with_only_engine().facts
     seen = stopped_by(subject, NO_PEER_ACCESS, CUSTOM_ALL_REDUCE_FAILED)
     custom, name = facts.get(LinkKey.CUSTOM_ALL_REDUCE), facts.get(Key.GPU_NAME)
-    engines = subject.deployment.engines
-    built_in = Subject(subject.deployment, engines[0] if engines else None).has(ALL_REDUCE_BUILT_IN)
+    built_in = subject.with_first_engine().has(ALL_REDUCE_BUILT_IN)
     lacks_p2p = name and re.search(r"RTX [45]0[5-9]0", str(name))
     ranks = facts.count(Key.TP) or (len(listed_gpus(subject)) if "engine config" not in subject.deployment.kinds else 1)
     is_predicted = lacks_p2p and custom and custom.value and built_in is not False and ranks > 1 and not subject.started

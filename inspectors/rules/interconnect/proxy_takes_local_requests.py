@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.cluster import environment_variable
+from inspectors.diagnosis.context.machine import environment_variable
 from inspectors.diagnosis.rule import (
     ERROR,
     LIKELY,

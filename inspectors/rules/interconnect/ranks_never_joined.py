@@ -5,8 +5,8 @@ Every rank connects to one address. A node was not started, was given another ad
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.cluster import multi_node_setting
 from inspectors.diagnosis.context.failures import last_resort
+from inspectors.diagnosis.context.parallel_sizes import multi_node_setting
 from inspectors.diagnosis.rule import LIKELY, Example, Problem, Scope, Subject, error, rule
 from inspectors.diagnosis.symptoms.interconnect import JOIN_TIMEOUT
 from inspectors.facts.symptom import detail

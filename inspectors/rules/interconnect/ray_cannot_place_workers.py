@@ -7,8 +7,8 @@ know this node by.
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.cluster import environment_variable
 from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import environment_variable
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, error, rule
 from inspectors.diagnosis.symptoms.containers import TOO_FEW_GPUS, TOO_FEW_GPUS_WARNING
 from inspectors.facts.keys import Key

@@ -6,8 +6,8 @@ resolves to.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.cluster import environment_variable
 from inspectors.diagnosis.context.failures import stopped_by
+from inspectors.diagnosis.context.machine import environment_variable
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.diagnosis.symptoms.interconnect import JOIN_TIMEOUT, NCCL_ERROR
 from inspectors.facts.symptom import detail

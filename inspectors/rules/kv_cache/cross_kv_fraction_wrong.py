@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.backend import Backend
-from inspectors.diagnosis.context.confirmation import applies
+from inspectors.diagnosis.context.failures import logged_or_predicted
 from inspectors.diagnosis.context.setup import editable
 from inspectors.diagnosis.examples.features import built, failed, served
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, error, rule
@@ -43,7 +43,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     backend = Backend.of(subject)
     given = backend.parameter("cross_kv_cache_fraction")
     decoder_only = None if backend.has_encoder else backend.architecture("forcausallm")
-    if applies(subject, NOT_ALLOWED, predicted=given and decoder_only):
+    if logged_or_predicted(subject, NOT_ALLOWED, predicted=given and decoder_only):
         yield error(
             title="cross_kv_cache_fraction is set for a decoder-only model",
             explanation="The fraction divides the KV cache between self-attention and cross-attention, and is refused "
@@ -56,7 +56,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     unset = backend.unset("cross_kv_cache_fraction")
     encoder_path = backend.parameter("encoder_model_path") if backend.parameter("gpt_model_path") else None
     encoder = backend.has_encoder or encoder_path
-    if applies(subject, REQUIRED, predicted=unset and encoder):
+    if logged_or_predicted(subject, REQUIRED, predicted=unset and encoder):
         yield error(
             title="An encoder-decoder model is served without cross_kv_cache_fraction",
             explanation="The KV cache must be divided between self-attention and cross-attention, and the share has no "

@@ -195,7 +195,7 @@ def _cuts(subject: Subject) -> tuple[list[Symptom], int | None]:
 
 
 def _figure(symptoms: list[Symptom], name: str) -> int | None:
-    return min((int(each.details[name][:15]) for each in symptoms if name in each.details), default=None)
+    return min((each.number(name) or 0 for each in symptoms if name in each.details), default=None)
 
 
 def _explain(subject: Subject, shortage: Shortage, seen: list[Symptom]) -> Problem:

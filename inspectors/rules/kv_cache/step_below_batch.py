@@ -44,12 +44,12 @@ def check(subject: Subject) -> Iterator[Problem]:
     keys = (Key.MAX_BATCHED_TOKENS, Key.MAX_BATCH_SIZE)
     written = [subject.facts.get(key, Standing.CHOSEN, Standing.CONFIGURED) for key in keys]
     step, batch = (fact.value if fact and isinstance(fact.value, int) else 0 for fact in written)
-    step, batch = int(subject.field("step") or step), int(subject.field("batch") or batch)
+    step, batch = subject.number("step") or step, subject.number("batch") or batch
     if not subject.confirmed and not 0 < step < batch:
         return
     tokens, sequences = map(subject.spell, keys)
     title = f"{tokens} is {step:,}, below the {batch:,} of {sequences}"
-    if (each := int(subject.field("each") or 1)) > 1:
+    if (each := subject.number("each") or 1) > 1:
         title += f" times {each} tokens"
     yield error(
         title=title,

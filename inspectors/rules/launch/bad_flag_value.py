@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.commands import untried_flags, with_first_engine, written
+from inspectors.diagnosis.context.commands import untried_flags, written
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.diagnosis.symptoms.launch import FLAG_UNKNOWN
@@ -132,7 +132,7 @@ class _Fault(NamedTuple):
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = with_first_engine(subject)
+    subject = subject.with_first_engine()
     logged = subject.symptoms(VALUE_REFUSED)[:MAX_VALUES]
     strays = [each for each in subject.symptoms(FLAG_UNKNOWN) if each.details["words"].lower() in _STRAY]
     flags = untried_flags(subject, VALUE_REFUSED)

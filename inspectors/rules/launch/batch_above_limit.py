@@ -30,8 +30,8 @@ _START = "python -m fastdeploy.entrypoints.openai.api_server --model m --max-num
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    batch = int(subject.field("batch") or subject.facts.count(Key.MAX_BATCH_SIZE) or 0)
-    limit = int(subject.field("limit") or subject.job().sizing.batch_size_limit(subject.facts) or 0)
+    batch = subject.number("batch") or subject.facts.count(Key.MAX_BATCH_SIZE) or 0
+    limit = subject.number("limit") or subject.job().sizing.batch_size_limit(subject.facts) or 0
     if subject.confirmed or (0 < limit < batch and not was_accepted(subject)):
         setting = subject.spell(Key.MAX_BATCH_SIZE)
         yield error(

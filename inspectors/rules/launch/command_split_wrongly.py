@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.commands import untried_flags, was_accepted, with_first_engine
+from inspectors.diagnosis.context.commands import untried_flags, was_accepted
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.diagnosis.symptoms.launch import FLAG_UNKNOWN
 from inspectors.facts.fact import Evidence
@@ -78,7 +78,7 @@ _REFUSED = "api_server.py: error: unrecognized arguments:"
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = with_first_engine(subject)
+    subject = subject.with_first_engine()
     ran, strays = subject.symptoms(FLAG_RUN_AS_COMMAND), list(_strays(subject))
     problems = list(_predicted(subject, [*ran, *strays]))
     yield from problems[:MAX_FINDINGS]

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.commands import was_accepted, with_first_engine
+from inspectors.diagnosis.context.commands import was_accepted
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.topics.launch import ServerCommand
 from inspectors.facts.versions import Span
@@ -55,7 +55,7 @@ REFUSES_MODEL_FLAG = {"vllm": Span("0.8.5", "0.11.1")}
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = with_first_engine(subject)
+    subject = subject.with_first_engine()
     missing = subject.symptoms(MODEL_ARGUMENT_MISSING)
     seen = subject.symptoms(MODEL_ARGUMENT_IS_A_FLAG)
     commands = (

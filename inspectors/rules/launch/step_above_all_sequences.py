@@ -41,7 +41,7 @@ _KEYS = {"step": Key.MAX_BATCHED_TOKENS, "batch": Key.MAX_BATCH_SIZE, "length": 
 )
 def check(subject: Subject) -> Iterator[Problem]:
     facts = subject.facts
-    step, batch, length = (int(subject.field(name) or facts.count(key) or 0) for name, key in _KEYS.items())
+    step, batch, length = (subject.number(name) or facts.count(key) or 0 for name, key in _KEYS.items())
     is_known = Key.SETTINGS_FILE in facts and (facts.version or facts.stated(Key.MAX_BATCHED_TOKENS))
     is_predicted = is_known and step > batch * length > 0 and not was_accepted(subject)
     if not subject.confirmed and not is_predicted:

@@ -59,8 +59,8 @@ _FASTDEPLOY = "python -m fastdeploy.entrypoints.openai.api_server --model m" + _
 )
 def check(subject: Subject) -> Iterator[Problem]:
     facts = subject.facts
-    step = int(subject.field("step") or facts.count(Key.MAX_BATCHED_TOKENS) or 0)
-    length = int(subject.field("length") or facts.count(Key.MAX_SEQ_LEN) or 0)
+    step = subject.number("step") or facts.count(Key.MAX_BATCHED_TOKENS) or 0
+    length = subject.number("length") or facts.count(Key.MAX_SEQ_LEN) or 0
     written = facts.get(Key.MAX_BATCHED_TOKENS, Standing.CONFIGURED)
     is_predicted = written and 0 < step < length and _is_unchunked(subject, length) and not was_accepted(subject)
     if not subject.confirmed and not is_predicted:

@@ -12,20 +12,14 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.commands import (
-    errors_after,
-    options_entries,
-    untried_flags,
-    was_accepted,
-    with_first_engine,
-    written,
-)
+from inspectors.diagnosis.context.commands import options_entries, untried_flags, was_accepted, written
+from inspectors.diagnosis.context.tracebacks import later_errors
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.diagnosis.symptoms.launch import FLAG_UNKNOWN, KEYWORD_UNKNOWN
 from inspectors.facts.keys import Key
 from inspectors.facts.safe_text import shorten
-from inspectors.facts.settings import Origin, Setting
+from inspectors.facts.settings import Origin, Setting, setting_name
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.launch import OptionsFile, ServerCommand
 from inspectors.facts.units import listed
@@ -136,7 +130,7 @@ class _Remedy(NamedTuple):
     sources=["https://github.com/NVIDIA/TensorRT-LLM/pull/4890"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = with_first_engine(subject)
+    subject = subject.with_first_engine()
     refused: dict[str, list[Symptom]] = {}
     for line in subject.symptoms(FLAG_UNKNOWN, KEYWORD_UNKNOWN, FLAG_AMBIGUOUS):
         for name in _names_in(line):
@@ -145,7 +139,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         for name in _refused_by_trtllm_serve(subject):
             refused.setdefault(name, [])
     problems = [problem for name in list(refused)[:MAX_FLAGS] if (problem := _refusal(subject, name, refused[name]))]
-    covered = {_setting_name(name) for name in refused}
+    covered = {setting_name(name) for name in refused}
     for setting, flag in _untried(subject):
         if len(problems) >= MAX_FLAGS:
             break
@@ -154,10 +148,6 @@ def check(subject: Subject) -> Iterator[Problem]:
             covered.add(setting.name)
             problems.append(_problem(subject, setting.spelling, remedy, setting, []))
     yield from problems
-
-
-def _setting_name(flag: str) -> str:
-    return flag.lstrip("-").replace("-", "_")
 
 
 def _names_in(line: Symptom) -> list[str]:
@@ -211,7 +201,7 @@ def _refusal(subject: Subject, name: str, seen: list[Symptom]) -> Problem | None
     if not (remedy := _remedy(owner, flag, refused=True)):
         return None
     setting = written(owner, name) or next((each for each in options_entries(owner) if each.name == name), None)
-    return _problem(owner, name, remedy, setting, seen)._replace(folds=errors_after(subject, seen))
+    return _problem(owner, name, remedy, setting, seen)._replace(folds=later_errors(subject, seen))
 
 
 def _as_listed(subject: Subject, spelling: str) -> str:
@@ -232,7 +222,7 @@ def _is_taken(subject: Subject, spelling: str) -> bool:
 
 
 def _known_remedy(subject: Subject, flag: str, reason: str) -> _Remedy | None:
-    advice, name = releases_of(subject.deployment.runtime).advice, _setting_name(flag)
+    advice, name = releases_of(subject.deployment.runtime).advice, setting_name(flag)
     if rename := advice.renamed.get(name):
         return _Remedy(reason, f"Use {rename}.", rename)
     if name in advice.removable:
@@ -256,7 +246,7 @@ def _remedy(subject: Subject, spelling: str, refused: bool) -> _Remedy | None:
         if last:
             reason = f"it was removed after {last}"
             return _known_remedy(subject, flag, reason) or _Remedy(reason, "Remove it.", remove=True)
-    for other in (dashed, "--" + _setting_name(flag)):
+    for other in (dashed, "--" + setting_name(flag)):
         if other != flag and other.startswith("--") and other in table.flags.possible(version):
             return _Remedy("dashes and underscores are not the same here", f"Use {other}.", other)
     others = (each for each in all_runtimes().values() if each.id != runtime)
@@ -286,14 +276,14 @@ def _owner(subject: Subject, flag: str) -> Subject:
     if deployment.runtime and get_runtime(deployment.runtime).serves_llm:
         return subject
     if peer := next((each for each in deployment.peers if each.records_of(OptionsFile)), None):
-        return with_first_engine(Subject(peer))
+        return Subject(peer).with_first_engine()
     owners = [name for name in all_runtimes() if flag in releases_of(name).flags]
     runtime = owners[0] if len(owners) == 1 else None
     return Subject(replace(deployment, runtime=runtime, host=None))
 
 
 def _is_given_too(subject: Subject, spelling: str, beside: Setting | None) -> bool:
-    same_name = subject.settings.all(_setting_name(spelling), Origin.LAUNCH)
+    same_name = subject.settings.all(setting_name(spelling), Origin.LAUNCH)
     return any(other.evidence != beside.evidence for other in same_name) if beside else False
 
 
@@ -329,5 +319,5 @@ def _problem(subject: Subject, name: str, remedy: _Remedy, setting: Setting | No
         fix=fix,
         evidence=[*seen, setting, subject.facts.version_fact],
         patch=edit,
-        folds=errors_after(subject, seen),
+        folds=later_errors(subject, seen),
     )

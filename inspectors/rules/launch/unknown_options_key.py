@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.commands import errors_after, options_entries, was_accepted, with_first_engine
+from inspectors.diagnosis.context.commands import options_entries, was_accepted
+from inspectors.diagnosis.context.tracebacks import later_errors
 from inspectors.diagnosis.folding import same_failure
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
 from inspectors.diagnosis.symptoms.launch import EXTRA_INPUT
@@ -44,7 +45,7 @@ _REFUSAL = (
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    subject = with_first_engine(subject)
+    subject = subject.with_first_engine()
     seen = subject.symptoms(EXTRA_INPUT)
     failure = [each for line in seen for each in same_failure(line, subject.deployment.symptoms)]
     headings = (re.search(r"validation errors? for (\w+(?:Config|Args))\b", each.evidence.text) for each in failure)
@@ -67,7 +68,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         fix="Remove, rename or move that key in the YAML. From 1.0, CUDA graph settings go under cuda_graph_config, "
         "the cache's type under kv_cache_config, and the MoE back end under moe_config.",
         evidence=[*unexplained, entries[0] if len(entries) == 1 else None],
-        folds=errors_after(subject, unexplained),
+        folds=later_errors(subject, unexplained),
     )
 
 
@@ -102,5 +103,5 @@ def _misspelling(subject: Subject, setting: Setting, intended: str, lines: list[
         fix=f"Rename it to {intended}.",
         evidence=[*lines, setting],
         patch=edits.rename(setting, intended),
-        folds=errors_after(subject, lines),
+        folds=later_errors(subject, lines),
     )

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.setup import Setup
 from inspectors.diagnosis.examples.features import fastdeploy
 from inspectors.diagnosis.rule import POSSIBLE, Example, Problem, Subject, error, rule
-from inspectors.facts.fact import Evidence
 from inspectors.facts.settings import Setting
 from inspectors.facts.topics.containers import ContainerKey
 from inspectors.facts.versions import Span
@@ -33,7 +32,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     peers = [peer for peer in subject.deployment.peers if peer.runtime == subject.deployment.runtime]
     other_ports = [_port_beside_default_queue(Setup(peer, engine)) for peer in peers for engine in peer.engines]
     for other in other_ports:
-        if other and other.text != port.text and _is_above(other.evidence, port.evidence):
+        if other and other.text != port.text and other.evidence.is_above(port.evidence):
             yield error(
                 certainty=POSSIBLE,
                 title=f"The servers on ports {other.text} and {port.text} both leave their worker queue on the default "
@@ -50,7 +49,3 @@ def _port_beside_default_queue(setup: Setup) -> Setting | None:
     if ContainerKey.IMAGE in setup.facts or not setup.lacks("engine_worker_queue_port"):
         return None
     return setup.written("port")
-
-
-def _is_above(first: Evidence, second: Evidence) -> bool:
-    return first.source == second.source and (first.line or 0) < (second.line or 0)

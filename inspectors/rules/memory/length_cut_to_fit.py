@@ -27,7 +27,7 @@ from inspectors.facts.keys import Key
 )
 def check(subject: Subject) -> Iterator[Problem]:
     if seen := subject.symptoms(LENGTH_FITTED):
-        length, holds = (int(seen[-1].details[name][:12]) for name in ("length", "holds"))
+        length, holds = (seen[-1].number(name) or 0 for name in ("length", "holds"))
         yield Problem(
             severity=WARNING if subject.symptoms(PROMPT_ABOVE_CONTEXT) else INFO,
             title=f"The context length was cut from {length:,} to {holds:,} tokens to fit the KV cache",

@@ -29,6 +29,7 @@ from inspectors.diagnosis.context.memory.hardware import (
 from inspectors.diagnosis.context.memory.sharing import charged_for_others, counts_others, neighbours
 from inspectors.diagnosis.context.memory.weights import ROOMY, ways_to_fit, weights_per_gpu
 from inspectors.diagnosis.examples.memory import gpus, sglang_log, vllm_log
+from inspectors.diagnosis.messages import Message, Wording
 from inspectors.diagnosis.rule import (
     ERROR,
     LIKELY,
@@ -41,12 +42,13 @@ from inspectors.diagnosis.rule import (
     error,
     rule,
 )
-from inspectors.diagnosis.symptoms.memory import NEGATIVE_BUDGET, NO_MEMORY_FOR_POOL
+from inspectors.diagnosis.symptoms.memory import NO_MEMORY_FOR_POOL
 from inspectors.facts.fact import Fact
 from inspectors.facts.keys import Key
 from inspectors.facts.results.budget import KvBudget
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.units import GIB, format_bytes, listed, parse_number, upper_first
+from inspectors.runtimes.signature import SIZE
 
 USELESS_POOL = 2048
 """Tokens. For a deployment, a hopeful end below this counts as nothing."""
@@ -54,6 +56,19 @@ MIN_CACHE_SHARE = 0.03
 """The share of the GPU that a first useful cache takes."""
 _NONE = "ValueError: No available memory for the cache blocks. Try increasing `gpu_memory_utilization`"
 _LAUNCH = "vllm serve Qwen/Qwen3-8B --max-model-len 2048 --gpu-memory-utilization 0.5"
+
+NEGATIVE_BUDGET = Message(
+    Wording("available_kv_cache_memory:-", then=f"(?P<short>{SIZE})", runtime="fastdeploy"),
+    Wording("Available KV cache memory: -", then=f"(?P<short>{SIZE})", runtime="vllm"),
+    Wording(
+        "reserved for KV Cache is -",
+        pattern=f"(?:peak memory takes (?P<peak>{SIZE}); the rest of the memory )?"
+        f"reserved for KV Cache is -(?P<short>{SIZE})",
+        runtime="vllm",
+    ),
+    Wording(" kv_cache_size=-", then=f"(?P<short>{SIZE})", runtime="vllm"),
+    fails=False,
+)
 
 
 @rule(

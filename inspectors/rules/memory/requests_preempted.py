@@ -50,7 +50,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     if not seen and sum(each.count for each in full) < OFTEN:
         return
     counted = sum(int(each.details.get("now", "1")[:9]) + each.count - 1 for each in seen)
-    times = max([counted, *(int(each.details["times"][:12]) for each in seen if "times" in each.details)])
+    times = max([counted, *(each.number("times") or 0 for each in seen if "times" in each.details)])
     # One release prints only every fiftieth preemption, and then stands for more than its count.
     often = times >= OFTEN or bool(full) or any("times" in each.details for each in seen)
     if seen:

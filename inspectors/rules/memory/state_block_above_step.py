@@ -28,7 +28,7 @@ _REFUSED = "AssertionError: In Mamba cache align mode, block_size (2096) must be
 )
 def check(subject: Subject) -> Iterator[Problem]:
     if seen := subject.symptoms(BLOCK_ABOVE_STEP):
-        block, step = (int(seen[0].details[name][:12]) for name in ("block", "step"))
+        block, step = (seen[0].number(name) or 0 for name in ("block", "step"))
         name, enough = subject.spell(Key.MAX_BATCHED_TOKENS), round_up(block, 4096)
         yield error(
             title=f"The hybrid model's block size of {block:,} tokens is above {name} ({step:,})",

@@ -6,6 +6,7 @@ then run a plain text model through Transformers, more slowly, if the installed 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import not_survived
 from inspectors.diagnosis.context.model_files import has_loaded
 from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.common import model_config
@@ -76,7 +77,7 @@ _QWEN3 = model_config(architectures=["Qwen3ForCausalLM"])
 
 def _failed_fallback(subject: Subject) -> list[Symptom]:
     """The notice that Transformers runs the model instead, if the load then failed."""
-    has_failed = not has_loaded(subject) and any(not each.survived for each in subject.symptoms(Sign.ERROR))
+    has_failed = not has_loaded(subject) and not_survived(subject, Sign.ERROR)
     return subject.symptoms(RUN_THROUGH_TRANSFORMERS) if has_failed else []
 
 

@@ -7,6 +7,7 @@ another format.
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import not_survived
 from inspectors.diagnosis.context.model_files import model_name, named_model
 from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
@@ -62,8 +63,8 @@ WEIGHTS_MISSING = Message(
 )
 def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    exact = [line for line in subject.symptoms(FILE_MISSING, WEIGHTS_MISSING) if not line.survived]
-    summaries = [line for line in subject.symptoms(MODEL_NOT_FOUND, MODEL_TYPE_MISSING) if not line.survived]
+    exact = not_survived(subject, FILE_MISSING, WEIGHTS_MISSING)
+    summaries = not_survived(subject, MODEL_NOT_FOUND, MODEL_TYPE_MISSING)
     if not (lines := exact or summaries):
         return
     consequences = [*summaries, *subject.symptoms(TOKENIZER_MISSING)] if exact else []

@@ -5,6 +5,7 @@ The runtimes read a model's config through Transformers, and each of their relea
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import not_survived
 from inspectors.diagnosis.context.tracebacks import earlier_errors, raised_at
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
@@ -41,7 +42,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
     # Old releases raise only a KeyError, which names the type.
     key_error = raised_at(subject, LOOKING_UP_MODEL_TYPE, "KeyError: '")
-    if not (lines := [line for line in subject.symptoms(MODEL_TYPE_UNKNOWN) if not line.survived] or key_error):
+    if not (lines := not_survived(subject, MODEL_TYPE_UNKNOWN) or key_error):
         return
     kind = detail(lines, "kind") or shorten(lines[0].evidence.text.partition("KeyError: '")[2].partition("'")[0], 80)
     installed = next((each for each in subject.records(Package) if each.name == "transformers"), None)

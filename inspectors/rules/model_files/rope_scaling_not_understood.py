@@ -6,6 +6,7 @@ release that knows them. An override that is written by hand must name its kind 
 
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import not_survived
 from inspectors.diagnosis.context.tracebacks import earlier_errors, raised_at
 from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.keys import Key
@@ -50,7 +51,7 @@ TYPES_CONFLICT = Message(Wording("Found conflicts between 'rope_type=", then=r"\
 )
 def check(subject: Subject) -> Iterator[Problem]:
     subject = subject.with_only_engine()
-    lines = [line for line in subject.symptoms(FORM_TOO_NEW, ROPE_TYPE_MISSING, TYPES_CONFLICT) if not line.survived]
+    lines = not_survived(subject, FORM_TOO_NEW, ROPE_TYPE_MISSING, TYPES_CONFLICT)
     # Old releases raise only a KeyError.
     lines = lines or raised_at(subject, READING_ROPE_TYPE, "KeyError: 'type'")
     if not lines:

@@ -88,7 +88,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         title = f"The number of {kind} heads is not divisible by the tensor-parallel size"
         if tp:
             title += f" of {tp}"
-    choice = choose_tp(subject, sizes, now=facts.count(Key.TP) or int(subject.field("size") or 0))
+    choice = choose_tp(subject, sizes, now=facts.count(Key.TP) or subject.number("size") or 0)
     # This message gives only two numbers, so it is about the heads only where the model's shape says so.
     bare_numbers = subject.symptoms(SIZE_DOES_NOT_DIVIDE) if problem else []
     yield error(

@@ -5,7 +5,7 @@ Nodes are numbered from 0.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.parallel_sizes import several_nodes
+from inspectors.diagnosis.context.parallel_sizes import nnodes_in_whole_launch
 from inspectors.diagnosis.rule import LIKELY, Example, Problem, Subject, error, rule
 from inspectors.facts.settings import Origin
 
@@ -20,7 +20,7 @@ _START = "python -m sglang.launch_server --model org/model --dist-init-addr head
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    nodes, rank = several_nodes(subject), subject.settings.get("node_rank", Origin.LAUNCH, Origin.LOGGED)
+    nodes, rank = nnodes_in_whole_launch(subject), subject.settings.get("node_rank", Origin.LAUNCH, Origin.LOGGED)
     if nodes and nodes.whole and rank and rank.whole and rank.whole >= nodes.whole:
         yield error(
             certainty=LIKELY,

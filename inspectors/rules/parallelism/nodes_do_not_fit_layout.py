@@ -6,7 +6,7 @@ Every node takes the same number of ranks, and the tensor-parallel size counts t
 import math
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.parallel_sizes import several_nodes
+from inspectors.diagnosis.context.parallel_sizes import nnodes_in_whole_launch
 from inspectors.diagnosis.rule import (
     LIKELY,
     Example,
@@ -59,10 +59,10 @@ _SGLANG = "python -m sglang.launch_server --model org/model --dist-init-addr hea
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, written = subject.facts, several_nodes(subject)
+    facts, written = subject.facts, nnodes_in_whole_launch(subject)
     keys = (Key.TP, Key.PP, Key.DP, Key.CP) if subject.runs("vllm") else (Key.TP, Key.PP)
-    ranks = int(subject.field("ranks") or math.prod(facts.count(key) or 1 for key in keys))
-    nodes = int(subject.field("nodes") or (written.whole if written else None) or 1) or 1
+    ranks = subject.number("ranks") or math.prod(facts.count(key) or 1 for key in keys)
+    nodes = subject.number("nodes") or (written.whole if written else None) or 1
     if not subject.confirmed and (facts.unknown(*keys, Key.ATTENTION_DP_ON) or ranks % nodes == 0):
         return
     title = "The tensor-parallel size is not divisible by the number of nodes"

@@ -5,7 +5,7 @@ Across nodes it has data parallelism only as data-parallel attention.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.parallel_sizes import several_nodes
+from inspectors.diagnosis.context.parallel_sizes import nnodes_in_whole_launch
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, error, rule
 from inspectors.facts.keys import Key
 
@@ -30,7 +30,7 @@ _START = "python -m sglang.launch_server --model org/model --dist-init-addr head
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    facts, nodes = subject.facts, several_nodes(subject)
+    facts, nodes = subject.facts, nnodes_in_whole_launch(subject)
     may_be_for_attention = (
         facts.flag(Key.ATTENTION_DP_ON) or facts.unknown(Key.ATTENTION_DP_ON) or Key.ATTENTION_DP in facts
     )

@@ -6,7 +6,7 @@ Commas separate the ranks of one instance, and semicolons separate instances.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.backend import Backend, ids_by_instance
-from inspectors.diagnosis.context.confirmation import applies
+from inspectors.diagnosis.context.failures import logged_or_predicted
 from inspectors.diagnosis.examples.features import failed, served
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, error, rule
 from inspectors.facts.versions import Span
@@ -34,7 +34,7 @@ OUTSIDE_NODE = Message("is greater than GPUs per node", "mDeviceIds.end()) < mGp
 def check(subject: Subject) -> Iterator[Problem]:
     given = Backend.of(subject).parameter("gpu_device_ids")
     repeated = given if any(len(set(ids)) < len(ids) for ids in ids_by_instance(given)) else None
-    if applies(subject, NOT_UNIQUE, predicted=repeated):
+    if logged_or_predicted(subject, NOT_UNIQUE, predicted=repeated):
         yield error(
             title="gpu_device_ids names one GPU twice for the same instance",
             explanation="Each rank of an engine needs a GPU of its own.",

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.backend import MODES, POLICIES, Backend
-from inspectors.diagnosis.context.confirmation import applies
+from inspectors.diagnosis.context.failures import logged_or_predicted
 from inspectors.diagnosis.context.setup import among, outside
 from inspectors.diagnosis.examples.common import triton_log
 from inspectors.diagnosis.examples.features import served
@@ -64,7 +64,7 @@ def _unknown_type(backend: Backend) -> Setting | None:
 def check(subject: Subject) -> Iterator[Problem]:
     backend = Backend.of(subject)
     kind = _unknown_type(backend)
-    if applies(subject, BAD_TYPE, predicted=kind):
+    if logged_or_predicted(subject, BAD_TYPE, predicted=kind):
         yield error(
             title="gpt_model_type is not one of inflight_fused_batching, inflight_batching and V1",
             explanation="The parameter is required and its case matters, so the model does not load. The template "
@@ -76,7 +76,7 @@ def check(subject: Subject) -> Iterator[Problem]:
             patch=edits.change(kind, "inflight_fused_batching"),
         )
     policy = outside(backend.parameter("batch_scheduler_policy"), POLICIES)
-    if applies(subject, BAD_POLICY, predicted=policy and backend.python):
+    if logged_or_predicted(subject, BAD_POLICY, predicted=policy and backend.python):
         yield error(
             title="batch_scheduler_policy is neither guaranteed_no_evict nor max_utilization",
             explanation="The backend's Python variant refuses any other value, so the model does not load.",
@@ -86,7 +86,7 @@ def check(subject: Subject) -> Iterator[Problem]:
             patch=edits.change(policy, "guaranteed_no_evict"),
         )
     mode = outside(backend.parameter("decoding_mode"), MODES)
-    if applies(subject, BAD_MODE, predicted=mode and backend.python):
+    if logged_or_predicted(subject, BAD_MODE, predicted=mode and backend.python):
         yield error(
             title="decoding_mode is not a mode that the backend knows",
             explanation="The backend's Python variant refuses it, so the model does not load.",
@@ -97,7 +97,7 @@ def check(subject: Subject) -> Iterator[Problem]:
             patch=edits.remove(mode),
         )
     overlap = among(backend.parameter("enable_trt_overlap"), "true 1")
-    if applies(subject, NO_OVERLAP, predicted=overlap and backend.python):
+    if logged_or_predicted(subject, NO_OVERLAP, predicted=overlap and backend.python):
         yield error(
             title="enable_trt_overlap is true, which the backend's Python variant refuses",
             explanation="The Python variant does not implement that overlap, so the model does not load.",

@@ -8,7 +8,8 @@ bare template.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.backend import Backend
-from inspectors.diagnosis.context.confirmation import applies, lines_with
+from inspectors.diagnosis.context.failures import logged_or_predicted
+from inspectors.diagnosis.context.tracebacks import other_lines_with
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.facts.safe_text import shorten
 
@@ -65,7 +66,7 @@ def check(subject: Subject) -> Iterator[Problem]:
             evidence=[],
         )
         return
-    unpacking = lines_with(subject, "values to unpack")
+    unpacking = other_lines_with(subject, "values to unpack")
     if broken and not subject.symptoms(EXTRA_ARGUMENT):
         item = shorten(broken.unsplittable or "", 120)
         yield error(
@@ -88,7 +89,7 @@ def check(subject: Subject) -> Iterator[Problem]:
             evidence=[],
             folds=unpacking,
         )
-    if applies(subject, EXTRA_ARGUMENT, predicted=spaced):
+    if logged_or_predicted(subject, EXTRA_ARGUMENT, predicted=spaced):
         yield error(
             title="The list given to fill_template.py has a space after a comma",
             explanation="The script takes its list as one argument, and trims nothing. Without quotes it stops at the "

@@ -8,20 +8,15 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.gpu_generation import describe_gpu
-from inspectors.diagnosis.context.gpu_limits import (
-    BLACKWELL_ATTENTION,
-    FLASH_ATTENTION,
-    FLASH_ATTENTION_3,
-    FLASH_MLA,
-    GpuMismatch,
-    gpu_mismatch,
-)
+from inspectors.diagnosis.context.gpu_limits import GpuLimit, GpuMismatch, gpu_mismatch
 from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.examples.gpus import on_gpu
 from inspectors.diagnosis.rule import Example, Message, Problem, Subject, Wording, rule
 from inspectors.facts.fact import Standing
+from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionKey
+from inspectors.facts.versions import Span
 
 NO_FLASH_ATTENTION = Message(
     "FlashAttention only supports Ampere GPUs or newer",
@@ -45,6 +40,23 @@ NO_BLACKWELL_ATTENTION = Message(
 )
 NO_XFORMERS = Message("Error: No operator found for `memory_efficient_attention")
 _SGLANG = "python -m sglang.launch_server --model m --attention-backend "
+
+FLASH_ATTENTION = (
+    GpuLimit("vllm", PrecisionKey.ATTENTION_KERNEL, "^FLASH_ATTN$", below=8.0, releases=Span(since="0.12")),
+    GpuLimit("sglang", PrecisionKey.ATTENTION_KERNEL, "^fa3$", below=8.0),
+)
+FLASH_ATTENTION_3 = (GpuLimit("sglang", PrecisionKey.ATTENTION_KERNEL, "^fa3$", lowest=10.0),)
+FLASH_MLA = (
+    GpuLimit(
+        "vllm", PrecisionKey.ATTENTION_KERNEL, "^FLASHMLA|^FLASH_ATTN_MLA", below=9.0, releases=Span(since="0.12")
+    ),
+    GpuLimit("vllm", Key.INDEX_SIZE, below=9.0, releases=Span(before="0.20"), warns_without_version=True),
+    GpuLimit("sglang", PrecisionKey.ATTENTION_KERNEL, "^flashmla$", below=9.0),
+)
+BLACKWELL_ATTENTION = (
+    GpuLimit("sglang", PrecisionKey.ATTENTION_KERNEL, "^(?:trtllm|cutlass)_mla$", below=10.0),
+    GpuLimit("sglang", PrecisionKey.ATTENTION_KERNEL, "^trtllm_mha$", below=9.0),
+)
 
 
 def _problem(subject: Subject, found: GpuMismatch, kernel: str, explanation: str, fix: str) -> Problem:

@@ -60,7 +60,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         needs, then = "a power of 2", "and rebuild the engine"
         is_wrong = size not in (0, wanted)
     else:
-        step = int(subject.field("step") or 16)
+        step = subject.number("step") or 16
         wanted = round_up(size or step, step)
         needs, then = f"a multiple of {step}", "or leave it unset"
         is_wrong = subject.runs("vllm") and size not in (0, wanted, *_SMALL_SIZES)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.gpu_generation import describe_gpu
-from inspectors.diagnosis.context.gpu_limits import CONTEXT_FMHA, FP8_FMHA, PAGED_FMHA, GpuMismatch, gpu_mismatch
+from inspectors.diagnosis.context.gpu_limits import PAGED_FMHA, GpuLimit, GpuMismatch, gpu_mismatch
 from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.common import trt_log
 from inspectors.diagnosis.examples.gpus import on_gpu
@@ -16,6 +16,7 @@ from inspectors.diagnosis.rule import Example, Message, Problem, Subject, Wordin
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionKey
+from inspectors.facts.versions import Span
 from inspectors.facts.vocabulary import AnyKey
 
 NO_FUSED_ATTENTION = Message(
@@ -29,6 +30,20 @@ NO_FUSED_ATTENTION = Message(
 NO_PAGED_ATTENTION = Message("Context FMHA is not supported on Volta", runtime="tensorrt-llm")
 NO_FP8_ATTENTION = Message("FP8 FMHA cannot be enabled", runtime="tensorrt-llm")
 _BUILD = "trtllm-build --checkpoint_dir c "
+
+CONTEXT_FMHA = (
+    GpuLimit("tensorrt-llm", PrecisionKey.FUSED_ATTENTION, "^on$", below=8.0, releases=Span(before="0.7")),
+    GpuLimit(
+        "tensorrt-llm",
+        PrecisionKey.FUSED_ATTENTION,
+        "^on$",
+        lowest=7.5,
+        below=8.0,
+        releases=Span(before="0.8"),
+        warns_without_version=True,
+    ),
+)
+FP8_FMHA = (GpuLimit("tensorrt-llm", PrecisionKey.FP8_ATTENTION, "^on$", below=9.0, releases=Span(before="0.12")),)
 
 
 def _problem(subject: Subject, found: GpuMismatch, key: AnyKey, kernel: str, explanation: str, fix: str) -> Problem:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.dtypes import only_cache_is_fp8
 from inspectors.diagnosis.context.gpu_generation import describe_gpu
-from inspectors.diagnosis.context.gpu_limits import FP8_CACHE, gpu_mismatch
+from inspectors.diagnosis.context.gpu_limits import ORIN, GpuLimit, gpu_mismatch
 from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.gpus import on_gpu
 from inspectors.diagnosis.rule import Example, Message, Problem, Subject, Wording, rule
@@ -23,6 +23,8 @@ NO_FP8_CACHE = Message(
 )
 
 _SERVE = "vllm serve ./model --kv-cache-dtype fp8\n"
+
+FP8_CACHE = (GpuLimit("edge-llm", Key.KV_DTYPE, "fp8", lowest=ORIN, below=8.9),)
 
 
 @rule(

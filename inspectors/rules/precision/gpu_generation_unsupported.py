@@ -8,6 +8,7 @@ A GPU that is only named in the text counts when something has failed, and no ot
 import re
 from collections.abc import Iterator
 
+from inspectors.diagnosis.context.failures import logged_failures
 from inspectors.diagnosis.context.gpu_generation import (
     describe_gpu,
     generation,
@@ -15,7 +16,7 @@ from inspectors.diagnosis.context.gpu_generation import (
     on_mentioned_gpu,
     parse_capability,
 )
-from inspectors.diagnosis.context.gpu_limits import TOO_NEW, TOO_OLD, GpuMismatch, gpu_mismatch
+from inspectors.diagnosis.context.gpu_limits import GpuLimit, GpuMismatch, gpu_mismatch
 from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.gpus import on_gpu
 from inspectors.diagnosis.rule import (
@@ -33,6 +34,7 @@ from inspectors.diagnosis.rule import (
 from inspectors.diagnosis.symptoms.environment import SYMBOL_MISSING_MESSAGE
 from inspectors.diagnosis.symptoms.host import NO_KERNEL_IMAGE
 from inspectors.facts.symptom import Symptom
+from inspectors.facts.versions import Span
 
 GPU_TOO_OLD = Message(
     Wording("SGLang only supports sm75 and above", pattern="sm(?P<least>75)", runtime="sglang"),
@@ -53,6 +55,19 @@ _V100, _BUILD = on_gpu("Tesla V100-SXM2-32GB"), "\ntrtllm-build --checkpoint_dir
 _FASTDEPLOY = "\npython -m fastdeploy.entrypoints.openai.api_server --model m\n"
 _UNDEFINED = "ImportError: /v/site-packages/fastdeploy/ops.so: undefined symbol: _Z8FusedMoeRKN6paddle6TensorE"
 _OF_A_LIBRARY = r"_ZNK?(?:3c10|2at|5torch|6paddle|3phi|6common|St)|(?!_Z)"
+
+TOO_OLD = (
+    GpuLimit("vllm", below=7.0),
+    GpuLimit("sglang", below=7.5),
+    GpuLimit("tensorrt-llm", below=7.0),
+    GpuLimit("tensorrt-llm", below=7.5, releases=Span(since="0.15")),
+    GpuLimit("fastdeploy", below=8.0, releases=Span(since="2.0"), warns_without_version=True),
+)
+TOO_NEW = (
+    GpuLimit("vllm", lowest=10.0, releases=Span(before="0.8")),
+    GpuLimit("tensorrt-llm", lowest=10.0, releases=Span(before="0.17")),
+    GpuLimit("fastdeploy", lowest=10.0, releases=Span(since="2.0"), warns_without_version=True),
+)
 
 
 def _kernels_not_loaded(subject: Subject) -> list[Symptom]:
@@ -169,8 +184,7 @@ def _title(subject: Subject, software: str) -> str:
     sources=["https://docs.nvidia.com/deeplearning/tensorrt/latest/getting-started/release-notes-10/10.4.0.html"],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    has_failed = any(each.logged and each.sign.fails and not each.survived for each in subject.deployment.symptoms)
-    mentioned = on_mentioned_gpu(subject) if has_failed else None
+    mentioned = on_mentioned_gpu(subject) if logged_failures(subject) else None
     if mentioned and (found := gpu_mismatch(mentioned, TOO_OLD, GPU_TOO_OLD, TOO_OLD_FOR_V1)) and found.limit:
         yield _too_old(mentioned, found, is_gpu_only_mentioned=True)
     elif found := gpu_mismatch(subject, TOO_OLD, GPU_TOO_OLD, TOO_OLD_FOR_V1):

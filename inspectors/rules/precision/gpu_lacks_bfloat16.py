@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.dtypes import overflows_float16
 from inspectors.diagnosis.context.gpu_generation import describe_gpu
-from inspectors.diagnosis.context.gpu_limits import BFLOAT16, gpu_mismatch
+from inspectors.diagnosis.context.gpu_limits import GpuLimit, gpu_mismatch
 from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.common import model_config, trt_log
 from inspectors.diagnosis.examples.gpus import on_gpu
 from inspectors.diagnosis.rule import Example, Message, Problem, Subject, Wording, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
+from inspectors.facts.versions import Span
 
 NO_BFLOAT16 = Message(
     Wording("pre SM 80 GPUs do not support bfloat16", runtime="tensorrt-llm"),
@@ -30,6 +31,15 @@ NO_BFLOAT16 = Message(
 )
 
 _T4 = on_gpu("Tesla T4")
+
+BFLOAT16 = (
+    GpuLimit("vllm", Key.DTYPE, "bfloat16", below=8.0, only_if_set=True),
+    # Later releases turn a checkpoint's own bfloat16 into float16.
+    GpuLimit("vllm", Key.DTYPE, "bfloat16", below=8.0, releases=Span(before="0.8.5"), warns_without_version=True),
+    GpuLimit("tensorrt-llm", Key.DTYPE, "bfloat16", below=8.0, only_if_set=True),
+    # Until then the converters made float16 unless told otherwise.
+    GpuLimit("tensorrt-llm", Key.DTYPE, "bfloat16", below=8.0, releases=Span(since="0.15")),
+)
 
 
 @rule(

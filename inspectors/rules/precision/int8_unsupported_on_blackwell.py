@@ -6,13 +6,19 @@ TensorRT-LLM's builder refuses these on compute capabilities 10.0 to 11.x. AWQ a
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.gpu_generation import describe_gpu
-from inspectors.diagnosis.context.gpu_limits import INTEGER_KERNELS, gpu_mismatch
+from inspectors.diagnosis.context.gpu_limits import GpuLimit, gpu_mismatch
 from inspectors.diagnosis.examples.gpus import on_gpu
 from inspectors.diagnosis.rule import Example, Message, Problem, Subject, rule
+from inspectors.facts.keys import Key
 
 NO_INT8 = Message(" is not supported on SM>=100", runtime="tensorrt-llm")
 
 _CONVERT = "python convert_checkpoint.py --model_dir m --use_weight_only"
+
+INTEGER_KERNELS = (
+    GpuLimit("tensorrt-llm", Key.QUANTIZATION, r"^int[48](?:_wo|_sq)?$|^w[48]a16$|^w8a8_sq", lowest=10.0, below=12.0),
+    GpuLimit("tensorrt-llm", Key.KV_DTYPE, "int8", lowest=10.0, below=12.0),
+)
 
 
 @rule(

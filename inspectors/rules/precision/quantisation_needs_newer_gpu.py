@@ -9,13 +9,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.dtypes import only_cache_is_fp8
 from inspectors.diagnosis.context.gpu_generation import describe_gpu, generation, gpu_capability, parse_capability
-from inspectors.diagnosis.context.gpu_limits import (
-    FP4_WEIGHTS,
-    FP8_WEIGHTS,
-    WEIGHT_ONLY_KERNELS,
-    GpuLimit,
-    gpu_mismatch,
-)
+from inspectors.diagnosis.context.gpu_limits import ORIN, GpuLimit, gpu_mismatch
 from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.examples.gpus import on_gpu
@@ -58,6 +52,42 @@ _A100, _FP8 = on_gpu("NVIDIA A100-SXM4-80GB"), model_config(quantization_config=
 _QUANTISE = "python quantize.py --model_dir m --qformat "
 _E4NV = "ValueError: type fp8e4nv not supported in this architecture.\n"
 _WELL_KNOWN_GPUS = {8.9: "L4, L40S, RTX 4090, H100", 10.0: "B200, RTX 5090, Thor", 8.0: "A10, A100, RTX 3090"}
+
+FP4_WEIGHTS = (
+    GpuLimit(
+        "tensorrt-llm", Key.QUANTIZATION, "^nvfp4", below=10.0, releases=Span(before="1.3"), warns_without_version=True
+    ),
+    GpuLimit("edge-llm", Key.QUANTIZATION, "fp4", lowest=ORIN, below=8.9),
+)
+FP8_WEIGHTS = (
+    GpuLimit("vllm", Key.QUANTIZATION, "^fp8-block", lowest=8.0, below=8.9, releases=Span(before="0.8.5")),
+    GpuLimit(
+        "sglang",
+        Key.QUANTIZATION,
+        "^fp8-block",
+        lowest=8.0,
+        below=8.9,
+        releases=Span(before="0.5"),
+        warns_without_version=True,
+    ),
+    GpuLimit("tensorrt-llm", Key.QUANTIZATION, "fp8|w4a8_awq", below=8.9),
+    GpuLimit("fastdeploy", Key.QUANTIZATION, "fp8", below=8.9, only_if_set=True),
+    GpuLimit("edge-llm", Key.QUANTIZATION, "fp8", lowest=ORIN, below=8.9),
+)
+WEIGHT_ONLY_KERNELS = (
+    GpuLimit("vllm", Key.QUANTIZATION, "mxfp4", below=8.0),
+    GpuLimit(
+        "vllm",
+        Key.QUANTIZATION,
+        "^fp8|marlin|nvfp4",
+        below=8.0,
+        releases=Span(before="0.14"),
+        warns_without_version=True,
+    ),
+    GpuLimit("vllm", Key.QUANTIZATION, "^fp8|marlin|nvfp4|^awq", below=7.5),
+    GpuLimit("sglang", Key.QUANTIZATION, "^fp8|marlin|mxfp4", below=8.0),
+    GpuLimit("tensorrt-llm", Key.QUANTIZATION, "awq|gptq", below=7.5),
+)
 
 
 def _format_and_capability(subject: Subject, limit: GpuLimit | None) -> tuple[str, float | None]:

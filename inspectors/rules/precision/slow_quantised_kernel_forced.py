@@ -6,6 +6,7 @@ Without the flag, vLLM and SGLang choose Marlin whenever the GPU and the checkpo
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.dtypes import quantisation_flag
+from inspectors.diagnosis.context.failures import failures
 from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule, warning
 
 SLOW_KERNEL_FORCED = Message(
@@ -27,8 +28,7 @@ _SERVE = "vllm serve a/b --quantization awq\n"
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
-    failed = any(symptom.sign.fails and not symptom.survived for symptom in subject.deployment.symptoms)
-    if (lines := subject.symptoms(SLOW_KERNEL_FORCED)) and not failed:
+    if (lines := subject.symptoms(SLOW_KERNEL_FORCED)) and not failures(subject):
         method = lines[0].details["method"]
         yield warning(
             title=f"--quantization {method} forces the slow {method.upper()} kernels, where Marlin would run",

@@ -5,7 +5,7 @@ It is usually an example or a model.py from a main branch, run in an older image
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.confirmation import lines_with
+from inspectors.diagnosis.context.tracebacks import other_lines_with
 from inspectors.diagnosis.examples.repository import client_error, refusal
 from inspectors.diagnosis.rule import Example, Message, Problem, Subject, error, rule
 
@@ -64,5 +64,5 @@ def check(subject: Subject) -> Iterator[Problem]:
             fix=f"Use a tritonserver image of {release} or later, or take the model from the branch of your release "
             "(rYY.MM).",
             evidence=[],
-            folds=lines_with(subject, "exec(): incompatible function arguments"),
+            folds=other_lines_with(subject, "exec(): incompatible function arguments"),
         )

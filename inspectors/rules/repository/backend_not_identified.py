@@ -75,8 +75,6 @@ PLATFORM_AGAINST_BACKEND = Message(
     runtime="triton",
 )
 
-_NAMES = "python, onnxruntime, tensorrt, pytorch, tensorflow, vllm or tensorrtllm"
-
 
 def _meant(name: str) -> str | None:
     """The backend that `name` was meant to be. Any other name may be a backend of the user's own."""

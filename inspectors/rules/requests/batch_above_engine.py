@@ -7,7 +7,7 @@ Edge-LLM cuts the file's requests into batches of `batch_size`, and refuses each
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.requests.asking import batch_size_setting, file_requests, logged_number
+from inspectors.diagnosis.context.requests.asking import batch_size_setting, file_requests
 from inspectors.diagnosis.examples.requests import edge_engine, edge_requests
 from inspectors.diagnosis.rule import Example, Message, Problem, Stage, Subject, Wording, error, rule
 from inspectors.facts.keys import Key
@@ -48,7 +48,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     count = sum(each.evidence.source == entries[0].evidence.source for each in entries)
     size = min(field.whole or 0, count) if field else None
     if seen := subject.confirmed:
-        size, limit = logged_number(seen[0], "asked"), logged_number(seen[0], "limit")
+        size, limit = seen[0].number("asked"), seen[0].number("limit")
     if size and limit and size > limit:
         yield error(
             title=f"A batch of {size} requests is above the engine's max batch size of {limit}",

@@ -7,7 +7,6 @@ differently from the server, each breaks that.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import logged_number
 from inspectors.diagnosis.examples.requests import pictures, serve
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Stage, Subject, Wording, error, rule
 from inspectors.facts.keys import Key
@@ -47,7 +46,7 @@ PLACEHOLDERS_DIFFER = Message(
 def check(subject: Subject) -> Iterator[Problem]:
     if not (seen := subject.confirmed):
         return
-    tokens, places = logged_number(seen[0], "tokens"), logged_number(seen[0], "places")
+    tokens, places = seen[0].number("tokens"), seen[0].number("places")
     title = "The prompt lacks the model's placeholder token for an image"
     explanation = "Each image needs one in the text. The model's chat template writes it, and a raw prompt must too."
     fix = (

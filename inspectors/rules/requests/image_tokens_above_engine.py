@@ -7,7 +7,7 @@ the language engine's max input length as well.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import batch_size_setting, file_requests, logged_number
+from inspectors.diagnosis.context.requests.asking import batch_size_setting, file_requests
 from inspectors.diagnosis.examples.requests import edge_engine, edge_requests, line
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Stage, Subject, Wording, error, rule, warning
 from inspectors.diagnosis.symptoms.requests import PROMPT_TOO_LONG
@@ -63,7 +63,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     needed = len(images) * (image_tokens or 0)
     fix += f" to {needed:,}." if total and needed > total else "."
     max_input = facts.count(Key.MAX_INPUT_LEN)
-    if seen and (logged_number(seen[0], "size") or 0) < (logged_number(seen[0], "least") or 0):
+    if seen and (seen[0].number("size") or 0) < (seen[0].number("least") or 0):
         yield error(
             title="An image is smaller than the vision engine was built for",
             explanation="The engine has a minimum number of image tokens, as well as a maximum.",

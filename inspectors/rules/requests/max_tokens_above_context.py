@@ -8,7 +8,7 @@ output to fit, and refuse only a `max_tokens` that the whole context cannot hold
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.context.requests.asking import OUTPUT_LIMITS, logged_number, min_prompt_tokens, requests
+from inspectors.diagnosis.context.requests.asking import OUTPUT_LIMITS, min_prompt_tokens, requests
 from inspectors.diagnosis.context.requests.lengths import REFUSES_OUTPUT_ABOVE_CONTEXT, longer_context, served_length
 from inspectors.diagnosis.examples.common import trt_log
 from inspectors.diagnosis.examples.requests import chat, serve
@@ -81,11 +81,11 @@ _PREFIX = "This model's maximum context length is 4096 tokens. However, you requ
 )
 def check(subject: Subject) -> Iterator[Problem]:
     refusals = subject.symptoms(OUTPUT_ABOVE_CONTEXT)
-    seen = [each for each in refusals if (logged_number(each, "prompt") or 0) < (logged_number(each, "limit") or 0)]
-    limit = (logged_number(seen[0], "limit") if seen else served_length(subject)) or 0
+    seen = [each for each in refusals if (each.number("prompt") or 0) < (each.number("limit") or 0)]
+    limit = (seen[0].number("limit") if seen else served_length(subject)) or 0
     asked = [(each, field) for each in requests(subject) if (field := each.field(OUTPUT_LIMITS)) and field.whole]
     if seen:
-        prompt, output = logged_number(seen[0], "prompt"), logged_number(seen[0], "output")
+        prompt, output = seen[0].number("prompt"), seen[0].number("output")
         field = next((field for _, field in asked if field.whole == output), None)
         # A server that stops counting one token past the limit gives only a lower bound for the prompt.
         is_lower_bound = "prompt contains at least" in seen[0].evidence.text

@@ -6,7 +6,7 @@ from what is left, a long prompt shows as a negative `max_tokens` that nobody se
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import logged_number, min_prompt_tokens, openai_requests
+from inspectors.diagnosis.context.requests.asking import min_prompt_tokens, openai_requests
 from inspectors.diagnosis.context.requests.lengths import REFUSES_OUTPUT_ABOVE_CONTEXT, longer_context, served_length
 from inspectors.diagnosis.examples.requests import chat, serve
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Stage, Subject, error, rule
@@ -78,8 +78,8 @@ def check(subject: Subject) -> Iterator[Problem]:
     seen = [symptom for symptom in subject.symptoms(*messages) if _blames_prompt(symptom)]
     limit, sent = served_length(subject), None
     if seen:
-        limit, over = logged_number(seen[0], "limit") or limit, logged_number(seen[0], "over")
-        prompt = logged_number(seen[0], "prompt") or (limit + over if limit and over else None)
+        limit, over = seen[0].number("limit") or limit, seen[0].number("over")
+        prompt = seen[0].number("prompt") or (limit + over if limit and over else None)
     elif limit and subject.has(REFUSES_OUTPUT_ABOVE_CONTEXT) is not False:
         sent = next((each for each in openai_requests(subject) if min_prompt_tokens(each) >= limit), None)
         if not sent or not (sent.lacks("truncate_prompt_tokens") or sent.field("prompt_tokens")):
@@ -109,7 +109,7 @@ def check(subject: Subject) -> Iterator[Problem]:
 
 
 def _blames_prompt(symptom: Symptom) -> bool:
-    prompt, limit = logged_number(symptom, "prompt"), logged_number(symptom, "limit")
+    prompt, limit = symptom.number("prompt"), symptom.number("limit")
     if symptom.sign is OUTPUT_ABOVE_CONTEXT:
         return bool(prompt and limit and prompt >= limit)
     return symptom.sign is PROMPT_ABOVE_CONTEXT or limit is not None

@@ -6,7 +6,6 @@ each prompt that the pool cannot hold.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import logged_number
 from inspectors.diagnosis.context.requests.lengths import longer_context, served_length
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG
 from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Stage, Subject, error, rule
@@ -39,7 +38,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     ignored = [each for each in subject.symptoms(PROMPT_IGNORED) if "limit" not in each.details]
     if not (seen := subject.symptoms(PROMPT_ABOVE_POOL) + ignored):
         return
-    facts, prompt, limit = subject.facts, logged_number(seen[0], "prompt") or 0, logged_number(seen[0], "limit")
+    facts, prompt, limit = subject.facts, seen[0].number("prompt") or 0, seen[0].number("limit")
     length, cap = served_length(subject), facts.stated(Key.MAX_KV_TOKENS)
     if limit and not length and (limit + RESERVED_TOKENS).bit_count() == 1:  # a pool is rarely a power of two
         length = limit + RESERVED_TOKENS

@@ -7,7 +7,7 @@ Edge-LLM, and TensorRT-LLM before 0.11, have a max input length that is fixed wh
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import logged_number, min_prompt_tokens, requests, spell_or
+from inspectors.diagnosis.context.requests.asking import min_prompt_tokens, requests, spell_or
 from inspectors.diagnosis.context.requests.lengths import (
     PROMPT_MUST_FIT_A_STEP,
     is_unchunked,
@@ -16,14 +16,29 @@ from inspectors.diagnosis.context.requests.lengths import (
 )
 from inspectors.diagnosis.examples.common import engine, trt_log
 from inspectors.diagnosis.examples.requests import edge_engine, edge_requests, line
+from inspectors.diagnosis.messages import Message, Wording
 from inspectors.diagnosis.rule import LIKELY, Example, Problem, Stage, Subject, error, rule
-from inspectors.diagnosis.symptoms.requests import PROMPT_ABOVE_STEP, PROMPT_TOO_LONG
+from inspectors.diagnosis.symptoms.requests import PROMPT_TOO_LONG
 from inspectors.facts.keys import Key
 from inspectors.facts.versions import Span
 
 INPUT_LIMIT_IS_BUILT = {"edge-llm": Span(), "tensorrt-llm": Span(before="0.11")}
 
 _EDGE = "[ERROR] The max input length (1500) exceeds the max supported input length (1024) of the LLM Engine.\n"
+
+PROMPT_ABOVE_STEP = Message(
+    Wording(
+        "should not exceed max_num_tokens (",
+        pattern=r"rompt length \((?P<prompt>\d+).*should not exceed max_num_tokens \((?P<limit>\d+)\)",
+        runtime="tensorrt-llm",
+    ),
+    Wording(
+        "exceeds the limit value (",
+        pattern=r"number of context tokens \((?P<prompt>\d+)\) exceeds the limit value \((?P<limit>\d+)\)",
+        runtime="tensorrt-llm",
+    ),
+    sign=PROMPT_TOO_LONG,
+)
 
 
 @rule(
@@ -75,7 +90,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     facts, seen = subject.facts, subject.confirmed
     limits, sent = _limits(subject), max(requests(subject), key=min_prompt_tokens, default=None)
     if seen:
-        prompt, limit = logged_number(seen[0], "prompt"), logged_number(seen[0], "limit")
+        prompt, limit = seen[0].number("prompt"), seen[0].number("limit")
         title = "A prompt is longer than the input length that the engine was built for"
         if prompt and limit:
             title = f"A prompt of {prompt:,} tokens is over the limit of {limit:,}"

@@ -6,7 +6,7 @@ Under a steady overload it only makes every request wait longer.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import logged_number, spell_or
+from inspectors.diagnosis.context.requests.asking import spell_or
 from inspectors.diagnosis.examples.common import trt_log
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG
 from inspectors.diagnosis.rule import Example, Message, Problem, Stage, Subject, Wording, error, rule
@@ -40,7 +40,7 @@ QUEUE_FULL = Message(
 )
 def check(subject: Subject) -> Iterator[Problem]:
     if seen := subject.confirmed:
-        limit = logged_number(seen[0], "limit") or subject.facts.count(RequestKey.QUEUE_LIMIT)
+        limit = seen[0].number("limit") or subject.facts.count(RequestKey.QUEUE_LIMIT)
         yield error(
             title="Requests are refused because the queue is full" + (f" at its limit of {limit:,}" if limit else ""),
             explanation="Requests arrive faster than the server finishes them.",

@@ -82,7 +82,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     if models_limit:
         fix = f"Send at most {plural(limit, kind)} in a conversation. The limit is the model's, and no flag raises it."
     else:
-        count = max(int(subject.field("count") or len(items)), limit + 1)
+        count = max(subject.number("count") or len(items), limit + 1)
         fix = f"""Restart with {subject.spell(RequestKey.MEDIA_LIMIT)} '{{"{kind}": {count}}}' or more"""
         if subject.runs("vllm"):
             fix += f" ({kind}={count} in older releases)"

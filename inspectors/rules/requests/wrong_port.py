@@ -6,7 +6,6 @@ that guide's port.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import logged_number
 from inspectors.diagnosis.examples.requests import LAUNCH_SGLANG, serve
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.settings import Origin
@@ -35,7 +34,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     port = subject.settings.get("port http_port", Origin.LAUNCH, Origin.LOGGED)
     if not (seen and port and port.whole) or subject.records(Container) or subject.deployment.peers:
         return
-    if not any(logged_number(each, "tried") == port.whole for each in seen):
+    if not any(each.number("tried") == port.whole for each in seen):
         yield error(
             certainty=LIKELY,
             title=f"The client connects to port {seen[0].details['tried']}, and the server listens on {port.whole}",

@@ -7,7 +7,7 @@ model can also spend all of `max_tokens` on thinking, which leaves the answer em
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.requests.asking import OUTPUT_LIMITS, logged_number, min_prompt_tokens, requests
+from inspectors.diagnosis.context.requests.asking import OUTPUT_LIMITS, min_prompt_tokens, requests
 from inspectors.diagnosis.context.requests.lengths import longer_context, served_length
 from inspectors.diagnosis.context.requests.sampling import Exchange, exchanges
 from inspectors.diagnosis.examples.common import trt_log
@@ -156,9 +156,9 @@ def _context(subject: Subject, cut: Exchange | None, sent: Request | None) -> Pr
     seen, limit = subject.symptoms(OUTPUT_CLAMPED), served_length(subject)
     asked = sent.field(OUTPUT_LIMITS) if sent else None
     if seen:
-        limit = logged_number(seen[0], "limit") or 0
-        left = logged_number(seen[0], "left") or limit - (logged_number(seen[0], "prompt") or 0)
-        needed = limit - left + (logged_number(seen[0], "output") or 0)
+        limit = seen[0].number("limit") or 0
+        left = seen[0].number("left") or limit - (seen[0].number("prompt") or 0)
+        needed = limit - left + (seen[0].number("output") or 0)
     elif cut and limit and cut.reply.tokens and 0 <= limit - cut.reply.tokens - (cut.reply.prompt_tokens or 0) <= 2:
         left, needed = cut.reply.tokens, None
     elif sent and sent.api is Api.FILE and limit and asked and (asked.whole or 0) + min_prompt_tokens(sent) > limit:

@@ -9,7 +9,7 @@ An empty answer has other causes too, so it counts only in float16.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.dtypes import is_in_unsafe_float16
-from inspectors.diagnosis.context.requests.lengths import is_built
+from inspectors.diagnosis.context.requests.lengths import has_built_limits
 from inspectors.diagnosis.context.requests.sampling import exchanges
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.examples.requests import answer, chat, line, serve
@@ -68,7 +68,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     severity = ERROR if logged or (seen and seen.reply.api) else WARNING
     certainty = POSSIBLE
     evidence: list[Symptom | Evidence | Fact | Setting | None] = [*logged, seen.reply.evidence if seen else None]
-    again = ", and convert and build the engine again" if is_built(subject) else ""
+    again = ", and convert and build the engine again" if has_built_limits(subject) else ""
     if temperature and not is_nan and (temperature.number or 0) >= 1.5:
         severity, certainty, title = WARNING, LIKELY, f"{what}, likely from a temperature of {temperature.text}"
         explanation = "At such a temperature unlikely tokens are drawn, and each one leads the model further astray."

@@ -111,9 +111,7 @@ def check(subject: Subject) -> Iterator[Problem]:
         if seen:
             explanation = "ignore_eos is meant for benchmarks, which want a fixed number of tokens."
             yield problem("because the request sets ignore_eos", explanation, "Remove ignore_eos.", ignore, False)
-    elif (
-        end_id and (end_id.whole or 0) >= 0 and usual and _is_wrong(subject, end_id.whole, ids, turn_end_id, bool(seen))
-    ):
+    elif end_id and (end_id.whole or 0) >= 0 and usual and _is_wrong(end_id.whole, ids, turn_end_id, bool(seen)):
         explanation = f"The backend stops on that one id, and this model's end-of-sequence token is {usual}."
         yield problem(
             f"because end_id {end_id.text} is not the end token", explanation, f"Send end_id {usual}.", end_id, usual
@@ -165,7 +163,7 @@ def _turn_end(subject: Subject) -> str | None:
     return None if "<|channel|>" in template else next((token for token in TURN_ENDS if token in template), None)
 
 
-def _is_wrong(subject: Subject, sent: int | None, ids: list[int], turn_end_id: int | None, overran: bool) -> bool:
+def _is_wrong(sent: int | None, ids: list[int], turn_end_id: int | None, overran: bool) -> bool:
     if overran and turn_end_id:
         return sent != turn_end_id
     # A chat model's own end token may be missing from config.json, but it is never among a large vocabulary's first.

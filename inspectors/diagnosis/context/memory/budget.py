@@ -1,15 +1,13 @@
 """The pool that a deployment has or would get, and changes to the settings that size it."""
 
 import math
-from typing import NamedTuple
 
 from inspectors.calculators.allowance import Place
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.rule import Subject
 from inspectors.diagnosis.symptoms.general import OUT_OF_GPU_MEMORY
-from inspectors.facts.fact import Fact, Standing
+from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
-from inspectors.facts.results.budget import KvBudget
 from inspectors.facts.units import format_bytes
 from inspectors.facts.versions import Span
 from inspectors.facts.vocabulary import AnyKey
@@ -21,13 +19,6 @@ GROWS_INTO_FREE_MEMORY = {"vllm": Span(since="0.34")}
 MAX_FRACTION = 0.95
 """The highest that a fix suggests."""
 _BUILT_IN = (Key.MAX_SEQ_LEN, Key.MAX_BATCH_SIZE, Key.MAX_BATCHED_TOKENS, Key.TP)
-
-
-class Sized(NamedTuple):
-    subject: Subject
-    kv: KvBudget | None
-    gpu: Fact | None = None
-    """The memory of a GPU that the inputs list or name, where the budget is an estimate for that."""
 
 
 def is_settled(subject: Subject) -> bool:

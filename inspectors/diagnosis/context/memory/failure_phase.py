@@ -84,14 +84,10 @@ def _traceback_of(subject: Subject, failure: Symptom) -> list[Symptom]:
     symptoms = subject.deployment.symptoms
     lines = same_failure(failure, symptoms)
     while frame := next((line for line in lines if line.message in (*_PHASES, *_WORK)), None):
-        if not (above := [line for line in same_failure(frame, symptoms) if _is_above(line, lines[0])]):
+        if not (above := [line for line in same_failure(frame, symptoms) if line.evidence.is_above(lines[0].evidence)]):
             break
         lines = [*above, *lines]
     return lines
-
-
-def _is_above(line: Symptom, other: Symptom) -> bool:
-    return (line.evidence.line or 0) < (other.evidence.line or 0)
 
 
 def _any_holds(lines: Sequence[Symptom], *phrases: str) -> bool:
@@ -103,7 +99,7 @@ def _last_step_before(subject: Subject, failure: Evidence, is_loading: bool) -> 
     steps += [(phase, fact.evidence) for fact in subject.facts if (phase := _phase_after(subject, fact))]
     if is_loading:
         steps = [(phase, at) for phase, at in steps if phase is not phases.SERVING]
-    done = [(phase, at) for phase, at in steps if at.source == failure.source and (at.line or 0) < (failure.line or 0)]
+    done = [(phase, at) for phase, at in steps if at.is_above(failure)]
     return FailurePhase(*max(done, key=lambda step: step[1].line or 0)) if done else None
 
 

@@ -2,17 +2,20 @@
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 from inspectors.calculators.budgeting import kv_budget
 from inspectors.calculators.gpus import find_gpu
-from inspectors.diagnosis.context.memory.budget import Sized, has_fixed_pool, is_built, is_settled
+from inspectors.diagnosis.context.machine import listed_gpus
+from inspectors.diagnosis.context.memory.budget import has_fixed_pool, is_built, is_settled
 from inspectors.diagnosis.rule import Subject
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.keys import Key
+from inspectors.facts.results.budget import KvBudget
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.containers import Container, Platform
-from inspectors.facts.topics.host import ListedGpu, ListedProcess, distinct_gpus
+from inspectors.facts.topics.host import ListedGpu, ListedProcess
 from inspectors.facts.topics.memory import MemoryKey
 from inspectors.facts.units import GIB, format_bytes, listed
 from inspectors.runtimes import get_runtime
@@ -26,6 +29,13 @@ _PLAIN_LOADERS = ("auto", "safetensors", "pt", "dummy", "runai_streamer", "fasts
 _MAY_BE_A_SERVER = re.compile(r"(?i)python|vllm|sglang|triton|trtllm|ray::|pt_main|llm_|executor|benchmark|^\W*$|^\.\.")
 _FURTHER_FLAGS = re.compile(r"""\s"?\$(?:[@*]|\{[@*]|\{?\w{0,40}(?i:ARGS|FLAGS|OPTS|OPTIONS|PARAMS))""")
 _QUANTISED_NAME = re.compile(r"(?i)awq|gptq|gguf|exl\d|bnb|nf4|fp[48]|int[2-8]|w[2-8]a\d|\dbit|\d-bit|quant|q\d_|aqlm")
+
+
+class Sized(NamedTuple):
+    subject: Subject
+    kv: KvBudget | None
+    gpu: Fact | None = None
+    """The memory of a GPU that the inputs list or name, where the budget is an estimate for that."""
 
 
 def chosen_gpus(deployment: Deployment) -> list[int] | None:
@@ -56,9 +66,9 @@ def ranks(facts: Facts) -> int:
     return (facts.count(Key.TP) or 1) * (facts.count(Key.PP) or 1) * (facts.count(Key.DP) or 1)
 
 
-def listed_gpus(subject: Subject) -> list[ListedGpu]:
-    """Those that the server may use."""
-    gpus, chosen = distinct_gpus(subject.records(ListedGpu)), chosen_gpus(subject.deployment)
+def usable_gpus(subject: Subject) -> list[ListedGpu]:
+    """The listed GPUs that the server may use."""
+    gpus, chosen = listed_gpus(subject), chosen_gpus(subject.deployment)
     if not chosen:
         return gpus
     return [gpu for number in chosen for gpu in gpus if gpu.number == number] or gpus
@@ -68,7 +78,7 @@ def gpu_memory(subject: Subject) -> Fact | None:
     """What CUDA can use of one GPU. Of several that differ, the largest."""
     if known := subject.facts.get(MemoryKey.LOGGED_TOTAL) or subject.facts.get(Key.TOTAL_MEMORY):
         return replace(known, key=Key.TOTAL_MEMORY)
-    gpus, name = listed_gpus(subject), subject.facts.get(Key.GPU_NAME)
+    gpus, name = usable_gpus(subject), subject.facts.get(Key.GPU_NAME)
     if gpu := max(gpus, key=lambda gpu: gpu.total_bytes or 0, default=None):
         known_gpu, total, evidence = find_gpu(gpu.name or ""), gpu.total_bytes, gpu.evidence
     elif name and name.standing.stated:
@@ -90,13 +100,13 @@ def gpu_bytes(subject: Subject) -> int | None:
 
 
 def is_unified(subject: Subject) -> bool:
-    names = [gpu.name or "" for gpu in listed_gpus(subject)] or [subject.facts.text(Key.GPU_NAME) or ""]
+    names = [gpu.name or "" for gpu in usable_gpus(subject)] or [subject.facts.text(Key.GPU_NAME) or ""]
     return any(gpu and gpu.unified for gpu in map(find_gpu, names))
 
 
 def busiest(subject: Subject) -> ListedGpu | None:
     """The fullest of the GPUs that the server takes, if anything is on it. The memory may be the server's own."""
-    gpus, chosen = listed_gpus(subject), chosen_gpus(subject.deployment)
+    gpus, chosen = usable_gpus(subject), chosen_gpus(subject.deployment)
     if chosen == [] and len(gpus) > 1:
         return None
     taken = gpus[: ranks(subject.facts)]

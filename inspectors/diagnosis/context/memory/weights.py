@@ -7,7 +7,7 @@ from inspectors.calculators.geometry import Unsizable
 from inspectors.calculators.layout_checks import layout_problem
 from inspectors.calculators.weights import fullest_weights, weights_of
 from inspectors.diagnosis.context.memory.budget import is_built, patch
-from inspectors.diagnosis.context.memory.hardware import layout_is_known, listed_gpus, ranks, weights_are_plain
+from inspectors.diagnosis.context.memory.hardware import layout_is_known, ranks, usable_gpus, weights_are_plain
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.rule import Subject
 from inspectors.facts.fact import Evidence, Fact, Facts, Standing
@@ -68,7 +68,7 @@ def ways_to_fit(subject: Subject, capacity: int | None) -> tuple[str, Edit | Non
         return fix, patch(subject, Key.DTYPE, "float16")
 
     tp = _wider(subject, capacity) if capacity else None
-    now, gpus = facts.count(Key.TP) or 1, len(listed_gpus(subject))
+    now, gpus = facts.count(Key.TP) or 1, len(usable_gpus(subject))
     rebuild = " The engine must be converted and built again." if is_built(subject) else ""
 
     quantise = _quantise(subject, capacity)

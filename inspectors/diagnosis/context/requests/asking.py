@@ -6,7 +6,6 @@ from inspectors.diagnosis.rule import Subject
 from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin, Setting
-from inspectors.facts.symptom import Symptom
 from inspectors.facts.topics.requests import Api, Call, Request, Tokenizer
 from inspectors.facts.vocabulary import AnyKey
 
@@ -94,8 +93,3 @@ def min_prompt_tokens(request: Request) -> int:
     if (ids := request.field("prompt input_ids")) and isinstance(ids.value, list):
         return sum(isinstance(item, int) for item in ids.value)
     return len(re.findall(r"[A-Za-z]+|\d+|[\u4e00-\u9fff]{3}", request.prompt))
-
-
-def logged_number(symptom: Symptom, name: str) -> int | None:
-    text = symptom.details.get(name, "")
-    return int(text[:18]) if text.isdecimal() else None

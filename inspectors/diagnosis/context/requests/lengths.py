@@ -15,13 +15,13 @@ def longer_context(subject: Subject, limit: int | None, needed: int | None) -> s
     size = f" to {needed:,} or more" if needed else ""
     if trained and limit and (trained <= limit or trained < (needed or 0)):
         return f"The model was trained for {trained:,} tokens, so raising {setting} past that needs RoPE scaling."
-    if is_built(subject):
+    if has_built_limits(subject):
         return f"Or rebuild the engine, raising {setting}{size}."
     room = f"the model allows {trained:,}" if trained else "the model's own context must allow it"
     return f"Or raise {setting}{size} and restart: {room}, and the KV cache must hold it."
 
 
-def is_built(subject: Subject) -> bool:
+def has_built_limits(subject: Subject) -> bool:
     return Key.MAX_INPUT_LEN in subject.facts or subject.facts.text(Key.BACKEND) == "engine"
 
 
@@ -43,7 +43,7 @@ def is_unchunked(subject: Subject) -> bool:
 
 def longer_steps(subject: Subject, needed: int) -> str:
     chunking, step = subject.spell(Key.CHUNKED_CONTEXT), subject.spell(Key.MAX_BATCHED_TOKENS)
-    if not is_built(subject):
+    if not has_built_limits(subject):
         return f"Turn on chunked prefill ({chunking}), or raise {step} to {needed:,} or more, which takes more memory."
     needs = "" if subject.facts.flag(Key.PAGED_FMHA) else ", which needs an engine built with --use_paged_context_fmha"
     return f"Turn on chunked context ({chunking}){needs}. Or rebuild, raising {step} to {needed:,} or more."
