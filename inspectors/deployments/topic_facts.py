@@ -37,6 +37,7 @@ def _fact(key: AnyKey, setting: Setting, negated: bool) -> Iterator[Fact]:
 
 def with_derived(facts: Facts, settings: Settings, runtime: str | None, host: str | None) -> Facts:
     for topic in topics_for(runtime, host):
-        if topic.derive and (derived := list(topic.derive(facts, settings))):
-            facts = Facts(facts, derived)
+        for derive in topic.derive:
+            if derived := list(derive(facts, settings)):
+                facts = Facts(facts, derived)
     return facts

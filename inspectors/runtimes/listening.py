@@ -7,9 +7,7 @@ from inspectors.facts.settings import Origin, Settings
 from inspectors.facts.topics.containers import ContainerKey
 from inspectors.facts.vocabulary import AnyKey
 
-LISTENING: dict[Origin, dict[AnyKey, str]] = {
-    Origin.LAUNCH: {ContainerKey.LISTEN_PORT: "port", ContainerKey.LISTEN_HOST: "host"}
-}
+LISTENING: dict[AnyKey, str] = {ContainerKey.LISTEN_PORT: "port", ContainerKey.LISTEN_HOST: "host"}
 SPELLINGS: dict[AnyKey, str] = {ContainerKey.LISTEN_PORT: "--port", ContainerKey.LISTEN_HOST: "--host"}
 
 

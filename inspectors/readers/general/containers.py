@@ -1,23 +1,14 @@
-"""Any runtime: the container, its toolkit and Kubernetes."""
+"""Any runtime: a container's launch, and the GPUs that it can see."""
 
 from collections.abc import Iterator
 from itertools import takewhile
 
 from inspectors.facts.fact import Fact, Facts, Standing
 from inspectors.facts.settings import Origin, Settings
-from inspectors.facts.symptom import Sign
 from inspectors.facts.topics.containers import ContainerKey
 from inspectors.formats.containers.spec import count_devices, whole_number
 from inspectors.readers.containers.launches import read_launches
-from inspectors.runtimes.signature import Signature, harmless, not_in_prose
 from inspectors.runtimes.topic import Topic
-
-_RESTART_STATES = ("CrashLoopBackOff", "Back-off restarting failed container", "ImagePullBackOff", "ErrImagePull")
-_SIGNATURES = (
-    harmless("is already in use, trying port", "The server took the next free port for its own processes."),
-    harmless("Address already in use. Retrying with a new port", "The server took another port for its own processes."),
-    *(Signature(state, not_in_prose(state), Sign.FOLLOW_ON) for state in _RESTART_STATES),
-)
 
 
 def _visible_gpus(facts: Facts, settings: Settings) -> Iterator[Fact]:
@@ -32,4 +23,4 @@ def _visible_gpus(facts: Facts, settings: Settings) -> Iterator[Fact]:
             yield Fact(ContainerKey.VISIBLE_GPUS, count, Standing.CONFIGURED, listed.evidence, listed.spelling)
 
 
-TOPIC = Topic(_SIGNATURES, read_text=read_launches, derive=_visible_gpus)
+TOPIC = Topic(read_text=read_launches, derive=(_visible_gpus,))

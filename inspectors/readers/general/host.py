@@ -46,4 +46,4 @@ def _derive(facts: Facts, settings: Settings) -> Iterator[Fact]:
         yield Fact(HostKey.IMAGE_CUDA, f"{tag[1]}.{tag[2]}", Standing.DERIVED, image.evidence)
 
 
-TOPIC = Topic(_DRIVER, derive=_derive, read_text=_read)
+TOPIC = Topic(_DRIVER, derive=(_derive,), read_text=_read)

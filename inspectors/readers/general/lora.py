@@ -1,4 +1,4 @@
-"""PEFT's adapter_config.json, and what PyTorch says when an adapter's weights do not fit."""
+"""Any runtime: PEFT's adapter_config.json."""
 
 from pathlib import PurePosixPath
 
@@ -31,6 +31,4 @@ def read_adapter(document: JsonDocument) -> Reading | None:
     return Reading(document.text.name, Kind.ADAPTER, records=[adapter])
 
 
-TOPIC = Topic(
-    read_json=read_adapter,
-)
+TOPIC = Topic(read_json=read_adapter)

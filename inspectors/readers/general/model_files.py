@@ -1,30 +1,11 @@
-"""Any runtime: what huggingface_hub, transformers, tokenizers, safetensors and the weight loaders say of a model."""
+"""Any runtime: a model's tokenizer files, and the quantisation method in its config."""
 
-from inspectors.runtimes.signature import harmless
+from inspectors.facts.settings import Origin
+from inspectors.facts.topics.precision import PrecisionKey
+from inspectors.readers.models.hugging_face.tokenizer import read_tokenizer
 from inspectors.runtimes.topic import Topic
 
-_NOISE = (
-    harmless(
-        "Error retrieving safetensors: ",
-        "It only asks the Hub for the weights' data type, and goes on without an answer.",
-    ),
-    harmless(
-        "Ignored error while writing commit hash",
-        "The cache is read-only, and the files in it are used as they are.",
-    ),
-    harmless(
-        "Could not cache non-existence of file",
-        "The cache is read-only, and the files in it are used as they are.",
-    ),
-    harmless(
-        "`trust_remote_code` is to be used with Auto classes",
-        "The flag is passed to a class that does not need it.",
-    ),
-    harmless("`torch_dtype` is deprecated", "Transformers renamed this argument, and still takes the old name."),
-    harmless(
-        "No model.safetensors.index.json found in remote",
-        "A model with one file of weights has no index.",
-    ),
+TOPIC = Topic(
+    settings={Origin.MODEL: {PrecisionKey.CHECKPOINT_METHOD: "*.quantization_config.quant_method"}},
+    read_json=read_tokenizer,
 )
-
-TOPIC = Topic(_NOISE)

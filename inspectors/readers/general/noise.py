@@ -7,9 +7,49 @@ _OPTIONAL_NCCL = "NCCL looked for an optional plugin or for InfiniBand, and went
 _AT_EXIT = "Printed while a process exits, whatever made it exit."
 _TENSORFLOW = "TensorFlow was imported by a dependency, and does not run the model."
 _NO_CUSTOM_REDUCE = "NCCL does the all-reduce in place of the runtime's own kernel, which is a little slower."
+_FALLBACK = "The GPU is too old for FlashAttention 2, so another attention kernel is used."
 
 TOPIC = Topic(
     signatures=(
+        harmless("is already in use, trying port", "The server took the next free port for its own processes."),
+        harmless(
+            "Address already in use. Retrying with a new port", "The server took another port for its own processes."
+        ),
+        harmless("Unused Input: position_ids", "The attention plugin works out positions itself."),
+        harmless(
+            "is unused or used only at compile-time, but is not being removed", "An input of the engine is not needed."
+        ),
+        harmless("Detected layernorm nodes in FP16", "A standing notice of float16 builds."),
+        harmless("already registered for an existing builder", "TensorRT keeps its first logger."),
+        harmless("The logger passed into createInfer", "TensorRT keeps its first logger."),
+        harmless(
+            "Ops of fastdeploy.",
+            "Operators for other hardware are not in this build.",
+            r"ops\.(?!gpu)\w+ import failed",
+        ),
+        harmless("Failed to import Triton kernels", "Only optional MoE kernels are left out.", r"triton_kernels"),
+        harmless("Ignore import error when loading", "A model that is not being served lacks an optional dependency."),
+        harmless(
+            "Error retrieving safetensors: ",
+            "It only asks the Hub for the weights' data type, and goes on without an answer.",
+        ),
+        harmless(
+            "Ignored error while writing commit hash",
+            "The cache is read-only, and the files in it are used as they are.",
+        ),
+        harmless(
+            "Could not cache non-existence of file",
+            "The cache is read-only, and the files in it are used as they are.",
+        ),
+        harmless(
+            "`trust_remote_code` is to be used with Auto classes",
+            "The flag is passed to a class that does not need it.",
+        ),
+        harmless("`torch_dtype` is deprecated", "Transformers renamed this argument, and still takes the old name."),
+        harmless(
+            "No model.safetensors.index.json found in remote",
+            "A model with one file of weights has no index.",
+        ),
         harmless("Skipping tactic", "TensorRT rejected one candidate kernel and went on with the others."),
         harmless("TORCH_CUDA_ARCH_LIST is not set", "PyTorch compiles for the GPUs that it sees."),
         harmless("Prebuilt kernels not found, using JIT", "FlashInfer compiles its kernels on first use."),
@@ -39,5 +79,25 @@ TOPIC = Topic(
         harmless("Address family not supported by protocol", "PyTorch tried IPv6 and went on with IPv4.", r"\[c10d\]"),
         harmless("Read -1, expected", "Open MPI may not copy directly between processes here, and uses shared memory."),
         harmless("CUDA Forward Compatibility mode ENABLED", "The image's own CUDA library bridges an older driver."),
+        harmless(
+            "Your GPU does not have native support for FP", "Weight-only Marlin kernels run this checkpoint instead."
+        ),
+        harmless("quantization is not fully optimized yet", "A standing notice about this quantisation's speed."),
+        harmless("Please note that the format is experimental", "A standing notice about this checkpoint format."),
+        harmless("Cannot use FA version 2 is not supported due to", _FALLBACK),
+        harmless("Cannot use FlashAttention-2 backend for Volta and Turing", _FALLBACK),
+        harmless(
+            "Using default MoE config. Performance might be sub-optimal", "The MoE kernel is not tuned for this GPU."
+        ),
+        harmless("Using default W8A8 Block FP8 kernel config", "The FP8 kernel is not tuned for this GPU."),
+        harmless("does not support bfloat16 compilation natively, skipping", "PyTorch leaves one function uncompiled."),
+        harmless(
+            "Special tokens have been added in the vocabulary",
+            "Transformers says this of every tokenizer with added tokens.",
+        ),
+        harmless(
+            "You are using the default legacy behaviour of the",
+            "A notice about the tokenizer's class. It does not stop a request.",
+        ),
     )
 )

@@ -1,1 +1,1 @@
-"""Edge-LLM, topic by topic."""
+"""Edge-LLM's settings and log lines."""

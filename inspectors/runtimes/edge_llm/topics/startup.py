@@ -8,6 +8,13 @@ _PREFIX = r"\[\d\d:\d\d:\d\d\.\d{3}\] "
 
 _SIGNATURES = (
     *mentions("Edge-LLM", "edge-llm", "EdgeLLM", "edgellm", packages=("tensorrt-edgellm",)),
+    Signature("Please re-export your model with the latest", sign=Sign.FOLLOW_ON),
+    Signature("Failed to setup optimization profile", sign=Sign.FOLLOW_ON, proves=False),
+    Signature("Failed to build LLM engine", sign=Sign.FOLLOW_ON),
+    Signature("Failed to build serialized engine", sign=Sign.FOLLOW_ON, proves=False),
+    Signature("This request cannot be handled.", sign=Sign.FOLLOW_ON),
+    Signature("*** FAILED *** Request ", sign=Sign.FOLLOW_ON),
+    Signature(" BATCHED REQUESTS FAILED ***", sign=Sign.FOLLOW_ON),
     Signature("[llmInferenceRuntime.cpp:"),
     Signature("[llm_inference.cpp:"),
     Signature("Start loading tokenizer from model directory: ", mark=Mark.LAUNCHED),

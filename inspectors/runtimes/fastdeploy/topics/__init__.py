@@ -1,1 +1,1 @@
-"""FastDeploy, topic by topic."""
+"""FastDeploy's settings and log lines."""

@@ -1,1 +1,1 @@
-"""SGLang, topic by topic."""
+"""SGLang's settings and log lines."""

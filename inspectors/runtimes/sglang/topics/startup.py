@@ -1,6 +1,7 @@
 """SGLang: the log lines that mark a start-up, give its figures, or show that something failed."""
 
 from inspectors.facts.symptom import Sign
+from inspectors.facts.topics.interconnect import LinkKey
 from inspectors.runtimes.signature import SIZE, Mark, Signature, after, mentions
 from inspectors.runtimes.topic import Topic
 
@@ -22,6 +23,14 @@ _RESOLVED = {
 
 _SIGNATURES = (
     *mentions("SGLang", "sglang", packages=("sglang",)),
+    Signature("Init torch distributed begin", sets={LinkKey.CONNECTED: False}),
+    Signature("Init torch distributed ends", sets={LinkKey.CONNECTED: True}),
+    Signature("Init parallel begin", sets={LinkKey.CONNECTED: False}),
+    Signature("Init parallel ends", sets={LinkKey.CONNECTED: True}),
+    Signature("Load weight begin", sets={LinkKey.CONNECTED: True}),
+    Signature("launch_server.py: error: "),
+    Signature("sglang serve: error: "),
+    after(", available_gpu_mem=", rf"(?P<left_free>{SIZE})"),
     after(_ARGUMENTS, r"model_path='(?P<model_path>[^']+)'", Mark.LAUNCHED),
     *(after(_ARGUMENTS, rf".*? {name}={value}[,)]") for name, value in _RESOLVED.items()),
     Signature(_ARGUMENTS, lists_settings=True),

@@ -1,1 +1,1 @@
-"""TensorRT-LLM, topic by topic."""
+"""TensorRT-LLM's settings and log lines."""

@@ -27,5 +27,7 @@ TOPIC = Topic(
         harmless("The build_config is ignored for model format", "An engine brings its own build settings."),
         harmless("Attention workspace size is not enough", "The workspace grows during the warm-up."),
         harmless("storeContextBlocks: Can not find sequence", "The warm-up's dummy requests leave no blocks to store."),
+        harmless("but set to DataType.", "A weight is cast to the engine's data type.", "Parameter was initialized as"),
+        harmless("IElementWiseLayer with inputs ", "TensorRT casts one input itself.", r"\[W\] IElementWiseLayer with"),
     )
 )

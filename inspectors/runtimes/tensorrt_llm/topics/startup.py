@@ -94,6 +94,11 @@ _SYMPTOMS = (
 
 
 _SIGNATURES = (
+    Signature("AssertionError: Failed to build engine for rank", sign=Sign.FOLLOW_ON, mark=Mark.STOPPED),
+    Signature("Usage: trtllm-serve "),
+    after("TRTGptModel computeContextLogits: ", r"(?P<keeps_prompt_logits>[01])"),
+    after("] gatherContextLogits: ", r"(?P<keeps_prompt_logits>[01])"),
+    Signature(", but failed to load config.json", r"Inferred model format .{0,40}, but failed", Sign.FOLLOW_ON),
     *_VERSIONS,
     *_STARTUP,
     *_SYMPTOMS,

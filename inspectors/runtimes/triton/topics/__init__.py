@@ -1,1 +1,1 @@
-"""Triton, topic by topic."""
+"""Triton's settings and log lines."""

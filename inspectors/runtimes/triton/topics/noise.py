@@ -8,6 +8,14 @@ _NO_PINNED = "Triton falls back to ordinary memory, which only slows copies to a
 
 TOPIC = Topic(
     signatures=(
+        harmless(
+            "pinned memory pool will not be available",
+            "Triton found no usable GPU, which matters only to models that need one.",
+            r"available: (?:CUDA driver version is insufficient|no CUDA-capable device)",
+        ),
+        harmless(
+            "failed to enable peer access for some device pairs", "Copies between those GPUs go through the host."
+        ),
         harmless("DCGM", _NO_GPU_METRICS, r"metrics\.cc:\d+\].*DCGM"),
         harmless("Cannot get CUDA device count", _NO_GPU_METRICS),
         harmless("CudaDriverHelper has not been initialized", "Triton prints this on any host without a GPU driver."),

@@ -2,6 +2,7 @@
 
 from inspectors.facts.fact import Standing
 from inspectors.facts.symptom import Sign
+from inspectors.facts.topics.engines import EngineKey
 from inspectors.runtimes.signature import Mark, Signature, after
 from inspectors.runtimes.topic import Topic
 
@@ -9,7 +10,14 @@ _CLOCK = r"(?:[IWE]\d{4} |\d{4}-\d\d-\d\dT)(?P<clock>\d\d:\d\d:\d\d(?:\.\d+)?)"
 _ERROR_PREFIX = r"(?:\bE\d{4} \d\d:\d\d:\d\d\.\d+|\d\d:\d\d:\d\dZ E) +\d+ [\w.]+:\d+\]"
 _OWN_REASON = r"(?:[A-Z][a-z ]{3,20}: (?!.*(?:has no loaded version|unable to create TensorRT))(?P<cause>[^|]*[^| ]))"
 
+
+def _image(name: str, key: EngineKey) -> Signature:
+    return Signature(name, rf"{name}(?P<{key.value}>\d\d\.\d\d)-py3(?!-sdk)", standing=Standing.ASSUMED, proves=False)
+
+
 _SIGNATURES = (
+    _image("nvidia/tensorrt:", EngineKey.BUILDER_IMAGE),
+    _image("/tritonserver:", EngineKey.PLAN_IMAGE),
     Signature("Triton", r"\bTriton (?:Inference )?[Ss]erver", proves=False),
     Signature("tritonserver", proves=False),
     Signature("-packages/tritonclient/", proves=False),

@@ -1,1 +1,1 @@
-"""vLLM, topic by topic."""
+"""vLLM's settings and log lines."""

@@ -2,6 +2,7 @@
 
 from inspectors.facts.keys import Key
 from inspectors.facts.symptom import Sign
+from inspectors.facts.topics.interconnect import LinkKey
 from inspectors.runtimes.signature import SIZE, VERSION, Mark, Signature, after, mentions
 from inspectors.runtimes.topic import Topic
 
@@ -23,8 +24,22 @@ def _banner(anchor: str, rest: str = "") -> Signature:
     return Signature(anchor, rf"{anchor}(?P<runtime_version>{VERSION}){rest}", mark=Mark.LAUNCHED, once=True)
 
 
+_CONNECTED = ("Starting to load model", "Loading model weights took", "Model loading took", "is assigned as DP rank")
 _SIGNATURES = (
     *mentions("vLLM", "vllm", packages=("vllm",)),
+    Signature("as WSL is detected", sets={Key.WSL: True}),
+    *(Signature(anchor, sets={LinkKey.CONNECTED: True}) for anchor in _CONNECTED),
+    Signature("vllm: error: "),
+    Signature("vllm serve: error: "),
+    after(
+        "can use total_gpu_memory (",
+        rf"(?P<logged_gpu_memory>{SIZE})\) x gpu_memory_utilization \((?P<fraction>[\d.]+)",
+    ),
+    after(
+        "results: total_gpu_memory=",
+        rf"(?P<logged_gpu_memory>{SIZE})(?:.{{0,300}}?utilization=(?P<fraction>[\d.]*\d))?",
+    ),
+    Signature("Error in inspecting model architecture", sign=Sign.FOLLOW_ON),
     _banner("vLLM API server version "),
     _banner("vLLM server version ", r", serving model (?P<model_path>\S+)"),
     _banner("▀▄▀ █  version "),

@@ -1,6 +1,0 @@
-"""TensorRT-LLM: the container."""
-
-from inspectors.runtimes.listening import LISTENING, SPELLINGS, listens_on
-from inspectors.runtimes.topic import Topic
-
-TOPIC = Topic(settings=LISTENING, spellings=SPELLINGS, derive=listens_on("localhost", 8000))
