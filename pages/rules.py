@@ -45,8 +45,10 @@ def results(found: SearchResult) -> None:
     show_findings(found.findings)
     show(*(tag("p", badge("ok", "harmless"), " ", line.details["why"]) for line in found.harmless))
     if found.rules:
-        opened = len(found.rules) <= MAX_OPEN
-        show(section(plural(len(found.rules), "matching rule")), *(entry(rule, opened) for rule in found.rules))
+        best, *others = found.rules
+        are_few = len(found.rules) <= MAX_OPEN
+        entries = [entry(best, opened=True), *(entry(rule, opened=are_few) for rule in others)]
+        show(section(plural(len(found.rules), "matching rule")), *entries)
     elif not found.harmless:
         show(tag("p", "No rule knows this text. Try its most unusual words, or give the whole log to Diagnosis."))
 

@@ -1,6 +1,7 @@
 import re
 import shutil
 import subprocess
+from functools import cache
 from string import Formatter
 from types import SimpleNamespace
 
@@ -34,9 +35,21 @@ def judge(example):
     return build_report(Inputs(), [example]) if isinstance(example, Server) else report_of(example)
 
 
+@cache
+def findings_of(rule, number):
+    """Several tests look at the same example, which is judged once."""
+    return judge(catalogue()[rule].examples[number].input).findings
+
+
+def own_findings(rule):
+    """By the number of the example that fires."""
+    numbers = [number for number, example in enumerate(rule.examples) if example.expect is not None]
+    return {n: [finding for finding in findings_of(rule.id, n) if finding.rule == rule.id] for n in numbers}
+
+
 def examples(firing):
     return [
-        pytest.param(rule.id, example, id=f"{rule.topic}/{rule.id}-{number}")
+        pytest.param(rule.id, number, example, id=f"{rule.topic}/{rule.id}-{number}")
         for rule in catalogue().values()
         for number, example in enumerate(rule.examples)
         if (example.expect is not None) == firing
@@ -51,22 +64,22 @@ def each_rule(rules):
     return pytest.mark.parametrize("rule", rules, ids=lambda rule: f"{rule.topic}/{rule.id}")
 
 
-@pytest.mark.parametrize(("rule", "example"), examples(firing=True))
-def test_fires(rule, example):
-    report = judge(example.input)
-    own = [finding for finding in report.findings if finding.rule == rule]
+@pytest.mark.parametrize(("rule", "number", "example"), examples(firing=True))
+def test_fires(rule, number, example):
+    findings = findings_of(rule, number)
+    own = [finding for finding in findings if finding.rule == rule]
     assert len(example.expect) > 5
-    assert any(shows(each, example) for each in own), [(each.rule, each.title) for each in report.findings]
+    assert any(shows(each, example) for each in own), [(each.rule, each.title) for each in findings]
     finding = next(each for each in own if shows(each, example))
     text = finding.title + finding.explanation + finding.fix
     assert finding.evidence
     assert len(text) < 1000
     assert not re.search(r"(?<![='`])\bNone\b", text)
-    assert rule == "unrecognised-error" or "unrecognised-error" not in rule_ids(report)
+    assert rule == "unrecognised-error" or "unrecognised-error" not in [each.rule for each in findings]
 
 
-@pytest.mark.parametrize(("rule", "example"), examples(firing=False))
-def test_stays_silent(rule, example):
+@pytest.mark.parametrize(("rule", "number", "example"), examples(firing=False))
+def test_stays_silent(rule, number, example):
     report = judge(example.input)
     assert report.deployments or report.machine or report.servers
     assert rule not in rule_ids(report)
@@ -84,9 +97,7 @@ def test_is_documented_and_has_both_kinds_of_example(rule):
 @each_rule([rule for rule in catalogue().values() if rule.cases])
 def test_a_yaml_rule_is_sound_and_each_of_its_cases_has_an_example(rule):
     check_rule_file(read_rule_file(path_of(rule)))
-    titles = [
-        finding.title for each in rule.firing_inputs for finding in judge(each).findings if finding.rule == rule.id
-    ]
+    titles = [finding.title for findings in own_findings(rule).values() for finding in findings]
     for title, *_ in rule.cases:
         fixed_words = ".*".join(re.escape(part[0]) for part in Formatter().parse(title))
         assert any(re.match(fixed_words, each) for each in titles), title
@@ -106,12 +117,13 @@ def test_every_patch_removes_its_finding_and_brings_no_new_error(rule, tmp_path)
     if not shutil.which("git"):
         pytest.skip("git applies the patch, and is not installed")
     cured, patches = 0, re.search(r"\bedits\b|subject\.(?:set|add)\(|\bpatch:", path_of(rule).read_text())
-    for number, example in enumerate(each for each in rule.firing_inputs if isinstance(each, str | dict)):
+    for number, (first, *_) in own_findings(rule).items():
+        example = rule.examples[number].input
+        if not first.patch or not isinstance(example, str | dict):
+            continue
         files = example if isinstance(example, dict) else {"in.txt": example}
         before = report_of(files=files)
         finding = next(finding for finding in before.findings if finding.rule == rule.id)
-        if not finding.patch:
-            continue
         patches = True
         folder = write(tmp_path / str(number), files)
         subprocess.run(["git", "apply"], input=finding.patch.encode(), cwd=folder, check=True)
