@@ -114,7 +114,7 @@ def queue(trend: pd.DataFrame) -> go.Figure:
 
 
 def rates(trend: pd.DataFrame) -> go.Figure:
-    figure = _over_time(trend, "requests a second")
+    figure = _over_time(trend, "requests per second")
     _line(figure, "Finished", OK, trend["request_rate"])
     _line(figure, "Failed", ERROR, trend["failure_rate"], "dash")
     _line(figure, "Preempted", WASTE, trend["preemption_rate"], "dot")
@@ -122,7 +122,7 @@ def rates(trend: pd.DataFrame) -> go.Figure:
 
 
 def tokens(trend: pd.DataFrame) -> go.Figure:
-    figure = _over_time(trend, "tokens a second")
+    figure = _over_time(trend, "tokens per second")
     _line(figure, "Generated", PROCESS[0], trend["generated_token_rate"])
     _line(figure, "Prompt", OVERHEAD, trend["prompt_token_rate"], "dash")
     return figure

@@ -78,16 +78,16 @@ def figures(model: LiveModel, load: Load) -> Iterator[tuple[str, str | None, str
         yield "KV cache used", usage, "no request yet" if model.unused else pool_size(model, load)
     running = None if load.running is None else f"{load.running:,} running"
     yield "Waiting", None if load.waiting is None else f"{load.waiting:,}", running
-    yield "Requests a second", rate(load.request_rate), rate(load.failure_rate, " failing")
+    yield "Requests per second", rate(load.request_rate), rate(load.failure_rate, " failing")
     if load.generated_token_rate is not None:
-        yield "Tokens a second", rate(load.generated_token_rate), rate(load.prompt_token_rate, " prompt tokens")
+        yield "Tokens per second", rate(load.generated_token_rate), rate(load.prompt_token_rate, " prompt tokens")
     if first := next((each for each in LATENCIES if "0.95" in load.percentiles.get(each, ())), None):
         median = load.percentiles[first].get("0.5")
         detail = None if median is None else f"median {format_seconds(median)}"
         yield f"{LATENCIES[first]}, p95", format_seconds(load.percentiles[first]["0.95"]), detail
     elif load.compute_time is not None:
         queued = None if load.queue_time is None else f"{format_seconds(load.queue_time)} queued"
-        yield "Mean time in the model", format_seconds(load.compute_time), queued
+        yield "Mean compute time", format_seconds(load.compute_time), queued
     if load.reuse_hit_rate is not None:
         yield "Prefix-cache hit rate", format_share(load.reuse_hit_rate), None
 
