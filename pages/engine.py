@@ -30,7 +30,9 @@ def cell(fact: Fact | None) -> Html | None:
 def setting(item: Row, quoted: dict[Evidence, Severity]) -> Html:
     """A setting that a finding quotes is marked with that finding's level."""
     level = next((quoted[fact.evidence] for fact in item.cells if fact and fact.evidence in quoted), None)
-    mark = badge(level, "see Diagnosis") if level else badge("warning", "differs") if item.differs else None
+    mark = badge("warning", "differs") if item.differs else None
+    if level:
+        mark = badge(level, "see Diagnosis")
     effect = tag("b", str(item.in_effect)) if item.in_effect in item.cells else cell(item.in_effect)
     cells = item.key.label, *map(cell, item.cells), tag("span", effect, " ", mark)
     return row(cells, "marked" if mark else "", ("", *_HEADINGS[1:]))

@@ -14,8 +14,8 @@ import pytest
 
 from inspectors.formats.moments import parse_moment
 from inspectors.live.history import History, default_path
-from inspectors.live.servers.reader import read_server
 from tests.helpers import call, write
+from tests.live.reading import read_server
 from tests.rigs import ROOT, nvml, stand_in
 from tests.rigs.servers import serve
 from tests.sources.test_containers import SPEC, STAND_IN, pod

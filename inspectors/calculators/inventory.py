@@ -106,14 +106,15 @@ def _layer(geometry: Geometry, widths: Widths, gated: bool, layer: Layer, mlp: i
         copied += latent.index_heads * (query_input * latent.index_size + hidden) + hidden * latent.index_size
     if has_experts and widths.expert_input != hidden:
         copied += 2 * hidden * widths.expert_input
+    experts = widths.experts if has_experts else 0
     return Parameters(
         attention=attention,
         recurrent=_recurrent(geometry.state, hidden) if geometry.state and layer.recurrent else 0,
         kv=kv,
         latent=copied,
         mlp=widths.matrices * hidden * mlp,
-        experts=has_experts * widths.experts * widths.matrices * widths.expert_input * widths.expert,
-        small=hidden * (2 + has_experts * widths.experts),
+        experts=experts * widths.matrices * widths.expert_input * widths.expert,
+        small=hidden * (2 + experts),
     )
 
 

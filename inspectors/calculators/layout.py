@@ -69,7 +69,8 @@ class Layout(NamedTuple):
 
 
 def first_stages_fuller(layers: int, pp: int) -> list[int]:
-    return [layers // pp + (stage < layers % pp) for stage in range(pp)]
+    each, extra = divmod(layers, pp)
+    return [each + 1 if stage < extra else each for stage in range(pp)]
 
 
 def plain_layout(facts: Facts, deal: Callable[[int, int], list[int]] = first_stages_fuller) -> Layout:

@@ -83,7 +83,7 @@ def _rank(job: Job, number: int, tokens: list[int] | None, weights: Weights | No
     if total := job.facts.count(Key.EXPERTS):
         each, extra = divmod(total, layout.ep)
         ep_rank = (dp_rank * stage_size + in_stage) // layout.expert_tp % layout.ep
-        experts, first_expert = each + (ep_rank < extra), ep_rank * each + min(ep_rank, extra)
+        experts, first_expert = each + 1 if ep_rank < extra else each, ep_rank * each + min(ep_rank, extra)
     return Rank(
         rank=number,
         tp_rank=number % layout.tp,

@@ -43,7 +43,7 @@ def owners_of_model(folder: list[Reading], instances: Instances) -> list[str]:
     place, called = PurePosixPath(folder[0].source).parent, _model_path(folder)
     paths = {name: _model_path(readings) for name, readings in instances.items()}
     scores = {
-        name: shared_tail(outside(path, instances[name]), place) + bool(path and path == called)
+        name: shared_tail(outside(path, instances[name]), place) + (1 if path and path == called else 0)
         for name, path in paths.items()
     }
     if best := max(scores.values()):

@@ -37,7 +37,7 @@ class LiveInterface:
     """The first that is there counts. `scale` gives seconds."""
     summaries: Mapping[Latency, Series] = field(default_factory=dict)
     awake: Series | None = None
-    """0 while it sleeps."""
+    """A series that is 0 while the server sleeps."""
     gauges_lag: float | None = 0.0
 
     model_label: str = "model_name"
@@ -67,7 +67,7 @@ class LiveInterface:
     metrics_path: str = "/metrics"
     health_path: str | None = None
     unhealthy: tuple[int, ...] = (500, 502, 503, 504)
-    """The statuses with which that path says so."""
+    """The statuses with which `health_path` says that the server is unhealthy."""
     details: Details | None = None
 
     @cached_property
@@ -87,7 +87,7 @@ class LiveInterface:
         return " ".join([*self.settings.values(), self.other_settings]).split()
 
     def pick_settings(self, given: Mapping[str, object]) -> dict[str, str]:
-        """Only those known by name: servers list their keys and passwords among the rest."""
+        """Keeps only the settings known by name, since servers list their keys and passwords among the rest."""
         flipped = {on: not given[off] for off, on in self.opposites.items() if isinstance(given.get(off), bool)}
         return {
             name: shorten(str(value), 300)

@@ -76,7 +76,7 @@ def _read_model(live: LiveInterface, key: tuple[str, str], samples: list[Sample]
 
 
 def _ranks(live: LiveInterface, samples: list[Sample]) -> dict[str, Values]:
-    """Empty where there is only one."""
+    """The samples of each data-parallel rank. Empty where there is only one rank."""
     groups: dict[str, list[Sample]] = {}
     label = live.rank_label or ""
     for sample in samples:

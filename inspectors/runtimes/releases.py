@@ -57,7 +57,7 @@ class Names:
         return range(below - 1, above + 1) if below and above < len(keys) else None
 
     def possible(self, version: str | None) -> set[str]:
-        """All that this version may have."""
+        """Every name that this version may have."""
         around = self._around(version) or range(len(self._releases))
         return {name for name, having in self._having.items() if not having.isdisjoint(around)}
 

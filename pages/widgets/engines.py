@@ -67,11 +67,8 @@ def engine_picker(report: Report) -> None:
         controls.choice("model", label, None, [model.name for model in known_models()], resets=controls.COMPARISON)
 
 
-def apply_what_ifs(
-    deployment: Deployment, engine: Engine, prefix: str = "", without: tuple[Key, ...] = ()
-) -> WhatIfEngine:
-    changes = {key: value for key, value in controls.changes(prefix).items() if key not in without}
-    runtime = controls.runtime(prefix)
+def apply_what_ifs(deployment: Deployment, engine: Engine, prefix: str = "") -> WhatIfEngine:
+    changes, runtime = controls.changes(prefix), controls.runtime(prefix)
     if not changes and not runtime:
         return WhatIfEngine(deployment, engine, False)
     try:

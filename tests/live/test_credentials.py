@@ -8,7 +8,7 @@ import trustme
 from inspectors.facts.errors import InputError
 from inspectors.live.servers.address import Address
 from inspectors.live.servers.credentials import headers_for
-from inspectors.live.servers.reader import read_server
+from tests.live.reading import read_server
 from tests.rigs.servers import serve
 
 KEY = "correct-horse"

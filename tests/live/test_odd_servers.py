@@ -11,7 +11,8 @@ import pytest
 
 import inspectors
 from inspectors.live.servers.address import Address
-from inspectors.live.servers.reader import ServerReader, read_server
+from inspectors.live.servers.reader import ServerReader
+from tests.live.reading import read_server
 from tests.rigs.replies import Figures, listing
 from tests.rigs.servers import cut_off, dripping, serve, silent
 

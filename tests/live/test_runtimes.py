@@ -11,8 +11,9 @@ from inspectors.facts.keys import Key
 from inspectors.facts.live.readings import EXPORTER, Latency, RankLoad
 from inspectors.live.servers import llm_servers, triton
 from inspectors.live.servers.address import Address
-from inspectors.live.servers.reader import ServerReader, read_server
+from inspectors.live.servers.reader import ServerReader
 from inspectors.runtimes.live_interface import live_interfaces
+from tests.live.reading import read_server
 from tests.rigs import ROOT
 from tests.rigs.replies import KINDS, SECRET, Card
 from tests.rigs.servers import serve, silent
@@ -282,7 +283,7 @@ def test_a_stalled_sglang_scheduler_is_not_asked_for_its_settings_at_every_poll(
 
 def test_grpc_is_imported_only_for_a_triton():
     code = (
-        "import sys; from inspectors.live.servers.reader import *\n"
+        "import sys; from inspectors.live.servers.address import Address; from tests.live.reading import read_server\n"
         "print(read_server(Address.parse(sys.argv[1]), 20).runtime, {'grpc', 'tritonclient'} & set(sys.modules))"
     )
     with serve("vllm") as mock:

@@ -12,9 +12,10 @@ from tritonclient.grpc import service_pb2
 import inspectors
 from inspectors.diagnosis.examples.common import engine
 from inspectors.live.servers.address import Address
-from inspectors.live.servers.reader import ServerReader, read_server
+from inspectors.live.servers.reader import ServerReader
 from tests.formats.test_pbtxt import LINES, accepted_by_us
 from tests.helpers import report_of, rule_ids, run_json, write
+from tests.live.reading import read_server
 from tests.rigs import free_port, triton
 
 

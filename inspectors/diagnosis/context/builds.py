@@ -16,7 +16,7 @@ def for_builds(subject: Subject) -> Subject:
 
 
 def pending_steps(subject: Subject) -> list[BuildStep]:
-    """Those that are yet to run. An engine that exists shows that its commands ran, if under another release."""
+    """The commands that are yet to run. An engine that exists shows that its commands have already run."""
     all_facts = (engine.facts for engine in subject.deployment.engines)
     was_built = any(facts.get(Key.LAYERS, Standing.BUILT) or Key.ENGINE_VERSION in facts for facts in all_facts)
     return [] if was_built or subject.started else subject.records(BuildStep)

@@ -79,7 +79,7 @@ class Setup:
         return cls(subject.deployment, subject.engine)
 
     def fact(self, key: AnyKey) -> Fact | None:
-        """Stated, or a default."""
+        """The fact, unless its value is unknown or only assumed from a name."""
         fact = self.facts.get(key)
         return fact if fact and fact.value is not None and fact.standing is not Standing.ASSUMED else None
 
@@ -134,7 +134,7 @@ class Setup:
 
     @property
     def adapters(self) -> list[Adapter]:
-        """Those that may be loaded."""
+        """The LoRA adapters that may be loaded."""
         return self.deployment.records_of(Adapter) if self.facts.flag(LoraKey.ON) else []
 
     def sizes_of(self, model: Item | None, key: Key, name: str) -> Iterator[Quoted]:

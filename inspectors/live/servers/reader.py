@@ -3,7 +3,6 @@
 import asyncio
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -104,15 +103,3 @@ class ServerReader:
         if self._triton:
             self._triton.close()
         self._triton = None
-
-
-def read_server(address: Address, timeout: float = DEFAULT_TIMEOUT) -> Server:
-    async def once() -> Server:
-        reader = ServerReader(address, timeout)
-        try:
-            return await reader.read()
-        finally:
-            await reader.close()
-
-    with ThreadPoolExecutor(1) as thread:  # the caller's thread may be running a loop, as in a notebook
-        return thread.submit(lambda: asyncio.run(once())).result()

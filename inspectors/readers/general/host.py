@@ -39,11 +39,11 @@ def _read(text: Text) -> Iterator[Reading]:
         yield reading
 
 
-def _derive(facts: Facts, settings: Settings) -> Iterator[Fact]:
+def _capability_and_image_cuda(facts: Facts, settings: Settings) -> Iterator[Fact]:
     if Key.CAPABILITY not in facts and (name := facts.get(Key.GPU_NAME)) and (capability := capability_of(str(name))):
         yield Fact(Key.CAPABILITY, capability, Standing.DERIVED, name.evidence)
     if (image := facts.get(ContainerKey.IMAGE)) and (tag := re.search(r"\bcu(?:da)?-?(1\d)\.?(\d)\b", str(image))):
         yield Fact(HostKey.IMAGE_CUDA, f"{tag[1]}.{tag[2]}", Standing.DERIVED, image.evidence)
 
 
-TOPIC = Topic(_DRIVER, derive=(_derive,), read_text=_read)
+TOPIC = Topic(_DRIVER, derive=(_capability_and_image_cuda,), read_text=_read)

@@ -111,7 +111,8 @@ def _read_pretrained(document: JsonDocument, section: tuple[str, ...], reading: 
             document, (*section, "moe"), {Key.EXPERTS: "num_experts", Key.ACTIVE_EXPERTS: "top_k"}, standing
         )
         reading.add_json(document, section, {Key.EXPERT_SIZE: "moe_intermediate_size intermediate_size"}, standing)
-        reading.add(Key.MLP_BY_LAYER, [0] * (reading.count(Key.LAYERS) or 0), standing, document.quote(*section, "moe"))
+        layers = reading.count(Key.LAYERS) or 0
+        reading.add(Key.MLP_BY_LAYER, [0] * layers, standing, document.quote(*section, "moe"))
         if isinstance(size := document.get(*section, "mapping", "moe_ep_size"), int) and size > 1:
             reading.add_json(document, (*section, "mapping"), {Key.EP: "moe_ep_size"}, standing)
     if reading.has(Key.LATENT_RANK):

@@ -50,7 +50,8 @@ class OnePool(Paging):
 
     def __init__(self, job: Job, token: Rounded) -> None:
         facts, self._token, self._release = job.facts, token, behaves_as(job.facts)
-        self._token_bytes = [token.value] * (facts.count(Key.PP) or 1)
+        stages = facts.count(Key.PP) or 1
+        self._token_bytes = [token.value] * stages
         self._token_split, self._first_steps = 1, []
         with suppress(Unsizable):
             if max(sizes := stage_bytes(job)) == token.value:

@@ -62,7 +62,7 @@ def built_overheads(subject: Subject) -> str:
 
 
 def patch(subject: Subject, key: AnyKey, value: object) -> Edit | None:
-    """None where the change needs a new engine."""
+    """The edit that sets this value, or None where the change needs a new engine."""
     return None if value is None or (key in _BUILT_IN and is_built(subject)) else subject.set(key, value)
 
 

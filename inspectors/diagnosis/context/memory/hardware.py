@@ -115,13 +115,13 @@ def busiest(subject: Subject) -> ListedGpu | None:
 
 
 def holders(subject: Subject, gpu: ListedGpu | None) -> list[ListedProcess]:
-    """Largest first."""
+    """The processes that hold memory on the GPU, largest first."""
     own = [each for each in subject.records(ListedProcess) if gpu and each.gpu == gpu.number and each.used_bytes]
     return sorted(own, key=lambda process: -(process.used_bytes or 0))
 
 
 def held_by_other_programs(subject: Subject, gpu: ListedGpu | None) -> int:
-    """By processes whose names show that they are no model server of these runtimes."""
+    """The bytes held by processes whose names show that they are not a model server."""
     return sum(each.used_bytes or 0 for each in holders(subject, gpu) if not _MAY_BE_A_SERVER.search(each.name))
 
 
@@ -183,7 +183,7 @@ def layout_is_known(subject: Subject) -> bool:
 
 
 def estimate(subject: Subject) -> Sized | None:
-    """For an otherwise empty GPU, since what a listing shows in use may be this very server."""
+    """The KV budget on an otherwise empty GPU, since what a listing shows in use may be this very server."""
     gpu, engine = gpu_memory(subject), subject.engine
     if not (gpu and engine) or is_settled(subject):
         return None

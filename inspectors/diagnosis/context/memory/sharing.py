@@ -67,7 +67,7 @@ def _address(deployment: Deployment) -> object:
 
 
 def neighbours(subject: Subject) -> list[Neighbour]:
-    """Only those that one file starts: two files may be for two machines."""
+    """The other servers on its GPUs. Only those in the same file count, since two files may be for two machines."""
     own, line, found = _gpus(subject.deployment, subject.facts), launch_line(subject), []
     for peer in subject.deployment.peers:
         other = Subject(peer, peer.engines[0]) if len(peer.engines) == 1 else None
@@ -117,7 +117,7 @@ class Refusal(NamedTuple):
 
 
 def refusal(subject: Subject) -> Refusal | None:
-    """Of the fullest GPU."""
+    """The figures with which the server refused its fraction, on the GPU that had least free."""
     found = []
     for details in (symptom.details for symptom in subject.symptoms(SHARE_NOT_FREE)):
         with suppress(KeyError, ValueError):

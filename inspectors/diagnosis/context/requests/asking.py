@@ -18,7 +18,7 @@ _CHAT_NAME = r"(?i)instruct|chat|[-_]it\b"
 
 
 def requests(subject: Subject) -> list[Request]:
-    """With several servers, nothing says which one a request is for."""
+    """Empty when there are several servers, since nothing says which one a request is for."""
     return [] if subject.deployment.peers or subject.deployment.engines[1:] else subject.records(Request)
 
 
@@ -32,7 +32,7 @@ def call_of(subject: Subject, request: Request) -> Call | None:
 
 
 def openai_requests(subject: Subject) -> list[Request]:
-    """Those that the runtime's own OpenAI server answers."""
+    """The requests that the runtime's own OpenAI server answers."""
     own = (request for request in requests(subject) if request.api in (Api.CHAT, Api.COMPLETION))
     return [] if subject.deployment.host else list(own)
 
@@ -49,7 +49,7 @@ def batch_size_setting(subject: Subject) -> Setting | None:
 
 
 def tokenizers(subject: Subject) -> list[Tokenizer]:
-    """The fullest first. Those of several models cannot be told apart."""
+    """The most complete comes first. Empty when they are of several models, which cannot be told apart."""
     found = subject.records(Tokenizer)
     if len({each.end.value for each in found if each.end and each.ids}) > 1:
         return []
@@ -87,7 +87,7 @@ def is_named_for_chat(subject: Subject) -> bool:
 
 
 def min_prompt_tokens(request: Request) -> int:
-    """No usual tokenizer joins two words, and few put more than three Chinese characters in a token."""
+    """A lower bound. No usual tokenizer joins two words, and few put more than three Chinese characters in a token."""
     if told := request.field("prompt_tokens"):
         return told.whole or 0
     if (ids := request.field("prompt input_ids")) and isinstance(ids.value, list):

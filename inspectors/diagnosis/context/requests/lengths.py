@@ -26,7 +26,7 @@ def has_built_limits(subject: Subject) -> bool:
 
 
 def served_length(subject: Subject) -> int | None:
-    """Only when an input gives it, or gives the config that it follows from."""
+    """The max sequence length, but only when an input gives it, or gives the config that it follows from."""
     facts = subject.facts
     fact = facts.get(Key.MAX_SEQ_LEN)
     return facts.count(Key.MAX_SEQ_LEN) if fact and (fact.standing.stated or facts.stated(Key.CONTEXT)) else None
