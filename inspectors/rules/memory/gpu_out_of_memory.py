@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from inspectors.diagnosis.context.failures import not_survived
-from inspectors.diagnosis.context.memory.advice import media_limits
+from inspectors.diagnosis.context.memory.advice import media_limits, smaller_pool
 from inspectors.diagnosis.context.memory.allocation import Allocation, allocation
 from inspectors.diagnosis.context.memory.budget import (
     SHARE_OF_WHOLE_GPU,
@@ -35,7 +35,6 @@ from inspectors.diagnosis.context.memory.hardware import (
 )
 from inspectors.diagnosis.context.memory.logits import kept_logits
 from inspectors.diagnosis.context.memory.weights import ROOMY, ways_to_fit, weights_per_gpu
-from inspectors.diagnosis.edits import Edit, remove
 from inspectors.diagnosis.examples.common import pool_log, triton_log, trt_log
 from inspectors.diagnosis.examples.memory import frames, sglang_log, torch_failure, vllm_log
 from inspectors.diagnosis.folding import same_failure
@@ -429,7 +428,7 @@ def _for_pool(failure: Failure) -> Problem:
     if has_fixed_pool(failure.subject):
         return _for_fixed_pool(failure)
     subject = failure.subject
-    smaller, edit = _smaller_pool(subject, failure.capacity, failure.allocation.tried)
+    smaller, edit = smaller_pool(subject, failure.capacity, failure.allocation.tried)
     return error(
         title=f"{RAN_OUT} after the KV cache was sized",
         explanation="The weights fit. The KV cache, with the buffers and the warm-up that follow it, takes more than "
@@ -443,7 +442,7 @@ def _for_pool(failure: Failure) -> Problem:
 
 def _for_graphs(failure: Failure) -> Problem:
     subject = failure.subject
-    smaller, edit = _smaller_pool(subject, failure.capacity, failure.allocation.tried)
+    smaller, edit = smaller_pool(subject, failure.capacity, failure.allocation.tried)
     key = MemoryKey.GRAPH_BATCH if subject.can_spell(MemoryKey.GRAPH_BATCH) else Key.MAX_BATCH_SIZE
     fix = f"{upper_first(smaller)}, or lower {with_value(subject, key)} to capture fewer."
     if subject.can_spell(Key.EAGER):
@@ -466,7 +465,7 @@ def _for_sampler(failure: Failure) -> Problem:
         batch = subject.facts.count(Key.MAX_BATCH_SIZE)
     fewer = max(batch // 4, 1) if batch and batch > 1 else None
     target = f" to {fewer}" if fewer else ""
-    smaller = _smaller_pool(failure.subject, failure.capacity, failure.allocation.tried)[0]
+    smaller = smaller_pool(failure.subject, failure.capacity, failure.allocation.tried)[0]
     return error(
         title=f"{RAN_OUT} warming up the sampler for {f'{batch:,} sequences' if batch else 'a full batch'}",
         explanation="Sampling takes several copies of the logits for every sequence, up to the max batch size.",
@@ -479,7 +478,7 @@ def _for_sampler(failure: Failure) -> Problem:
 
 def _while_serving(failure: Failure) -> Problem:
     subject, facts = failure.subject, failure.subject.facts
-    smaller, edit = _smaller_pool(subject, failure.capacity, failure.allocation.tried)
+    smaller, edit = smaller_pool(subject, failure.capacity, failure.allocation.tried)
     fraction, batch = facts.stated(Key.FRACTION), with_value(subject, Key.MAX_BATCH_SIZE)
     step = with_value(subject, Key.MAX_BATCHED_TOKENS if subject.can_spell(Key.MAX_BATCHED_TOKENS) else Key.MAX_SEQ_LEN)
     if logits := kept_logits(subject):
@@ -520,7 +519,7 @@ def _while_serving(failure: Failure) -> Problem:
 
 
 def _while_waking(failure: Failure) -> Problem:
-    smaller, edit = _smaller_pool(failure.subject, failure.capacity, failure.allocation.tried)
+    smaller, edit = smaller_pool(failure.subject, failure.capacity, failure.allocation.tried)
     return error(
         title=f"{RAN_OUT} while the engine woke from sleep",
         explanation="A waking engine takes back the memory of its weights and KV cache. Another user of the GPU, "
@@ -538,7 +537,7 @@ def _in_an_unknown_phase(failure: Failure) -> Problem:
         return _for_weights(failure)
     if has_fixed_pool(subject):
         return _for_fixed_pool(failure)
-    smaller, edit = _smaller_pool(failure.subject, failure.capacity, failure.allocation.tried)
+    smaller, edit = smaller_pool(failure.subject, failure.capacity, failure.allocation.tried)
     limits = f"{with_value(subject, Key.MAX_BATCH_SIZE)} or {with_value(subject, Key.MAX_SEQ_LEN)}"
     shrink = f"rebuild with a lower {limits}" if is_built(subject) else f"lower {limits}"
     if load and failure.capacity:
@@ -575,23 +574,3 @@ _BY_PHASE: dict[Message | None, Callable[[Failure], Problem]] = {
     phases.DEVICE: _for_device,
     phases.SERVING: _while_serving,
 }
-
-
-def _smaller_pool(subject: Subject, capacity: int | None, tried: int | None) -> tuple[str, Edit | None]:
-    """A clause that says how to shrink the KV cache after an allocation of `tried` bytes failed, and its patch."""
-    facts = subject.facts
-    for key in (Key.FORCED_BYTES, Key.FORCED_BLOCKS):
-        if forced := facts.stated(key):
-            return f"lower or remove {with_value(subject, key)}, which is not checked against memory", remove(forced)
-    if has_fixed_pool(subject):
-        return f"rebuild with a lower {with_value(subject, Key.MAX_SEQ_LEN)}", None
-    fraction = facts.number(Key.FRACTION)
-    if not fraction or not (facts.stated(Key.FRACTION) or (facts.version and Key.SETTINGS_FILE in facts)):
-        return f"lower {subject.spell(Key.FRACTION)} by about 0.1", None
-    step = max(0.05, ((tried or 0) + GIB) / capacity if capacity else 0.1)
-    lower = min(hundredths(fraction - (step if covers_weights(subject) else max(step, 0.2))), 0.9)
-    load = weights_per_gpu(subject) if covers_weights(subject) else None
-    floor = load.bytes / capacity + 0.04 if load and capacity else 0.1
-    if lower < floor:
-        return f"lower {with_value(subject, Key.FRACTION)} a little, as far as the weights allow", None
-    return f"lower {subject.spell(Key.FRACTION)} from {fraction:g} to {lower:g}", patch(subject, Key.FRACTION, lower)

@@ -2,14 +2,20 @@
 
 from inspectors.diagnosis.context.memory.budget import (
     MAX_FRACTION,
+    covers_weights,
+    has_fixed_pool,
+    hundredths,
     is_built,
+    patch,
     with_value,
 )
+from inspectors.diagnosis.context.memory.weights import weights_per_gpu
+from inspectors.diagnosis.edits import Edit, remove
 from inspectors.diagnosis.rule import Subject
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.requests import RequestKey
-from inspectors.facts.units import listed
+from inspectors.facts.units import GIB, listed
 
 
 def pool_size(subject: Subject) -> str:
@@ -50,3 +56,23 @@ def fp8_cache(subject: Subject) -> str | None:
 def media_limits(subject: Subject) -> str:
     limit = f" with {subject.spell(RequestKey.MEDIA_LIMIT)}" if subject.can_spell(RequestKey.MEDIA_LIMIT) else ""
     return f"allow fewer images and videos in a prompt{limit}, and cap their resolution (max_pixels)"
+
+
+def smaller_pool(subject: Subject, capacity: int | None, tried: int | None) -> tuple[str, Edit | None]:
+    """A clause that says how to shrink the KV cache after an allocation of `tried` bytes failed, and its patch."""
+    facts = subject.facts
+    for key in (Key.FORCED_BYTES, Key.FORCED_BLOCKS):
+        if forced := facts.stated(key):
+            return f"lower or remove {with_value(subject, key)}, which is not checked against memory", remove(forced)
+    if has_fixed_pool(subject):
+        return f"rebuild with a lower {with_value(subject, Key.MAX_SEQ_LEN)}", None
+    fraction = facts.number(Key.FRACTION)
+    if not fraction or not (facts.stated(Key.FRACTION) or (facts.version and Key.SETTINGS_FILE in facts)):
+        return f"lower {subject.spell(Key.FRACTION)} by about 0.1", None
+    step = max(0.05, ((tried or 0) + GIB) / capacity if capacity else 0.1)
+    lower = min(hundredths(fraction - (step if covers_weights(subject) else max(step, 0.2))), 0.9)
+    load = weights_per_gpu(subject) if covers_weights(subject) else None
+    floor = load.bytes / capacity + 0.04 if load and capacity else 0.1
+    if lower < floor:
+        return f"lower {with_value(subject, Key.FRACTION)} a little, as far as the weights allow", None
+    return f"lower {subject.spell(Key.FRACTION)} from {fraction:g} to {lower:g}", patch(subject, Key.FRACTION, lower)
