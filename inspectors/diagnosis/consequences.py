@@ -81,6 +81,8 @@ def _consequences_of(cause: Raised, left: Sequence[Symptom], symptoms: Sequence[
     for line in lines:
         if line not in after:
             after.update(lines_from(line, symptoms))
+    # Each rank prints the same errors, and a long traceback can stand between one rank's and the next one's.
+    said = {_words(each) for each in (*lines, *after) if each.sign is Sign.ERROR and each.logged}
 
     def follows(symptom: Symptom) -> bool:
         if symptom.sign is not Sign.ERROR:
@@ -88,9 +90,14 @@ def _consequences_of(cause: Raised, left: Sequence[Symptom], symptoms: Sequence[
         if models and (model := symptom.details.get("model")):
             return model in models
         is_reason = any(reason and reason in symptom.evidence.text for reason in reasons)
-        return is_reason or symptom in after or symptom in headings
+        return is_reason or symptom in after or symptom in headings or _words(symptom) in said
 
     return list(filter(follows, left))
+
+
+def _words(symptom: Symptom) -> tuple[str, str]:
+    """The log, and what the line says after its time and rank."""
+    return symptom.evidence.source, symptom.details.get("message") or symptom.evidence.text
 
 
 def _says_nothing(symptom: Symptom) -> bool:
@@ -103,17 +110,13 @@ def demote_refused_requests(raised: Sequence[Raised], symptoms: Sequence[Symptom
     refusals = [item for item in raised if item.problem.fails_at is Stage.REQUEST and item.logged]
     of_requests = {symptom for item in refusals for symptom in (*item.logged, *item.folded)}
     others = [symptom for symptom in symptoms if symptom.logged and symptom not in of_requests]
-    for item in refusals:
-        if item.is_error and any(_is_later_failure(other, item.logged[-1], symptoms) for other in others):
+    explained = {symptom for item in raised if item.is_error for symptom in item.logged}
+    for item in (each for each in refusals if each.is_error):
+        own = set(same_failure(item.logged[-1], symptoms))
+        later = [other for other in others if item.logged[-1].evidence.is_above(other.evidence)]
+        is_unknown_failure = any(other.sign is Sign.ERROR and other not in own for other in later)
+        if is_unknown_failure or any(other in explained or names_a_cause(other) for other in later):
             item.problem = item.problem._replace(severity=WARNING)
-
-
-def _is_later_failure(other: Symptom, refusal: Symptom, symptoms: Sequence[Symptom]) -> bool:
-    if not refusal.evidence.is_above(other.evidence):
-        return False
-    if other.sign is Sign.ERROR:
-        return other not in same_failure(refusal, symptoms)
-    return names_a_cause(other)
 
 
 def _certainty_rank(item: Raised) -> int:

@@ -2,11 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 
+from inspectors.diagnosis.messages import Message
+from inspectors.diagnosis.symptoms.tracebacks import CHAINED_EXCEPTION
 from inspectors.facts.symptom import MAX_GAP, Sign, Symptom
 
+MAX_TRACEBACK_LINES = 1000
+"""How far below Python's line between two chained exceptions the second one may stand."""
 
-def names_a_cause(symptom: Symptom) -> bool:
-    """Whether it is a logged failure that says more than that something failed."""
+
+def names_a_cause(symptom: Symptom, of_a_request: bool = False) -> bool:
+    """Whether it is a logged failure that says more than that something failed.
+
+    A refused request explains no failure of the server itself, so it counts only as the cause `of_a_request`.
+    """
+    if isinstance(symptom.message, Message) and symptom.message.refuses_request and not of_a_request:
+        return False
     is_vague = symptom.sign in (Sign.ERROR, Sign.FOLLOW_ON)
     return symptom.logged and symptom.sign.fails and not is_vague and not symptom.survived
 
@@ -35,13 +45,14 @@ def errors_before(line: Symptom, symptoms: Sequence[Symptom]) -> list[Symptom]:
 
 
 def _linked(start: Symptom, outwards: Iterable[Symptom]) -> list[Symptom]:
-    linked, last_error = [], start
+    linked, last_link = [], start
     for symptom in outwards:
-        if abs(_number(symptom) - _number(last_error)) > MAX_GAP:
+        upper, lower = sorted((last_link, symptom), key=_number)
+        if _number(lower) - _number(upper) > (MAX_TRACEBACK_LINES if upper.sign is CHAINED_EXCEPTION else MAX_GAP):
             break
         linked.append(symptom)
-        if symptom.sign.fails:
-            last_error = symptom
+        if symptom.sign.fails or symptom.sign is CHAINED_EXCEPTION:
+            last_link = symptom
     return linked
 
 

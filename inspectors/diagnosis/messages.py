@@ -90,6 +90,8 @@ class Message:
     - `fails` is False for a warning, or for a line that only tells how far the server had got.
     - `certainty` is how surely a line that confirms a prediction has this cause.
     - `last_resort` is for words that other faults bring too. They count as an unknown error, so any other cause wins.
+    - `refuses_request` is for a line that explains no failure of the server itself. A rule that fails at a request sets
+      it on all its messages.
     - `sign` makes the line count as that shared symptom as well.
     """
 
@@ -100,6 +102,7 @@ class Message:
         fails: bool = True,
         certainty: Certainty = Certainty.CERTAIN,
         last_resort: bool = False,
+        refuses_request: bool = False,
         sign: AnySign | None = None,
     ) -> None:
         self.wordings: Sequence[Wording] = [Wording(each) if isinstance(each, str) else each for each in wordings]
@@ -107,6 +110,7 @@ class Message:
         self.fails = fails
         self.certainty = certainty
         self.last_resort = last_resort
+        self.refuses_request = refuses_request
         self.sign: AnySign | Message = Sign.ERROR if last_resort else sign or self
 
     def __repr__(self) -> str:

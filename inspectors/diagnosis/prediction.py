@@ -7,9 +7,12 @@ from inspectors.diagnosis.folding import names_a_cause
 from inspectors.diagnosis.messages import Message
 from inspectors.diagnosis.problem import ERROR, WARNING, Problem, Stage
 from inspectors.diagnosis.subject import Subject
+from inspectors.facts.fact import Fact, Standing
+from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin, Setting
 from inspectors.facts.symptom import Symptom
 from inspectors.facts.versions import Span
+from inspectors.runtimes import get_runtime
 
 Check = Callable[[Subject], Iterable[Problem]]
 EVERY_RELEASE = Span()
@@ -41,7 +44,8 @@ class Prediction:
 
     def _confirmed(self, engines: list[Subject], lines: list[Symptom]) -> Iterator[Problem]:
         message = next(each for each in self.confirmed_by if each is lines[0].message or each is lines[0].sign)
-        if message.last_resort and any(map(names_a_cause, engines[0].deployment.symptoms)):
+        symptoms = engines[0].deployment.symptoms
+        if message.last_resort and any(names_a_cause(each, message.refuses_request) for each in symptoms):
             return
         problems = [problem for engine in engines for problem in self.check(engine._replace(confirmed=lines))]
         if not problems:
@@ -62,7 +66,25 @@ class Prediction:
 
     def _is_refuted(self, engine: Subject, problem: Problem) -> bool:
         of_a_request = any(isinstance(item, Setting) and item.origin is Origin.REQUEST for item in problem.evidence)
-        return engine.started and problem.severity is ERROR and self.fails_at is Stage.START and not of_a_request
+        stops_the_start = problem.severity is ERROR and self.fails_at is Stage.START and not of_a_request
+        return engine.started and stops_the_start and not any(_is_newer(item, engine) for item in problem.evidence)
+
+
+def _is_newer(item: object, engine: Subject) -> bool:
+    """Whether it is a number among the launch's flags that the log's own list of arguments does not have.
+
+    The launch was then edited after the start that the log shows, so that start says nothing about it.
+    """
+    if not isinstance(item, Fact) or item.standing is not Standing.CONFIGURED or not isinstance(item.key, Key):
+        return False
+    if type(item.value) is not int or not (item.name or "").startswith("-") or not engine.settings.of(Origin.LOGGED):
+        return False
+    flags = f"{item.name} {get_runtime(engine.deployment.runtime).spellings.get(item.key, '')}"
+    names = " ".join(flag.lstrip("-").replace("-", "_") for flag in flags.split())
+    if printed := engine.settings.all(names, Origin.LOGGED):
+        return all(setting.whole != item.value for setting in printed)
+    default = engine.facts.get(item.key, Standing.DEFAULT)  # vLLM leaves defaults out of its list
+    return not default or default.value != item.value
 
 
 def _are_one(predicted: Problem, confirmed: Problem) -> bool:

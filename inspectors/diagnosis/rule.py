@@ -133,6 +133,9 @@ def rule(
         *_, topic, name = module.__name__.replace("_", "-").split(".")
         summary, *paragraphs = (" ".join(each.split()) for each in (module.__doc__ or "").split("\n\n"))
         messages = list(dict.fromkeys([*messages_of(module), *confirmed_by]))
+        if fails_at is Stage.REQUEST:
+            for message in messages:
+                message.refuses_request = True
         own_scope = scope
         if confirmed_by or versions != EVERY_RELEASE or (fails_at and scope is Scope.ENGINE):
             own_scope, check = Scope.DEPLOYMENT, Prediction(check, confirmed_by, versions, fails_at or Stage.START)

@@ -11,7 +11,7 @@ from inspectors.diagnosis.context.tracebacks import earlier_errors, other_lines_
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.messages import Message
 from inspectors.diagnosis.prediction import EVERY_RELEASE, Check, Prediction
-from inspectors.diagnosis.problem import ERROR, LIKELY, POSSIBLE, Problem
+from inspectors.diagnosis.problem import ERROR, LIKELY, POSSIBLE, Problem, Stage
 from inspectors.diagnosis.rule import CaseText, Example, Rule, Scope, only_for
 from inspectors.diagnosis.subject import Subject
 from inspectors.diagnosis.yaml_rules import GPU_FIELD, RUNTIME_FIELD, SPELLING_PREFIX, Case, RuleFile
@@ -27,10 +27,7 @@ Found = Mapping[str, Item | None]
 
 
 def yaml_rule(name: str, topic: str, written: RuleFile) -> Rule:
-    messages = [
-        Message(*case.wordings, fails=case.severity is ERROR, certainty=case.certainty, last_resort=case.last_resort)
-        for case in written.cases
-    ]
+    messages = [_message_of(case) for case in written.cases]
     checks = [_check_of(case, message) for case, message in zip(written.cases, messages, strict=True)]
     return Rule(
         id=name,
@@ -44,6 +41,16 @@ def yaml_rule(name: str, topic: str, written: RuleFile) -> Rule:
         messages=messages,
         supersedes=written.supersedes,
         cases=[CaseText(case.title, case.explanation, case.fix) for case in written.cases],
+    )
+
+
+def _message_of(case: Case) -> Message:
+    return Message(
+        *case.wordings,
+        fails=case.severity is ERROR,
+        certainty=case.certainty,
+        last_resort=case.last_resort,
+        refuses_request=case.fails_at is Stage.REQUEST,
     )
 
 

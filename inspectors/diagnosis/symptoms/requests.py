@@ -20,6 +20,7 @@ PROMPT_IGNORED = Message(
     ),
     runtime="vllm",
     fails=False,
+    refuses_request=True,
 )
 PROMPT_ABOVE_CONTEXT = Message(
     Wording(
@@ -78,6 +79,7 @@ PROMPT_ABOVE_CONTEXT = Message(
         pattern=r"prompt length (?P<prompt>\d+) exceeds the max_model_len (?P<limit>\d+)",
         runtime="vllm",
     ),
+    refuses_request=True,
 )
 OUTPUT_ABOVE_CONTEXT = Message(
     Wording(
@@ -143,6 +145,7 @@ OUTPUT_ABOVE_CONTEXT = Message(
         pattern=r"tokens=(?P<output>\d+) ?cannot be greater than max_model_len=(?:max_total_tokens=)?(?P<limit>\d+)",
         runtime="vllm",
     ),
+    refuses_request=True,
 )
 FIELD_MISSING = Message(
     Wording(

@@ -39,6 +39,7 @@ UNKNOWN_MODEL = Message(
         runtime="fastdeploy",
     ),
     Wording("The model `", then="(?P<asked>[^`{]{0,300})` does not exist", runtime="vllm"),
+    refuses_request=True,
 )
 CHECKS_MODEL_NAME = {"vllm": Span()}
 

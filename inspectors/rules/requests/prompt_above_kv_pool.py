@@ -13,7 +13,9 @@ from inspectors.diagnosis.symptoms.requests import PROMPT_IGNORED
 from inspectors.facts.keys import Key
 
 PROMPT_ABOVE_POOL = Message(
-    "Input length ({prompt} tokens) exceeds the maximum allowed length ({limit}", runtime="sglang"
+    "Input length ({prompt} tokens) exceeds the maximum allowed length ({limit}",
+    runtime="sglang",
+    refuses_request=True,
 )
 
 RESERVED_TOKENS = 6
