@@ -56,6 +56,11 @@ class Subject(NamedTuple):
         """Whether its last run is known to have come up."""
         return self.deployment.outcome is Outcome.STARTED
 
+    @property
+    def is_calculation(self) -> bool:
+        """Whether it is the question of `kv` or `shard`, and not something that was read from a source."""
+        return not self.deployment.kinds
+
     def with_only_engine(self) -> Subject:
         """For a rule on a deployment, which runs also where no runtime is known, and so no engine."""
         engines = self.deployment.engines
@@ -108,7 +113,7 @@ class Subject(NamedTuple):
             name := get_runtime(host).spellings.get(key) or get_runtime(runtime).spellings.get(key)
         ):
             return name
-        topics = topics_for(runtime, host) if self.deployment.kinds else ()
+        topics = () if self.is_calculation else topics_for(runtime, host)
         return next((topic.spellings[key] for topic in reversed(topics) if key in topic.spellings), None)
 
     def can_spell(self, key: AnyKey) -> bool:

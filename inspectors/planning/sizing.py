@@ -18,15 +18,12 @@ from inspectors.planning.setting_advice import advise_question
 
 TOPICS = ("kv_cache", "memory", "parallelism", "versions")
 """The topics whose rules judge a calculation."""
-_ONLY_FOR_A_LAUNCH = ("fraction-leaves-no-headroom", "too-few-decode-blocks", "weights-exceed-gpu")
-"""These repeat what the arithmetic shows, or advise on load, which a calculation does not have."""
 _OF_ONE_RUNTIME = ("runtime_version", "backend", "set")
 _MEMORY = ("gpu", "gpu_memory", "free_memory", "kv_memory")
 
 
 def findings_of(deployment: Deployment) -> list[Finding]:
-    findings = Diagnosis(TOPICS).findings([deployment])
-    return [finding for finding in findings if finding.rule not in _ONLY_FOR_A_LAUNCH]
+    return Diagnosis(TOPICS).findings([deployment])
 
 
 def size_kv(question: Question) -> tuple[Deployment, KvBudget]:

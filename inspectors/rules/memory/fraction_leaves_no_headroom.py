@@ -58,6 +58,8 @@ _VLLM = "vllm serve org/model --gpu-memory-utilization "
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
+    if subject.is_calculation:  # it has no load to leave room for
+        return
     facts, name, seen = subject.facts, subject.spell(Key.FRACTION), subject.symptoms(SHARE_NOT_FREE)
     fraction, share = facts.stated(Key.FRACTION), facts.number(Key.FRACTION)
     if (figures := refusal(subject)) and not figures.held_by_others:

@@ -29,6 +29,8 @@ _LAUNCH = (
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
+    if subject.is_calculation:  # it has no load to advise on
+        return
     facts, pool = subject.facts, subject.facts.stated(Key.POOL_BLOCKS) or subject.facts.stated(Key.FORCED_BLOCKS)
     ratio, batch, block = facts.number(Key.PREFILL_RATIO), facts.count(Key.MAX_BATCH_SIZE), facts.count(Key.BLOCK_SIZE)
     old = not facts.flag(Key.V1) if facts.stated(Key.V1) else subject.has(RESERVES_DECODE_BLOCKS)

@@ -36,6 +36,8 @@ _LAUNCH = "vllm serve Qwen/Qwen3-32B --max-model-len 4096"
     ],
 )
 def check(subject: Subject) -> Iterator[Problem]:
+    if subject.is_calculation:  # its arithmetic shows this already
+        return
     facts, gpu, load = subject.facts, gpu_memory(subject), weights_per_gpu(subject)
     if not (gpu and load and isinstance(gpu.value, int)) or is_settled(subject) or Key.ENGINE_BYTES in facts:
         return
