@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from inspectors.diagnosis.folding import errors_before, lines_from, names_a_cause, same_failure
+from inspectors.diagnosis.folding import errors_before, lines_after_repeats, lines_from, names_a_cause, same_failure
 from inspectors.diagnosis.problem import WARNING, Stage
 from inspectors.diagnosis.raised import Raised
 from inspectors.facts.deployment import Deployment
@@ -83,6 +83,9 @@ def _consequences_of(cause: Raised, left: Sequence[Symptom], symptoms: Sequence[
             after.update(lines_from(line, symptoms))
     # Each rank prints the same errors, and a long traceback can stand between one rank's and the next one's.
     said = {_words(each) for each in (*lines, *after) if each.sign is Sign.ERROR and each.logged}
+
+    for line in lines:
+        after.update(lines_after_repeats(line, symptoms))
 
     def follows(symptom: Symptom) -> bool:
         if symptom.sign is not Sign.ERROR:

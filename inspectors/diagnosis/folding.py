@@ -1,6 +1,7 @@
 """Decides which log lines belong to one failure."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from inspectors.diagnosis.messages import Message
 from inspectors.diagnosis.symptoms.tracebacks import CHAINED_EXCEPTION
@@ -36,6 +37,14 @@ def lines_from(line: Symptom, symptoms: Sequence[Symptom]) -> list[Symptom]:
     """`line`, and the rest of its failure."""
     failure = same_failure(line, symptoms)
     return failure[failure.index(line) :]
+
+
+def lines_after_repeats(line: Symptom, symptoms: Sequence[Symptom]) -> list[Symptom]:
+    """The rest of the failure after the last of `line`'s repeats, as where each of many ranks prints the cause."""
+    if line.last_line is None:
+        return []
+    last_repeat = replace(line, evidence=replace(line.evidence, line=line.last_line))
+    return lines_from(last_repeat, symptoms)[1:]
 
 
 def errors_before(line: Symptom, symptoms: Sequence[Symptom]) -> list[Symptom]:

@@ -12,6 +12,8 @@ from inspectors.facts.live.readings import Machine, Server
 from inspectors.facts.report import Source
 from inspectors.facts.values import Value
 
+TEAM_RULE = "team-rule"
+"""The id that stands for any of a team's own rules."""
 FORMAT = 2
 """Format 1 kept comments and prose, so it has no `mentions`. Its `redacted` hid only what was known to be private."""
 

@@ -44,6 +44,8 @@ class Symptom:
     """The server went on to start after it."""
     message: AnySign | None = None
     """The rule's message that the line says."""
+    last_line: int | None = None
+    """Where the last of the repeats that were only counted stands."""
 
     def number(self, name: str) -> int | None:
         """A field that holds a whole number."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from inspectors.diagnosis.consequences import by_importance
 from inspectors.facts.finding import Finding
 from inspectors.facts.report import Report, Status
-from inspectors.facts.snapshot import Snapshot
+from inspectors.facts.snapshot import TEAM_RULE, Snapshot
 
 
 def twin(finding: Finding, among: list[Finding], loosely: bool = False) -> Finding | None:
@@ -41,6 +41,8 @@ def add_snapshot(report: Report, snapshot: Snapshot, own: Report) -> None:
             _renamed(artefact, fresh)
     for seen in snapshot.findings:
         stored = replace(seen.finding, patch=None)  # only a patch that was tried here is offered
+        if stored.rule == TEAM_RULE:  # whoever has the team's rules sees their own words
+            stored = _renamed(stored, fresh) or stored
         found = stored if seen.carried else twin(stored, fresh)
         found = found or _renamed(stored, fresh) or twin(stored, fresh, loosely=True)
         if found and stored.silenced and not found.silenced:

@@ -12,7 +12,7 @@ from inspectors.facts.live.readings import DriverState, Server
 from inspectors.facts.live.window import Window
 from inspectors.facts.report import Report, Status
 from inspectors.facts.safe_text import safe
-from inspectors.facts.snapshot import FORMAT, File, Measured, Mention, Passage, Seen, Snapshot
+from inspectors.facts.snapshot import FORMAT, TEAM_RULE, File, Measured, Mention, Passage, Seen, Snapshot
 from inspectors.facts.units import MIB
 from inspectors.formats.log_scan import with_rows_joined
 from inspectors.formats.text import decode
@@ -27,7 +27,6 @@ from inspectors.sources.snapshots import unpack
 from inspectors.sources.streams import read_stream
 from inspectors.version import __version__
 
-TEAM_RULE = "team-rule"
 MAX_PASTE_LINES = 4 * TAIL_LINES
 """A log with a config or a command in it is kept whole if it has no more lines than this."""
 MAX_RECENT, MAX_EARLIER = 60, 60

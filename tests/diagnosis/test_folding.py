@@ -114,3 +114,9 @@ def test_a_good_start_with_other_arguments_does_not_refute_the_edited_launch(fla
     log = f"{BANNER}INFO non-default args: {{'model': 'org/model'{printed}}}\nINFO:     Application startup complete.\n"
     config = model_config(num_attention_heads=28, num_key_value_heads=4)
     assert rule_ids(report_of(f"vllm serve org/model {flag} 8\n", log, files={"config.json": config})) == rules
+
+
+def test_a_wrapper_after_many_ranks_have_printed_the_cause_is_folded():
+    log = BANNER + (FRAMES + KNOWN) * 16 + FRAMES + UNKNOWN
+    assert rule_ids(report_of(log)) == ["too-many-open-files"]
+    assert rule_ids(report_of(log + QUIET * 500 + "ValueError: the tide is out\n"))[1:] == ["unrecognised-error"]

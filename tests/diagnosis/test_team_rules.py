@@ -222,3 +222,11 @@ examples:
         "Example 4 of no-api-key expects no finding, and gives 'A title'.",
         "3 of 4 examples passed, in 1 rule.",
     ]
+
+
+def test_a_snapshot_that_is_opened_with_the_same_rules_shows_their_finding_once(capsys, folder):
+    write(folder, {"go.sh": "vllm serve Qwen/Qwen3-8B --enforce-eager\n"})
+    assert main(["share", "go.sh", "--rules", "rules", "-o", "out.json"]) == 0
+    capsys.readouterr()
+    findings = answer(capsys, "check", "out.json")[1]["findings"]
+    assert [f["rule"] for f in findings if f["severity"] == "warning"] == ["licence-seats"]

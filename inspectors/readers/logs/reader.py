@@ -132,10 +132,12 @@ class _Reader:
 
     def read(self, block: Block) -> None:
         counted, without_effect = self._counted, self._without_effect
+        last_offsets: dict[Symptom, int] = {}
         for line in self._table.scanner.lines(block):
             data = line.data
             if counted and (symptom := counted.get((line.anchors[:1], data.translate(None, _DIGITS)))):
                 symptom.count += 1
+                last_offsets[symptom] = line.offset
                 continue
             key = data[: line.first_anchor].translate(None, _DIGITS), data[line.first_anchor :]
             if key not in without_effect:
@@ -149,6 +151,9 @@ class _Reader:
                     counted[line.anchors[:1], data.translate(None, _DIGITS)] = repeats[0]
                 elif len(data) <= MAX_REMEMBERED_LENGTH and not repeats:
                     without_effect.add(key)
+        for symptom, offset in last_offsets.items():
+            number = block.first_line + block.data.count(b"\n", 0, offset)
+            symptom.last_line = max(symptom.last_line or 0, number)
 
     def _match(self, line: Line) -> tuple[bool, list[Symptom]]:
         """Whether the line changed what is known, and the earlier symptoms that it was counted under."""

@@ -193,6 +193,7 @@ class RunTracker:
         if len(kept) < (1 if signature.sign is Sign.HARMLESS else MAX_QUOTES):
             return None
         kept[-1].count += 1
+        kept[-1].last_line = line
         return kept[-1]
 
     def add_symptom(self, signature: Signature, symptom: Symptom) -> None:
