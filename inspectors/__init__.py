@@ -44,9 +44,10 @@ def gpu(*, timeout: float = 3.0, watch: float = 0) -> Report:
     """This machine's GPUs and their processes."""
     if watch:
         return check(gpu=True, timeout=timeout, watch=watch)
-    from inspectors.reports.this_machine import check_machine
+    from inspectors.live.gpus.nvml import read_machine
+    from inspectors.reports.this_machine import report_machine
 
-    return check_machine(timeout)
+    return report_machine(read_machine(timeout))
 
 
 def kv(model: str | Path, *, runtime: str | None = None, **settings: object) -> KvBudget:

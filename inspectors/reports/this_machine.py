@@ -8,7 +8,6 @@ from inspectors.diagnosis.engine import Diagnosis
 from inspectors.facts.live.readings import DriverState, Machine
 from inspectors.facts.live.window import Window
 from inspectors.facts.report import Report, Source, Status
-from inspectors.live.gpus.nvml import read_machine
 
 TOPICS = ("host", "live")
 """The topics whose rules judge a machine."""
@@ -22,10 +21,6 @@ def as_required(machine: Machine) -> Machine:
     if machine.state in (DriverState.FAILED, DriverState.MISMATCH) or any(gpu.status == "ok" for gpu in machine.gpus):
         return machine
     return replace(machine, state=DriverState.FAILED)
-
-
-def check_machine(timeout: float) -> Report:
-    return report_machine(read_machine(timeout))
 
 
 def report_machine(machine: Machine) -> Report:
