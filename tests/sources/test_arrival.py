@@ -158,6 +158,6 @@ def test_too_many_entries_and_too_many_layers_are_refused(monkeypatch):
 def test_skipping_the_early_runs_of_a_crash_loop_changes_nothing(monkeypatch):
     log = (LAUNCH + REUSE + STOPPED + ("x" * 99 + "\n") * 200) * 300 + LAUNCH + ODD + STOPPED
     quick = report_of(log)
-    monkeypatch.setattr(logs, "WAITING_BLOCKS", 0)
+    monkeypatch.setattr(logs, "MAX_WAITING_BLOCKS", 0)
     assert quick.findings == report_of(log).findings
     assert [finding.current for finding in quick.findings] == [True, False]
