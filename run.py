@@ -25,6 +25,7 @@ PARALLEL = ("--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile", "--
 FLOORS = ROOT / ".rig" / "floors"
 FLOOR_TESTS = (
     *("tests/share", "tests/sources/test_arrival.py", "tests/calculators/test_weights.py"),
+    *("tests/formats/test_text.py", "tests/cli/test_terminal.py", "tests/diagnosis/test_team_rules.py", "tests/facts"),
     *(f"tests/live/test_{name}.py" for name in ("runtimes", "nvml", "history", "owners")),
 )
 

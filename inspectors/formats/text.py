@@ -16,7 +16,7 @@ from inspectors.facts.units import MIB
 
 CHUNK = MIB
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030"]
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _PACKED = {b"\x28\xb5\x2f\xfd": "zstd", b"7z\xbc\xaf": "7z", b"Rar!\x1a": "rar"}
 _TEXT_BYTES = bytes(range(32, 256)) + b"\t\n\r\f\b\a\x1b"
 _LOOKALIKES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u3000": " ", "\ufeff": None, "\u200b": None})
@@ -52,17 +52,24 @@ def chunks(first: bytes, stream: IO[bytes]) -> Iterator[bytes]:
 
 def _encoding_of(head: bytes) -> str:
     """UTF-8 is the default, also for a file with a damaged byte, for which the library names no encoding."""
+    # Nearly any bytes decode as UTF-16, so it is a candidate only with its mark, or with the NULs of ASCII in it.
+    start = head.lstrip(b"\0")[:4096]
+    is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or start.count(0) > len(start) / 8
     # Valid UTF-8 is not put to the library, which takes some texts with symbols or colour codes for Chinese.
-    with suppress(UnicodeDecodeError):
-        if "\0" not in codecs.getincrementaldecoder("utf_8")().decode(head).lstrip("\0")[:64]:
+    if not is_wide:
+        with suppress(UnicodeDecodeError):
+            codecs.getincrementaldecoder("utf_8")().decode(head)
             return "utf_8"
     from charset_normalizer import from_bytes  # Slow to import, and few files need it.
 
     # The library rejects an encoding in which the last character is cut, so it gets whole lines. It takes the
-    # escape character of a colour code for a sign of the wrong encoding.
+    # escape character of a colour code, and much punctuation, for signs of the wrong encoding.
     line_end = head.rfind(b"\n")
-    lines = head[: line_end + line_end % 2] if line_end > 0 else head
-    match = from_bytes(lines.replace(b"\x1b", b" "), cp_isolation=_ENCODINGS).best()
+    lines = (head[: line_end + line_end % 2] if line_end > 0 else head).replace(b"\x1b", b" ")
+    if is_wide:
+        match = from_bytes(lines, cp_isolation=_WIDE_ENCODINGS, threshold=1.0).best()
+    else:
+        match = from_bytes(lines, cp_isolation=["utf_8", "gb18030"]).best()
     return match.encoding if match else "utf_8"
 
 

@@ -79,7 +79,7 @@ def _parse(data: bytes) -> Snapshot:
         others = _safe_texts({key: value for key, value in plain.items() if key not in ("files", "report")})
         snapshot = msgspec.convert(others | {"files": plain.get("files", [])}, Snapshot)
         _check(snapshot)
-    except (ValueError, RecursionError) as error:
+    except (msgspec.ValidationError, ValueError, RecursionError) as error:
         raise InputError(f"it is a damaged snapshot ({error})") from None
     return snapshot
 

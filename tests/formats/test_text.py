@@ -2,6 +2,7 @@ import io
 
 import pytest
 
+from inspectors.diagnosis.catalogue import catalogue
 from inspectors.formats.text import CHUNK, NotText, chunks, decode
 
 COMMAND = "# 启动模型服务\nvllm serve /模型/千问 --max-model-len 4096\n"
@@ -40,3 +41,10 @@ def test_a_binary_file_is_refused():
 def test_a_coloured_log_that_is_still_being_written_is_read(encoding):
     log = "\x1b[32mINFO\x1b[0m 模型已加载 100%|██████████| 4/4\n\x1b[31mRuntimeError: CUDA out of memory\x1b[0m\n" * 3
     assert read(f"{log}INFO 中".encode(encoding)[:-1]).startswith(read(log.encode()))
+
+
+@pytest.mark.parametrize("stray", [b"\xff", b"\0", b"\xe9"])
+def test_a_stray_byte_does_not_turn_a_text_into_utf_16(stray):
+    texts = [each for rule in catalogue().values() for each in rule.firing_inputs if isinstance(each, str)]
+    for text in [each for each in texts if each.isascii() and len(each) > 60][::10]:
+        assert decode(text[30:].encode()) in read(text[:20].encode() + stray + text[20:].encode())

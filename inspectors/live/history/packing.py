@@ -73,7 +73,7 @@ def unpack(body: bytes, sample: int, texts: Mapping[int, bytes]) -> Reading | No
     try:
         kind, plain = json.loads(zlib.decompressobj(zdict=texts[sample]).decompress(body), object_hook=restore)
         return msgspec.convert(plain, _KINDS[kind])
-    except (zlib.error, KeyError, TypeError, ValueError, RecursionError):
+    except (zlib.error, msgspec.ValidationError, KeyError, TypeError, ValueError, RecursionError):
         return None
 
 

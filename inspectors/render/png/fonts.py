@@ -15,7 +15,7 @@ def font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont:
     # The file's name holds a hash that changes with Streamlit's releases.
     folder = Path(str(distribution("streamlit").locate_file("streamlit/static")))
     path = next(folder.glob("**/SourceSans*Upright*.woff2"))
-    face = ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
+    face = ImageFont.truetype(str(path), size, layout_engine=ImageFont.Layout.BASIC)
     face.set_variation_by_axes([650 if bold else 400])
     return face
 
