@@ -15,7 +15,7 @@ from inspectors.diagnosis.problem import ERROR, LIKELY, POSSIBLE, Problem, Stage
 from inspectors.diagnosis.rule import CaseText, Example, Rule, Scope, only_for
 from inspectors.diagnosis.subject import Subject
 from inspectors.diagnosis.yaml_rules import GPU_FIELD, RUNTIME_FIELD, SPELLING_PREFIX, Case, RuleFile
-from inspectors.diagnosis.yaml_settings import Place, PlainValue, find, find_absence, find_quote, parse_name
+from inspectors.diagnosis.yaml_settings import NameSource, PlainValue, find, find_absence, find_quote, parse_name
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.versions import Span
 from inspectors.facts.vocabulary import KEYS
@@ -121,7 +121,7 @@ def _field(name: str, case: Case, subject: Subject, found: Found) -> str:
 
 def _edit(name: str, value: PlainValue | None, case: Case, subject: Subject, found: Found) -> Edit | None:
     place, spellings = parse_name(name)
-    if name in case.absent and place is Place.LAUNCH and found[name]:
+    if name in case.absent and place is NameSource.LAUNCH and found[name]:
         return subject.add(f"--{spellings[0].replace('_', '-')}", value)
     written = editable(found[name])
     return edits.remove(written) if value is None else edits.change(written, value)

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from inspectors.diagnosis.messages import Wording
 from inspectors.diagnosis.problem import CERTAIN, ERROR, Stage
-from inspectors.diagnosis.yaml_settings import Place, PlainValue, Wanted, parse_name
+from inspectors.diagnosis.yaml_settings import NameSource, PlainValue, Wanted, parse_name
 from inspectors.facts.errors import InputError
 from inspectors.facts.finding import Certainty, Severity
 from inspectors.facts.topics.lora import Adapter
@@ -120,7 +120,7 @@ def _check_settings(case: Case) -> None:
     for name in (*case.settings, *case.absent, *case.unless, *case.quotes):
         _check_name(name)
     for name in case.absent:
-        if parse_name(name).place not in (Place.LAUNCH, Place.PARAMETER, Place.BUILD):
+        if parse_name(name).place not in (NameSource.LAUNCH, NameSource.PARAMETER, NameSource.BUILD):
             raise InputError(f"{name} cannot be absent; only a launch's setting, a parameter or a build's option can")
     if case.unless and not case.predicts:
         raise InputError("unless holds back a prediction, and needs settings or absent")
@@ -136,9 +136,9 @@ def _check_name(name: str) -> None:
     for spelling in spellings:
         if not re.fullmatch(r"\w+(\.\w+)*", spelling):
             raise InputError(f"{name!r} is no name of a setting; write --max-num-seqs as max_num_seqs")
-        if place in (Place.FACT, Place.EFFECTIVE) and spelling not in KEYS:
+        if place in (NameSource.FACT, NameSource.EFFECTIVE) and spelling not in KEYS:
             raise InputError(f"there is no fact {spelling!r}; `check --json` shows the names of a deployment's facts")
-        if place is Place.ADAPTER and spelling not in _ADAPTER_FIELDS:
+        if place is NameSource.ADAPTER and spelling not in _ADAPTER_FIELDS:
             raise InputError(f"an adapter has no {spelling!r}; it has {', '.join(_ADAPTER_FIELDS)}")
 
 

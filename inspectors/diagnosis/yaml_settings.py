@@ -16,17 +16,17 @@ from inspectors.facts.vocabulary import KEYS
 PlainValue = bool | int | float | str
 
 
-class Match(Struct, forbid_unknown_fields=True):
+class ValueFilter(Struct, forbid_unknown_fields=True):
     """A value that is on, is none of `other_than`, and holds one of the words of `contains`."""
 
     other_than: list[int | float | str] = field(default_factory=list, name="not")
     contains: list[str] = []
 
 
-Wanted = PlainValue | list[PlainValue] | Match
+Wanted = PlainValue | list[PlainValue] | ValueFilter
 
 
-class Place(StrEnum):
+class NameSource(StrEnum):
     """Where a name is looked up. It is the name's first part, which the launch does without."""
 
     LAUNCH = ""
@@ -40,7 +40,7 @@ class Place(StrEnum):
 
 
 class SettingName(NamedTuple):
-    place: Place
+    place: NameSource
     spellings: tuple[str, ...]
 
     @property
@@ -52,9 +52,9 @@ class SettingName(NamedTuple):
 @cache
 def parse_name(written: str) -> SettingName:
     prefix, _, rest = written.partition(".")
-    if rest and prefix in list(Place):
-        return SettingName(Place(prefix), tuple(rest.split("|")))
-    return SettingName(Place.LAUNCH, tuple(written.split("|")))
+    if rest and prefix in list(NameSource):
+        return SettingName(NameSource(prefix), tuple(rest.split("|")))
+    return SettingName(NameSource.LAUNCH, tuple(written.split("|")))
 
 
 def find(setup: Backend, written: str, wanted: Wanted = True) -> Item | None:
@@ -65,33 +65,33 @@ def find(setup: Backend, written: str, wanted: Wanted = True) -> Item | None:
 def find_quote(setup: Backend, written: str) -> Item | None:
     """A log prints defaults among the launch's settings, so of those only the user's own are quoted."""
     item = find(setup, written)
-    return editable(item) if parse_name(written).place is Place.LAUNCH else item
+    return editable(item) if parse_name(written).place is NameSource.LAUNCH else item
 
 
 def find_absence(setup: Backend, written: str) -> Item | None:
     """The launch, config.pbtxt or build, if it is all at hand and leaves the setting out."""
     place, spellings = parse_name(written)
-    if place is Place.PARAMETER:
+    if place is NameSource.PARAMETER:
         unset = [setup.unset(name) for name in spellings]
         return unset[0] if all(unset) else None
-    return setup.not_built(" ".join(spellings)) if place is Place.BUILD else setup.lacks(" ".join(spellings))
+    return setup.not_built(" ".join(spellings)) if place is NameSource.BUILD else setup.lacks(" ".join(spellings))
 
 
 def _candidates(setup: Backend, name: SettingName) -> Sequence[Item | None]:
     match name.place:
-        case Place.LAUNCH:
+        case NameSource.LAUNCH:
             return [setup.written(" ".join(name.spellings))]
-        case Place.PARAMETER:
+        case NameSource.PARAMETER:
             return [setup.parameter(each) for each in name.spellings]
-        case Place.BUILD:
+        case NameSource.BUILD:
             return [setup.built(" ".join(name.spellings))]
-        case Place.REQUEST | Place.MODEL:
-            origin = Origin.REQUEST if name.place is Place.REQUEST else Origin.MODEL
+        case NameSource.REQUEST | NameSource.MODEL:
+            origin = Origin.REQUEST if name.place is NameSource.REQUEST else Origin.MODEL
             return setup.settings.all(" ".join(f"*.{each}" for each in name.spellings), origin)[::-1]
-        case Place.ADAPTER:
+        case NameSource.ADAPTER:
             return [getattr(adapter, each) for adapter in setup.adapters for each in name.spellings]
-        case Place.FACT | Place.EFFECTIVE:
-            get = setup.facts.stated if name.place is Place.FACT else setup.fact
+        case NameSource.FACT | NameSource.EFFECTIVE:
+            get = setup.facts.stated if name.place is NameSource.FACT else setup.fact
             return [get(KEYS[each]) for each in name.spellings if each in KEYS]
 
 
@@ -103,7 +103,7 @@ def _matches(item: Item, wanted: Wanted) -> bool:
     text = text_of(item).lower()
     if isinstance(wanted, str):
         return text == wanted.lower()
-    if not isinstance(wanted, Match):
+    if not isinstance(wanted, ValueFilter):
         return _number(text) == wanted
     excludes_a_number = any(not isinstance(each, str) for each in wanted.other_than)
     if not is_on(item) or (excludes_a_number and (_number(text) or 0) <= 0):

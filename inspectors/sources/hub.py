@@ -31,7 +31,7 @@ USUAL_HEADER = 100_000
 _ADDRESS = re.compile(r"hf://(?:models/)?((?:\w[\w.-]{0,95}/)?\w[\w.-]{0,95})(?:@([\w./-]{1,200}?))?/?")
 _TEMPORARY_STATUSES = (429, 500, 502, 503, 504)
 _NO_SUCH_MODEL = "the Hub has no such model, or it is private and HF_TOKEN does not open it"
-_CAUSES = {
+_REASONS_BY_CODE = {
     "GatedRepo": "the model is gated: accept its terms on the Hub, and set HF_TOKEN",
     "RepoNotFound": _NO_SUCH_MODEL,
     "RevisionNotFound": "the model has no such revision",
@@ -117,7 +117,7 @@ class _Repository:
         # A mirror may give no code. After a redirect, though, the file exists and its storage has failed.
         if reply.status_code == 404 and (code == "EntryNotFound" or not (code or reply.history)):
             return None
-        raise InputError(_CAUSES.get(code) or _refusal(name, reply.status_code))
+        raise InputError(_REASONS_BY_CODE.get(code) or _refusal(name, reply.status_code))
 
     def _get(self, name: str, first_bytes: int | None) -> Any:
         """The type of the reply, and of the errors, depends on the library's release."""
