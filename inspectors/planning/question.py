@@ -4,13 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from inspectors.deployments.calculations import (
-    LOGGED_POOL,
-    MEASURED_MEMORY,
-    model_alone,
-    one_engine,
-    without_defaults,
-)
+from inspectors.deployments.calculations import LOGGED_POOL, MEASURED_MEMORY, model_alone, one_engine, without_defaults
 from inspectors.facts.deployment import Deployment, Engine
 from inspectors.facts.errors import InputError
 from inspectors.facts.fact import Facts

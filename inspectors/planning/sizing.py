@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from inspectors.deployments.calculations import (
-    why_no_sharding,
-)
+from inspectors.deployments.calculations import why_no_sharding
 from inspectors.diagnosis.engine import Diagnosis
 from inspectors.facts.deployment import Deployment
 from inspectors.facts.errors import InputError

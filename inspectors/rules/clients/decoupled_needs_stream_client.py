@@ -6,29 +6,11 @@ unary `ModelInfer` refuse it, even for a request that does not stream.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.ensembles import (
-    is_decoupled,
-)
+from inspectors.diagnosis.context.ensembles import is_decoupled
 from inspectors.diagnosis.context.model_faults import ModelFault, PredictedFault
-from inspectors.diagnosis.context.repository import (
-    Repository,
-)
-from inspectors.diagnosis.examples.repository import (
-    client_error,
-    config,
-    ensemble,
-    request,
-    sent,
-)
-from inspectors.diagnosis.rule import (
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Stage,
-    Subject,
-    rule,
-)
+from inspectors.diagnosis.context.repository import Repository
+from inspectors.diagnosis.examples.repository import client_error, config, ensemble, request, sent
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Stage, Subject, rule
 from inspectors.facts.topics.clients import ModelCall
 
 UNARY_CALL = Message("t support models with decoupled transaction policy", runtime="triton")

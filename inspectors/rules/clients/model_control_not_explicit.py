@@ -5,21 +5,8 @@ Only `--model-control-mode=explicit` accepts those calls. The default mode is `n
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.examples.repository import (
-    client_error,
-)
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Stage,
-    Subject,
-    error,
-    rule,
-)
+from inspectors.diagnosis.examples.repository import client_error
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Stage, Subject, error, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.clients import ControlCall
 

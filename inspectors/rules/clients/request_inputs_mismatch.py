@@ -7,29 +7,10 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.infer_requests import requests_with_models
 from inspectors.diagnosis.context.model_faults import ModelFault, PredictedFault
-from inspectors.diagnosis.context.repository import (
-    Repository,
-)
-from inspectors.diagnosis.examples.repository import (
-    client_error,
-    config,
-    request,
-    sent,
-    tensor,
-)
-from inspectors.diagnosis.rule import (
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Stage,
-    Subject,
-    Wording,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    quoted,
-)
+from inspectors.diagnosis.context.repository import Repository
+from inspectors.diagnosis.examples.repository import client_error, config, request, sent, tensor
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Stage, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.repository import quoted
 from inspectors.facts.fact import Evidence
 from inspectors.facts.served import ServedModel
 from inspectors.facts.settings import Origin

@@ -10,27 +10,9 @@ from typing import NamedTuple
 
 from inspectors.diagnosis.context.infer_requests import matched_inputs, requests_with_models, sent_tensors
 from inspectors.diagnosis.context.model_faults import ModelFault, PredictedFault
-from inspectors.diagnosis.examples.repository import (
-    client_error,
-    config,
-    request,
-    sent,
-    tensor,
-)
-from inspectors.diagnosis.rule import (
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Stage,
-    Subject,
-    Wording,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    dims,
-    quoted,
-)
+from inspectors.diagnosis.examples.repository import client_error, config, request, sent, tensor
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Stage, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.repository import dims, quoted
 from inspectors.facts.fact import Evidence
 from inspectors.facts.served import ServedModel, Shape, fits, show_shape
 from inspectors.facts.topics.clients import SentTensor

@@ -6,31 +6,10 @@ When the log also shows a failure to load, this is its consequence, and only a w
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_faults import ModelFault, PredictedFault
-from inspectors.diagnosis.context.repository import (
-    Repository,
-    listed_versions,
-)
-from inspectors.diagnosis.examples.repository import (
-    client_error,
-    config,
-    request,
-    sent,
-)
-from inspectors.diagnosis.rule import (
-    ERROR,
-    WARNING,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Stage,
-    Subject,
-    Wording,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    quoted,
-)
+from inspectors.diagnosis.context.repository import Repository, listed_versions
+from inspectors.diagnosis.examples.repository import client_error, config, request, sent
+from inspectors.diagnosis.rule import ERROR, WARNING, Example, Message, Problem, Scope, Stage, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.repository import quoted
 from inspectors.facts.deployment import Outcome
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin

@@ -5,15 +5,7 @@ It then builds layers for group-wise quantisation, and tries to load the unquant
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, error, rule
 from inspectors.facts.topics.engines import BuildStep
 
 NO_WEIGHT = Message("'WeightOnlyGroupwiseQuant{:word}' object has no attribute 'weight'", runtime="tensorrt-llm")

@@ -9,17 +9,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.failures import not_survived
 from inspectors.diagnosis.context.tracebacks import earlier_errors
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, error, rule
 from inspectors.diagnosis.symptoms.engines import NO_IMPLEMENTATION, TACTIC_LACKS_MEMORY
 from inspectors.diagnosis.symptoms.general import OUT_OF_GPU_MEMORY
 from inspectors.facts.fact import Standing

@@ -6,15 +6,7 @@ not mention memory.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.rule import (
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.facts.topics.engines import BuildStep
 from inspectors.runtimes.reading import Kind
 

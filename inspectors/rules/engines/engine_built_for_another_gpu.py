@@ -10,18 +10,7 @@ from inspectors.calculators.capabilities import capability_of
 from inspectors.diagnosis.context.gpu_generation import describe_gpu, generation, parse_capability
 from inspectors.diagnosis.examples.common import engine, triton_log
 from inspectors.diagnosis.examples.gpus import on_gpu
-from inspectors.diagnosis.rule import (
-    INFO,
-    LIKELY,
-    WARNING,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import INFO, LIKELY, WARNING, Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.engines import EngineKey
 

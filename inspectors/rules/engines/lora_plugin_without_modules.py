@@ -6,15 +6,7 @@ Without `--lora_target_modules` or `--lora_dir`, the runtime turns LoRA off when
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.common import trt_log
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    rule,
-    warning,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, rule, warning
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.engines import BuildStep
 

@@ -9,18 +9,7 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
-from inspectors.diagnosis.rule import (
-    ERROR,
-    INFO,
-    LIKELY,
-    WARNING,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    rule,
-)
+from inspectors.diagnosis.rule import ERROR, INFO, LIKELY, WARNING, Example, Message, Problem, Subject, Wording, rule
 from inspectors.facts.fact import Facts, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.engines import EngineKey

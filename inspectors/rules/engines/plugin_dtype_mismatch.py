@@ -8,16 +8,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.builds import BUILDER, for_builds, pending_steps
-from inspectors.diagnosis.rule import (
-    ERROR,
-    LIKELY,
-    WARNING,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    rule,
-)
+from inspectors.diagnosis.rule import ERROR, LIKELY, WARNING, Example, Message, Problem, Subject, rule
 from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Setting

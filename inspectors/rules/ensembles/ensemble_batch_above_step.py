@@ -5,29 +5,13 @@ A step whose `max_batch_size` is 0 does not batch, and sets no limit.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.ensembles import (
-    steps_with_models,
-)
+from inspectors.diagnosis.context.ensembles import steps_with_models
 from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import (
-    config,
-    ensemble,
-)
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    bare,
-)
+from inspectors.diagnosis.examples.repository import config, ensemble
+from inspectors.diagnosis.rule import CERTAIN, Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.repository import bare
 from inspectors.facts.fact import Evidence
 
 BATCH_ABOVE_STEP = Message(

@@ -5,32 +5,13 @@ It usually comes from giving the ensemble the name of a model that it calls.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.ensembles import (
-    circular_step,
-    ensembles,
-)
+from inspectors.diagnosis.context.ensembles import circular_step, ensembles
 from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
-from inspectors.diagnosis.context.repository import (
-    Repository,
-)
+from inspectors.diagnosis.context.repository import Repository
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import (
-    ensemble,
-    step,
-)
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    bare,
-)
+from inspectors.diagnosis.examples.repository import ensemble, step
+from inspectors.diagnosis.rule import CERTAIN, Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.repository import bare
 
 CONTAINS_ITSELF = Message(Wording("circular dependency between ensembles: ", then=bare("model")), runtime="triton")
 

@@ -5,35 +5,13 @@ A decoupled model answers any number of times, so Triton cannot pair its answers
 
 from collections.abc import Iterator, Mapping
 
-from inspectors.diagnosis.context.ensembles import (
-    circular_step,
-    ensembles,
-    is_decoupled,
-    runnable_steps,
-)
+from inspectors.diagnosis.context.ensembles import circular_step, ensembles, is_decoupled, runnable_steps
 from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
-from inspectors.diagnosis.context.repository import (
-    Repository,
-)
+from inspectors.diagnosis.context.repository import Repository
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import (
-    config,
-    ensemble,
-    step,
-    tensor,
-)
-from inspectors.diagnosis.rule import (
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    bare,
-)
+from inspectors.diagnosis.examples.repository import config, ensemble, step, tensor
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.repository import bare
 from inspectors.facts.served import ServedModel
 
 STREAMS_MIXED = Message(

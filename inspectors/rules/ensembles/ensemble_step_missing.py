@@ -8,29 +8,12 @@ import re
 from collections.abc import Iterator, Mapping
 
 from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
-from inspectors.diagnosis.context.repository import (
-    Repository,
-)
+from inspectors.diagnosis.context.repository import Repository
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import (
-    config,
-    ensemble,
-    refusal,
-    step,
-)
-from inspectors.diagnosis.rule import (
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    bare,
-)
+from inspectors.diagnosis.examples.repository import config, ensemble, refusal, step
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.repository import bare
 from inspectors.facts.served import EnsembleStep, ServedModel
 from inspectors.facts.symptom import Sign
 from inspectors.runtimes.spelling import closest_name

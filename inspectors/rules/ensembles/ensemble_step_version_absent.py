@@ -7,25 +7,11 @@ version is loaded, so a step that is pinned to 1 breaks when a folder 2 appears.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
-from inspectors.diagnosis.context.repository import (
-    Repository,
-    listed_versions,
-)
+from inspectors.diagnosis.context.repository import Repository, listed_versions
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import (
-    config,
-    ensemble,
-    step,
-)
-from inspectors.diagnosis.rule import (
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    rule,
-)
+from inspectors.diagnosis.examples.repository import config, ensemble, step
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, rule
 from inspectors.facts.served import EnsembleStep
 
 STEP_VERSION_ABSENT = Message(

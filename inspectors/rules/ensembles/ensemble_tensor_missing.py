@@ -6,26 +6,12 @@ checked only when its whole config is at hand and lists its tensors.
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.ensembles import (
-    steps_with_models,
-)
+from inspectors.diagnosis.context.ensembles import steps_with_models
 from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import (
-    config,
-    ensemble,
-    step,
-)
-from inspectors.diagnosis.rule import (
-    Example,
-    Problem,
-    Scope,
-    Subject,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    TENSOR_NOT_IN_STEP,
-)
+from inspectors.diagnosis.examples.repository import config, ensemble, step
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule
+from inspectors.diagnosis.symptoms.repository import TENSOR_NOT_IN_STEP
 
 
 def _unknown_tensors(subject: Subject) -> Iterator[PredictedFault]:

@@ -6,31 +6,12 @@ ensemble or a step, and must lead to a step or to an output of the ensemble.
 
 from collections.abc import Iterator, Sequence
 
-from inspectors.diagnosis.context.ensembles import (
-    ensembles,
-    runnable_steps,
-    steps_with_models,
-)
+from inspectors.diagnosis.context.ensembles import ensembles, runnable_steps, steps_with_models
 from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import (
-    config,
-    ensemble,
-    step,
-    tensor,
-)
-from inspectors.diagnosis.rule import (
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    bare,
-)
+from inspectors.diagnosis.examples.repository import config, ensemble, step, tensor
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.repository import bare
 from inspectors.facts.served import ServedModel, Tensor, TensorLink
 
 INPUT_UNUSED = Message(

@@ -6,30 +6,12 @@ An ensemble converts nothing. Shapes are compared with and without the batch dim
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from inspectors.diagnosis.context.ensembles import (
-    ensembles,
-    steps_with_models,
-)
+from inspectors.diagnosis.context.ensembles import ensembles, steps_with_models
 from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import (
-    config,
-    ensemble,
-    tensor,
-)
-from inspectors.diagnosis.rule import (
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    bare,
-    dims,
-)
+from inspectors.diagnosis.examples.repository import config, ensemble, tensor
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.repository import bare, dims
 from inspectors.facts.served import ServedModel, Shape, Tensor, fits, show_shape
 
 _ABOUT_TENSOR = rf"(?:in ensemble {bare('model')}, )?ensemble tensor {bare('tensor')}"

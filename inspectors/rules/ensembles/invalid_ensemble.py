@@ -7,21 +7,8 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import (
-    config,
-    ensemble,
-    step,
-)
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
+from inspectors.diagnosis.examples.repository import config, ensemble, step
+from inspectors.diagnosis.rule import CERTAIN, Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.formats.pbtxt import PLACEHOLDER
 from inspectors.runtimes.triton.model_config import PbtxtConfig
 

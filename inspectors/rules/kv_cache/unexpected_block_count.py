@@ -10,16 +10,7 @@ gap is under 5%.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.common import engine, pbtxt, pool_log
-from inspectors.diagnosis.rule import (
-    INFO,
-    POSSIBLE,
-    WARNING,
-    Example,
-    Problem,
-    Scope,
-    Subject,
-    rule,
-)
+from inspectors.diagnosis.rule import INFO, POSSIBLE, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.units import format_bytes

@@ -10,17 +10,7 @@ from collections.abc import Iterator
 from inspectors.calculators.tracks import Point
 from inspectors.diagnosis.context.watch import gpu_in, gpu_name, quote_gpu, watched_models
 from inspectors.diagnosis.examples.live import machine, serving, together, worker
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    POSSIBLE,
-    Example,
-    Problem,
-    Scope,
-    Subject,
-    info,
-    rule,
-    warning,
-)
+from inspectors.diagnosis.rule import LIKELY, POSSIBLE, Example, Problem, Scope, Subject, info, rule, warning
 from inspectors.facts.keys import Key
 from inspectors.facts.live.health import GpuServer, Host
 from inspectors.facts.live.readings import Gpu, Machine, RankLoad

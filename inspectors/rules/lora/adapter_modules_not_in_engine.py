@@ -6,9 +6,7 @@ An engine has those of its `lora_target_modules`, under TensorRT-LLM's own names
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.setup import (
-    Setup,
-)
+from inspectors.diagnosis.context.setup import Setup
 from inspectors.diagnosis.examples.features import adapter, built
 from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Quoted, Stage, Subject, error, rule
 from inspectors.facts.settings import Origin, Setting

@@ -6,16 +6,7 @@ Each `lora_name` must be a key of `available_lora_weights`.
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Stage,
-    Subject,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Stage, Subject, error, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin
 

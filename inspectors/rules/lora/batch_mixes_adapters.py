@@ -5,20 +5,8 @@
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.setup import (
-    Setup,
-    whole,
-)
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Stage,
-    Subject,
-    error,
-    rule,
-)
+from inspectors.diagnosis.context.setup import Setup, whole
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Stage, Subject, error, rule
 from inspectors.facts.settings import Origin, Setting
 
 REFUSED = Message("Different LoRA weights within the same batch", runtime="edge-llm")

@@ -38,18 +38,7 @@ from inspectors.diagnosis.context.memory.weights import ROOMY, ways_to_fit, weig
 from inspectors.diagnosis.examples.common import pool_log, triton_log, trt_log
 from inspectors.diagnosis.examples.memory import frames, sglang_log, torch_failure, vllm_log
 from inspectors.diagnosis.folding import same_failure
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.diagnosis.symptoms import phases
 from inspectors.diagnosis.symptoms.general import OUT_OF_GPU_MEMORY
 from inspectors.facts.fact import Standing

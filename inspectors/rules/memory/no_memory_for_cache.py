@@ -20,28 +20,12 @@ from inspectors.diagnosis.context.memory.budget import (
     patch,
     with_value,
 )
-from inspectors.diagnosis.context.memory.hardware import (
-    also_in_use,
-    gpu_bytes,
-    gpu_memory,
-    sized,
-)
+from inspectors.diagnosis.context.memory.hardware import also_in_use, gpu_bytes, gpu_memory, sized
 from inspectors.diagnosis.context.memory.sharing import charged_for_others, counts_others, neighbours
 from inspectors.diagnosis.context.memory.weights import ROOMY, ways_to_fit, weights_per_gpu
 from inspectors.diagnosis.examples.memory import gpus, sglang_log, vllm_log
 from inspectors.diagnosis.messages import Message, Wording
-from inspectors.diagnosis.rule import (
-    ERROR,
-    LIKELY,
-    POSSIBLE,
-    WARNING,
-    Example,
-    Problem,
-    Scope,
-    Subject,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import ERROR, LIKELY, POSSIBLE, WARNING, Example, Problem, Scope, Subject, error, rule
 from inspectors.diagnosis.symptoms.memory import NO_MEMORY_FOR_POOL
 from inspectors.facts.fact import Fact
 from inspectors.facts.keys import Key

@@ -10,18 +10,7 @@ from inspectors.diagnosis.context.memory.hardware import gpu_memory, is_unified
 from inspectors.diagnosis.context.tracebacks import raised_at
 from inspectors.diagnosis.examples.features import fastdeploy
 from inspectors.diagnosis.examples.memory import gpus
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    ERROR,
-    POSSIBLE,
-    WARNING,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    rule,
-)
+from inspectors.diagnosis.rule import CERTAIN, ERROR, POSSIBLE, WARNING, Example, Message, Problem, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.units import ceil_div
 from inspectors.facts.versions import Span

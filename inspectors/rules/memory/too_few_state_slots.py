@@ -8,18 +8,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.memory.budget import patch, with_value
 from inspectors.diagnosis.examples.memory import sglang_log, vllm_log
-from inspectors.diagnosis.rule import (
-    ERROR,
-    INFO,
-    WARNING,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
+from inspectors.diagnosis.rule import ERROR, INFO, WARNING, Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.keys import Key
 
 BATCH_CAPPED_BY_STATE = Message("max_running_requests is capped to {slots} by the mamba", runtime="sglang", fails=False)

@@ -10,17 +10,7 @@ from inspectors.diagnosis.context.failures import not_survived
 from inspectors.diagnosis.context.model_files import has_loaded
 from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import (
-    ERROR,
-    LIKELY,
-    WARNING,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    rule,
-)
+from inspectors.diagnosis.rule import ERROR, LIKELY, WARNING, Example, Message, Problem, Subject, Wording, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin

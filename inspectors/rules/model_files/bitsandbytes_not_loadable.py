@@ -9,16 +9,7 @@ from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.model_files import bitsandbytes_config
 from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.facts.settings import Origin
 from inspectors.facts.versions import Span
 

@@ -7,17 +7,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_files import has_loaded, named_model
 from inspectors.diagnosis.context.tracebacks import earlier_errors
-from inspectors.diagnosis.rule import (
-    POSSIBLE,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    error,
-    rule,
-    warning,
-)
+from inspectors.diagnosis.rule import POSSIBLE, Example, Message, Problem, Subject, Wording, error, rule, warning
 from inspectors.facts.versions import Span
 
 GGUF_UNSUPPORTED = Message(

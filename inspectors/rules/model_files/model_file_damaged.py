@@ -9,16 +9,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.model_files import has_loaded
 from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.diagnosis.symptoms.model_files import TEXT_FILE_DAMAGED
 from inspectors.facts.keys import Key
 

@@ -9,18 +9,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_files import failed_lookups, model_name, named_model
 from inspectors.diagnosis.context.tracebacks import earlier_errors
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-    warning,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule, warning
 from inspectors.facts.settings import Origin
 from inspectors.facts.topics.containers import Container, Platform
 

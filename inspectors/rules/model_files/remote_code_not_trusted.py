@@ -9,16 +9,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.model_files import LOADS_BY_HUB_ID, has_loaded, named_model
 from inspectors.diagnosis.context.tracebacks import earlier_errors
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.diagnosis.symptoms.model_files import TOKENIZER_CLASS_UNKNOWN
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin

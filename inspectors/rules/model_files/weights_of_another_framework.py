@@ -8,17 +8,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_files import has_loaded, named_model
 from inspectors.diagnosis.context.tracebacks import raised_at
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    POSSIBLE,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import LIKELY, POSSIBLE, Example, Message, Problem, Scope, Subject, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Origin
 from inspectors.facts.versions import Span

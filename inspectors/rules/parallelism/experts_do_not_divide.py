@@ -10,17 +10,7 @@ from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.parallel_sizes import problem_with
 from inspectors.diagnosis.context.tracebacks import bare_assertions
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.results.sharding import Obstacle

@@ -11,17 +11,7 @@ from inspectors.diagnosis.context.layout_choice import choose_tp
 from inspectors.diagnosis.context.parallel_sizes import problem_with, valid_tp_sizes
 from inspectors.diagnosis.context.tracebacks import bare_assertions
 from inspectors.diagnosis.examples.common import engine
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.diagnosis.symptoms.parallelism import SIZE_DOES_NOT_DIVIDE
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key

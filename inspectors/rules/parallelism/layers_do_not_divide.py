@@ -8,18 +8,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.parallel_sizes import sharding_of
 from inspectors.diagnosis.examples.common import engine
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    ERROR,
-    INFO,
-    LIKELY,
-    WARNING,
-    Example,
-    Problem,
-    Scope,
-    Subject,
-    rule,
-)
+from inspectors.diagnosis.rule import CERTAIN, ERROR, INFO, LIKELY, WARNING, Example, Problem, Scope, Subject, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.units import listed, plural
 from inspectors.facts.versions import Span

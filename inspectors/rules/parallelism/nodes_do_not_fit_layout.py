@@ -7,16 +7,7 @@ import math
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.parallel_sizes import nnodes_in_whole_launch
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.units import plural
 

@@ -11,16 +11,7 @@ from inspectors.calculators.layout import LAYOUT_KEYS
 from inspectors.diagnosis.context.parallel_sizes import problem_with
 from inspectors.diagnosis.context.tracebacks import bare_assertions
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.diagnosis.symptoms.parallelism import NO_PIPELINE_STAGES
 from inspectors.facts.keys import Key
 from inspectors.facts.results.sharding import Obstacle

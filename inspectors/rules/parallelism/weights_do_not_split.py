@@ -12,17 +12,7 @@ from inspectors.calculators.layout_checks import untiled_width
 from inspectors.diagnosis.context.layout_choice import choose_tp
 from inspectors.diagnosis.context.parallel_sizes import MAX_SIZES_SHOWN, problem_with, valid_tp_sizes, works_with
 from inspectors.diagnosis.examples.common import model_config, trt_log
-from inspectors.diagnosis.rule import (
-    ERROR,
-    LIKELY,
-    WARNING,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    rule,
-)
+from inspectors.diagnosis.rule import ERROR, LIKELY, WARNING, Example, Message, Problem, Subject, Wording, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.results.sharding import Obstacle

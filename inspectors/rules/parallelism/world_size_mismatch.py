@@ -11,16 +11,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.builds import BUILDER, for_builds, pending_steps
 from inspectors.diagnosis.examples.common import engine, trt_log
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, Wording, error, rule
 from inspectors.facts.fact import Fact, Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.settings import Setting

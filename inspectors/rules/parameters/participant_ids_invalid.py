@@ -9,15 +9,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.backend import Backend, ids_by_instance
 from inspectors.diagnosis.examples.common import engine
 from inspectors.diagnosis.examples.features import served
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Subject, error, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.versions import Span
 

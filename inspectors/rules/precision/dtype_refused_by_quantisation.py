@@ -8,18 +8,7 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.dtypes import FLAG_MUST_MATCH_CHECKPOINT, overflows_float16, quantisation_flag
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    ERROR,
-    LIKELY,
-    WARNING,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    rule,
-)
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Example, Message, Problem, Subject, Wording, rule
 from inspectors.facts.keys import Key
 from inspectors.facts.topics.precision import PrecisionKey
 from inspectors.facts.versions import Span

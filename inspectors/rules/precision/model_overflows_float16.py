@@ -11,18 +11,7 @@ from inspectors.diagnosis.context.dtypes import is_in_unsafe_float16
 from inspectors.diagnosis.context.requests.sampling import exchanges
 from inspectors.diagnosis.examples.common import model_config
 from inspectors.diagnosis.examples.gpus import on_gpu
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    ERROR,
-    LIKELY,
-    WARNING,
-    Example,
-    Message,
-    Problem,
-    Stage,
-    Subject,
-    rule,
-)
+from inspectors.diagnosis.rule import CERTAIN, ERROR, LIKELY, WARNING, Example, Message, Problem, Stage, Subject, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 from inspectors.facts.versions import Span

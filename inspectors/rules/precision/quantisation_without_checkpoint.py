@@ -9,17 +9,7 @@ from collections.abc import Iterator
 from inspectors.diagnosis import edits
 from inspectors.diagnosis.context.dtypes import FLAG_MUST_MATCH_CHECKPOINT, quantisation_flag
 from inspectors.diagnosis.examples.common import model_config
-from inspectors.diagnosis.rule import (
-    ERROR,
-    LIKELY,
-    WARNING,
-    Example,
-    Message,
-    Problem,
-    Subject,
-    Wording,
-    rule,
-)
+from inspectors.diagnosis.rule import ERROR, LIKELY, WARNING, Example, Message, Problem, Subject, Wording, rule
 from inspectors.facts.fact import Standing
 from inspectors.facts.keys import Key
 

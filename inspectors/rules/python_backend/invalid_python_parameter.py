@@ -8,19 +8,8 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.common import pbtxt
-from inspectors.diagnosis.examples.repository import (
-    refusal,
-)
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
+from inspectors.diagnosis.examples.repository import refusal
+from inspectors.diagnosis.rule import CERTAIN, Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.fact import Evidence
 from inspectors.runtimes.triton.model_config import PbtxtConfig
 

@@ -5,20 +5,8 @@ Its stub was built for NumPy 1. The model loads, and then its tensors arrive gar
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.examples.repository import (
-    config,
-)
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.examples.repository import config
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
 
 NUMPY_TOO_NEW = Message(
     Wording(

@@ -7,20 +7,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from inspectors.diagnosis.examples.repository import (
-    refusal,
-)
+from inspectors.diagnosis.examples.repository import refusal
 from inspectors.diagnosis.folding import same_failure
-from inspectors.diagnosis.rule import (
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, error, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign, Symptom
 

@@ -7,28 +7,12 @@ is like none of Triton's backends may be a backend of your own, and is not repor
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_faults import ModelFault, PredictedFault, load_fault
-from inspectors.diagnosis.context.repository import (
-    about_real_models,
-)
+from inspectors.diagnosis.context.repository import about_real_models
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import (
-    config,
-    refusal,
-)
-from inspectors.diagnosis.rule import (
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    CONFIG_MISSING,
-    NO_BACKEND,
-)
+from inspectors.diagnosis.examples.repository import config, refusal
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.repository import CONFIG_MISSING, NO_BACKEND
 from inspectors.facts.fact import Evidence
 from inspectors.formats.pbtxt import PLACEHOLDER
 from inspectors.runtimes.triton import backends

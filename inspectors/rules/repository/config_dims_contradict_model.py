@@ -8,22 +8,9 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_faults import ModelFault
-from inspectors.diagnosis.examples.repository import (
-    client_error,
-    refusal,
-)
-from inspectors.diagnosis.rule import (
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    dims,
-)
+from inspectors.diagnosis.examples.repository import client_error, refusal
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.repository import dims
 
 SHAPE_DIFFERS = Message(
     Wording(

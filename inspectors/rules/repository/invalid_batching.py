@@ -8,18 +8,8 @@ from collections.abc import Iterator
 from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import (
-    config,
-)
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    rule,
-)
+from inspectors.diagnosis.examples.repository import config
+from inspectors.diagnosis.rule import CERTAIN, Example, Message, Problem, Scope, Subject, rule
 from inspectors.runtimes.triton import schema
 from inspectors.runtimes.triton.model_config import PbtxtConfig
 

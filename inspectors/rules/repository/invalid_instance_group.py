@@ -7,22 +7,9 @@ from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
 from inspectors.diagnosis.edits import Edit
-from inspectors.diagnosis.examples.repository import (
-    config,
-)
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    bare,
-)
+from inspectors.diagnosis.examples.repository import config
+from inspectors.diagnosis.rule import CERTAIN, Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.repository import bare
 from inspectors.formats.pbtxt import PbtxtField
 from inspectors.runtimes.triton import backends
 from inspectors.runtimes.triton.model_config import PbtxtConfig

@@ -7,24 +7,10 @@ know more fields, and an older one fewer.
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.repository import (
-    complaints_about_unread_steps,
-    stops_at_placeholder,
-)
+from inspectors.diagnosis.context.repository import complaints_about_unread_steps, stops_at_placeholder
 from inspectors.diagnosis.examples.common import pbtxt
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Problem,
-    Scope,
-    Subject,
-    error,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    CONFIG_UNREADABLE,
-)
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
+from inspectors.diagnosis.symptoms.repository import CONFIG_UNREADABLE
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.units import plural

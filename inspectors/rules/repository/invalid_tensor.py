@@ -8,21 +8,8 @@ from itertools import pairwise
 from math import prod
 
 from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
-from inspectors.diagnosis.examples.repository import (
-    config,
-    refusal,
-    tensor,
-)
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
+from inspectors.diagnosis.examples.repository import config, refusal, tensor
+from inspectors.diagnosis.rule import CERTAIN, Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.facts.served import Shape, show_shape
 from inspectors.formats.pbtxt import PbtxtField
 from inspectors.runtimes.triton import schema

@@ -6,19 +6,8 @@ Warm-up is part of loading, so a bad sample keeps a sound model from being serve
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_faults import ModelFault, PredictedFault, load_fault
-from inspectors.diagnosis.examples.repository import (
-    config,
-    refusal,
-)
-from inspectors.diagnosis.rule import (
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
+from inspectors.diagnosis.examples.repository import config, refusal
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
 from inspectors.runtimes.triton import schema
 from inspectors.runtimes.triton.model_config import PbtxtConfig
 

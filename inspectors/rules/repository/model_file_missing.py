@@ -7,27 +7,11 @@ often left out of what is handed over, so before launch it is reported only when
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
-from inspectors.diagnosis.context.repository import (
-    Repository,
-    folder_listing,
-)
+from inspectors.diagnosis.context.repository import Repository, folder_listing
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import (
-    config,
-    refusal,
-)
-from inspectors.diagnosis.rule import (
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    bare,
-)
+from inspectors.diagnosis.examples.repository import config, refusal
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.repository import bare
 from inspectors.facts.served import ServedModel
 from inspectors.facts.topics.repository import ModelFolder
 

@@ -8,30 +8,11 @@ import re
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_faults import ModelFault, PredictedFault, load_fault
-from inspectors.diagnosis.context.repository import (
-    Repository,
-    about_real_models,
-    folder_listing,
-    listed_versions,
-)
+from inspectors.diagnosis.context.repository import Repository, about_real_models, folder_listing, listed_versions
 from inspectors.diagnosis.examples.common import pbtxt, triton_log
-from inspectors.diagnosis.examples.repository import (
-    config,
-    ensemble,
-)
-from inspectors.diagnosis.rule import (
-    ERROR,
-    WARNING,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    NO_MODEL_VERSION,
-)
+from inspectors.diagnosis.examples.repository import config, ensemble
+from inspectors.diagnosis.rule import ERROR, WARNING, Example, Message, Problem, Scope, Subject, rule
+from inspectors.diagnosis.symptoms.repository import NO_MODEL_VERSION
 from inspectors.facts.served import ServedModel
 from inspectors.facts.topics.repository import ModelFolder
 

@@ -7,14 +7,7 @@ placeholder is not reported.
 from collections.abc import Iterator
 
 from inspectors.diagnosis.examples.common import pbtxt
-from inspectors.diagnosis.rule import (
-    Example,
-    Problem,
-    Scope,
-    Subject,
-    rule,
-    warning,
-)
+from inspectors.diagnosis.rule import Example, Problem, Scope, Subject, rule, warning
 from inspectors.facts.safe_text import shorten
 from inspectors.formats.pbtxt import PLACEHOLDER
 from inspectors.runtimes.triton.model_config import PbtxtConfig

@@ -6,30 +6,11 @@ It must be the folder whose subfolders are the models, as the server sees it: in
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_faults import ModelFault
-from inspectors.diagnosis.context.repository import (
-    REPOSITORY_NAME,
-    VERSION_NAME,
-    Repository,
-    folders_taken_for_models,
-)
+from inspectors.diagnosis.context.repository import REPOSITORY_NAME, VERSION_NAME, Repository, folders_taken_for_models
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import (
-    config,
-)
-from inspectors.diagnosis.rule import (
-    LIKELY,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    bare,
-)
+from inspectors.diagnosis.examples.repository import config
+from inspectors.diagnosis.rule import LIKELY, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.symptoms.repository import bare
 from inspectors.facts.fact import Evidence
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.settings import Origin

@@ -6,21 +6,9 @@ Triton caches one response for each input, and refuses to load a model that may 
 from collections.abc import Iterator
 
 from inspectors.diagnosis.context.model_faults import PredictedFault, load_fault
-from inspectors.diagnosis.examples.repository import (
-    config,
-)
-from inspectors.diagnosis.rule import (
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    bare,
-)
+from inspectors.diagnosis.examples.repository import config
+from inspectors.diagnosis.rule import Example, Message, Problem, Scope, Subject, Wording, rule
+from inspectors.diagnosis.symptoms.repository import bare
 from inspectors.runtimes.triton import schema
 from inspectors.runtimes.triton.model_config import PbtxtConfig
 

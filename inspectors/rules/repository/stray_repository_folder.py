@@ -5,26 +5,10 @@ Triton tries to load every subfolder, hidden ones too, and by default it exits w
 
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.repository import (
-    STRAY_NAME,
-    Repository,
-    folder_listing,
-    folders_taken_for_models,
-)
+from inspectors.diagnosis.context.repository import STRAY_NAME, Repository, folder_listing, folders_taken_for_models
 from inspectors.diagnosis.examples.common import triton_log
-from inspectors.diagnosis.examples.repository import (
-    config,
-)
-from inspectors.diagnosis.rule import (
-    CERTAIN,
-    LIKELY,
-    Example,
-    Problem,
-    Scope,
-    Subject,
-    error,
-    rule,
-)
+from inspectors.diagnosis.examples.repository import config
+from inspectors.diagnosis.rule import CERTAIN, LIKELY, Example, Problem, Scope, Subject, error, rule
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.topics.repository import ModelFolder
 

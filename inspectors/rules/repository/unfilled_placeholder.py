@@ -7,29 +7,12 @@ path and the tokenizer folder. Any other quoted placeholder just leaves the defa
 import re
 from collections.abc import Iterator
 
-from inspectors.diagnosis.context.repository import (
-    complaints_about_unread_steps,
-    stops_at_placeholder,
-)
+from inspectors.diagnosis.context.repository import complaints_about_unread_steps, stops_at_placeholder
 from inspectors.diagnosis.edits import Edit
 from inspectors.diagnosis.examples.common import pbtxt
-from inspectors.diagnosis.examples.repository import (
-    refusal,
-)
-from inspectors.diagnosis.rule import (
-    INFO,
-    Example,
-    Message,
-    Problem,
-    Scope,
-    Subject,
-    Wording,
-    error,
-    rule,
-)
-from inspectors.diagnosis.symptoms.repository import (
-    CONFIG_UNREADABLE,
-)
+from inspectors.diagnosis.examples.repository import refusal
+from inspectors.diagnosis.rule import INFO, Example, Message, Problem, Scope, Subject, Wording, error, rule
+from inspectors.diagnosis.symptoms.repository import CONFIG_UNREADABLE
 from inspectors.facts.symptom import Sign, Symptom
 from inspectors.facts.topics.repository import TemplateFill
 from inspectors.facts.units import listed

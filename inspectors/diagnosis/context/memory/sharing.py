@@ -11,13 +11,7 @@ from inspectors.diagnosis.context.memory.budget import (
     is_out_of_range,
     patch,
 )
-from inspectors.diagnosis.context.memory.hardware import (
-    busiest,
-    chosen_gpus,
-    holders,
-    name_holders,
-    ranks,
-)
+from inspectors.diagnosis.context.memory.hardware import busiest, chosen_gpus, holders, name_holders, ranks
 from inspectors.diagnosis.rule import Problem, Subject, error
 from inspectors.diagnosis.symptoms.memory import SHARE_NOT_FREE
 from inspectors.facts.deployment import Deployment
