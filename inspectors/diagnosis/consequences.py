@@ -82,7 +82,7 @@ def _consequences_of(cause: Raised, left: Sequence[Symptom], symptoms: Sequence[
         if line not in after:
             after.update(lines_from(line, symptoms))
     # Each rank prints the same errors, and a long traceback can stand between one rank's and the next one's.
-    said = {_words(each) for each in (*lines, *after) if each.sign is Sign.ERROR and each.logged}
+    repeated = {_log_and_message(each) for each in (*lines, *after) if each.sign is Sign.ERROR and each.logged}
 
     for line in lines:
         after.update(lines_after_repeats(line, symptoms))
@@ -93,12 +93,12 @@ def _consequences_of(cause: Raised, left: Sequence[Symptom], symptoms: Sequence[
         if models and (model := symptom.details.get("model")):
             return model in models
         is_reason = any(reason and reason in symptom.evidence.text for reason in reasons)
-        return is_reason or symptom in after or symptom in headings or _words(symptom) in said
+        return is_reason or symptom in after or symptom in headings or _log_and_message(symptom) in repeated
 
     return list(filter(follows, left))
 
 
-def _words(symptom: Symptom) -> tuple[str, str]:
+def _log_and_message(symptom: Symptom) -> tuple[str, str]:
     """The log, and what the line says after its time and rank."""
     return symptom.evidence.source, symptom.details.get("message") or symptom.evidence.text
 

@@ -39,7 +39,9 @@ class Prediction:
             yield from confirmed
         for engine in filter(self._is_in_release, engines):
             for problem in self.check(engine):
-                if not self._is_refuted(engine, problem) and not any(_are_one(problem, each) for each in confirmed):
+                if not self._is_refuted(engine, problem) and not any(
+                    _is_same_fault(problem, each) for each in confirmed
+                ):
                     yield problem._replace(fails_at=self.fails_at)
 
     def _confirmed(self, engines: list[Subject], lines: list[Symptom]) -> Iterator[Problem]:
@@ -67,10 +69,14 @@ class Prediction:
     def _is_refuted(self, engine: Subject, problem: Problem) -> bool:
         of_a_request = any(isinstance(item, Setting) and item.origin is Origin.REQUEST for item in problem.evidence)
         stops_the_start = problem.severity is ERROR and self.fails_at is Stage.START and not of_a_request
-        return engine.started and stops_the_start and not any(_is_newer(item, engine) for item in problem.evidence)
+        return (
+            engine.started
+            and stops_the_start
+            and not any(_was_edited_after_start(item, engine) for item in problem.evidence)
+        )
 
 
-def _is_newer(item: object, engine: Subject) -> bool:
+def _was_edited_after_start(item: object, engine: Subject) -> bool:
     """Whether it is a number among the launch's flags that the log's own list of arguments does not have.
 
     The launch was then edited after the start that the log shows, so that start says nothing about it.
@@ -87,7 +93,7 @@ def _is_newer(item: object, engine: Subject) -> bool:
     return not default or default.value != item.value
 
 
-def _are_one(predicted: Problem, confirmed: Problem) -> bool:
+def _is_same_fault(predicted: Problem, confirmed: Problem) -> bool:
     """A rule may know several faults. The log's wording may give the same one other figures."""
     shares_evidence = any(item in confirmed.evidence for item in predicted.evidence if item)
     return shares_evidence or predicted.explanation == confirmed.explanation

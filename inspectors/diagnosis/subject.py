@@ -24,6 +24,9 @@ from inspectors.readers.topics import topics_for
 from inspectors.runtimes import get_runtime
 from inspectors.runtimes.releases import releases_of
 
+MAX_FIELD_LENGTH = 120
+"""How much of a logged or written value a finding's sentence shows."""
+
 Releases = Mapping[str, Span]
 """By runtime: the releases that behave in some way."""
 
@@ -87,7 +90,7 @@ class Subject(NamedTuple):
     def field(self, name: str) -> str | None:
         """A field of the message that confirms the prediction."""
         text = detail(self.confirmed, name)
-        return text and shorten(text, 120)
+        return text and shorten(text, MAX_FIELD_LENGTH)
 
     def number(self, name: str) -> int | None:
         """A field of that message that holds a whole number."""

@@ -13,14 +13,12 @@ from inspectors.diagnosis.messages import Message
 from inspectors.diagnosis.prediction import EVERY_RELEASE, Check, Prediction
 from inspectors.diagnosis.problem import ERROR, LIKELY, POSSIBLE, Problem, Stage
 from inspectors.diagnosis.rule import CaseText, Example, Rule, Scope, only_for
-from inspectors.diagnosis.subject import Subject
+from inspectors.diagnosis.subject import MAX_FIELD_LENGTH, Subject
 from inspectors.diagnosis.yaml_rules import GPU_FIELD, RUNTIME_FIELD, SPELLING_PREFIX, Case, RuleFile
 from inspectors.diagnosis.yaml_settings import NameSource, PlainValue, find, find_absence, find_quote, parse_name
 from inspectors.facts.safe_text import shorten
 from inspectors.facts.versions import Span
 from inspectors.facts.vocabulary import KEYS
-
-MAX_FIELD_LENGTH = 120
 
 Found = Mapping[str, Item | None]
 """By the name that the case gives."""
@@ -68,7 +66,7 @@ def _check_of(case: Case, message: Message) -> Check:
 
 def _problems(case: Case, subject: Subject) -> Iterator[Problem]:
     setup = Backend.of(subject)
-    if not (_stands_beside(case, subject) if subject.confirmed else _is_predicted(case, setup)):
+    if not (_has_line_beside(case, subject) if subject.confirmed else _is_predicted(case, setup)):
         return
     found = {name: find(setup, name, wanted) for name, wanted in case.settings.items()}
     found |= {name: find_absence(setup, name) for name in case.absent}
@@ -88,7 +86,7 @@ def _problems(case: Case, subject: Subject) -> Iterator[Problem]:
     )
 
 
-def _stands_beside(case: Case, subject: Subject) -> bool:
+def _has_line_beside(case: Case, subject: Subject) -> bool:
     return any(case.beside in each.evidence.text for each in subject.deployment.symptoms)
 
 
